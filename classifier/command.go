@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/shell"
+	"prodgate/classifier/language/shell"
 )
 
 // MaxCommand is the size of the largest command that is read.

@@ -2,7 +2,7 @@ package classifier
 
 import (
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/envdetect/view"
 )
 

@@ -2,7 +2,7 @@ package classifier
 
 import (
 	"prodgate/classifier/effect"
-	"prodgate/classifier/mcp"
+	"prodgate/classifier/tools/mcp"
 )
 
 func (m MCPCall) walk(w *walk, inv effect.Invocation) {

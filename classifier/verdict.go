@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/paid"
+	"prodgate/classifier/guard/paid"
 	"prodgate/envdetect"
 	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/target"

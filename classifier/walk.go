@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/language/shell"
 	"prodgate/classifier/redact"
-	"prodgate/classifier/shell"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools"
 	"prodgate/envdetect"

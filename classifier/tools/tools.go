@@ -16,8 +16,8 @@ import (
 	"prodgate/classifier/tools/framework"
 	"prodgate/classifier/tools/hosting"
 	"prodgate/classifier/tools/iac"
+	"prodgate/classifier/tools/interpreter"
 	"prodgate/classifier/tools/kubernetes"
-	"prodgate/classifier/tools/language"
 	"prodgate/classifier/tools/remote"
 	"prodgate/classifier/tools/runner"
 	"prodgate/classifier/tools/system"
@@ -49,7 +49,7 @@ var Families = []Family{
 	{"Remote hosts", remote.Tools},
 	{"System administration", system.Tools},
 	{"Local files", files.Tools},
-	{"Interpreters", language.Tools},
+	{"Interpreters", interpreter.Tools},
 	{"Project runners", runner.Tools},
 	{"Wrappers", wrapper.Tools},
 	{"Text", text.Tools},

@@ -5,7 +5,7 @@ import (
 	"os"
 	"slices"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 )
 
 // Backup keeps a copy of the files at the absolute paths, as one entry. A path

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 )
 
 // ErrOccupied is the error for a restore that would overwrite something.

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"slices"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 )
 
 // Trash removes the file, link or folder at an absolute path, once all of it is

@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"

@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"

@@ -1,7 +1,7 @@
 package data
 
 import (
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"

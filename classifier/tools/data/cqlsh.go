@@ -3,7 +3,7 @@ package data
 import (
 	"cmp"
 
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/testbed"
 )
 

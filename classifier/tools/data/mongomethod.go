@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/script/syntax"
+	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"prodgate/classifier/script/syntax"
+	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"

@@ -3,7 +3,7 @@ package data
 import (
 	"strings"
 
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"

@@ -12,7 +12,7 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/testbed"
 )
 

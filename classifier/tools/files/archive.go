@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

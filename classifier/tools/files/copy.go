@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"strings"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

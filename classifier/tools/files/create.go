@@ -1,7 +1,7 @@
 package files
 
 import (
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 )
 

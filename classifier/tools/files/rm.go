@@ -3,8 +3,8 @@ package files
 import (
 	"strings"
 
-	"prodgate/classifier/listing"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
+	"prodgate/classifier/language/listing"
 	"prodgate/classifier/tool"
 )
 

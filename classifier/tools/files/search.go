@@ -10,7 +10,7 @@ import (
 	"mvdan.cc/sh/v3/pattern"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

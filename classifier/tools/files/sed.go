@@ -3,7 +3,7 @@ package files
 import (
 	"strings"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/text"
 	"prodgate/envdetect/view"

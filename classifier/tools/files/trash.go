@@ -2,7 +2,7 @@ package files
 
 import (
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/request"
+	"prodgate/classifier/language/request"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"

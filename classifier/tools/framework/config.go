@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/script/syntax"
+	"prodgate/classifier/language/script/syntax"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/view"

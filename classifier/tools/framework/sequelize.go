@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"prodgate/classifier/script/syntax"
+	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/data"
 	"prodgate/envdetect"

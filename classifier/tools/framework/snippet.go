@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"

@@ -1,7 +1,7 @@
 package hosting
 
 import (
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/target"

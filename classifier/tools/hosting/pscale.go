@@ -3,7 +3,7 @@ package hosting
 import (
 	"cmp"
 
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/target"

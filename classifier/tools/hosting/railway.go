@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"

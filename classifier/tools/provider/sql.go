@@ -1,7 +1,7 @@
 package provider
 
 import (
-	"prodgate/classifier/sql"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 )
 

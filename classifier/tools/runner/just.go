@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/justfile"
+	"prodgate/classifier/language/justfile"
 	"prodgate/classifier/tool"
 )
 

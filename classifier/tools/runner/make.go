@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/makefile"
+	"prodgate/classifier/language/makefile"
 	"prodgate/classifier/tool"
 )
 

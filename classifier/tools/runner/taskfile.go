@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/makefile"
+	"prodgate/classifier/language/makefile"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/view"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

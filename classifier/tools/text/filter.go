@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/paid"
+	"prodgate/classifier/guard/paid"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

@@ -6,7 +6,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/paid"
+	"prodgate/classifier/guard/paid"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

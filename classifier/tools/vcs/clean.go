@@ -4,7 +4,7 @@ import (
 	"path"
 	"slices"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
 )

@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/view"

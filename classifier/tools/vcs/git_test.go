@@ -7,7 +7,7 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/testbed"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/view"
 )

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/view"

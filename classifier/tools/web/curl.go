@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/paid"
-	"prodgate/classifier/request"
+	"prodgate/classifier/guard/paid"
+	"prodgate/classifier/language/request"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

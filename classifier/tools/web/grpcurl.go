@@ -1,7 +1,7 @@
 package web
 
 import (
-	"prodgate/classifier/request"
+	"prodgate/classifier/language/request"
 	"prodgate/classifier/tool"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/paid"
-	"prodgate/classifier/request"
+	"prodgate/classifier/guard/paid"
+	"prodgate/classifier/language/request"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )

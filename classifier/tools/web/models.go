@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/paid"
+	"prodgate/classifier/guard/paid"
 	"prodgate/classifier/tool"
 )
 

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"prodgate/classifier/request"
+	"prodgate/classifier/language/request"
 	"prodgate/classifier/tool"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"prodgate/classifier/local"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 )
 

@@ -1,0 +1,219 @@
+package script
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/view"
+)
+
+// A commandParameter is an option of a Click or Typer command or, with no flags, an operand.
+type commandParameter struct {
+	key string
+	// flags are as they were declared: "-f", "--force/--no-force".
+	flags []string
+	// kind is the source of its type.
+	kind           string
+	isSwitch, many bool
+	fallback       value
+}
+
+// runCommands evaluates the functions that a command-line framework would choose,
+// unless the program called them itself.
+func (e *evaluator) runCommands() {
+	for _, f := range e.commands {
+		e.flow = onward
+		if !f.called && (e.placeOf(f) > 0 || len(e.commands) == 1 && f.unit.isMain) {
+			for _, setup := range e.commandSetups {
+				e.callFunction(setup, positional())
+			}
+			e.callFunction(f, positional())
+		}
+	}
+}
+
+// placeOf returns where the command line names a command, or -1.
+func (e *evaluator) placeOf(f *function) int {
+	dashed := strings.ReplaceAll(f.node.Text, "_", "-")
+	names := []string{f.node.Text, dashed, strings.TrimSuffix(strings.TrimSuffix(dashed, "-command"), "-cmd")}
+	for _, decorator := range f.decorators {
+		if calleeOf(decorator).Text != "command" || decorator.Kind != syntax.Call {
+			continue
+		}
+		for _, arg := range decorator.Kids[1:] {
+			if arg.Kind == syntax.Keyword && arg.Text == "name" {
+				arg = arg.Kids[0]
+			}
+			if arg != nil && arg.Kind == syntax.String {
+				names = append(names, arg.Text)
+			}
+		}
+	}
+	return slices.IndexFunc(e.parsed.words, func(word string) bool { return slices.Contains(names, word) })
+}
+
+func typerRun(c *call) value {
+	if f, ok := c.arg(0).(*function); ok {
+		f.isCommand = true
+	}
+	return c.call(c.node, orUnknown(c.arg(0)), positional())
+}
+
+// commandArguments returns what Click or Typer would pass to a command.
+func (e *evaluator) commandArguments(f *function) *arguments {
+	declared := e.clickParameters(f)
+	if declared == nil {
+		declared = e.typerParameters(f)
+	}
+	args, line := positional(), &e.parsed
+	args.named.open = true
+	given := make([]value, len(declared))
+	for i, p := range declared {
+		given[i] = line.takeOption(p.flags, p.isSwitch)
+	}
+	if line.asksForHelp() {
+		e.flow = exited
+	}
+	// An option that was declared out of sight may be any parameter's, or take any word.
+	operands, isClear := line.operandsAfter(e.placeOf(f))
+	for i, p := range declared {
+		switch {
+		case given[i] != nil && p.many, given[i] == nil && !isClear:
+			given[i] = unknown
+		case given[i] != nil, len(p.flags) > 0, len(operands) == 0:
+		case p.many:
+			given[i], operands = listed(operands, func(word string) value { return p.convert(word) }), nil
+		default:
+			given[i], operands = operands[0], operands[1:]
+		}
+		args.named.own(p.key).value = p.convert(cmp.Or(given[i], p.fallback))
+	}
+	return args
+}
+
+// convert gives a word the parameter's type.
+func (p commandParameter) convert(v value) value {
+	word, isWord := v.(string)
+	switch kind := strings.ToLower(p.kind); {
+	case !isWord || !view.Known(word):
+		return v
+	case strings.Contains(kind, "path") && (strings.Contains(kind, "path_type") || !strings.Contains(kind, "(")):
+		return filePath(word)
+	case kind == "" && isA[int](p.fallback), strings.Contains(kind, "int") && !strings.Contains(kind, "choice"):
+		return toNumber(&call{arguments: positional(word)})
+	case strings.Contains(kind, "float"), strings.Contains(kind, "bool"):
+		return unknown
+	}
+	return word
+}
+
+// configureParameter applies the settings that Click and Typer share.
+func (e *evaluator) configureParameter(p *commandParameter, settings *arguments) {
+	p.many = p.many || settings.option("nargs", "multiple") != nil
+	if isA[*function](p.fallback) || isA[*external](p.fallback) || settings.option("prompt", "callback", "default_factory", "flag_value") != nil {
+		p.fallback = unknown
+	}
+	if name := settings.option("envvar"); name != nil {
+		if set := e.getenv(textOf(name)); isGiven(set) && p.isSwitch {
+			p.fallback = unknown
+		} else if isGiven(set) {
+			p.fallback = set
+		}
+	}
+}
+
+func (e *evaluator) clickParameters(f *function) (declared []commandParameter) {
+	for _, decorator := range f.decorators {
+		if calleeOf(decorator).Text == "confirmation_option" {
+			e.parsed.take([]string{"--yes"}, false)
+		}
+		if decorator.Kind != syntax.Call || !isAmong("option argument", calleeOf(decorator).Text) {
+			continue
+		}
+		settings := e.evaluateArguments(decorator)
+		p := commandParameter{isSwitch: settings.option("is_flag", "count", "flag_value") != nil, fallback: cmp.Or[value](settings.option("default"), null{})}
+		for _, name := range settings.texts() {
+			if strings.HasPrefix(name, "-") {
+				p.flags, p.isSwitch = append(p.flags, name), p.isSwitch || strings.Contains(name, "/")
+			}
+			if name, _, _ = strings.Cut(name, "/"); p.key == "" || p.key[0] == '-' && (!strings.HasPrefix(name, "-") || !strings.HasPrefix(p.key, "--")) {
+				p.key = name
+			}
+		}
+		p.key = strings.ToLower(strings.ReplaceAll(strings.TrimLeft(p.key, "-"), "-", "_"))
+		for _, arg := range decorator.Kids[1:] {
+			if arg.Kind == syntax.Keyword && arg.Text == "type" {
+				p.kind = f.unit.Source[arg.Start:arg.End]
+			}
+		}
+		e.configureParameter(&p, settings)
+		if p.many && !isGiven(p.fallback) {
+			p.fallback = e.newList()
+		}
+		if settings.option("flag_value", "callback") == nil {
+			declared = append(declared, p)
+		}
+	}
+	return declared
+}
+
+// annotation matches what follows a parameter's name: its type, and the call within Annotated[…].
+var annotation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^\s*:\s*(?:[\w.]*Annotated\[([^,]*),.*?((?:Option|Argument)\(.*\))\s*,?\s*\]|([^,=)]*))`)
+})
+
+func (e *evaluator) typerParameters(f *function) (declared []commandParameter) {
+	parameters := slices.DeleteFunc(slices.Clone(f.node.Kids[0].Kids), func(n *syntax.Node) bool { return n == nil })
+	for i, n := range parameters {
+		name, end, fallback := n, f.node.Kids[0].End, (*syntax.Node)(nil)
+		if i+1 < len(parameters) {
+			end = parameters[i+1].Start
+		}
+		if n.Kind == syntax.Assign {
+			name, fallback = n.Kids[0], n.Kids[1]
+		}
+		parts := annotation().FindStringSubmatch(f.unit.Source[name.End:max(end, name.End)])
+		if parts == nil && fallback == nil || parts != nil && strings.Contains(parts[3], "Context") {
+			continue // the framework's own context
+		}
+		parts = append(parts, "", "", "", "")
+		p := commandParameter{key: name.Text, kind: parts[1] + parts[3], fallback: unknown}
+		isOption, settings := fallback != nil, positional()
+		if fallback != nil && fallback.Kind == syntax.Call && isAmong("Option Argument", calleeOf(fallback).Text) {
+			isOption, settings = calleeOf(fallback).Text == "Option", e.evaluateArguments(fallback)
+			p.fallback = cmp.Or[value](settings.arg(0, "default"), null{})
+		} else if fallback != nil {
+			p.fallback = e.evaluate(fallback)
+		}
+		if parts[2] != "" {
+			isOption, settings = strings.HasPrefix(parts[2], "Option"), e.argumentsIn(parts[2])
+		}
+		p.isSwitch, p.many = isA[bool](p.fallback) || strings.Contains(p.kind, "bool"), strings.Contains(strings.ToLower(p.kind), "list[")
+		p.flags = slices.DeleteFunc(settings.texts(), func(text string) bool { return !strings.HasPrefix(text, "-") })
+		if dashed := strings.ReplaceAll(p.key, "_", "-"); isOption && len(p.flags) == 0 {
+			p.flags = []string{"--" + dashed + "/--no-" + dashed}
+		}
+		e.configureParameter(&p, settings)
+		declared = append(declared, p)
+	}
+	return declared
+}
+
+// argumentsIn evaluates the arguments of a call that the parser passed over, as it does annotations.
+func (e *evaluator) argumentsIn(text string) *arguments {
+	if body := e.language.parse(text + "\n").Body; body != nil && len(body.Kids) == 1 {
+		for n := body.Kids[0]; n != nil && len(n.Kids) > 0; n = n.Kids[0] {
+			if n.Kind == syntax.Call {
+				outer := e.unit
+				defer func() { e.unit = outer }()
+				e.unit = &unit{Program: &syntax.Program{Source: text + "\n"}, file: outer.file}
+				return e.evaluateArguments(n)
+			}
+		}
+	}
+	return positional()
+}

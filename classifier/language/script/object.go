@@ -1,0 +1,161 @@
+package script
+
+import (
+	"slices"
+
+	"prodgate/classifier/language/script/syntax"
+)
+
+// An object is a dictionary, an instance, a class, a module or a scope.
+type object struct {
+	slots []slot
+	// places indexes slots, once there are too many to scan.
+	places map[string]int
+	// parent is where other names are found: the class, the base or the enclosing scope.
+	parent *object
+	// base stands behind the object if it extends something that is not read.
+	base value
+	role role
+	// open reports that it may have keys beyond those listed.
+	open bool
+	// doubts is how many doubtful branches were around the code that made it.
+	doubts int
+}
+
+type role uint8
+
+const (
+	dictionary role = iota
+	instance
+	regexpMatch
+	class
+	module
+	functionScope
+	blockScope
+)
+
+type cell struct {
+	value value
+	// doubts is that of the object that the cell belongs to.
+	doubts int
+}
+
+type slot struct {
+	key string
+	*cell
+}
+
+// place returns the index of the object's own slot for key, or -1.
+func (o *object) place(key string) int {
+	if o.places == nil {
+		return slices.IndexFunc(o.slots, func(s slot) bool { return s.key == key })
+	}
+	if at, ok := o.places[key]; ok {
+		return at
+	}
+	return -1
+}
+
+func (o *object) find(key string) *cell {
+	for ; o != nil; o = o.parent {
+		if at := o.place(key); at >= 0 {
+			return o.slots[at].cell
+		}
+	}
+	return nil
+}
+
+// own returns the object's own cell for key, which is empty if it is new.
+func (o *object) own(key string) *cell {
+	if at := o.place(key); at >= 0 {
+		return o.slots[at].cell
+	}
+	return o.adopt(key, &cell{doubts: o.doubts})
+}
+
+func (o *object) adopt(key string, c *cell) *cell {
+	const longestScan = 12
+	if at := o.place(key); at >= 0 {
+		o.slots[at].cell = c
+		return c
+	}
+	o.slots = append(o.slots, slot{key, c})
+	if len(o.slots) > longestScan {
+		if o.places == nil {
+			o.places = map[string]int{}
+		}
+		for at := len(o.places); at < len(o.slots); at++ {
+			o.places[o.slots[at].key] = at
+		}
+	}
+	return c
+}
+
+// entries yields the object's own keys and values, in order.
+func (o *object) entries(yield func(string, value) bool) {
+	if o == nil {
+		return
+	}
+	for _, s := range o.slots {
+		if s.value != nil && !yield(s.key, s.value) {
+			return
+		}
+	}
+}
+
+// field returns the first of keys that a dictionary has a value for, or nil.
+func field(v value, keys ...string) value {
+	if o, ok := v.(*object); ok {
+		for _, key := range keys {
+			if found := o.find(key); found != nil && isGiven(found.value) {
+				return found.value
+			}
+		}
+	}
+	return nil
+}
+
+func hasRole(v value, r role) bool {
+	o, ok := v.(*object)
+	return ok && o.role == r
+}
+
+func (e *evaluator) evaluateObject(entries []*syntax.Node) *object {
+	o := &object{doubts: e.now.doubts}
+	for _, entry := range entries {
+		switch entry.Kind {
+		case syntax.Spread:
+			e.merge(o, e.evaluate(entry.Kids[0]))
+		case syntax.Entry:
+			e.setMember(o, textOf(e.evaluate(entry.Kids[0])), e.evaluate(entry.Kids[1]))
+		}
+	}
+	return o
+}
+
+// merge copies the entries of from, a dictionary or a list of pairs, into o.
+func (e *evaluator) merge(o *object, from value) {
+	source, isObject := from.(*object)
+	switch pairs, isList := from.(*list); {
+	case isList:
+		o.open = o.open || !pairs.isExact()
+		for _, pair := range pairs.possible() {
+			e.setMember(o, textOf(e.index(pair, 0)), orUnknown(e.index(pair, 1)))
+		}
+	case !isObject:
+		o.open = o.open || isGiven(from)
+	case source == e.environ && o != e.environ:
+		o.parent, o.open = e.environ, true
+	default:
+		e.charge(len(source.slots))
+		o.open = o.open || source.open
+		if source.parent == e.environ && o != e.environ {
+			o.parent = e.environ
+		}
+		for key, v := range source.entries {
+			e.setMember(o, key, v)
+		}
+	}
+}
+
+func (o *object) get(key string) value { return field(o, key) }

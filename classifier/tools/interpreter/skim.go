@@ -1,0 +1,139 @@
+package interpreter
+
+import (
+	"slices"
+	"strings"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/paid"
+	"prodgate/classifier/language/listing"
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/tool"
+	"prodgate/envdetect/view"
+)
+
+// Perl, Ruby and PHP are only skimmed: strings and comments are told from code,
+// and the calls whose arguments are written out are judged, wherever they stand.
+
+// skim judges a program in a language that is not evaluated. codeFlags give its text.
+func skim(c *tool.Call, codeFlags ...string) {
+	code, operands := strings.Join(c.Values(codeFlags...), "\n"), c.Operands
+	isInline := code != "" || len(operands) == 0 || operands[0] == "-"
+	switch {
+	case len(c.Args) == 2 && c.On("-v"), c.Name == "php" && c.On("-l", "-m", "-i"), c.Name != "php" && c.On("-c"):
+		runsNothing(c)
+		return
+	case code != "":
+	case isInline:
+		code = c.Input("-")
+	case runDeclared(c, operands):
+		return
+	default:
+		code, operands = c.Input(operands[0]), operands[1:]
+	}
+	if len(code) > script.MaxFileSize {
+		code = view.Unknown
+	}
+	tokens := skimTokens(code)
+	judgeCalls(c, tokens, isInline)
+	if option, inPlace := c.Last("-i"); inPlace {
+		for _, file := range operands {
+			if option.Value != "" {
+				c.View = c.View.WithCopy(file, file+option.Value)
+			}
+			c.WriteFile(file, view.Unknown)
+		}
+	}
+	// A filter over lines that loads no library and opens no file has been read in full.
+	if c.Has("-n", "-p") && !c.Has("-M", "-m", "-r") && view.Known(code) && !slices.ContainsFunc(tokens, reachesOut) {
+		runsNothing(c)
+		return
+	}
+	c.Args = slices.Concat(c.Args, databaseSettings(tokens))
+	c.Opaque()
+}
+
+// databaseSettings returns the words of the strings of code that changes a database. One of them may name its server.
+func databaseSettings(tokens []skimToken) (words []string) {
+	changes := false
+	for _, token := range tokens {
+		if token.kind == skimString {
+			changes = changes || script.MentionsSQLChange(token.text)
+			words = append(words, strings.FieldsFunc(token.text, func(r rune) bool { return r == ';' || r == '=' || r == ' ' })...)
+		}
+	}
+	if !changes {
+		return nil
+	}
+	return words
+}
+
+func reachesOut(token skimToken) bool {
+	return token.kind == skimWord && slices.Contains([]string{"use", "require", "load", "eval", "open", "rename", "kill", "File", "IO", "Dir"}, token.text)
+}
+
+var (
+	startingCalls = []string{"system", "exec", "spawn", "shell_exec", "passthru", "popen", "capture2", "capture3"}
+	deletingCalls = []string{"unlink", "rmtree", "remove_tree", "rm_rf", "rm_r", "rm_f", "remove_dir", "remove_entry", "File.delete", "FileUtils.rm"}
+	printingCalls = []string{"print", "printf", "puts", "say", "echo", "p", "var_dump"}
+)
+
+// judgeCalls takes a deletion whose path is not written out for one only in inline code.
+func judgeCalls(c *tool.Call, tokens []skimToken, isInline bool) {
+	for i, token := range tokens {
+		owner := ""
+		if i > 1 && tokens[i-1] == (skimToken{skimMark, "."}) {
+			owner = tokens[i-2].text + "."
+		}
+		switch {
+		case token.kind == skimCommand:
+			c.Shell(c.View, token.text)
+		case token.kind != skimWord:
+		case slices.Contains(startingCalls, token.text) && (i == 0 || tokens[i-1].text != ">"):
+			if args := skimArguments(c, tokens[i+1:]); len(args) == 1 {
+				c.Shell(c.View, args[0])
+			} else {
+				c.Run(c.Child(args...))
+			}
+		case slices.Contains(deletingCalls, token.text) || slices.Contains(deletingCalls, owner+token.text):
+			paths := skimArguments(c, tokens[i+1:])
+			if len(paths) == 0 {
+				paths = []string{view.Unknown}
+			}
+			paths = slices.DeleteFunc(paths, func(path string) bool { return !view.Known(path) && (!isInline || len(paths) > 1) })
+			c.Run(c.Child(append([]string{"rm", "-r", "--"}, paths...)...))
+		case slices.Contains(printingCalls, token.text) && c.Output != effect.Kept && i+3 < len(tokens):
+			if source, name := tokens[i+1].text, tokens[i+3].text; (strings.HasSuffix(source, "ENV") || source == "getenv") && paid.IsKeyName(name) {
+				c.Emit(paid.Printing(name))
+			}
+		}
+	}
+}
+
+// skimArguments returns the arguments that begin tokens, with what is not a string unknown.
+func skimArguments(c *tool.Call, tokens []skimToken) []string {
+	const longest = 200
+	var args []string
+	current, globs := "", false
+	for _, token := range tokens[:min(len(tokens), longest)] {
+		if token.kind == skimMark && strings.Contains(");\n}", token.text) || slices.Contains([]string{"or", "if", "unless", "for"}, token.text) {
+			break
+		}
+		switch {
+		case token.kind == skimString && globs:
+			args = append(args, listing.Glob(c.View, token.text, false)...)
+		case token.kind == skimString:
+			current += token.text
+		case token.text == "glob" || token.text == "Dir":
+			globs = true
+		case token.text == ",":
+			args, current = append(args, current), ""
+		case token.kind == skimWord && !strings.HasSuffix(current, view.Unknown):
+			current += view.Unknown
+		}
+	}
+	if current != "" || globs && len(args) == 0 {
+		args = append(args, current)
+	}
+	return args
+}

@@ -1,0 +1,104 @@
+package interpreter
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"prodgate/envdetect/view"
+)
+
+type skimKind uint8
+
+const (
+	skimWord skimKind = iota
+	skimMark
+	skimString
+	skimCommand // in backticks
+)
+
+type skimToken struct {
+	kind skimKind
+	text string
+}
+
+func isWordRune(r rune) bool {
+	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
+}
+
+func skimTokens(code string) []skimToken {
+	var tokens []skimToken
+	for code = strings.TrimLeft(code, " \t"); code != ""; code = strings.TrimLeft(code, " \t") {
+		word := code[:len(code)-len(strings.TrimLeftFunc(code, isWordRune))]
+		rest := code[len(word):]
+		isQuoting := rest != "" && strings.IndexByte("/|!#{(,~@", rest[0]) >= 0 && (len(tokens) == 0 || tokens[len(tokens)-1].text != ".")
+		token := skimToken{kind: skimString}
+		switch {
+		case isQuoting && (word == "s" || word == "y" || word == "tr"):
+			_, after := delimited(rest)
+			if !strings.ContainsAny(rest[:1], "{(") {
+				after = rest[len(rest)-len(after)-1:] // one mark ends the pattern and begins the replacement
+			}
+			_, code = delimited(after)
+		case isQuoting && slices.Contains([]string{"m", "q", "qq", "qr", "qx"}, word):
+			token.text, code = delimited(rest)
+			if word == "qx" {
+				token.kind = skimCommand
+			}
+		case word != "":
+			token, code = skimToken{skimWord, word}, rest
+		case code[0] == '#' || strings.HasPrefix(code, "//"):
+			_, code, _ = strings.Cut(code, "\n")
+			token = skimToken{skimMark, "\n"}
+		case code[0] == '\'':
+			token.text, code = delimited(code)
+		case code[0] == '"' || code[0] == '`' || strings.HasPrefix(code, "%x"):
+			if code[0] != '"' {
+				token.kind = skimCommand
+			}
+			token.text, code = delimited(strings.TrimPrefix(code, "%x"))
+			token.text = os.Expand(strings.ReplaceAll(token.text, "#{", "${"), func(string) string { return view.Unknown })
+		case code[0] == '/' && opensPattern(tokens):
+			_, code = delimited(code)
+		default:
+			token, code = skimToken{skimMark, code[:1]}, code[1:]
+		}
+		tokens = append(tokens, token)
+	}
+	return tokens
+}
+
+func opensPattern(before []skimToken) bool {
+	if len(before) == 0 {
+		return true
+	}
+	last := before[len(before)-1]
+	return last.kind == skimMark && !strings.Contains(")]}", last.text) ||
+		last.kind == skimWord && slices.Contains([]string{"if", "unless", "while", "and", "or", "split", "grep"}, last.text)
+}
+
+// delimited returns what lies between the first byte of text and its partner, and what follows.
+func delimited(text string) (inside, rest string) {
+	if text == "" {
+		return "", ""
+	}
+	closer, open := text[0], 1
+	if at := strings.IndexByte("({[", closer); at >= 0 {
+		closer = ")}]"[at]
+	}
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case closer:
+			open--
+			if open == 0 {
+				return strings.ReplaceAll(text[1:i], `\`+string(closer), string(closer)), text[i+1:]
+			}
+		case text[0]:
+			open++
+		}
+	}
+	return text[1:], ""
+}
