@@ -9,7 +9,10 @@ else
 	tools=${PRODGATE_CI_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/prodgate-ci}
 fi
 
-debian_packages=(curl git iproute2 make openssh-client openssh-server postgresql rsync systemd util-linux wget zsh)
+debian_packages=(
+	binutils-mingw-w64-x86-64 curl gcc git iproute2 libc6-dev make openssh-client openssh-server postgresql qemu-user rsync
+	systemd util-linux wget wine64 zsh
+)
 conda_packages=(
 	awscli docker-cli docker-compose gh golangci-lint goreleaser kubernetes-client kubernetes-helm
 	go-task just mysql-client nodejs opentofu powershell redis-server terraform
@@ -55,6 +58,8 @@ install_tools() {
 			install_debian &&
 			install_conda conda "${conda_packages[@]}" &&
 			install_conda gcloud google-cloud-sdk &&
+			install_conda moto moto flask flask-cors &&
+			install_conda actionlint actionlint &&
 			install_agents
 	) || return
 	use_tools
@@ -62,7 +67,7 @@ install_tools() {
 
 use_tools() {
 	local postgres=(/usr/lib/postgresql/*/bin)
-	export PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:${postgres[-1]}:/usr/sbin
+	export PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:$tools/moto/bin:$tools/actionlint/bin:${postgres[-1]}:/usr/sbin
 }
 
 use_tools
