@@ -64,6 +64,7 @@ paid_apis: [geocoder.example]
 
 mode: enforce
 allow: [./bin/seed] # counts only with mode: allowlist
+log: brief # full keeps the whole text of the commands that pass
 guards:
   local_files: on
   paid_apis: on

@@ -33,6 +33,16 @@ const (
 // modes is in rising order of strictness.
 var modes = []Mode{Observe, Enforce, Allowlist}
 
+// A LogDetail says how much of a command that passed the audit log keeps.
+type LogDetail string
+
+// The levels of detail. The zero value counts as Brief.
+const (
+	// Brief keeps its programs and verbs, since its arguments may hold a secret.
+	Brief LogDetail = "brief"
+	Full  LogDetail = "full"
+)
+
 // A Strictness raises an environment's verdict for one sort of effect.
 type Strictness string
 
@@ -48,6 +58,9 @@ type Map struct {
 	Mode          Mode
 	LocalFilesOff bool
 	PaidAPIsOff   bool
+	Log           LogDetail
+	// Digest is the same wherever the layers have the same text, and empty if there are none.
+	Digest string
 	// Problems are the mistakes found in any layer, each a *Remark. While there is
 	// one, whatever might be a change asks.
 	Problems []error

@@ -256,3 +256,21 @@ func BenchmarkLoad(b *testing.B) {
 		envmap.Load(v, v.Dir())
 	}
 }
+
+func TestOnlyATrustedMapChoosesTheFullLog(t *testing.T) {
+	if m := (files{userMap: "log: full", repoMap: "log: brief"}).load(t); m.Log != envmap.Full {
+		t.Errorf("the user's choice gave %q", m.Log)
+	}
+	if m := (files{repoMap: "log: full"}).load(t); m.Log == envmap.Full || len(m.Ignored) != 1 {
+		t.Errorf("a repository's choice gave %+v", m)
+	}
+}
+
+func TestDigestFollowsTheTextAndNotItsPlace(t *testing.T) {
+	digest := func(team string) string {
+		return files{userMap: "include: ~/team.yaml", "team.yaml": team}.load(t).Digest
+	}
+	if lf := digest("protected: a\n"); lf == "" || lf != digest("protected: a\r\n") || lf == digest("protected: b\n") {
+		t.Errorf("the digest %q does not follow the text", lf)
+	}
+}

@@ -1,6 +1,7 @@
 package envmap
 
 import (
+	"crypto/sha256"
 	"net/netip"
 	"path"
 	"slices"
@@ -18,6 +19,8 @@ type layer struct {
 	document
 	// id is new each time that a file is parsed.
 	id                                     uint64
+	sum                                    [sha256.Size]byte
+	log                                    setting[LogDetail]
 	mode                                   setting[Mode]
 	localFiles, paidCalls                  setting[bool]
 	environments                           []*listing
@@ -45,7 +48,7 @@ var format = view.Format[*layer]{
 }
 
 func parseLayer(path, text string) *layer {
-	l := &layer{document: document{path: path}, id: layerCount.Add(1)}
+	l := &layer{document: document{path: path}, id: layerCount.Add(1), sum: sha256.Sum256([]byte(text))}
 	guard := func(s *setting[bool]) func(*yaml.Node) {
 		return func(n *yaml.Node) { *s = setting[bool]{l.boolean(n, true), n.Line} }
 	}
@@ -56,6 +59,7 @@ func parseLayer(path, text string) *layer {
 			}
 		},
 		"mode": func(n *yaml.Node) { l.mode = setting[Mode]{choice(&l.document, n, modes...), n.Line} },
+		"log":  func(n *yaml.Node) { l.log = setting[LogDetail]{choice(&l.document, n, Brief, Full), n.Line} },
 		"guards": func(n *yaml.Node) {
 			l.read(n, fields{"local_files": guard(&l.localFiles), "paid_apis": guard(&l.paidCalls)})
 		},

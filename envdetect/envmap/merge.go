@@ -2,6 +2,8 @@ package envmap
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"slices"
 
 	"prodgate/envdetect/target"
@@ -30,7 +32,12 @@ func merge(sources []source, problems []error) *Map {
 		if s.mode.value != Observe || m.mayLoosen(s, s.mode.line, "mode: observe") {
 			m.Mode = modeOfBoth(m.Mode, s.mode.value)
 		}
+		// The machine's map comes first, and so decides.
+		if s.log.value == Full && m.mayLoosen(s, s.log.line, "log: full") || s.log.value == Brief && s.trusted {
+			m.Log = cmp.Or(m.Log, s.log.value)
+		}
 	}
+	m.Digest = digest(sources)
 	m.Mode = cmp.Or(m.Mode, Enforce)
 	m.LocalFilesOff = m.guardOff(sources, "local_files: off", func(s source) setting[bool] { return s.localFiles })
 	m.PaidAPIsOff = m.guardOff(sources, "paid_apis: off", func(s source) setting[bool] { return s.paidCalls })
@@ -41,6 +48,17 @@ func merge(sources []source, problems []error) *Map {
 		}
 	}
 	return m
+}
+
+func digest(sources []source) string {
+	if len(sources) == 0 {
+		return ""
+	}
+	all := sha256.New()
+	for _, s := range sources {
+		all.Write(s.sum[:])
+	}
+	return hex.EncodeToString(all.Sum(nil)[:6])
 }
 
 func modeOfBoth(a, b Mode) Mode {
