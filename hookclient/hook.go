@@ -11,6 +11,8 @@ const (
 	startPatience = 1_000_000
 	// oncePatience is how long it waits for the engine that stands in for the daemon.
 	oncePatience = 5_000_000
+	// lastMoment is when it gives up, whatever it waits for. Agents allow it 15 s.
+	lastMoment   = 9_000_000
 	pollInterval = 1000
 )
 
@@ -20,7 +22,19 @@ const blocked = 2
 var scratch [256 << 10]byte
 
 // Main runs the hook, and exits.
-func Main() { exit(run()) }
+func Main() {
+	go giveUpAtLastMoment()
+	exit(run())
+}
+
+// giveUpAtLastMoment blocks a call for which the hook itself is stuck, as on a hung
+// mount. Left to time out, most agents would run the command.
+func giveUpAtLastMoment() {
+	for deadline := now() + lastMoment; now() < deadline; {
+		pause(lastMoment / 10)
+	}
+	exit(fail(arguments(), "no answer came in 9 s. A file system may be hung: ask the user to run prodgate doctor"))
+}
 
 func run() int {
 	request := Request{Kind: Judge, PID: processID(), Args: arguments(), Environ: environment()}

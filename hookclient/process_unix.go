@@ -156,6 +156,16 @@ func once(program string, message []byte) (Reply, error) {
 	_ = syscall.Close(ends[1])
 	reply, err := Exchange(socket(ends[0]), message, nil)
 	_ = syscall.Kill(pid, syscall.SIGKILL) // it has logged by now, or it hangs
-	_, _ = syscall.Wait4(pid, nil, 0, nil)
+	reap(pid)
 	return reply, err
+}
+
+// reap collects a killed child, unless a hung mount keeps it from dying.
+func reap(pid int) {
+	const patience, interval = 200_000, 100
+	for deadline := now() + patience; now() < deadline; pause(interval) {
+		if ended, _ := syscall.Wait4(pid, nil, syscall.WNOHANG, nil); ended != 0 {
+			return
+		}
+	}
 }

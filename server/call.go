@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -27,15 +26,19 @@ type call struct {
 	gate  *gate
 	hook  hookclient.Request
 	event *agent.Event
-	// view is the hook's own, and reads no files.
-	view     view.View
-	send     func(hookclient.Reply)
-	answered bool
+	// view is the hook's own.
+	view    view.View
+	send    func(hookclient.Reply)
+	replied sync.Once
+	// afterwards, if set, is housekeeping for when the call has been answered.
+	afterwards func()
 }
 
+// reply sends the call's one reply. Any later one is dropped.
+func (c *call) reply(reply hookclient.Reply) { c.replied.Do(func() { c.send(reply) }) }
+
 func (c *call) answer(stdout []byte) {
-	c.answered = true
-	c.send(hookclient.Reply{Kind: hookclient.Answer, Stdout: stdout})
+	c.reply(hookclient.Reply{Kind: hookclient.Answer, Stdout: stdout})
 }
 
 // refuse stops input that cannot be read.
@@ -50,7 +53,10 @@ func (c *call) refuse(cause error) {
 func (c *call) judge() {
 	event, v := c.event, c.view
 	event.Request.Began = sync.OnceValue(func() time.Time { return transcript.Began(event, v) })
-	j := c.gate.classifier.Judge(context.Background(), event.Request)
+	j, inTime := c.judgeInTime()
+	if !inTime {
+		return
+	}
 	if j.Mode == envmap.Observe {
 		j.Notices = nil
 	} else if j.Verdict != effect.Deny {

@@ -4,7 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"time"
+
+	"go.uber.org/zap"
 
 	"prodgate/hookclient"
 )
@@ -22,6 +25,8 @@ type Status struct {
 	Began      time.Time `json:"began"`
 	Requests   int64     `json:"requests"`
 	Goroutines int       `json:"goroutines"`
+	// Elsewhere says that it has other mounts or another network than whoever asks, whose calls it cannot judge.
+	Elsewhere bool `json:"elsewhere"`
 }
 
 // Ping asks the daemon on socket to describe itself.
@@ -36,7 +41,29 @@ func Ping(socket string) (status Status, err error) {
 // Stop ends the daemon on socket, and returns once it has written out its logs.
 func Stop(socket string) error {
 	_, err := command(socket, hookclient.Stop)
+	if err != nil && !errors.Is(err, ErrNotRunning) && evictFrozen(socket) {
+		return nil
+	}
 	return err
+}
+
+// evictFrozen takes the socket and the lock away from a daemon that does not even
+// answer a ping, so that the next hook call starts another. Nothing is killed:
+// should it thaw, it finds its socket gone, and leaves.
+func evictFrozen(socket string) (evicted bool) {
+	const patience = 400 * time.Millisecond
+	bound, err := os.Lstat(socket)
+	if err != nil || bound.Mode().Type()&os.ModeSocket == 0 {
+		return false
+	}
+	answered := start(zap.NewNop(), func() { _, _ = Ping(socket) }) // a refusal is an answer too
+	if within(patience, answered) {
+		return false
+	}
+	if now, err := os.Lstat(socket); err != nil || !os.SameFile(now, bound) {
+		return false
+	}
+	return errors.Join(os.Remove(socket+lockSuffix), os.Remove(socket)) == nil
 }
 
 func command(socket string, kind hookclient.Kind) (hookclient.Reply, error) {
@@ -48,7 +75,7 @@ func command(socket string, kind hookclient.Kind) (hookclient.Reply, error) {
 	request := hookclient.Request{Kind: kind}
 	reply, err := hookclient.Exchange(conn, request.Encode(), nil)
 	if err != nil {
-		err = fmt.Errorf("the process on %s does not answer: %w; end it, and the next hook call starts a daemon", socket, err)
+		err = fmt.Errorf("the process on %s does not answer: %w; prodgate daemon stop makes way for another", socket, err)
 	}
 	return reply, err
 }

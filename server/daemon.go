@@ -24,11 +24,15 @@ import (
 var ErrRunning = errors.New("the daemon is already running")
 
 const (
+	lockSuffix = ".lock"
+
 	lockPatience  = 2 * time.Second
 	drainPatience = 3 * time.Second
 	watchInterval = time.Second
 	// A request that outlives stuckAfter has escaped the classifier's budget.
 	stuckAfter = 30 * time.Second
+	// A daemon that has served nobody for handOverAfter makes way for a caller that it cannot serve.
+	handOverAfter = time.Minute
 )
 
 type daemon struct {
@@ -45,6 +49,8 @@ type daemon struct {
 	// room admits events that are too large for a worker's own buffer.
 	room     *semaphore.Weighted
 	requests atomic.Int64
+	// lastServed is when the latest request that it judged was sent, in microseconds since 1970.
+	lastServed atomic.Int64
 
 	mu      sync.Mutex // guards workers and idle
 	workers map[*worker]struct{}
@@ -62,6 +68,7 @@ func Run(ctx context.Context, socket string, log *zap.Logger) error {
 		socket: socket, log: log, gate: newGate(log), build: ownBuild(), began: time.Now(),
 		room: semaphore.NewWeighted(roomForEvents), workers: map[*worker]struct{}{},
 	}
+	d.lastServed.Store(d.began.UnixMicro())
 	ctx, d.end = context.WithCancel(ctx)
 	defer d.end()
 	if err := d.claim(); err != nil {
@@ -85,7 +92,7 @@ func (d *daemon) claim() (err error) {
 	if err := os.MkdirAll(filepath.Dir(d.socket), 0o700); err != nil {
 		return fmt.Errorf("cannot make the socket's folder: %w; set PRODGATE_SOCKET to a path that you can write", err)
 	}
-	d.lock = flock.New(d.socket+".lock", flock.SetPermissions(0o600))
+	d.lock = flock.New(d.socket+lockSuffix, flock.SetPermissions(0o600))
 	if err := d.awaitLock(); err != nil {
 		return err
 	}

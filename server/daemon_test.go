@@ -57,17 +57,33 @@ func TestKilledDaemonChangesNoAnswer(t *testing.T) {
 	}
 }
 
-func TestFrozenDaemonIsStoodInForAndActsOnNothing(t *testing.T) {
+func TestFrozenDaemonIsReplacedAndActsOnNothing(t *testing.T) {
 	r := newRig(t)
 	code := r.code(r.expect(deny, restart, held))
 	r.prodgate("approve", code)
 	pid := r.daemon().PID
 	must(t, syscall.Kill(pid, syscall.SIGSTOP))
 	together(2, func(i int) { r.expect([]string{deny, pass}[i], []string{danger, restart}[i], held) })
+	if r.daemon().PID == pid {
+		t.Error("no other daemon took over")
+	}
 	must(t, syscall.Kill(pid, syscall.SIGCONT))
+	eventually(t, "the thawed daemon has left", func() bool {
+		log, _ := os.ReadFile(r.Path(state + "/daemon.log")) // the wait says if it is missing
+		return bytes.Contains(log, []byte("its socket was removed"))
+	})
 	r.expect(deny, restart, held)
 	if outcomes := r.logged("outcome"); strings.Count(strings.Join(outcomes, " "), "lifted") != 1 {
 		t.Errorf("logged %q", outcomes)
+	}
+}
+
+func TestRequestThatWasRelayedIsLeftToTheStandIn(t *testing.T) {
+	r := newRig(t)
+	r.daemon()
+	request := hookclient.Request{Kind: hookclient.Judge, PID: os.Getpid() + 1, Sent: time.Now().UnixMicro(), Event: r.event("ls")}
+	if got := r.send(request.Encode()); !strings.Contains(got.reason, "closed early") {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
 
@@ -10,7 +9,6 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
-	"prodgate/classifier/redact"
 	"prodgate/envdetect/view"
 	"prodgate/hookclient"
 	"prodgate/server/agent"
@@ -22,8 +20,10 @@ import (
 type gate struct {
 	decoder    *agent.Decoder
 	classifier *classifier.Classifier
-	audit      audit.Writer
-	log        *zap.Logger
+	// maps caches the maps, which the gate consults for what to log.
+	maps  *view.Cache
+	audit audit.Writer
+	log   *zap.Logger
 	// fleeting says that the process ends with this request, so nothing is worth warming.
 	fleeting bool
 
@@ -32,7 +32,7 @@ type gate struct {
 }
 
 func newGate(log *zap.Logger) *gate {
-	g := &gate{decoder: agent.NewDecoder(), classifier: classifier.New(), log: log}
+	g := &gate{decoder: agent.NewDecoder(), classifier: classifier.New(), maps: view.NewCache(), log: log}
 	g.audit.Failed = g.warn
 	return g
 }
@@ -42,7 +42,7 @@ func StateDir(v view.View) string { return v.Abs(v.StateHome("prodgate")) }
 
 // handle sends one reply to the request, and may go on to log it.
 func (g *gate) handle(request hookclient.Request, send func(hookclient.Reply)) {
-	c := call{gate: g, hook: request, send: send}
+	c := &call{gate: g, hook: request, send: send}
 	defer func() {
 		if cause := recover(); cause != nil {
 			c.fault(cause)
@@ -52,7 +52,7 @@ func (g *gate) handle(request hookclient.Request, send func(hookclient.Reply)) {
 	c.event, err = g.decoder.Decode(agent.Hook{
 		Args: request.Args, Environ: request.Environ, Dir: request.Dir, PID: request.PID, Input: request.Event,
 	})
-	c.view = view.New(nil, request.Dir, request.Environ)
+	c.view = view.New(g.maps, request.Dir, request.Environ)
 	switch kind := c.event.Kind; {
 	case kind == agent.PreTool && err != nil:
 		c.refuse(err)
@@ -71,20 +71,24 @@ func (g *gate) handle(request hookclient.Request, send func(hookclient.Reply)) {
 	default:
 		c.judge()
 	}
+	if c.afterwards != nil {
+		c.afterwards()
+	}
 }
 
 // fault fails closed after a panic outside the classifier, which catches its own.
 func (c *call) fault(cause any) {
-	problem := redact.Visible(redact.Secrets(fmt.Sprint(cause)))
-	c.gate.log.Error("fault", zap.String("cause", problem), zap.Stack("stack"))
+	c.block("a fault in prodgate (" + logFault(c.gate.log, cause) + ")")
+}
+
+// block stops a tool call that has no answer yet, and lets any other event go on.
+func (c *call) block(cause string) {
 	reply := hookclient.Reply{Kind: hookclient.Answer}
 	if c.event == nil || c.event.Kind == agent.PreTool {
-		reply = hookclient.Reply{Kind: hookclient.Block, Stderr: []byte("prodgate: this call is stopped by a fault in prodgate (" + problem +
-			"). Tell the user, who can run it in their own terminal.\n")}
+		text := "prodgate: this call is stopped by " + cause + ". Tell the user, who can run it in their own terminal.\n"
+		reply = hookclient.Reply{Kind: hookclient.Block, Stderr: []byte(text)}
 	}
-	if !c.answered {
-		c.send(reply)
-	}
+	c.reply(reply)
 }
 
 // warn notes a failure that changes no verdict, such as a full disk.

@@ -18,7 +18,7 @@ const conduct = "If prodgate stops a call, do not reach the same end another way
 // point, and how to behave when it is stopped.
 func (g *gate) greet(event *agent.Event) []byte {
 	request := event.Request
-	if envmap.Load(view.New(view.NewCache(), request.Dir, request.Environ), request.Dir, request.Project).Mode == envmap.Observe {
+	if envmap.Load(view.New(g.maps, request.Dir, request.Environ), request.Dir, request.Project).Mode == envmap.Observe {
 		return nil // a trial must show how the agent behaves unguarded
 	}
 	return event.Greet(greeting(g.classifier.Status(context.Background(), request)))

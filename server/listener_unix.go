@@ -35,13 +35,17 @@ func listen(path string) (*listener, error) {
 }
 
 // accept returns the next connection, or an error for another user's.
-func (l *listener) accept() (hookclient.Conn, error) {
+func (l *listener) accept() (hookclient.Conn, peer, error) {
 	for {
 		// The daemon starts no program, so no descriptor needs close-on-exec.
 		if fd, _, err := unix.Accept(l.fd); err == nil {
-			return hookclient.Accepted(fd)
+			conn, err := hookclient.Accepted(fd)
+			if err != nil {
+				return nil, peer{}, err
+			}
+			return conn, peerOn(fd), nil
 		} else if !errors.Is(err, unix.EINTR) {
-			return nil, err
+			return nil, peer{}, err
 		}
 	}
 }

@@ -18,13 +18,13 @@ func listen(path string) (*listener, error) {
 	return &listener{socket}, nil
 }
 
-func (l *listener) accept() (hookclient.Conn, error) {
+func (l *listener) accept() (hookclient.Conn, peer, error) {
 	conn, err := l.socket.Accept()
 	if err != nil {
-		return nil, err
+		return nil, peer{}, err
 	}
 	_ = conn.SetDeadline(time.Now().Add(hookclient.Patience * time.Microsecond)) // it fails only once closed
-	return conn, nil
+	return conn, peer{}, nil                                                     // Windows does not name a socket's peer
 }
 
 func (l *listener) stop()  { _ = l.socket.Close() }

@@ -1,25 +1,39 @@
 package server
 
 import (
-	"bytes"
+	"time"
 
 	"go.uber.org/zap"
 
 	"prodgate/hookclient"
 )
 
+// tidyPatience is how long the stand-in keeps an answer back while it logs and prunes.
+const tidyPatience = 1500 * time.Millisecond
+
 // Once answers one request as the daemon would. The hook ends the process as
-// soon as it has the reply, so everything is logged first.
+// soon as it has the reply, so everything else is done first.
 func Once(conn hookclient.Conn) error {
 	request, err := hookclient.ReadRequest(conn, nil, func(int) {})
 	if err != nil {
 		return err
 	}
-	var message bytes.Buffer
 	g := newGate(zap.NewNop())
 	g.fleeting = true
-	g.handle(request, func(reply hookclient.Reply) { message.Write(reply.Encode()) })
-	g.flush()
-	_, err = message.WriteTo(conn)
+	evicted := start(g.log, func() {
+		if abandoned(request) {
+			evictFrozen(hookclient.SocketPath(request.Environ))
+		}
+	})
+	replies := make(chan hookclient.Reply, 1)
+	tidied := start(g.log, func() {
+		defer close(replies)
+		g.handle(request, func(reply hookclient.Reply) { replies <- reply })
+		g.flush()
+		<-evicted
+	})
+	reply := <-replies
+	within(tidyPatience, tidied)
+	_, err = conn.Write(reply.Encode())
 	return err
 }

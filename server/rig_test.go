@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -54,6 +55,8 @@ type rig struct {
 	*testbed.Machine
 	t           testing.TB
 	bin, socket string
+	// wrapper, if set, is the command under which the programs run.
+	wrapper []string
 }
 
 func newRig(t testing.TB) *rig {
@@ -165,7 +168,8 @@ func (r *rig) code(a answer) string {
 func (r *rig) command(program string, args ...string) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(r.t.Context(), time.Minute)
 	r.t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, filepath.Join(r.bin, program), args...)
+	argv := slices.Concat(r.wrapper, []string{filepath.Join(r.bin, program)}, args)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Dir, r.Environ, time.Minute
 	return cmd
 }

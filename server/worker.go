@@ -38,12 +38,13 @@ func (d *daemon) hire() {
 }
 
 func (d *daemon) work(w *worker) {
+	defer survive(d.log) // the worker then counts as stuck, and the daemon is replaced
 	w.buffer = make([]byte, workerBuffer)
 	for {
-		conn, err := d.listener.accept()
+		conn, caller, err := d.listener.accept()
 		d.engage(w)
 		if err == nil {
-			d.serve(w, conn)
+			d.serve(w, conn, caller)
 		} else if !d.retired.Load() {
 			d.log.Warn("connection refused", zap.Error(err))
 			time.Sleep(10 * time.Millisecond) // the cause, such as too many open files, may last
@@ -92,8 +93,9 @@ func (d *daemon) longestRequest() (longest time.Duration) {
 
 // serve answers one connection. Where it closes with no reply, the hook judges
 // the event without the daemon.
-func (d *daemon) serve(w *worker, conn hookclient.Conn) {
+func (d *daemon) serve(w *worker, conn hookclient.Conn, caller peer) {
 	var taken int64
+	defer survive(d.log)
 	defer func() {
 		_ = conn.Close() // the reply has been written, or cannot be
 		if taken > 0 {
@@ -111,8 +113,8 @@ func (d *daemon) serve(w *worker, conn hookclient.Conn) {
 	send := func(reply hookclient.Reply) { _, _ = conn.Write(reply.Encode()) } // the hook may have left
 	switch {
 	case request.Kind == hookclient.Ping:
-		d.gate.flush()                        // whoever asks may be about to read the log
-		status, _ := json.Marshal(d.status()) // a Status always encodes
+		d.gate.flush()                              // whoever asks may be about to read the log
+		status, _ := json.Marshal(d.status(caller)) // a Status always encodes
 		send(hookclient.Reply{Kind: hookclient.Answer, Stdout: status})
 	case request.Kind == hookclient.Stop:
 		d.retire("it was told to stop")
@@ -122,15 +124,25 @@ func (d *daemon) serve(w *worker, conn hookclient.Conn) {
 		d.settle()
 		send(hookclient.Reply{Kind: hookclient.Answer})
 		d.end()
+	case !caller.sharesMachine(request):
+		if time.Since(time.UnixMicro(d.lastServed.Load())) > handOverAfter {
+			d.stepDown("its only callers have other mounts or another network", send)
+		}
 	case request.Kind != hookclient.Judge || d.build.yieldsTo(request.Program):
-		d.retire("a newer build called")
-		send(hookclient.Reply{Kind: hookclient.SteppedDown})
-		d.end()
+		d.stepDown("a newer build called", send)
 	case abandoned(request):
 		d.log.Warn("dropped a request that the hook had given up on", zap.Int("hook", request.PID))
 	default:
+		d.lastServed.Store(request.Sent)
 		d.gate.handle(request, send)
 	}
+}
+
+// stepDown has the hook start a daemon in this one's place.
+func (d *daemon) stepDown(why string, send func(hookclient.Reply)) {
+	d.retire(why)
+	send(hookclient.Reply{Kind: hookclient.SteppedDown})
+	d.end()
 }
 
 // abandoned reports whether the hook has turned to its stand-in, as after the daemon was frozen.
@@ -138,9 +150,9 @@ func abandoned(request hookclient.Request) bool {
 	return time.Now().UnixMicro()-request.Sent > hookclient.Patience
 }
 
-func (d *daemon) status() Status {
+func (d *daemon) status(caller peer) Status {
 	return Status{
 		PID: os.Getpid(), Version: Version(), Program: d.build.path, Replaced: d.build.replaced(),
-		Began: d.began, Requests: d.requests.Load(), Goroutines: runtime.NumGoroutine(),
+		Began: d.began, Requests: d.requests.Load(), Goroutines: runtime.NumGoroutine(), Elsewhere: caller.elsewhere,
 	}
 }

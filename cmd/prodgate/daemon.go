@@ -66,6 +66,10 @@ func runDaemonStatus(cmd *cobra.Command, _ []string) error {
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Running since %s as process %d, on %s\n%s %s, %d requests\n",
 		status.Began.Format(time.DateTime), status.PID, socket, status.Program, status.Version, status.Requests)
+	if status.Elsewhere {
+		cmd.PrintErrln("It has other mounts or another network, so calls from here are judged without it, more slowly.\n" +
+			"To give them a daemon of their own, set PRODGATE_SOCKET to a path that is not shared.")
+	}
 	return err
 }
 

@@ -72,6 +72,7 @@ func readClaudeSession(stdin *os.File) claudeSession {
 	}
 	read := make(chan claudeSession, 1)
 	go func() {
+		defer func() { _ = recover() }() // the wait below ends by itself
 		var session claudeSession
 		_ = json.NewDecoder(io.LimitReader(stdin, 1<<20)).Decode(&session) // other input names no folder
 		read <- session

@@ -137,19 +137,27 @@ func (a asker) begin(id identity) *lookup {
 		return settled("", "STS cannot be asked without the secret key")
 	default:
 		l = &lookup{began: time.Now(), done: make(chan struct{})}
-		go func() {
-			if l.account, l.failure = callerAccount(v, q, id.keys); l.account != "" {
-				remember(path, l.account)
-			}
-			l.ended = time.Now()
-			close(l.done)
-		}()
+		go l.run(v, q, id.keys, path)
 	}
 	if len(d.lookups) >= maxLookups {
 		clear(d.lookups)
 	}
 	d.lookups[q] = l
 	return l
+}
+
+// run asks STS, and remembers its answer at path.
+func (l *lookup) run(v view.View, q question, keys Keys, path string) {
+	defer func() {
+		if recover() != nil {
+			l.account, l.failure = "", "asking STS met a fault in prodgate"
+		}
+		l.ended = time.Now()
+		close(l.done)
+	}()
+	if l.account, l.failure = callerAccount(v, q, keys); l.account != "" {
+		remember(path, l.account)
+	}
 }
 
 // homeRegion returns a region that is always enabled in the partition of region.

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"github.com/gofrs/flock"
 	"go.uber.org/zap/zapcore"
 
+	"prodgate/classifier/redact"
 	"prodgate/server/private"
 )
 
@@ -78,6 +80,11 @@ func (w *Writer) Flush() {
 func (w *Writer) drain(more ...entry) (err error) {
 	w.writeMu.Lock()
 	defer w.writeMu.Unlock()
+	defer func() { // this may run on a timer's goroutine
+		if cause := recover(); cause != nil {
+			w.batch, err = nil, fmt.Errorf("a fault in prodgate lost some records: %s", redact.Secrets(fmt.Sprint(cause)))
+		}
+	}()
 	w.queueMu.Lock()
 	entries := append(w.queue, more...)
 	w.queue = nil

@@ -143,6 +143,11 @@ func (p progress) Write(read []byte) (int, error) {
 }
 
 func (r Replay) judge(ctx context.Context, judge *classifier.Classifier, call transcript.Call) (stop audit.Record, stopped bool) {
+	defer func() {
+		if recover() != nil { // the gate would have stopped it too
+			stop, stopped = audit.Record{Time: call.Time, Verdict: effect.Ask.String(), Class: effect.Unread.String()}, true
+		}
+	}()
 	request := r.Caller
 	request.Action, request.Offline, request.Began = call.Command, true, func() time.Time { return call.Began }
 	if filepath.IsAbs(call.Dir) {
