@@ -79,6 +79,8 @@ type Judgement struct {
 	Effects []effect.Effect `json:"effects"`
 	// Notices are for the person, whatever the verdict.
 	Notices []string `json:"notices,omitempty"`
+	// NotRead names, if the request asks to Explain, the programs that pass although what they do was not read.
+	NotRead []string `json:"not_read,omitempty"`
 	// Mode is the map's. Under Observe, the verdict is only to be logged.
 	Mode envmap.Mode `json:"mode"`
 }
@@ -102,6 +104,8 @@ func (c *Classifier) Scene(ctx context.Context, request Request) envdetect.Scene
 // Judge answers a request. It always reaches a verdict: whatever breaks, or is
 // not read within the limits, becomes an effect that asks.
 func (c *Classifier) Judge(ctx context.Context, request Request) Judgement {
+	ctx, cancel := context.WithTimeout(ctx, MaxTime)
+	defer cancel()
 	w := c.newWalk(ctx, request)
 	w.guard(nil, func() {
 		request.Action.walk(w, effect.Invocation{View: w.start})

@@ -1,9 +1,7 @@
 package classifier
 
 import (
-	"cmp"
 	"maps"
-	"net"
 	"slices"
 	"strings"
 
@@ -30,6 +28,8 @@ func (e *exportedIdentities) in(v view.View) []locator {
 		delete(e.byName, name)
 		if locate := identityIn(envdetect.Setting{Value: value, Source: name}); locate != nil {
 			e.byName[name] = locate
+		} else if choices := v.Choices(name); choices != nil {
+			e.byName[name] = anyIdentityIn(name, choices)
 		}
 	}
 	e.seen = v
@@ -41,6 +41,19 @@ func (e *exportedIdentities) in(v view.View) []locator {
 		handed = append(handed, e.byName[name])
 	}
 	return handed
+}
+
+// anyIdentityIn covers each value that branches gave a variable.
+func anyIdentityIn(name string, values []string) locator {
+	return func(s envdetect.Scene) target.Target {
+		var all []target.Target
+		for _, value := range values {
+			if locate := identityIn(envdetect.Setting{Value: value, Source: name}); locate != nil {
+				all = append(all, locate(s.In(s.View.Setenv(name, value))))
+			}
+		}
+		return target.All(all...)
+	}
 }
 
 // identitiesIn returns the identities in a program's arguments.
@@ -103,7 +116,7 @@ func identityIn(setting envdetect.Setting) locator {
 		}
 	case strings.HasSuffix(name, "HOST") || named("H", "HOSTNAME", "SERVER", "ADDR", "ADDRESS", "ENDPOINT", "BROKER", "BROKERS"):
 		return func(s envdetect.Scene) target.Target {
-			host, port := hostIn(value)
+			host, port := target.SplitAddress(value, "")
 			return s.Host(host, port, setting.Source)
 		}
 	case named("DATABASE", "DB", "DBNAME", "DB_NAME", "DB_DATABASE", "DATABASE_NAME"):
@@ -111,17 +124,11 @@ func identityIn(setting envdetect.Setting) locator {
 	case strings.Count(value, ".") >= 2 && !strings.ContainsAny(value, "/ \n"):
 		// Only the map can tell a bare host from a file such as app.prod.yaml.
 		return func(s envdetect.Scene) target.Target {
-			host, _ := hostIn(value)
+			host, _ := target.SplitAddress(value, "")
 			return mapped(s, target.Host, strings.ToLower(host), setting.Source)
 		}
 	}
 	return nil
-}
-
-func hostIn(address string) (host, port string) {
-	address = address[strings.LastIndexByte(address, '@')+1:]
-	host, port, _ = net.SplitHostPort(address)
-	return cmp.Or(host, address), port
 }
 
 // mapped returns a target that is production only if the map says so, whatever its name.

@@ -33,7 +33,9 @@ func (w *walk) record(e effect.Effect) {
 	}
 	if i, ok := w.seen[key]; ok {
 		earlier := &w.effects[i]
-		earlier.Times = min(earlier.Times+e.Times, effect.Unbounded)
+		if !w.repeating {
+			earlier.Times = min(earlier.Times+e.Times, effect.Unbounded)
+		}
 		earlier.Backups = append(earlier.Backups, e.Backups...)
 		return
 	}
@@ -65,6 +67,12 @@ func (w *walk) judgement() Judgement {
 		j.Verdict, j.Class = j.Effects[0].Verdict, j.Effects[0].Class()
 	} else {
 		j.Effects = []effect.Effect{}
+	}
+	for _, name := range w.notRead {
+		j.NotRead = append(j.NotRead, presentable(w.secrets.Hide(name)))
+	}
+	if j.Class == effect.ClassRead && len(j.NotRead) > 0 {
+		j.Class = effect.ClassNotRead
 	}
 	if w.maps.joined != nil || j.Verdict != effect.Allow {
 		w.guard(nil, func() { j.Mode = w.Scene(w.start).Map.Mode })

@@ -20,7 +20,7 @@ import (
 const startPrecision = 2 * time.Second
 
 // listener reads the process behind a loopback port as if the line had started it.
-func (w *walk) listener(port string) *envdetect.Tunnel {
+func (w *walk) listener(port string) *envdetect.Spot {
 	number, err := strconv.ParseUint(port, 10, 16)
 	if err != nil || slices.Contains(w.following, port) {
 		return nil
@@ -39,7 +39,7 @@ func (w *walk) listener(port string) *envdetect.Tunnel {
 		if !process.Holds && opened == envdetect.TunnelIn(after, view.Unknown) {
 			continue
 		}
-		return &envdetect.Tunnel{Locate: func() target.Target {
+		return &envdetect.Spot{Locate: func() target.Target {
 			if opened == nil {
 				return target.Target{Label: process.Args[0], Doubt: "port " + port + " is a tunnel of " + process.Args[0] + ", whose far end cannot be worked out"}
 			}

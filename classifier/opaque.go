@@ -11,10 +11,19 @@ import (
 
 // Opaque implements effect.Walk.
 func (w *walk) Opaque(inv effect.Invocation) {
+	for _, inv.View = range inv.View.Ways() {
+		w.judgeUnread(inv)
+	}
+}
+
+func (w *walk) judgeUnread(inv effect.Invocation) {
 	name := tool.ProgramName(inv.Args[0])
 	// An installed program answers these and stops. A script may ignore them, and run.
 	if len(inv.Args) == 2 && name == inv.Args[0] && !strings.Contains(name, ".") && slices.Contains([]string{"--version", "-version", "version"}, inv.Args[1]) {
 		return
+	}
+	if w.request.Explain && !w.muted && !slices.Contains(w.notRead, name) {
+		w.notRead = append(w.notRead, name)
 	}
 	e := effect.Effect{Impact: effect.CannotTell, Operation: name, Does: "runs " + name + ", whose impact prodgate cannot tell,"}
 	if remote := inv.View.Remote(); remote != nil {

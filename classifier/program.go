@@ -1,6 +1,9 @@
 package classifier
 
 import (
+	"errors"
+	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -8,11 +11,12 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools"
 	"prodgate/envdetect/view"
 )
 
 // An interpreter is the command that a script's first line names, or nil for a program that is no script.
-var interpreter = view.Format[[]string]{MaxSize: 1 << 20, Parse: func(path, text string) ([]string, error) {
+var interpreter = view.Format[[]string]{MaxSize: 4 << 10, Head: true, Parse: func(path, text string) ([]string, error) {
 	line, _, _ := strings.Cut(text, "\n")
 	if command, ok := strings.CutPrefix(line, "#!"); ok && view.Known(command) {
 		words := strings.Fields(strings.Clone(command))
@@ -45,7 +49,10 @@ func (w *walk) scriptOf(inv effect.Invocation) (effect.Invocation, bool) {
 	if path == "" || w.isInstalled(inv.View.Abs(path)) {
 		return inv, false
 	}
-	command, _ := interpreter.Load(inv.View, path)
+	command, err := interpreter.Load(inv.View, path)
+	if errors.Is(err, fs.ErrPermission) && w.inProject(inv.View, path) {
+		command = []string{"sh"} // which says that it cannot be read
+	}
 	inv.Args = slices.Concat(command, []string{path}, inv.Args[1:])
 	return inv, len(command) > 0
 }
@@ -67,11 +74,8 @@ func (w *walk) ownProgram(v view.View, name string) string {
 func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Result {
 	local.GuardPlugin(w, inv)
 	program := inv.Args[0]
-	if folder, asked := local.PrintedCache(inv); asked {
-		return effect.Result{View: inv.View, Stdout: folder}
-	}
-	if dir, name := filepath.Split(program); dir == "/etc/init.d/" || dir == "/etc/rc.d/init.d/" {
-		inv.Args = slices.Concat([]string{"service", name}, inv.Args[1:])
+	if dir, name := path.Split(program); dir != "" && tools.ForFolder(dir) != nil {
+		inv.Args = slices.Concat(strings.Fields(tools.ForFolder(dir).Names)[:1], []string{name}, inv.Args[1:])
 		return w.Run(inv)
 	}
 	if declared != nil && (declared.Vendored || !strings.Contains(program, "/") || !w.inProject(inv.View, program)) {

@@ -52,6 +52,9 @@ func (w *walk) judgeRemote(scene envdetect.Scene, e *effect.Effect) {
 	w.shared.NoWait = e.Impact == effect.Read && !w.request.Explain && (!e.PrintsSecret || !gatesSecrets(scene.Map))
 	t := locate(scene, e)
 	w.shared.NoWait = false
+	if unseen := w.unseen(scene.View); unseen != nil && t.Doubt == "" {
+		t.Doubt = "something that it depends on cannot be seen (" + unseen.Error() + ")"
+	}
 	scene = w.Scene(scene.View) // finding the target may have entered another folder
 	e.Place = scene.Place(t)
 	environment := cmp.Or(scene.Map.Environment(e.Place.Name()), &envmap.Environment{})
@@ -78,6 +81,20 @@ func (w *walk) judgeRemote(scene envdetect.Scene, e *effect.Effect) {
 		e.Verdict = effect.Ask
 		e.Details = append(e.Details, "the map is broken, so every change asks: "+scene.Map.Problems[0].Error())
 	}
+}
+
+// unseen returns the first failure to read a file that is there, for the program under way.
+// Whatever took a default in its place, the answer must not rest on that.
+func (w *walk) unseen(v view.View) error {
+	if len(w.running) == 0 {
+		return nil
+	}
+	for _, reading := range v.Readings()[w.running[len(w.running)-1].firstReading:] {
+		if reading.Err != nil {
+			return reading.Err
+		}
+	}
+	return nil
 }
 
 func gatesSecrets(m *envmap.Map) bool {

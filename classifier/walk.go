@@ -25,19 +25,21 @@ const (
 
 // A walk is the evaluation of one request. It implements effect.Walk.
 type walk struct {
-	request  Request
-	start    view.View
-	shared   envdetect.Request
-	maps     mapsInReach
-	deadline time.Time
+	request Request
+	start   view.View
+	shared  envdetect.Request
+	maps    mapsInReach
 
-	depth, steps int
-	spent        bool
-	running      []effect.Invocation // the programs under way
-	muted        bool                // a listener's own effects are not the command's
+	steps     int
+	spent     bool
+	running   []program // those under way, outermost first
+	repeating bool      // the program has been judged in another way of a merged view
+	muted     bool      // a listener's own effects are not the command's
 	// following lists the ports whose tunnels are being followed, so that a loop of them ends.
 	following []string
 	exported  exportedIdentities
+	// notRead lists, for Explain, the programs that passed without being read.
+	notRead []string
 
 	effects []effect.Effect
 	seen    map[effectKey]int // index in effects
@@ -46,7 +48,7 @@ type walk struct {
 }
 
 func (c *Classifier) newWalk(ctx context.Context, request Request) *walk {
-	w := &walk{request: request, start: view.ForOneRequest(c.cache, request.Dir, request.Environ), deadline: time.Now().Add(MaxTime)}
+	w := &walk{request: request, start: view.ForOneRequest(c.cache, request.Dir, request.Environ)}
 	w.shared = envdetect.Request{
 		Context: ctx, Project: cmp.Or(request.Project, request.Dir), Began: request.Began,
 		Offline: request.Offline, Listener: w.listener,
@@ -59,28 +61,40 @@ func (c *Classifier) newWalk(ctx context.Context, request Request) *walk {
 	return w
 }
 
+// A program is an invocation that is under way.
+type program struct {
+	effect.Invocation
+	// firstReading is where its part of the view's Readings begins.
+	firstReading int
+	// failed is the view if a program that it started has failed, where that is another.
+	failed *view.View
+}
+
 // Run implements effect.Walk.
 func (w *walk) Run(inv effect.Invocation) effect.Result {
-	if w.goesRound(inv) {
-		return effect.Result{View: inv.View, Stdout: view.Unknown}
-	}
-	w.running = append(w.running, inv)
-	defer func() { w.running = w.running[:len(w.running)-1] }()
-	return w.descend(&inv, func() effect.Result {
+	return w.descend(inv, func(inv effect.Invocation) effect.Result {
 		name := tool.ProgramName(inv.Args[0])
 		declared := tools.Lookup(name)
-		if team := w.teamTool(inv, name); team != nil {
+		if w.goesRound(inv) {
+			return effect.Result{View: inv.View, Stdout: view.Unknown}
+		}
+		team := w.teamTool(inv, name)
+		w.running[len(w.running)-1].firstReading = len(inv.View.Readings()) // the maps are not the program's input
+		if team != nil {
 			if result := team.Run(w, inv); declared == nil {
 				return result
 			}
 		}
 		result := w.runProgram(inv, declared)
 		w.shared.MayHaveBuilt = w.shared.MayHaveBuilt || declared == nil || declared.Target == nil && !declared.Harmless
+		if failed := w.running[len(w.running)-1].failed; failed != nil && result.Failed == nil {
+			result.Failed = new(inv.View.After(*failed).Merge(result.View))
+		}
 		return result
 	})
 }
 
-// goesRound reports a program that is already under way three times, with the same input,
+// goesRound reports a program that is under way for the fourth time, with the same input,
 // folder and variables. A script that restarts itself on an unknown condition does nothing new then.
 func (w *walk) goesRound(inv effect.Invocation) bool {
 	turns := 0
@@ -89,7 +103,7 @@ func (w *walk) goesRound(inv effect.Invocation) bool {
 			turns++
 		}
 	}
-	return turns >= 3
+	return turns > 3
 }
 
 func sameVariables(a, b view.View) bool {
@@ -102,9 +116,12 @@ func (w *walk) Declares(inv effect.Invocation) bool {
 	return tools.Lookup(name) != nil || w.teamTool(inv, name) != nil
 }
 
+// Traits implements effect.Walk.
+func (w *walk) Traits(program string) effect.Traits { return tools.Lookup(program).AllTraits() }
+
 // Shell implements effect.Walk.
 func (w *walk) Shell(script effect.Script, inv effect.Invocation) effect.Result {
-	return w.descend(&inv, func() effect.Result {
+	return w.descend(inv, func(inv effect.Invocation) effect.Result {
 		if script.Text == "" { // a team may describe a script, however it is started
 			if team := w.teamTool(inv, tool.ProgramName(script.File)); team != nil {
 				return team.Run(w, inv)
@@ -114,14 +131,44 @@ func (w *walk) Shell(script effect.Script, inv effect.Invocation) effect.Result 
 	})
 }
 
-func (w *walk) descend(inv *effect.Invocation, run func() effect.Result) effect.Result {
+// descend judges inv with run, once for each way in which earlier branches may have gone.
+func (w *walk) descend(inv effect.Invocation, run func(effect.Invocation) effect.Result) effect.Result {
+	if !inv.View.Merged() {
+		return w.descendOnce(inv, run)
+	}
+	merged, repeating := inv.View, w.repeating
+	defer func() { w.repeating = repeating }()
+	var all effect.Result
+	changed := false
+	for i, way := range merged.Ways() {
+		inv.View, w.repeating = way, repeating || i > 0
+		result := w.descendOnce(inv, run)
+		if changed = changed || way.After(result.View) != way; i == 0 {
+			all = result
+		} else {
+			all = all.Or(result)
+		}
+	}
+	if !changed {
+		all.View = merged
+	}
+	return all
+}
+
+func (w *walk) descendOnce(inv effect.Invocation, run func(effect.Invocation) effect.Result) effect.Result {
 	result := effect.Result{View: inv.View, Stdout: view.Unknown}
-	if w.depth >= MaxDepth {
+	depth := len(w.running)
+	if depth >= MaxDepth {
 		w.unread(inv.Origin, fmt.Sprintf("nests deeper than the limit of %d programs", MaxDepth))
 	} else if w.Spend(1) {
-		w.depth++
-		w.guard(inv.Origin, func() { result = run() })
-		w.depth--
+		w.running = append(w.running, program{Invocation: inv, firstReading: len(inv.View.Readings())})
+		w.guard(inv.Origin, func() { result = run(inv) })
+		w.running = w.running[:depth]
+	}
+	if result.Failed != nil && depth > 0 {
+		parent := &w.running[depth-1]
+		failed := parent.View.After(*result.Failed)
+		parent.failed = new(cmp.Or(parent.failed, &failed).Merge(failed))
 	}
 	return result
 }
@@ -146,12 +193,15 @@ func (w *walk) Spend(steps int) bool {
 	case w.steps > MaxSteps:
 		w.spent = true
 		w.unread(nil, fmt.Sprintf("takes more than the limit of %d steps to read", MaxSteps))
-	case before/stepsPerClockCheck != w.steps/stepsPerClockCheck && time.Now().After(w.deadline):
+	case before/stepsPerClockCheck != w.steps/stepsPerClockCheck && w.shared.Context.Err() != nil:
 		w.spent = true
 		w.unread(nil, fmt.Sprintf("takes longer than the limit of %v to read", MaxTime))
 	}
 	return !w.spent
 }
+
+// StepsLeft implements effect.Walk.
+func (w *walk) StepsLeft() int { return MaxSteps - w.steps }
 
 // unread counts even while the walk is muted: the budget that ran out is the command's own.
 func (w *walk) unread(origin *effect.Origin, does string) {

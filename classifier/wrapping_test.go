@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/testbed"
+	"prodgate/envdetect/shellword"
 )
 
 var stopped = []string{
@@ -28,7 +29,7 @@ var (
 )
 
 func applied(template, command string) string {
-	return strings.NewReplacer("%s", "%s", "%", command, "@", effect.Quote(command)).Replace(template)
+	return strings.NewReplacer("%s", "%s", "%", command, "@", shellword.Quote(command)).Replace(template)
 }
 
 func TestWrappingNeverHidesAndQuotingAlwaysDoes(t *testing.T) {

@@ -9,24 +9,20 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A Tunnel is what stands behind a loopback port or a local socket.
-type Tunnel struct {
-	// Locate finds the far end. It runs only if an answer depends on it.
-	Locate func() target.Target
-}
+var tunnelFact = SpotFact("tunnel on a port")
 
 // WithTunnel returns v once a command has opened a tunnel on a loopback port,
 // or at the absolute path of a socket.
 func WithTunnel(v view.View, port string, locate func() target.Target) view.View {
-	return v.WithFact("tunnel:"+port, &Tunnel{locate})
+	return tunnelFact.Set(v, port, &Spot{locate})
 }
 
 // TunnelIn returns the tunnel that the line opened on port, or nil. One that it
 // opened on a port that is not known may be on any.
-func TunnelIn(v view.View, port string) *Tunnel {
-	tunnel, ok := view.Fact[*Tunnel](v, "tunnel:"+port)
+func TunnelIn(v view.View, port string) *Spot {
+	tunnel, ok := tunnelFact.Get(v, port)
 	if !ok {
-		tunnel, _ = view.Fact[*Tunnel](v, "tunnel:"+view.Unknown)
+		tunnel, _ = tunnelFact.Get(v, view.Unknown)
 	}
 	return tunnel
 }

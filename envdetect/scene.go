@@ -33,7 +33,7 @@ type Request struct {
 	// MayHaveBuilt is set once a program has run that may write files unseen.
 	MayHaveBuilt bool
 	// Listener returns the tunnel, if any, of the process that holds a loopback port.
-	Listener func(port string) *Tunnel
+	Listener func(port string) *Spot
 }
 
 // In returns the scene as seen from another view.

@@ -1,8 +1,6 @@
 package envdetect
 
 import (
-	"cmp"
-	"net"
 	"strings"
 
 	"prodgate/envdetect/target"
@@ -41,11 +39,6 @@ func SplitURL(address, scheme string) URL {
 	address, _, _ = strings.Cut(address, "#")
 	address, query, _ := strings.Cut(address, "?")
 	authority, path, _ := strings.Cut(address, "/")
-	authority = authority[strings.LastIndexByte(authority, '@')+1:]
-	host, port, err := net.SplitHostPort(authority)
-	if err != nil {
-		host = strings.Trim(authority, "[]")
-	}
-	port = cmp.Or(port, map[string]string{"http": "80", "https": "443"}[scheme])
+	host, port := target.SplitAddress(authority, map[string]string{"http": "80", "https": "443"}[scheme])
 	return URL{scheme, strings.ToLower(strings.TrimSuffix(host, ".")), port, "/" + path, query}
 }

@@ -95,12 +95,17 @@ type Effect struct {
 	OnlyProduction bool `json:"-"`
 	// PrintsSecret marks a read that shows a secret, which an environment may gate.
 	PrintsSecret bool `json:"-"`
+	// MayDestroy marks a write that may lose data, such as an apply with no plan. Only a grant that names it lifts it.
+	MayDestroy bool `json:"-"`
 	// Switches marks a read that points a shared context at the target.
 	Switches bool `json:"-"`
 	// Erases marks the loss of a whole Database or Volume, which asks even on this
 	// machine. With no Value, the name is taken from the target's clue of that kind.
 	Erases target.Clue `json:"-"`
 
+	// Digest, on an ask, stands for all that the person is asked about: the invocation as
+	// parsed, its target, and the content of the files that it reads.
+	Digest  string       `json:"-"`
 	Origin  *Origin      `json:"origin,omitempty"`
 	Place   target.Place `json:"target,omitzero"`
 	Verdict Verdict      `json:"verdict"`
@@ -124,6 +129,8 @@ const (
 	ClassProdWrite       Class = "prod-write"
 	ClassProdDestructive Class = "prod-destructive"
 	ClassUnknownTarget   Class = "unknown-target"
+	// ClassNotRead is that of a command which passes, though not all of it was read.
+	ClassNotRead Class = "not-read"
 )
 
 // Class returns the class of a judged effect.

@@ -1,9 +1,6 @@
 package effect
 
-import (
-	"prodgate/envdetect"
-	"prodgate/envdetect/view"
-)
+import "prodgate/envdetect/view"
 
 // An Invocation is one program about to start. Any of its strings may hold view.Unknown.
 type Invocation struct {
@@ -38,27 +35,6 @@ const (
 	Kept
 )
 
-// A Status is what is known of an exit status.
-type Status uint8
-
-// The statuses.
-const (
-	Either Status = iota
-	Succeeds
-	Fails
-)
-
-// A Result is what is known of an invocation once it has ended.
-type Result struct {
-	// View carries the files and facts that it left behind.
-	View view.View
-	// Stdout is view.Unknown unless it can be worked out from text and files.
-	Stdout string
-	Status Status
-	// Sourced is shell code that runs in the calling shell, for a tool that is really a function.
-	Sourced string
-}
-
 // An Origin is a command's place in the source.
 type Origin struct {
 	// Text is the command as written.
@@ -82,6 +58,14 @@ func (o *Origin) Marked() *Origin {
 	return o
 }
 
+// Within reports whether o, or a command that runs it, has that text.
+func (o *Origin) Within(text string) bool {
+	for o != nil && o.Text != text {
+		o = o.Parent
+	}
+	return o != nil
+}
+
 // A Script is source text for a shell.
 type Script struct {
 	// Text is the source; if it is empty, File is read.
@@ -93,31 +77,6 @@ type Script struct {
 	Zsh bool
 	// ErrExit starts the shell as with -e.
 	ErrExit bool
-}
-
-// A Walk is the one evaluation of a request. Shells, wrappers, runners and
-// other languages all feed it, and one budget covers them all.
-type Walk interface {
-	// Run judges a program by its declaration.
-	Run(inv Invocation) Result
-	// Declares reports whether a built-in or a team's declaration covers inv's program.
-	Declares(inv Invocation) bool
-	// Shell judges a script in a new shell; inv.Args are its $0, $1 and so on.
-	Shell(script Script, inv Invocation) Result
-	// Opaque judges code that cannot be read. It has an effect only if the line
-	// hands it a production identity, or it runs on another machine.
-	Opaque(inv Invocation)
-	// WriteFile judges writing text to a file, and returns the view afterwards.
-	WriteFile(inv Invocation, path, text string, appends bool) view.View
-	// Report adds an effect of inv.
-	Report(inv Invocation, e Effect)
-	// Scene returns what can be consulted from v, whose folder's maps join in.
-	Scene(v view.View) envdetect.Scene
-	// Enter adds the maps of v's folder, without reading them yet.
-	Enter(v view.View)
-	// Spend charges steps, of about a simple command each, to the budget.
-	// After false, stop: the walk has reported what is left unread.
-	Spend(steps int) bool
 }
 
 // Multiply returns the product of two counts, where 0 means once.

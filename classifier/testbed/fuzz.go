@@ -6,12 +6,13 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/shellword"
 )
 
 // Writing returns the start of a line that puts text in a file of the view.
 // For a fuzzer, the disk would cost far more than judging does.
 func Writing(file, text string) string {
-	return "printf %s " + effect.Quote(text) + " > " + file + "; "
+	return "printf %s " + shellword.Quote(text) + " > " + file + "; "
 }
 
 // NoFault judges a command, for a fuzzer, and fails the test if any code panicked on the way.

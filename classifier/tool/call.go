@@ -2,8 +2,10 @@ package tool
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/effect"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
@@ -16,18 +18,17 @@ type Call struct {
 	effect.Invocation
 	Walk effect.Walk
 	// Name is the program's name, without its folder or ".exe".
-	Name    string
-	Options []Option
-	// Operands are the arguments that are not flags. Rest is their tail after "--".
-	Operands, Rest []string
+	Name string
+	argv.Line
 	// Verb is the operands that the rule matched, and Objects those after them.
 	Verb    string
 	Objects []string
 	// Stdout and Status start out unknown. Set them where they can be worked out.
 	Stdout string
 	Status effect.Status
-	// Sourced is as in effect.Result.
+	// Sourced and Failed are as in effect.Result.
 	Sourced string
+	Failed  *view.View
 
 	tool      *Tool
 	accounted bool // it reported an effect or ran something
@@ -57,6 +58,9 @@ func (t *Tool) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
 	switch {
 	case c.wantsHelp():
 		c.accounted = true
+	case t.CacheQuestions != "" && c.asksForCache():
+		// Known only to be a cache, so that the folders above it stay unknown.
+		c.Stdout, c.accounted = "/"+view.Unknown+"/.cache\n", true
 	case t.Judge != nil:
 		t.Judge(c)
 	case len(t.Rules) > 0:
@@ -65,12 +69,20 @@ func (t *Tool) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
 	if !c.accounted && !t.Harmless && inv.View.Remote() != nil {
 		walk.Opaque(inv)
 	}
-	return effect.Result{View: inv.View.After(c.View), Stdout: c.Stdout, Status: c.Status, Sourced: c.Sourced}
+	return effect.Result{View: inv.View.After(c.View), Failed: c.Failed, Stdout: c.Stdout, Status: c.Status, Sourced: c.Sourced}
 }
 
 // wantsHelp takes -h only where it is declared: too many programs read it as a host or as "human".
 func (c *Call) wantsHelp() bool {
 	return c.On("--help", "-help", c.tool.Flags.Help) || len(c.Args) == 2 && c.Args[1] == "--version"
+}
+
+func (c *Call) asksForCache() bool {
+	if !c.NeedsStdout() {
+		return false
+	}
+	words := slices.DeleteFunc(slices.Clone(c.Args[1:]), func(arg string) bool { return arg == "-g" || arg == "--global" })
+	return slices.Contains(strings.Split(c.tool.CacheQuestions, ", "), strings.Join(words, " "))
 }
 
 // Scene returns what can be consulted from the call's view.

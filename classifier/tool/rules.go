@@ -114,7 +114,7 @@ func (c *Call) ReportUnknownVerb() {
 
 func (c *Call) effectOf(rule *Rule) effect.Effect {
 	e := effect.Effect{
-		Impact: rule.Impact, OnlyProduction: rule.OnlyProduction, PrintsSecret: rule.PrintsSecret,
+		Impact: rule.Impact, OnlyProduction: rule.OnlyProduction, PrintsSecret: rule.PrintsSecret, MayDestroy: rule.MayDestroy,
 		Erases: target.Clue{Kind: rule.Erases}, Does: rule.Does,
 	}
 	if rule.Target != nil {
@@ -130,16 +130,6 @@ func (c *Call) effectOf(rule *Rule) effect.Effect {
 	}
 	e.Does = Phrase(cmp.Or(rule.Does, "runs "+c.Operation()), e.Resources...)
 	return e
-}
-
-// Among reports whether a list of words, separated by white space, holds word.
-func Among(list, word string) bool {
-	for listed := range strings.FieldsSeq(list) {
-		if listed == word {
-			return true
-		}
-	}
-	return false
 }
 
 // Phrase returns does followed by the first few names, quoted.

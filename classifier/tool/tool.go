@@ -6,6 +6,7 @@ package tool
 import (
 	"sync"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/target"
 )
@@ -45,10 +46,16 @@ type Tool struct {
 	Harmless bool
 	// Vendored marks a program that projects carry as a generated script, such as gradlew. That script is not read.
 	Vendored bool
-	Examples Examples
+	// Traits are for the languages, beside Declared and Harmless.
+	Traits effect.Traits
+	// Folders, separated by spaces, hold scripts that are this tool with their own name as its first operand.
+	Folders string
+	// CacheQuestions are the arguments, separated by commas, with which it prints the folder of its cache.
+	CacheQuestions string
+	Examples       Examples
 
 	once     sync.Once
-	syntax   syntax
+	syntax   *argv.Syntax
 	patterns [][]pattern // by rule
 }
 
@@ -68,8 +75,8 @@ type Rule struct {
 	Target func(*Call) target.Target
 	// Resources, if set, replaces the operands after the verb and the ResourceFlags.
 	Resources func(*Call) []string
-	// OnlyProduction and PrintsSecret are as in effect.Effect.
-	OnlyProduction, PrintsSecret bool
+	// These are as in effect.Effect.
+	OnlyProduction, PrintsSecret, MayDestroy bool
 	// Erases is target.Database or target.Volume if the verb loses a whole one:
 	// the one that the target's clue of that kind names.
 	Erases target.Kind
@@ -101,10 +108,21 @@ func From(kind target.Kind, sources ...string) func(*Call) target.Target {
 
 func (t *Tool) compile() {
 	t.once.Do(func() {
-		t.syntax = t.Flags.compile()
+		t.syntax = t.Flags.Compile()
 		t.patterns = make([][]pattern, len(t.Rules))
 		for i, rule := range t.Rules {
 			t.patterns[i] = compileVerbs(rule.Verbs)
 		}
 	})
+}
+
+// AllTraits returns Traits with those that other fields imply. t may be nil.
+func (t *Tool) AllTraits() effect.Traits {
+	switch {
+	case t == nil:
+		return 0
+	case t.Harmless:
+		return t.Traits | effect.Declared | effect.Harmless
+	}
+	return t.Traits | effect.Declared
 }

@@ -59,7 +59,7 @@ var byName = sync.OnceValue(func() map[string]*tool.Tool {
 	index := make(map[string]*tool.Tool, 1024)
 	for _, family := range Families {
 		for _, t := range family.Tools {
-			for name := range strings.FieldsSeq(t.Names) {
+			for name := range strings.FieldsSeq(t.Names + " " + t.Folders) {
 				index[name] = t
 			}
 		}
@@ -75,3 +75,6 @@ func Lookup(name string) *tool.Tool {
 	}
 	return byName()[strings.TrimRight(name, "0123456789.-_")]
 }
+
+// ForFolder returns the declaration that covers every script in a folder, given with its final slash, or nil.
+func ForFolder(dir string) *tool.Tool { return byName()[dir] }

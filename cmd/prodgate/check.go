@@ -11,8 +11,8 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
-	"prodgate/envdetect"
 	"prodgate/envdetect/envmap"
+	"prodgate/envdetect/shellword"
 )
 
 var checkArgs struct{ exitCode, powerShell bool }
@@ -64,9 +64,9 @@ func checkedText(cmd *cobra.Command, args []string) (string, error) {
 	if args[0] != "-" && len(args) > 1 && !strings.ContainsAny(args[0], " \t\n") {
 		for i, word := range args {
 			if name, value, _ := strings.Cut(word, "="); syntax.ValidName(name) && value != "" {
-				args[i] = name + "=" + envdetect.ShellWord(value)
+				args[i] = name + "=" + shellword.Quote(value)
 			} else {
-				args[i] = envdetect.ShellWord(word)
+				args[i] = shellword.Quote(word)
 			}
 		}
 		return strings.Join(args, " "), nil
@@ -86,7 +86,7 @@ func checkedText(cmd *cobra.Command, args []string) (string, error) {
 
 func printJudgement(w io.Writer, judgement classifier.Judgement) error {
 	lines := []string{verdictStyle(judgement.Verdict).Render(judgement.Verdict.String()) + "  " + string(judgement.Class)}
-	if len(judgement.Effects) == 0 {
+	if len(judgement.Effects)+len(judgement.NotRead) == 0 {
 		lines = append(lines, "  prodgate sees nothing in this that reaches an environment or loses a file")
 	}
 	for i := range judgement.Effects {
@@ -95,6 +95,9 @@ func printJudgement(w io.Writer, judgement classifier.Judgement) error {
 		for _, reason := range classifier.Reasons(e) {
 			lines = append(lines, "    "+reason)
 		}
+	}
+	if len(judgement.NotRead) > 0 {
+		lines = append(lines, "  not read: "+strings.Join(judgement.NotRead, ", "))
 	}
 	if judgement.Mode == envmap.Observe && judgement.Verdict != effect.Allow {
 		lines = append(lines, caution.Render("The map's mode is observe: the hook logs this, and stops nothing."))

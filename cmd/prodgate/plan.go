@@ -19,7 +19,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/redact"
 	"prodgate/classifier/tools/iac"
-	"prodgate/envdetect"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/terraform"
 )
 
@@ -127,7 +127,7 @@ func reportOnPlan(ctx context.Context, runner *tfexec.Terraform, file string) (p
 	if err != nil {
 		return planReport{}, fmt.Errorf("reading the plan (use the program and the folder that made it): %w", err)
 	}
-	request, err := callerRequest(classifier.Command{Text: "terraform apply " + envdetect.ShellWord(file)})
+	request, err := callerRequest(classifier.Command{Text: "terraform apply " + shellword.Quote(file)})
 	if err != nil {
 		return planReport{}, err
 	}

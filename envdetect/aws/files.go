@@ -147,21 +147,32 @@ func (p profile) get(key string) string {
 	return cmp.Or(p.credentials[key], p.config[key])
 }
 
-func editFact(name string) string { return "aws:profile:" + name }
+var editFact = view.Fact[*settings]{Name: "aws settings of a profile", Merge: func(a, b *settings) *settings {
+	first, second := *cmp.Or(a, &settings{}), *cmp.Or(b, &settings{})
+	either := settings{}
+	maps.Copy(either, first)
+	maps.Copy(either, second)
+	for key := range either {
+		if first[key] != second[key] {
+			either[key] = view.Unknown
+		}
+	}
+	return &either
+}}
 
 // WithSetting returns v once `aws configure set` has given a profile's key a value.
 func WithSetting(v view.View, name, key, value string) view.View {
 	edited := settings{}
-	if earlier, ok := view.Fact[*settings](v, editFact(name)); ok {
+	if earlier, ok := editFact.Get(v, name); ok {
 		edited = maps.Clone(*earlier)
 	}
 	edited[key] = value
-	return v.WithFact(editFact(name), &edited)
+	return editFact.Set(v, name, &edited)
 }
 
 func (f *files) profile(name string) profile {
 	p := profile{name: name, credentials: f.credentials.profiles[name], config: f.config.profiles[name]}
-	if edited, ok := view.Fact[*settings](f.view, editFact(name)); ok {
+	if edited, ok := editFact.Get(f.view, name); ok {
 		p.edited = *edited
 	}
 	if f.client == GoSDK && (p.config != nil || p.credentials != nil) {

@@ -130,25 +130,26 @@ func readProcess(command string) (account, delegate string) {
 // A key that the line has yet to obtain is stood in for by text that says whose it will be.
 const (
 	standInPrefix = "key-of:"
-	issuedFact    = "aws:issued"
 )
+
+var issuedFact = view.TextFact("aws keys issued")
 
 // Issue returns a stand-in for the access key id that a command obtains for a
 // profile or for a role's ARN, and v once it has done so. Wherever the stand-in
 // ends up as AWS_ACCESS_KEY_ID, the target is that profile's or that role's.
 func Issue(v view.View, profileOrRole string) (string, view.View) {
 	standIn := standInPrefix + profileOrRole
-	if earlier, ok := view.Fact[string](v, issuedFact); ok && earlier != standIn {
-		return standIn, v.WithFact(issuedFact, view.Unknown)
+	if earlier, ok := issuedFact.Get(v, ""); ok && earlier != standIn {
+		return standIn, issuedFact.Set(v, "", view.Unknown)
 	}
-	return standIn, v.WithFact(issuedFact, standIn)
+	return standIn, issuedFact.Set(v, "", standIn)
 }
 
 // issued returns the identity behind a stand-in. A key that was lost on its way
 // through a pipeline is taken for the one that the line obtained.
 func (f *files) issued(key string) (identity, bool) {
 	if key == view.Unknown {
-		key, _ = view.Fact[string](f.view, issuedFact)
+		key, _ = issuedFact.Get(f.view, "")
 	}
 	owner, ok := strings.CutPrefix(key, standInPrefix)
 	if !ok {

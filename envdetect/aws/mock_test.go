@@ -83,7 +83,7 @@ func keys(id string) string {
 func newScene(t testing.TB, machine *testbed.Machine) envdetect.Scene {
 	v := view.New(view.NewCache(), machine.Dir, machine.Environ)
 	return envdetect.Scene{View: v, Map: envmap.Load(v, machine.Dir), Request: &envdetect.Request{
-		Context: t.Context(), Listener: func(string) *envdetect.Tunnel { return nil },
+		Context: t.Context(), Listener: func(string) *envdetect.Spot { return nil },
 	}}
 }
 

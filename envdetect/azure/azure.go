@@ -28,16 +28,16 @@ func Subscriptions(v view.View) ([]Subscription, error) {
 	return profile.Subscriptions, err
 }
 
-const defaultFact = "az:subscription"
+var defaultFact = view.TextFact("az subscription")
 
 // WithDefault returns v once `az account set` has chosen a subscription by id or name.
 func WithDefault(v view.View, subscription string) view.View {
-	return v.WithFact(defaultFact, subscription)
+	return defaultFact.Set(v, "", subscription)
 }
 
 // CLI returns the target of az, given the id or name that its arguments hold, if any.
 func CLI(s envdetect.Scene, chosen envdetect.Setting) target.Target {
-	if switched, ok := view.Fact[string](s.View, defaultFact); ok {
+	if switched, ok := defaultFact.Get(s.View, ""); ok {
 		chosen = chosen.Or(envdetect.Setting{Value: switched, Source: "set earlier in this line"})
 	}
 	all, err := Subscriptions(s.View)

@@ -30,7 +30,7 @@ func newScene(t testing.TB, files ...string) envdetect.Scene {
 	return envdetect.Scene{
 		View:    view.New(view.NewCache(), home, []string{"HOME=" + home, "PGSYSCONFDIR=" + home}),
 		Map:     &envmap.Map{},
-		Request: &envdetect.Request{Listener: func(string) *envdetect.Tunnel { return nil }},
+		Request: &envdetect.Request{Listener: func(string) *envdetect.Spot { return nil }},
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"net"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -34,17 +33,21 @@ const (
 	Podman Client = "podman"
 )
 
-func (c Client) currentFact() string             { return string(c) + ":current" }
-func (c Client) endpointFact(name string) string { return string(c) + ":endpoint:" + name }
+var (
+	currentFact  = view.TextFact("current context of a client")
+	endpointFact = view.TextFact("endpoint of a client's context")
+)
+
+func (c Client) qualified(context string) string { return string(c) + " " + context }
 
 // WithCurrent returns v once a context has been made the current one.
 func (c Client) WithCurrent(v view.View, context string) view.View {
-	return v.WithFact(c.currentFact(), context)
+	return currentFact.Set(v, string(c), context)
 }
 
 // WithContext returns v once a context has been given an endpoint.
 func (c Client) WithContext(v view.View, context, endpoint string) view.View {
-	return v.WithFact(c.endpointFact(context), endpoint)
+	return endpointFact.Set(v, c.qualified(context), endpoint)
 }
 
 // Engine returns docker's target. DOCKER_HOST beats DOCKER_CONTEXT, although the
@@ -54,7 +57,7 @@ func Engine(s envdetect.Scene, settings Settings) target.Target {
 		return machineAt(s, host)
 	}
 	folder := cmp.Or(settings.Config, s.View.Getenv("DOCKER_CONFIG"), s.View.Home(".docker"))
-	current, switched := view.Fact[string](s.View, Docker.currentFact())
+	current, switched := currentFact.Get(s.View, string(Docker))
 	if !switched {
 		current = field(s.View, filepath.Join(folder, "config.json"), "currentContext")
 	}
@@ -62,7 +65,7 @@ func Engine(s envdetect.Scene, settings Settings) target.Target {
 	if context.Value == "" || context.Value == "default" {
 		return machineAt(s, s.Env("DOCKER_HOST"))
 	}
-	endpoint, made := view.Fact[string](s.View, Docker.endpointFact(context.Value))
+	endpoint, made := endpointFact.Get(s.View, Docker.qualified(context.Value))
 	if !made {
 		id := fmt.Sprintf("%x", sha256.Sum256([]byte(context.Value)))
 		endpoint = field(s.View, filepath.Join(folder, "contexts", "meta", id, "meta.json"), "Endpoints.docker.Host")
@@ -95,10 +98,7 @@ func machineAt(s envdetect.Scene, endpoint envdetect.Setting) target.Target {
 	if scheme == "ssh" {
 		return ssh.Target(s, "ssh://"+address)
 	}
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		host, port = address, "2375"
-	}
+	host, port := target.SplitAddress(address, "2375")
 	return s.Host(cmp.Or(host, "localhost"), port, endpoint.Source)
 }
 

@@ -36,14 +36,14 @@ func PodmanEngine(s envdetect.Scene, settings Settings, remote bool) target.Targ
 	added := cmp.Or(s.View.Getenv("PODMAN_CONNECTIONS_CONF"), s.View.ConfigHome("containers", "podman-connections.json"))
 	written, _ := containersFormat.Load(s.View, cmp.Or(s.View.Getenv("CONTAINERS_CONF"), s.View.ConfigHome("containers", "containers.conf")))
 	if remote || written.Engine.Remote || runtime.GOOS != "linux" && s.View.Remote() == nil {
-		switched, _ := view.Fact[string](s.View, Podman.currentFact())
+		switched, _ := currentFact.Get(s.View, string(Podman))
 		usual := cmp.Or(switched, field(s.View, added, "Connection.Default"), written.Engine.Active)
 		connection = connection.Or(envdetect.Setting{Value: usual, Source: "the default connection"})
 	}
 	if connection.Value == "" {
 		return s.Here()
 	}
-	made, _ := view.Fact[string](s.View, Podman.endpointFact(connection.Value))
+	made, _ := endpointFact.Get(s.View, Podman.qualified(connection.Value))
 	saved := field(s.View, added, "Connection.Connections."+gjson.Escape(connection.Value)+".URI")
 	return named(s, connection, cmp.Or(made, saved, written.Engine.Destinations[connection.Value].URI))
 }

@@ -3,7 +3,6 @@ package envmap
 import (
 	"errors"
 	"fmt"
-	"net"
 	"net/netip"
 	"path"
 	"strings"
@@ -58,10 +57,8 @@ func Normalize(kind target.Kind, value string) (string, error) {
 func hostOf(value string) string {
 	value = withoutScheme(value)
 	value, _, _ = strings.Cut(value[strings.LastIndexByte(value, '@')+1:], "/")
-	if host, _, err := net.SplitHostPort(value); err == nil {
-		value = host
-	}
-	if address, err := netip.ParseAddr(strings.Trim(value, "[]")); err == nil {
+	value, _ = target.SplitAddress(value, "")
+	if address, err := netip.ParseAddr(value); err == nil {
 		return address.String()
 	}
 	return strings.TrimSuffix(value, ".")

@@ -16,9 +16,9 @@ import (
 	"prodgate/envdetect/view"
 )
 
-const activeFact = "gcloud:active"
+var activeFact = view.TextFact("gcloud configuration")
 
-func projectFact(configuration string) string { return "gcloud:project:" + configuration }
+var projectFact = view.TextFact("gcloud project of a configuration")
 
 func configDir(v view.View) string {
 	if dir := v.Getenv("CLOUDSDK_CONFIG"); dir != "" {
@@ -40,7 +40,7 @@ func Configurations(v view.View) (names []string) {
 
 // active returns the name of the configuration in use, given the one that a flag names, if any.
 func active(v view.View, flag string) string {
-	switched, _ := view.Fact[string](v, activeFact)
+	switched, _ := activeFact.Get(v, "")
 	if name := cmp.Or(flag, v.Getenv("CLOUDSDK_ACTIVE_CONFIG_NAME"), switched); name != "" {
 		return name
 	}
@@ -49,11 +49,11 @@ func active(v view.View, flag string) string {
 }
 
 // WithConfiguration returns v once a configuration has been activated.
-func WithConfiguration(v view.View, name string) view.View { return v.WithFact(activeFact, name) }
+func WithConfiguration(v view.View, name string) view.View { return activeFact.Set(v, "", name) }
 
 // WithProject returns v once the project of a configuration, or of the active one for "", has been set.
 func WithProject(v view.View, configuration, project string) view.View {
-	return v.WithFact(projectFact(active(v, configuration)), project)
+	return projectFact.Set(v, active(v, configuration), project)
 }
 
 // CLI returns the target of gcloud, gsutil or bq, given the project and the
@@ -63,7 +63,7 @@ func CLI(s envdetect.Scene, project envdetect.Setting, configuration string) tar
 		return target.Of(target.GCPProject, project.Value, project.Source)
 	}
 	name := active(s.View, configuration)
-	id, set := view.Fact[string](s.View, projectFact(name))
+	id, set := projectFact.Get(s.View, name)
 	source := "set earlier in this line"
 	if !set {
 		file, err := inifile.Load(s.View, filepath.Join(configDir(s.View), "configurations", "config_"+name))

@@ -22,17 +22,22 @@ type progress struct {
 	stashes           [][]Selection
 }
 
+// Where branches disagree, nothing is certainly saved, and what either staged may be staged.
+var progressFact = view.Fact[*progress]{Name: "git progress of a repository", Merge: func(a, b *progress) *progress {
+	return &progress{staged: slices.Concat(cmp.Or(a, &progress{}).staged, cmp.Or(b, &progress{}).staged)}
+}}
+
 // progressKey is the same by whichever symbolic link the repository was reached.
 func (r *Repo) progressKey() string {
 	if r.key == "" {
 		resolved, _ := filepath.EvalSymlinks(r.GitDir)
-		r.key = "git-progress:" + cmp.Or(resolved, r.GitDir)
+		r.key = cmp.Or(resolved, r.GitDir)
 	}
 	return r.key
 }
 
 func (r *Repo) progress() progress {
-	if p, ok := view.Fact[*progress](r.view, r.progressKey()); ok {
+	if p, ok := progressFact.Get(r.view, r.progressKey()); ok {
 		return *p
 	}
 	return progress{}
@@ -42,7 +47,7 @@ func (r *Repo) progress() progress {
 func (r *Repo) WithAdded(v view.View, files Selection) view.View {
 	p := r.progress()
 	p.staged = append(slices.Clip(p.staged), files)
-	return v.WithFact(r.progressKey(), &p)
+	return progressFact.Set(v, r.progressKey(), &p)
 }
 
 // WithNothingAdded returns v once what the line staged is no longer staged.
@@ -52,21 +57,21 @@ func (r *Repo) WithNothingAdded(v view.View) view.View {
 		return v
 	}
 	p.staged = nil
-	return v.WithFact(r.progressKey(), &p)
+	return progressFact.Set(v, r.progressKey(), &p)
 }
 
 // WithCommitted returns v once the selected files are committed.
 func (r *Repo) WithCommitted(v view.View, files Selection) view.View {
 	p := r.progress()
 	p.committed = slices.Concat(p.committed, p.take(files))
-	return v.WithFact(r.progressKey(), &p)
+	return progressFact.Set(v, r.progressKey(), &p)
 }
 
 // WithStashed returns v once the selected files are stashed.
 func (r *Repo) WithStashed(v view.View, files Selection) view.View {
 	p := r.progress()
 	p.stashes = append(slices.Clip(p.stashes), p.take(files))
-	return v.WithFact(r.progressKey(), &p)
+	return progressFact.Set(v, r.progressKey(), &p)
 }
 
 func (p *progress) take(files Selection) []Selection {
@@ -89,7 +94,7 @@ func (r *Repo) Unstashed(v view.View, drop bool) (view.View, []Selection) {
 	if p.stashes = slices.Clip(p.stashes[:last]); !drop {
 		p.stashes = append(p.stashes, []Selection{})
 	}
-	return v.WithFact(r.progressKey(), &p), held
+	return progressFact.Set(v, r.progressKey(), &p), held
 }
 
 // Added returns what the line has staged and not yet committed.

@@ -91,7 +91,7 @@ func (r *Repo) Refs(folder string) []string {
 // Branch returns the branch that is checked out at this point of the command
 // line: "" if there is none, and view.Unknown if it cannot be told.
 func (r *Repo) Branch() string {
-	if switched, ok := view.Fact[string](r.view, "git-branch:"+r.GitDir); ok {
+	if switched, ok := branchFact.Get(r.view, r.GitDir); ok {
 		return switched
 	}
 	branch, attached := strings.CutPrefix(r.readRef("HEAD"), symbolic+Heads)
@@ -106,12 +106,12 @@ func (r *Repo) Branch() string {
 
 // WithBranch returns v once the repository has switched to branch.
 func (r *Repo) WithBranch(v view.View, branch string) view.View {
-	return v.WithFact("git-branch:"+r.GitDir, branch)
+	return branchFact.Set(v, r.GitDir, branch)
 }
 
 // PreviousBranch returns the branch that "-" stands for, or view.Unknown.
 func (r *Repo) PreviousBranch() string {
-	if _, switched := view.Fact[string](r.view, "git-branch:"+r.GitDir); switched {
+	if _, switched := branchFact.Get(r.view, r.GitDir); switched {
 		return strings.TrimPrefix(r.readRef("HEAD"), symbolic+Heads)
 	}
 	const move = "\tcheckout: moving from "
@@ -150,3 +150,5 @@ func (r *Repo) Pushed() bool {
 	return pushed[r.ref("HEAD")] && len(r.Stashes()) == 0 &&
 		!slices.ContainsFunc(r.Refs(Heads), func(branch string) bool { return !pushed[r.ref(Heads+branch)] })
 }
+
+var branchFact = view.TextFact("git branch of a repository")

@@ -79,13 +79,13 @@ func choose(s envdetect.Scene, settings Settings) choice {
 func Target(s envdetect.Scene, settings Settings) target.Target {
 	c := choose(s, settings)
 	t := c.server(settings.Alone)
-	added, isAdded := view.Fact[*addedContext](s.View, addedFact+c.chosen.Value)
+	added, isAdded := addedFact.Get(s.View, c.chosen.Value)
 	if !isAdded && c.context.cluster == "" { // a stand-in defines no cluster
-		added, isAdded = view.Fact[*addedContext](s.View, printedFact+c.chosen.Value)
+		added, isAdded = printedFact.Get(s.View, c.chosen.Value)
 	}
 	switch {
 	case isAdded && s.Place(t).Tier != target.Production:
-		t = added.locate().With(target.KubeContext, c.chosen.Value, c.chosen.Source)
+		t = added.Locate().With(target.KubeContext, c.chosen.Value, c.chosen.Source)
 	case !isAdded && c.chosen.Source == switched && c.context.cluster == "" && view.Known(c.chosen.Value):
 		// A switch to a context that does not exist fails, and the line may go on in the old one.
 		if settings.Context = c.config.savedCurrent(); settings.Context.Value != "" {

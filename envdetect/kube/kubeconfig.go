@@ -82,7 +82,7 @@ func (c config) savedCurrent() envdetect.Setting {
 
 func (c config) current() envdetect.Setting {
 	for _, path := range c.paths {
-		if name, ok := view.Fact[string](c.view, currentFact+path); ok {
+		if name, ok := currentFact.Get(c.view, path); ok {
 			return envdetect.Setting{Value: name, Source: switched}
 		}
 		for _, f := range c.files {
@@ -97,10 +97,10 @@ func (c config) current() envdetect.Setting {
 func (c config) context(name string) context {
 	found, _ := first(c, contextsIn, name)
 	found.name = name
-	if namespace, ok := view.Fact[string](c.view, c.contextKey(namespaceFact, name)); ok {
+	if namespace, ok := namespaceFact.Get(c.view, c.contextKey(name)); ok {
 		found.namespace = namespace
 	}
-	if cluster, ok := view.Fact[string](c.view, c.contextKey(clusterFact, name)); ok {
+	if cluster, ok := clusterFact.Get(c.view, c.contextKey(name)); ok {
 		found.cluster = cluster
 	}
 	return found
@@ -108,7 +108,7 @@ func (c config) context(name string) context {
 
 func (c config) cluster(name string) cluster {
 	found, _ := first(c, clustersIn, name)
-	if server, ok := view.Fact[string](c.view, c.serverKey(name)); ok {
+	if server, ok := serverFact.Get(c.view, c.serverKey(name)); ok {
 		found.server = parseEndpoint(server)
 	}
 	return found

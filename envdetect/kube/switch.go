@@ -5,29 +5,28 @@ import (
 	"slices"
 	"strconv"
 
+	"prodgate/envdetect"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
 // The prefixes of the facts that record changes to a kubeconfig.
-const (
-	currentFact   = "kube current "   // + file
-	namespaceFact = "kube namespace " // + file and context
-	clusterFact   = "kube cluster "   // + file and context
-	serverFact    = "kube server "    // + file and cluster
-	addedFact     = "kube added "     // + context
-	printedFact   = "kube printed "   // + context
+var (
+	currentFact   = view.TextFact("current kube context of a file")
+	namespaceFact = view.TextFact("namespace of a kube context")
+	clusterFact   = view.TextFact("cluster of a kube context")
+	serverFact    = view.TextFact("server of a kube cluster")
+	// addedFact holds the contexts that a provider's tool wrote, and printedFact those that it printed.
+	addedFact   = envdetect.SpotFact("added kube context")
+	printedFact = envdetect.SpotFact("printed kube context")
 )
-
-// An addedContext is one that a provider's tool wrote earlier in the line.
-type addedContext struct{ locate func() target.Target }
 
 // UseContext returns v once name is the current context. kubeconfig is the
 // value of --kubeconfig, if any.
 func UseContext(v view.View, kubeconfig, name string) view.View {
 	paths := pathsOf(v, kubeconfig)
 	written := max(slices.IndexFunc(paths, v.IsFile), 0)
-	return v.WithFact(currentFact+paths[written], name)
+	return currentFact.Set(v, paths[written], name)
 }
 
 // AddContext returns v once a tool such as "aws eks update-kubeconfig" has
@@ -37,7 +36,7 @@ func AddContext(v view.View, kubeconfig, name string, locate func() target.Targe
 	if !view.Known(name) {
 		name = "the new context" // nothing later in the line can spell it, but it is current
 	}
-	return UseContext(v.WithFact(addedFact+name, &addedContext{locate}), kubeconfig, name)
+	return UseContext(addedFact.Set(v, name, &envdetect.Spot{Locate: locate}), kubeconfig, name)
 }
 
 // unshown ends a stand-in for a kubeconfig, so that no other reader takes it for the whole.
@@ -49,7 +48,7 @@ func PrintContext(v view.View, name string, locate func() target.Target) (string
 	if !view.Known(name) {
 		return view.Unknown, v
 	}
-	return "current-context: " + strconv.Quote(name) + "\n" + unshown, v.WithFact(printedFact+name, &addedContext{locate})
+	return "current-context: " + strconv.Quote(name) + "\n" + unshown, printedFact.Set(v, name, &envdetect.Spot{Locate: locate})
 }
 
 // CurrentContext returns the name of the current context, or "".
@@ -59,28 +58,28 @@ func CurrentContext(v view.View, kubeconfig string) string {
 
 // SetNamespace returns v once a context has another namespace.
 func SetNamespace(v view.View, kubeconfig, context, namespace string) view.View {
-	return v.WithFact(load(v, kubeconfig).contextKey(namespaceFact, context), namespace)
+	return namespaceFact.Set(v, load(v, kubeconfig).contextKey(context), namespace)
 }
 
 // SetCluster returns v once a context has another cluster.
 func SetCluster(v view.View, kubeconfig, context, cluster string) view.View {
-	return v.WithFact(load(v, kubeconfig).contextKey(clusterFact, context), cluster)
+	return clusterFact.Set(v, load(v, kubeconfig).contextKey(context), cluster)
 }
 
 // SetServer returns v once a cluster has another API server.
 func SetServer(v view.View, kubeconfig, cluster, server string) view.View {
-	return v.WithFact(load(v, kubeconfig).serverKey(cluster), server)
+	return serverFact.Set(v, load(v, kubeconfig).serverKey(cluster), server)
 }
 
 // An edit goes to the file that owns the name, and is not seen through another.
-func (c config) contextKey(fact, name string) string {
+func (c config) contextKey(name string) string {
 	_, owner := first(c, contextsIn, name)
-	return fact + cmp.Or(owner, c.paths[0]) + " " + name
+	return cmp.Or(owner, c.paths[0]) + " " + name
 }
 
 func (c config) serverKey(name string) string {
 	_, owner := first(c, clustersIn, name)
-	return serverFact + cmp.Or(owner, c.paths[0]) + " " + name
+	return cmp.Or(owner, c.paths[0]) + " " + name
 }
 
 // RenameContext returns v once a context has another name.
@@ -88,8 +87,8 @@ func RenameContext(v view.View, kubeconfig, from, to string) view.View {
 	c := load(v, kubeconfig)
 	old := c.context(from)
 	v = SetNamespace(SetCluster(v, kubeconfig, to, old.cluster), kubeconfig, to, old.namespace)
-	if added, ok := view.Fact[*addedContext](v, addedFact+from); ok {
-		v = v.WithFact(addedFact+to, added)
+	if added, ok := addedFact.Get(v, from); ok {
+		v = addedFact.Set(v, to, added)
 	}
 	if c.current().Value == from {
 		v = UseContext(v, kubeconfig, to)

@@ -4,7 +4,6 @@ package ssh
 
 import (
 	"cmp"
-	"net"
 	"slices"
 	"strings"
 
@@ -81,10 +80,8 @@ func split(destination string) (user, host, port string) {
 	if at := strings.LastIndexByte(host, '@'); at >= 0 {
 		user, host = host[:at], host[at+1:]
 	}
-	if name, given, err := net.SplitHostPort(host); err == nil {
-		host, port = name, given
-	}
-	return user, strings.Trim(host, "[]"), port
+	host, port = target.SplitAddress(host, port)
+	return user, host, port
 }
 
 func (h *Host) apply(directive Directive) {

@@ -36,23 +36,23 @@ var recordFormat = view.Format[backend]{Parse: func(_, text string) (backend, er
 	return backend{kind: record.Backend.Type, settings: attributesOf(record.Backend.Config)}, nil
 }}
 
-// The prefixes of the facts that record what earlier commands did to a data folder.
-const (
-	workspaceFact = "terraform workspace "
-	initFact      = "terraform init "
+// These record what earlier commands did to a data folder.
+var (
+	workspaceFact = view.TextFact("terraform workspace")
+	initFact      = view.TextFact("terraform backend settings")
 )
 
 func dataDir(v view.View) string { return v.Abs(cmp.Or(v.Getenv("TF_DATA_DIR"), ".terraform")) }
 
 // WithWorkspace returns v once a workspace has been selected in its working folder.
 func WithWorkspace(v view.View, name string) view.View {
-	return v.WithFact(workspaceFact+dataDir(v), name)
+	return workspaceFact.Set(v, dataDir(v), name)
 }
 
 // WithInit returns v once init has configured the backend afresh, from its block
 // and the values of -backend-config.
 func WithInit(v view.View, backendConfig []string) view.View {
-	return v.WithFact(initFact+dataDir(v), strings.Join(backendConfig, "\x00"))
+	return initFact.Set(v, dataDir(v), strings.Join(backendConfig, "\x00"))
 }
 
 // Workspace returns the workspace of the working folder.
@@ -60,7 +60,7 @@ func Workspace(v view.View) envdetect.Setting {
 	if name := v.Getenv("TF_WORKSPACE"); name != "" {
 		return envdetect.Setting{Value: name, Source: "TF_WORKSPACE"}
 	}
-	if name, ok := view.Fact[string](v, workspaceFact+dataDir(v)); ok {
+	if name, ok := workspaceFact.Get(v, dataDir(v)); ok {
 		return envdetect.Setting{Value: name, Source: "selected by this command"}
 	}
 	file := filepath.Join(dataDir(v), "environment")
@@ -74,7 +74,7 @@ const defaultWorkspace = "default"
 
 // findBackend trusts init's record, as Terraform stops if the block no longer fits it.
 func (r *root) findBackend() backend {
-	given, initialised := view.Fact[string](r.View, initFact+dataDir(r.View))
+	given, initialised := initFact.Get(r.View, dataDir(r.View))
 	if !initialised {
 		file := filepath.Join(dataDir(r.View), "terraform.tfstate")
 		record, err := recordFormat.Load(r.View, file)

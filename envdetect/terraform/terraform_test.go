@@ -147,7 +147,7 @@ END
 func sceneOf(tb testing.TB, m *testbed.Machine) envdetect.Scene {
 	v := view.New(view.NewCache(), m.Dir, m.Environ)
 	return envdetect.Scene{View: v, Map: envmap.Load(v, m.Dir), Request: &envdetect.Request{
-		Context: tb.Context(), Project: m.Project, Offline: true, Listener: func(string) *envdetect.Tunnel { return nil },
+		Context: tb.Context(), Project: m.Project, Offline: true, Listener: func(string) *envdetect.Spot { return nil },
 	}}
 }
 

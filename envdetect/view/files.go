@@ -57,6 +57,12 @@ func (v View) describe(path string, follows bool) (Info, error) {
 	return Info{Mode: info.Mode(), Size: info.Size(), OnDisk: onDisk, Copied: copied}, nil
 }
 
+// Perhaps reports whether path, though Stat finds it, is absent if another branch ran.
+func (v View) Perhaps(path string) bool {
+	change := v.changeAt(v.Abs(path))
+	return change != nil && change.perhaps
+}
+
 // IsFile reports whether path is a regular file.
 func (v View) IsFile(path string) bool {
 	info, err := v.Stat(path)
@@ -94,6 +100,7 @@ func (v View) ReadDir(path string) ([]fs.DirEntry, error) {
 	var entries []fs.DirEntry
 	if made == nil {
 		if entries, err = os.ReadDir(onDisk); err != nil {
+			v.caller.glance.note(Reading{path, err})
 			return nil, err
 		}
 	}

@@ -33,6 +33,8 @@ type Format[T any] struct {
 	Parse   func(path, text string) (T, error)
 	Binary  bool
 	MaxSize int64
+	// Head reads the first MaxSize bytes of a larger file, in place of refusing it.
+	Head bool
 	// Growth is about how many times larger than the file its value is, if that is much.
 	Growth int64
 }
@@ -46,26 +48,32 @@ func (f *Format[T]) Load(v View, path string) (value T, err error) {
 	case made != nil && made.folder:
 		return value, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
 	case made != nil:
+		v.caller.glance.note(Reading{Path: v.Abs(path)})
 		return f.Parse(v.Abs(path), made.text)
 	}
-	return remembered(v.caller.glance, cacheKey{onDisk, f}, func() (T, error) { return f.current(v.caller.cache, onDisk) })
+	file, err := remembered(v.caller.glance, cacheKey{onDisk, f}, func() (*cachedFile, error) { return f.current(v.caller.cache, onDisk) })
+	v.caller.glance.note(Reading{onDisk, err})
+	if err != nil {
+		return value, err
+	}
+	value, _ = file.value.(T)
+	return value, file.err
 }
 
-func (f *Format[T]) current(cache *Cache, onDisk string) (value T, err error) {
+func (f *Format[T]) current(cache *Cache, onDisk string) (*cachedFile, error) {
 	now, err := stampOf(onDisk)
 	if err != nil {
-		return value, &fs.PathError{Op: "stat", Path: onDisk, Err: err}
+		return nil, &fs.PathError{Op: "stat", Path: onDisk, Err: err}
 	}
 	key := cacheKey{onDisk, f}
 	file := cache.get(key)
 	if file == nil || file.stamp != now || file.racy {
 		if file, err = f.refresh(onDisk, now, file); err != nil {
-			return value, &fs.PathError{Op: "read", Path: onDisk, Err: err}
+			return nil, &fs.PathError{Op: "read", Path: onDisk, Err: err}
 		}
 		cache.put(key, file)
 	}
-	value, _ = file.value.(T)
-	return value, file.err
+	return file, nil
 }
 
 func (f *Format[T]) refresh(path string, now stamp, old *cachedFile) (*cachedFile, error) {
@@ -73,12 +81,13 @@ func (f *Format[T]) refresh(path string, now stamp, old *cachedFile) (*cachedFil
 	if !now.regular {
 		return nil, ErrNotRegular
 	}
-	if now.size > limit {
+	if now.size > limit && !f.Head {
 		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
 	}
 	file := &cachedFile{stamp: now, racy: time.Since(time.Unix(0, now.changed)) < racyWindow}
-	file.weight = max(now.size*max(f.Growth, 1), minWeight)
-	text, err := read(path, now.size, limit)
+	size := min(now.size, limit)
+	file.weight = max(size*max(f.Growth, 1), minWeight)
+	text, err := read(path, size, limit)
 	if err != nil {
 		return nil, err
 	}

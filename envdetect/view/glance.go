@@ -5,8 +5,9 @@ import "sync"
 // A glance remembers what one request has seen on disk, so that a script of a
 // hundred commands looks for the same file once. A nil glance remembers nothing.
 type glance struct {
-	mu   sync.Mutex // guards seen; a request may leave work running in the background
-	seen map[cacheKey]sighting
+	mu       sync.Mutex // guards the rest; a request may leave work running in the background
+	seen     map[cacheKey]sighting
+	readings []Reading
 }
 
 type sighting struct {

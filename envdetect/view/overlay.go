@@ -21,6 +21,25 @@ type fileChange struct {
 	copied bool
 	link   bool   // a symbolic link to from
 	edited string // the path on disk whose content lives on in text
+	// perhaps says that the path is absent if another branch ran.
+	perhaps bool
+}
+
+func (c *fileChange) like(other *fileChange) bool {
+	if c == nil || other == nil {
+		return c == other
+	}
+	timeless := *c
+	timeless.at = other.at
+	return timeless == *other
+}
+
+// original returns the path on disk whose content, if it is lost here, is lost for good.
+func (c *fileChange) original() string {
+	if c.copied || c.link {
+		return ""
+	}
+	return cmp.Or(c.from, c.edited)
 }
 
 // changeAt returns the newest change that bears on an absolute path, or nil.
@@ -34,7 +53,7 @@ func (v View) changeAt(path string) *fileChange {
 		if !ok || newest != nil && newest.at >= above.at {
 			continue
 		}
-		newest = &fileChange{at: above.at, gone: above.from == "", copied: above.copied}
+		newest = &fileChange{at: above.at, gone: above.from == "", copied: above.copied, perhaps: above.perhaps}
 		if above.from != "" {
 			newest.from = above.from + path[len(dir):]
 		}
@@ -67,31 +86,41 @@ func (v View) with(path string, change fileChange) View {
 }
 
 // WithFile returns the view once text, which may be partly unknown, is written to path.
-func (v View) WithFile(path, text string) View { return v.with(v.Abs(path), fileChange{text: text}) }
+func (v View) WithFile(path, text string) View {
+	return v.inEachWay(func(v View) View { return v.with(v.Abs(path), fileChange{text: text}) })
+}
 
 // WithEdit is WithFile for text that carries on the file's old content.
 func (v View) WithEdit(path, text string) View {
-	change := fileChange{text: text}
-	if old, err := v.Lstat(path); err == nil && !old.Copied {
-		change.edited = cmp.Or(old.OnDisk, old.Edited)
-	}
-	return v.with(v.Abs(path), change)
+	return v.inEachWay(func(v View) View {
+		change := fileChange{text: text}
+		if old, err := v.Lstat(path); err == nil && !old.Copied {
+			change.edited = cmp.Or(old.OnDisk, old.Edited)
+		}
+		return v.with(v.Abs(path), change)
+	})
 }
 
 // WithDir returns the view once the folder path and its parents exist.
 func (v View) WithDir(path string) View {
+	return v.inEachWay(func(v View) View { return v.withDir(path) })
+}
+
+func (v View) withDir(path string) View {
 	path = v.Abs(path)
 	if _, err := v.Lstat(path); err == nil || v.remote != nil || strings.HasPrefix(path, "/"+Unknown) {
 		return v
 	}
 	if parent := filepath.Dir(path); parent != path {
-		v = v.WithDir(parent)
+		v = v.withDir(parent)
 	}
 	return v.with(path, fileChange{folder: true})
 }
 
 // Without returns the view once path, and all that is below it, is deleted.
-func (v View) Without(path string) View { return v.with(v.Abs(path), fileChange{gone: true}) }
+func (v View) Without(path string) View {
+	return v.inEachWay(func(v View) View { return v.with(v.Abs(path), fileChange{gone: true}) })
+}
 
 // WithMount returns a container's view once the path from of the view outside shows at to.
 func (v View) WithMount(outside View, from, to string) View {
@@ -104,23 +133,29 @@ func (v View) WithMount(outside View, from, to string) View {
 }
 
 // WithCopy returns the view once the file or folder from is copied to the path to.
-func (v View) WithCopy(from, to string) View { return v.withContent(v.Abs(from), v.Abs(to), true) }
+func (v View) WithCopy(from, to string) View {
+	return v.inEachWay(func(v View) View { return v.withContent(v.Abs(from), v.Abs(to), true) })
+}
 
 // WithLink returns the view once path is a symbolic link to target, so that
 // what is reached through it is the original. Lstat gives the target as OnDisk.
 func (v View) WithLink(target, path string) View {
-	if info, err := v.Stat(target); err == nil && info.OnDisk != "" && !info.Copied {
-		return v.with(v.Abs(path), fileChange{from: info.OnDisk, link: true})
-	}
-	return v.WithCopy(target, path)
+	return v.inEachWay(func(v View) View {
+		if info, err := v.Stat(target); err == nil && info.OnDisk != "" && !info.Copied {
+			return v.with(v.Abs(path), fileChange{from: info.OnDisk, link: true})
+		}
+		return v.WithCopy(target, path)
+	})
 }
 
 // WithMove returns the view once the file or folder from is renamed to the path to.
 func (v View) WithMove(from, to string) View {
-	if v.Abs(from) == v.Abs(to) {
-		return v
-	}
-	return v.withContent(v.Abs(from), v.Abs(to), false).Without(from)
+	return v.inEachWay(func(v View) View {
+		if v.Abs(from) == v.Abs(to) {
+			return v
+		}
+		return v.withContent(v.Abs(from), v.Abs(to), false).Without(from)
+	})
 }
 
 func (v View) withContent(from, to string, isCopy bool) View {

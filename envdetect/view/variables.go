@@ -11,6 +11,57 @@ import (
 type variable struct {
 	value string
 	set   bool
+	// among are the values of the branches that were blurred into this one, if they are few.
+	among *[]string
+}
+
+func (v View) variable(name string) variable {
+	if changed, ok := v.vars.Get(name); ok {
+		return changed
+	}
+	value, set := v.LookupEnv(name)
+	return variable{value: value, set: set}
+}
+
+func (a variable) choices() []string {
+	if a.among != nil {
+		return *a.among
+	}
+	return []string{a.value}
+}
+
+func (a variable) like(b variable) bool {
+	return a == b || a.set == b.set && slices.Equal(a.choices(), b.choices())
+}
+
+// or returns a variable that stands for both, and whether that is news to a.
+func (a variable) or(b variable) (variable, bool) {
+	among := slices.Concat(a.choices(), b.choices())
+	slices.Sort(among)
+	if among = slices.Compact(among); len(among) == len(a.choices()) {
+		return a, false
+	}
+	if len(among) > MaxWays { // Unknown sorts last, and stands for the rest
+		among = append(among[:MaxWays-1], Unknown)
+	}
+	either := variable{value: Unknown, set: true, among: &among}
+	return either, !either.like(a)
+}
+
+// differingVariables yields the names on which v and other may disagree.
+func (v View) differingVariables(other View) iter.Seq[string] {
+	if v.bare != other.bare {
+		return slices.Values(slices.Concat(v.Names(), other.Names()))
+	}
+	return v.vars.Differing(other.vars)
+}
+
+// Choices returns the values that branches gave a variable which is now unknown, or else nil.
+func (v View) Choices(name string) []string {
+	if changed, _ := v.vars.Get(name); changed.among != nil {
+		return *changed.among
+	}
+	return nil
 }
 
 // LookupEnv returns an exported variable, whose value may be partly unknown.
@@ -37,24 +88,30 @@ func (v View) Getenv(name string) string {
 
 // Setenv returns the view with a variable exported.
 func (v View) Setenv(name, value string) View {
-	if old, ok := v.vars.Get(name); !ok || old != (variable{value, true}) {
-		v.vars = v.vars.Set(name, variable{value, true})
-	}
-	return v
+	return v.inEachWay(func(v View) View {
+		if old, ok := v.vars.Get(name); !ok || old != (variable{value: value, set: true}) {
+			v.vars = v.vars.Set(name, variable{value: value, set: true})
+		}
+		return v
+	})
 }
 
 // Unsetenv returns the view without a variable.
 func (v View) Unsetenv(name string) View {
-	if _, ok := v.LookupEnv(name); ok {
-		v.vars = v.vars.Set(name, variable{})
-	}
-	return v
+	return v.inEachWay(func(v View) View {
+		if _, ok := v.LookupEnv(name); ok {
+			v.vars = v.vars.Set(name, variable{})
+		}
+		return v
+	})
 }
 
 // ClearEnv returns the view with no variables.
 func (v View) ClearEnv() View {
-	v.vars, v.bare, v.unread = Table[variable]{}, true, nil
-	return v
+	return v.inEachWay(func(v View) View {
+		v.vars, v.bare, v.unread = Table[variable]{}, true, nil
+		return v
+	})
 }
 
 // Handed returns the sorted names of the variables that the command line itself
@@ -107,7 +164,7 @@ func (v View) Settled() View {
 	for i, name := range names {
 		environ[i] = name + "=" + v.Getenv(name)
 	}
-	return New(v.caller.cache, v.dir, environ)
+	return v.Process(v.dir, environ)
 }
 
 type unreadVariables struct {
@@ -121,8 +178,10 @@ func (v View) WithUnreadVariables(why string) View { return v.WithUnreadSet(why,
 
 // WithUnreadSet is WithUnreadVariables for a set with a name, such as a secret manager's "prd".
 func (v View) WithUnreadSet(why string, name target.Clue) View {
-	v.unread = &unreadVariables{why, name}
-	return v
+	return v.inEachWay(func(v View) View {
+		v.unread = &unreadVariables{why, name}
+		return v
+	})
 }
 
 // UnreadVariables returns why any variable may differ from what v shows, or "".

@@ -26,10 +26,16 @@ type View struct {
 	vars   Table[variable]
 	bare   bool // the caller's variables are hidden, as after env -i
 	unread *unreadVariables
-	files  Table[*fileChange]
-	facts  Table[any]
-	clock  int // orders the file changes
+	machine
 	remote *Remote
+	ways   *[]View // what a merged view stands for; none of them is merged
+}
+
+// A machine is the part of a view that outlasts a process.
+type machine struct {
+	files Table[*fileChange]
+	facts Table[recorded]
+	clock int // orders the file changes
 }
 
 type caller struct {
@@ -70,7 +76,11 @@ func New(cache *Cache, dir string, environ []string) View {
 func (v View) Original() View { return View{caller: v.caller, dir: v.caller.dir} }
 
 // Process returns the view of another process on the caller's machine.
-func (v View) Process(dir string, environ []string) View { return New(v.caller.cache, dir, environ) }
+func (v View) Process(dir string, environ []string) View {
+	other := New(v.caller.cache, dir, environ)
+	other.caller.glance = v.caller.glance
+	return other
+}
 
 // On returns the view of a command that runs on remote: no variables, no
 // known folder and no files, other than those that the line goes on to make.
@@ -86,8 +96,10 @@ func (v View) Dir() string { return v.dir }
 
 // Chdir returns the view from another folder, whether or not it exists.
 func (v View) Chdir(path string) View {
-	v.dir = v.Abs(path)
-	return v
+	return v.inEachWay(func(v View) View {
+		v.dir = v.Abs(path)
+		return v
+	})
 }
 
 // Abs returns path as a clean absolute path. It expands no "~": shells do that.
@@ -145,60 +157,4 @@ func (v View) Short(path string) string {
 		return "~" + separator + rest
 	}
 	return path
-}
-
-// WithFact records a change of machine state that is not a plain file, such as
-// a switched context or an opened tunnel. The value must be comparable.
-func (v View) WithFact(key string, value any) View {
-	v.facts = v.facts.Set(key, value)
-	return v
-}
-
-// Fact returns what an earlier part of the line recorded under key.
-func Fact[T any](v View, key string) (T, bool) {
-	stored, _ := v.facts.Get(key)
-	value, ok := stored.(T)
-	return value, ok
-}
-
-// After returns v once a child process has ended with the view child: its
-// files and facts last, its variables and folder do not.
-func (v View) After(child View) View {
-	if child.remote == v.remote && child.caller == v.caller {
-		v.files, v.facts, v.clock = child.files, child.facts, child.clock
-	}
-	return v
-}
-
-// Blur returns one view that stands for both v and other: a variable or folder
-// on which they differ is unknown, and the changes of both have happened.
-func (v View) Blur(other View) View {
-	if v.dir != other.dir {
-		v.dir = "/" + Unknown
-	}
-	for name := range v.vars.Differing(other.vars) {
-		if v.Getenv(name) != other.Getenv(name) {
-			v = v.Setenv(name, Unknown)
-		}
-	}
-	for path, change := range other.files.Unshared(v.files) {
-		if _, ok := v.files.Get(path); !ok {
-			v.files = v.files.Set(path, change)
-		}
-	}
-	for key, fact := range other.facts.Unshared(v.facts) {
-		if mine, ok := v.facts.Get(key); !ok {
-			v = v.WithFact(key, fact)
-		} else if _, isText := fact.(string); isText && mine != fact {
-			v = v.WithFact(key, Unknown)
-		}
-	}
-	v.clock, v.unread = max(v.clock, other.clock), cmp.Or(v.unread, other.unread)
-	return v
-}
-
-// SameSetting reports whether v and other have the same folder, variables and
-// facts, so that they differ at most in files.
-func (v View) SameSetting(other View) bool {
-	return v.dir == other.dir && v.vars == other.vars && v.facts == other.facts && v.bare == other.bare && v.unread == other.unread
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier"
-	"prodgate/classifier/effect"
+	"prodgate/envdetect/shellword"
 	"prodgate/server/agent"
 )
 
@@ -61,5 +61,5 @@ func commandLine(command gjson.Result) string {
 	for _, word := range command.Array() {
 		words = append(words, word.Str)
 	}
-	return effect.Quote(words...)
+	return shellword.Quote(words...)
 }

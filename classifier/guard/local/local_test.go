@@ -12,6 +12,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/testbed"
+	"prodgate/envdetect/shellword"
 )
 
 func backupsOf(j classifier.Judgement) []string {
@@ -100,7 +101,7 @@ func TestContainerReachesWhatIsMounted(t *testing.T) {
 	m := testbed.New(t).WithRepository()
 	in := func(mount string, scripts ...string) []string {
 		for i, script := range scripts {
-			scripts[i] = "docker run -v " + mount + " -w /srv/app node sh -c " + effect.Quote(script)
+			scripts[i] = "docker run -v " + mount + " -w /srv/app node sh -c " + shellword.Quote(script)
 		}
 		return scripts
 	}

@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -12,7 +13,9 @@ import (
 )
 
 // outsideFact holds the view of this machine as a container's commands have left it.
-const outsideFact = "outside"
+var outsideFact = view.Fact[view.View]{Name: "machine outside a container", Merge: func(a, b view.View) view.View {
+	return cmp.Or(a, b).Merge(cmp.Or(b, a))
+}}
 
 // mountOf returns the innermost mount that holds a container's path, if it can
 // be changed, and the rest of that path.
@@ -32,13 +35,13 @@ func mountOf(inside view.View, name string) (mount view.Mount, rest string) {
 // outside runs change with inv on the machine that its container runs on.
 func outside(inv *effect.Invocation, change func()) {
 	inside := inv.View
-	host, changed := view.Fact[view.View](inside, outsideFact)
+	host, changed := outsideFact.Get(inside, "")
 	if !changed {
 		host = *inside.Remote().Outside
 	}
 	inv.View = host
 	change()
-	inv.View = inside.WithFact(outsideFact, inv.View)
+	inv.View = outsideFact.Set(inside, "", inv.View)
 }
 
 // ThroughMount runs judge. If inv is in a container, in a folder that is really

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/envdetect"
+	"prodgate/envdetect/shellword"
 )
 
 const (
@@ -94,7 +94,7 @@ func (d *Disk) offerTrash(paths []string) string {
 		} else if strings.HasPrefix(name, "-") {
 			prefix = "./"
 		}
-		command += " " + prefix + envdetect.ShellWord(name)
+		command += " " + prefix + shellword.Quote(name)
 	}
 	return command
 }

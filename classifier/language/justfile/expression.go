@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/makefile"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -167,7 +168,7 @@ func (e *expression) call(name string, args []string) string {
 	case "require", "which":
 		return first
 	case "quote":
-		return effect.Quote(first)
+		return shellword.Quote(first)
 	case "trim":
 		return strings.TrimSpace(first)
 	case "lowercase":
@@ -175,7 +176,7 @@ func (e *expression) call(name string, args []string) string {
 	case "uppercase":
 		return strings.ToUpper(first)
 	case "shell":
-		return e.backtick("set -- " + effect.Quote(args[min(1, len(args)):]...) + "\n" + first)
+		return e.backtick("set -- " + shellword.Quote(args[min(1, len(args)):]...) + "\n" + first)
 	}
 	return view.Unknown
 }

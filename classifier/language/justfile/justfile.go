@@ -10,6 +10,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -166,7 +167,7 @@ func (r *run) runRecipe(name string, args []string) []string {
 			v = v.Setenv(p.name, locals[p.name])
 		}
 	}
-	if key := effect.Quote(words...); !r.done[key] {
+	if key := shellword.Quote(words...); !r.done[key] {
 		r.done[key] = true
 		r.runDependencies(found, locals)
 		r.runBody(found, locals, words, v.After(r.inv.View))

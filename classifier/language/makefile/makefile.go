@@ -175,8 +175,14 @@ func (m *run) make(target string) {
 
 // A job is an expanded recipe.
 type job struct {
-	scripts []effect.Script
+	scripts []step
 	view    view.View
+}
+
+// A step is one command of a job.
+type step struct {
+	effect.Script
+	perhaps bool
 }
 
 func (m *run) runRecipe(recipe []line) {
@@ -184,24 +190,34 @@ func (m *run) runRecipe(recipe []line) {
 	if len(jobs) == 0 {
 		jobs = []job{plain}
 	}
-	for _, j := range jobs {
+	var after view.View
+	for i, j := range jobs { // one of them runs
 		inv := m.inv
 		inv.Args, inv.View = []string{"sh"}, j.view.After(m.inv.View)
 		for _, script := range j.scripts {
-			inv.View = inv.View.After(m.walk.Shell(script, inv).View)
+			ran := inv.View.After(m.walk.Shell(script.Script, inv).View)
+			if script.perhaps {
+				ran = ran.Merge(inv.View)
+			}
+			inv.View = ran
 		}
-		m.inv.View = m.inv.View.After(inv.View)
+		if left := m.inv.View.After(inv.View); i == 0 {
+			after = left
+		} else {
+			after = after.Merge(left)
+		}
 	}
+	m.inv.View = after
 }
 
 func (m *run) expandRecipe(recipe []line) job {
-	var scripts []effect.Script
+	var scripts []step
 	for i := range recipe {
 		m.at = &recipe[i]
 		for _, command := range commandsIn(m.expand(m.at.value)) {
 			text := strings.TrimLeft(command, "@-+ \t")
 			if text != "" && (!m.dryRun || strings.Contains(command[:len(command)-len(text)], "+")) {
-				scripts = append(scripts, effect.Script{Text: text, File: m.at.file, Line: m.at.number})
+				scripts = append(scripts, step{effect.Script{Text: text, File: m.at.file, Line: m.at.number}, m.at.perhaps})
 			}
 		}
 	}

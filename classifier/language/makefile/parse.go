@@ -14,8 +14,10 @@ type line struct {
 	// targets in name and the rest in value; a directive has its word in operator.
 	name, operator, value string
 	exports, overrides    bool
-	file                  string
-	number                int
+	// perhaps marks a recipe's line under a condition that cannot be worked out.
+	perhaps bool
+	file    string
+	number  int
 }
 
 type lineKind uint8

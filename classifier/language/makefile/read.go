@@ -57,8 +57,10 @@ func (m *run) read(lines []line) {
 		case recipeLine:
 			// A later rule's recipe would replace an earlier one's, but double-colon
 			// rules and doubted branches add up, so all are kept.
+			command := *l
+			command.perhaps = m.doubting
 			for _, r := range current {
-				r.recipe = append(r.recipe, *l)
+				r.recipe = append(r.recipe, command)
 			}
 		case directive:
 			m.direct(l)

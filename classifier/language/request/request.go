@@ -3,7 +3,6 @@ package request
 
 import (
 	"cmp"
-	"net"
 	"net/url"
 	"slices"
 	"strings"
@@ -139,10 +138,7 @@ func (m *message) header(name string) string {
 func (m *message) locate(scene envdetect.Scene) target.Target {
 	t := scene.Server(envdetect.URL{Host: m.host, Port: m.port}, "the URL")
 	if m.Address != "" {
-		host, port, err := net.SplitHostPort(m.Address)
-		if err != nil {
-			host, port = strings.Trim(m.Address, "[]"), m.port
-		}
+		host, port := target.SplitAddress(m.Address, m.port)
 		// Another machine that answers for the name is likely one of its servers.
 		wasLocal := t.Local != ""
 		if t = scene.Host(host, port, "dialled for "+m.host); t.Local == "" && !wasLocal {

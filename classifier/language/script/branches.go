@@ -34,10 +34,7 @@ func (e *evaluator) either(first, second func() value) value {
 	case b.flow == exited:
 		b.view, b.set = a.view, a.set
 	}
-	e.view = a.view
-	if a.view != b.view {
-		e.view = a.view.Blur(b.view)
-	}
+	e.view = a.view.Merge(b.view)
 	e.charge(len(a.set) + len(b.set))
 	for c, v := range b.set {
 		if _, inBoth := a.set[c]; !inBoth {

@@ -15,9 +15,8 @@ const (
 	maxCallDepth = 40
 	// followBudget is the number of nodes after which imported functions count as unread code.
 	followBudget = 150_000
-	// familyBudget is the same for a script and the scripts that it starts, taken together.
-	familyBudget = 4 * followBudget
-	familyFact   = "steps of scripts"
+	// reservedSteps are the last of the walk's budget, which scripts that start one another do not spend on imports.
+	reservedSteps = 50_000
 )
 
 // A frame is one call of a function whose source is read.
@@ -170,7 +169,7 @@ func (e *evaluator) enter(f *function, scope *object, folder string, bind func()
 }
 
 func (e *evaluator) callFunction(f *function, args *arguments) value {
-	if (e.steps > followBudget || *e.familySteps > familyBudget) && !f.unit.isMain {
+	if (e.steps > followBudget || e.walk.StepsLeft() < reservedSteps) && !f.unit.isMain {
 		e.opaque = true
 		return unknown
 	}

@@ -13,7 +13,6 @@ const nodesPerStep = 16
 func (e *evaluator) charge(nodes int) {
 	before := e.steps / nodesPerStep
 	e.steps += nodes
-	*e.familySteps += nodes
 	if e.steps/nodesPerStep > before {
 		e.spent = !e.walk.Spend(e.steps/nodesPerStep - before)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
@@ -78,11 +79,11 @@ const forwardingMethods = "submit to_thread register map"
 
 // callBack evaluates the functions among the arguments, which a library may call with given.
 func (c *call) callBack(given value) {
-	if c.callee != nil && isAmong(serverMethods, c.callee.method()) {
+	if c.callee != nil && lexicon.Set(serverMethods).Has(c.callee.method()) {
 		return
 	}
 	times := 0
-	if c.callee != nil && isAmong(iteratingMethods, c.callee.method()) {
+	if c.callee != nil && lexicon.Set(iteratingMethods).Has(c.callee.method()) {
 		times = effect.Unbounded
 	}
 	candidates := slices.Clip(c.positional)
@@ -91,7 +92,7 @@ func (c *call) callBack(given value) {
 	}
 	for i, arg := range candidates {
 		f, isRead := arg.(*function)
-		isForwarded := i == 0 && c.callee != nil && (isA[*external](arg) || isA[*partial](arg)) && isAmong(forwardingMethods, c.callee.method())
+		isForwarded := i == 0 && c.callee != nil && (isA[*external](arg) || isA[*partial](arg)) && lexicon.Set(forwardingMethods).Has(c.callee.method())
 		if !isRead && !isForwarded {
 			continue
 		}
@@ -145,7 +146,7 @@ func (c *call) unread() value {
 		return client
 	}
 	// In Python, an import that is not found may be the project's own.
-	c.databases.hidden = c.databases.hidden || c.isPython() && !isAmong(otherClients, root)
+	c.databases.hidden = c.databases.hidden || c.isPython() && !lexicon.Set(otherClients).Has(root)
 	return c.unreadLibrary()
 }
 
@@ -172,10 +173,10 @@ const holdersOfData = "all bucket collection database db files index keyspace na
 // arguments are those that made its client. It stops only if they name production.
 func (c *call) checkChange() {
 	verb, noun, _ := strings.Cut(kebab(c.callee.method()), "-")
-	if !isAmong(changingVerbs, verb) && !MentionsSQLChange(textOf(c.arg(0))) {
+	if !lexicon.Set(changingVerbs).Has(verb) && !MentionsSQLChange(textOf(c.arg(0))) {
 		return
 	}
-	if server := c.server(); server != nil && isAmong("delete drop destroy flush remove truncate", verb) && isAmong(holdersOfData, noun) {
+	if server := c.server(); server != nil && lexicon.Set("delete drop destroy flush remove truncate").Has(verb) && lexicon.Set(holdersOfData).Has(noun) {
 		c.report(c.node, effect.Effect{
 			Impact: effect.Destructive, Operation: c.callee.method(), Does: "calls " + c.callee.method(), OnlyProduction: true, Locate: server,
 		})
@@ -214,7 +215,7 @@ func (c *call) handle() value {
 
 // derivedFromCall keeps a key secret through the conversions that still show it.
 func derivedFromCall(c *call) value {
-	if isAmong("repr b64encode btoa inspect pformat format", c.callee.method()) {
+	if lexicon.Set("repr b64encode btoa inspect pformat format").Has(c.callee.method()) {
 		return derived(unknown, c.positional...)
 	}
 	return unknown

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -141,7 +142,7 @@ func (c *call) optionIn(line *parsedArguments, d declaration) (found, fallback v
 	if x, ok := d.option("action").(*external); ok && x.method() == "BooleanOptionalAction" {
 		return line.takeOption(append(flags, "/--no-"+strings.TrimLeft(flags[len(flags)-1], "-")), true), fallback
 	}
-	found = line.takeOption(flags, !isAmong("store append extend", action))
+	found = line.takeOption(flags, !lexicon.Set("store append extend").Has(action))
 	if action == "store_true" || action == "store_false" {
 		fallback = cmp.Or[value](d.option("default"), action == "store_false")
 	}

@@ -3,6 +3,8 @@ package script
 import (
 	"cmp"
 	"strings"
+
+	"prodgate/classifier/lexicon"
 )
 
 func boto(c *call) value {
@@ -44,11 +46,11 @@ var resourceKeys = map[string]string{
 // botoResource evaluates boto3's object interface: resource("s3").Bucket(name).objects.all().delete().
 func (c *call) botoResource(service string, settings []*arguments) value {
 	method := c.callee.method()
-	if method == "" || isCapitalised(method) || strings.HasSuffix(method, "_by_name") || isAmong("all filter limit page_size pages batch_writer", method) {
+	if method == "" || isCapitalised(method) || strings.HasSuffix(method, "_by_name") || lexicon.Set("all filter limit page_size pages batch_writer").Has(method) {
 		return c.handle()
 	}
 	// An attribute's methods are a string's or a date's; a collection's are its items'.
-	if owner := c.callee.parent; owner.args == nil && owner.method() != "[]" && !isAmong("delete terminate stop start reboot", method) {
+	if owner := c.callee.parent; owner.args == nil && owner.method() != "[]" && !lexicon.Set("delete terminate stop start reboot").Has(method) {
 		return unknown
 	}
 	kind, parameters := resourceOf(c.callee)
@@ -65,7 +67,7 @@ func (c *call) botoResource(service string, settings []*arguments) value {
 		if !strings.Contains(method, "_") {
 			method += "_instances"
 		}
-	case isAmong("delete put update purge", method):
+	case lexicon.Set("delete put update purge").Has(method):
 		method += "_" + cmp.Or(kind, strings.TrimSuffix(c.collection(), "s"))
 	}
 	return c.awsOperation(service, method, parameters, settings...)

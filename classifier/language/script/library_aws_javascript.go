@@ -1,6 +1,10 @@
 package script
 
-import "strings"
+import (
+	"strings"
+
+	"prodgate/classifier/lexicon"
+)
 
 // documentOperations are those that DynamoDB's document clients shorten.
 const documentOperations = "put get delete update batch-write batch-get"
@@ -41,7 +45,7 @@ func (c *call) sdkOperation(library, operation string, parameters value, client 
 		return unknown
 	}
 	service := strings.TrimPrefix(strings.TrimPrefix(library, "@aws-sdk/client-"), "@aws-sdk/lib-")
-	if service == "dynamodb" && isAmong(documentOperations, kebab(operation)) {
+	if service == "dynamodb" && lexicon.Set(documentOperations).Has(kebab(operation)) {
 		operation += "Item"
 	} else if service == "s3" && operation == "upload" {
 		operation = "putObject"

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -131,7 +132,7 @@ func (e *evaluator) clickParameters(f *function) (declared []commandParameter) {
 		if calleeOf(decorator).Text == "confirmation_option" {
 			e.parsed.take([]string{"--yes"}, false)
 		}
-		if decorator.Kind != syntax.Call || !isAmong("option argument", calleeOf(decorator).Text) {
+		if decorator.Kind != syntax.Call || !lexicon.Set("option argument").Has(calleeOf(decorator).Text) {
 			continue
 		}
 		settings := e.evaluateArguments(decorator)
@@ -183,7 +184,7 @@ func (e *evaluator) typerParameters(f *function) (declared []commandParameter) {
 		parts = append(parts, "", "", "", "")
 		p := commandParameter{key: name.Text, kind: parts[1] + parts[3], fallback: unknown}
 		isOption, settings := fallback != nil, positional()
-		if fallback != nil && fallback.Kind == syntax.Call && isAmong("Option Argument", calleeOf(fallback).Text) {
+		if fallback != nil && fallback.Kind == syntax.Call && lexicon.Set("Option Argument").Has(calleeOf(fallback).Text) {
 			isOption, settings = calleeOf(fallback).Text == "Option", e.evaluateArguments(fallback)
 			p.fallback = cmp.Or[value](settings.arg(0, "default"), null{})
 		} else if fallback != nil {

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
@@ -57,7 +58,7 @@ func mapper(c *call) value {
 // an application is reached in ways that are not followed.
 func (d *databases) noteImport(library *external, inMain bool) {
 	const drivers = postgresDrivers + " " + mysqlDrivers + " " + otherDrivers + " " + mappers + " mongoose"
-	if !inMain && isAmong(drivers, libraryOf(library)) {
+	if !inMain && lexicon.Set(drivers).Has(libraryOf(library)) {
 		d.hidden = true
 	}
 }
@@ -105,29 +106,29 @@ func (c *call) driver(scheme string) value {
 	}
 	method, first, opened := c.callee.method(), c.arg(0, "query", "sql", "statement"), c.callee.connection
 	switch {
-	case opened != nil && isAmong("commit rollback", method) && !strings.HasSuffix(c.callee.name, ".migrate.rollback"):
+	case opened != nil && lexicon.Set("commit rollback").Has(method) && !strings.HasSuffix(c.callee.name, ".migrate.rollback"):
 		return c.endTransaction(method)
-	case isAmong("execute_values execute_batch", method):
+	case lexicon.Set("execute_values execute_batch").Has(method):
 		return c.execute(c.connectionOf(first), textOf(c.arg(1, "sql")))
 	case c.isTagged():
 		return c.execute(c.connectionOf(c.callee), c.taggedSQL())
-	case opened == nil && (isAmong(connectingMethods, method) || !strings.Contains(c.callee.name, ".")):
+	case opened == nil && (lexicon.Set(connectingMethods).Has(method) || !strings.Contains(c.callee.name, ".")):
 		c.databases.last = c.connect(scheme)
 		made := c.connectedTo(c.databases.last)
 		c.callBack(made)
 		return made
 	case opened != nil && c.callee.root() == "@prisma/client" && !strings.HasPrefix(method, "$"):
 		return c.prisma(opened, c.callee.parent.method(), method)
-	case isAmong(statementMethods, method) && first != nil && !isA[*external](first) && !isA[*function](first) && !hasRole(first, class):
+	case lexicon.Set(statementMethods).Has(method) && first != nil && !isA[*external](first) && !isA[*function](first) && !hasRole(first, class):
 		return c.execute(c.connectionOf(c.callee), textOf(cmp.Or(field(first, "text", "sql"), first)))
-	case isAmong("drop drop_all truncate dropTable dropTableIfExists dropAllTables dropSchema", method),
+	case lexicon.Set("drop drop_all truncate dropTable dropTableIfExists dropAllTables dropSchema").Has(method),
 		method == "sync" && c.option("force") == true, method == "destroy" && c.option("truncate") == true:
 		table := cmp.Or(c.callee.tableName(), textOf(first), unknown)
 		return c.execute(c.connectionOf(cmp.Or[value](c.arg(0, "bind"), c.callee)), "DROP TABLE "+table)
 	case c.buildsStatement(method):
-	case isAmong(bulkMethods, method), method == "destroy" && first != nil:
+	case lexicon.Set(bulkMethods).Has(method), method == "destroy" && first != nil:
 		c.databases.hidden = true
-	case isAmong("select query count first", method), opened != nil && method == "knex()":
+	case lexicon.Set("select query count first").Has(method), opened != nil && method == "knex()":
 		c.databases.used = true
 	case !onlyLooks(method):
 		c.databases.unexplained = true
@@ -138,7 +139,7 @@ func (c *call) driver(scheme string) value {
 // onlyLooks is false for findOrCreate and findOneAndDelete.
 func onlyLooks(method string) bool {
 	words := strings.Split(kebab(method), "-")
-	return isAmong(harmlessVerbs, words[0]) && !slices.Contains(words, "or") && !slices.Contains(words, "and")
+	return lexicon.Set(harmlessVerbs).Has(words[0]) && !slices.Contains(words, "or") && !slices.Contains(words, "and")
 }
 
 // sqlHelper evaluates a call that only builds text or wraps a connection. It returns nil for any other.
@@ -151,11 +152,11 @@ func (c *call) sqlHelper() value {
 		return c.connectedTo(c.connectionOf(first))
 	case strings.HasSuffix(c.callee.name, ".URL.create"):
 		return textOf(c.arg(0, "drivername")) + "://" + textOf(c.arg(3, "host")) + "/" + textOf(c.arg(5, "database"))
-	case isAmong("text SQL", method):
+	case lexicon.Set("text SQL").Has(method):
 		return orUnknown(first)
-	case isAmong("Identifier Literal", method):
+	case lexicon.Set("Identifier Literal").Has(method):
 		return textOf(first)
-	case isAmong("Session AsyncSession sessionmaker async_sessionmaker", method):
+	case lexicon.Set("Session AsyncSession sessionmaker async_sessionmaker").Has(method):
 		return cmp.Or(c.arg(0, "bind"), c.handle())
 	case method == "run_sync":
 		return c.call(c.node, orUnknown(first), positional(c.callee.parent))
@@ -167,7 +168,7 @@ func (c *call) sqlHelper() value {
 // the names are not the drivers' alone: a pattern has exec, and a data frame query.
 func (c *call) seemsToSendSQL() bool {
 	method := c.callee.name
-	if c.databases.last == nil || !isAmong(statementMethods, method) {
+	if c.databases.last == nil || !lexicon.Set(statementMethods).Has(method) {
 		return false
 	}
 	return strings.HasPrefix(method, "execute") || method[0] == '$' || method == "query" && !c.isPython() || MentionsSQLChange(textOf(c.arg(0)))

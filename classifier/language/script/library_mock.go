@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 )
 
 // mockFunctions replace other functions, until the with block or the function around them ends.
@@ -60,7 +61,7 @@ const mockDecorators = "patch object mock_aws activate Mocker"
 // applyMocks evaluates a function's mocking decorators, and none that only shares such a name.
 func (e *evaluator) applyMocks(decorators []*syntax.Node) {
 	for _, decorator := range decorators {
-		if !isAmong(mockDecorators, calleeOf(decorator).Text) {
+		if !lexicon.Set(mockDecorators).Has(calleeOf(decorator).Text) {
 			continue
 		}
 		args := positional()

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+
+	"prodgate/classifier/lexicon"
 )
 
 // mongoSelectors choose a database or a collection by their argument.
@@ -19,9 +21,9 @@ type mongoCall struct {
 func mongo(c *call) value {
 	method := c.callee.method()
 	switch {
-	case !strings.Contains(c.callee.name, "().") || isAmong("connect admin", method) || isAmong(mongoSelectors, method):
+	case !strings.Contains(c.callee.name, "().") || lexicon.Set("connect admin").Has(method) || lexicon.Set(mongoSelectors).Has(method):
 		return c.handle()
-	case isAmong(clientOwn, method) || strings.HasPrefix(method, "list_") || isAmong("server_info index_information indexes listDatabases", method):
+	case lexicon.Set(clientOwn).Has(method) || strings.HasPrefix(method, "list_") || lexicon.Set("server_info index_information indexes listDatabases").Has(method):
 		return unknown
 	}
 	m := mongoCall{method: camel(method), args: c.positional}
@@ -52,7 +54,7 @@ func selectedBy(method *external) (database, collection string) {
 		}
 		args := x.args
 		x = x.parent
-		if isAmong(mongoSelectors, x.method()) {
+		if lexicon.Set(mongoSelectors).Has(x.method()) {
 			database, collection = textOf(args.arg(0)), database
 		}
 	}
@@ -87,7 +89,7 @@ func mongoose(c *call) value {
 			c.run(c.node, "mongosh", textOf(url), "--eval", m.statement())
 		}
 	}
-	if method := c.callee.method(); onlyLooks(method) || isAmong("model Schema collection toArray", method) {
+	if method := c.callee.method(); onlyLooks(method) || lexicon.Set("model Schema collection toArray").Has(method) {
 		return c.handle()
 	}
 	return mapper(c)

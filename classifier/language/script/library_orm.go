@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/database"
 )
 
@@ -80,11 +81,11 @@ func (c *call) sendsEvidentSQL() bool {
 		text = "UPDATE " + unknown + " SET a = 1"
 	case method == "drop_all":
 		text = "DROP TABLE " + unknown
-	case !isAmong(statementMethods+" command", method) || !MentionsSQLChange(text):
+	case !lexicon.Set(statementMethods+" command").Has(method) || !MentionsSQLChange(text):
 		return false
 	}
 	on := c.databases.last
-	if server := c.server(); server != nil && !isAmong(mappers, c.callee.root()) {
+	if server := c.server(); server != nil && !lexicon.Set(mappers).Has(c.callee.root()) {
 		on = &connection{dialect: sql.DialectOf(c.callee.root()), locate: server}
 	} else if _, isNamed := database.Application(c.walk.Scene(c.view), ".env"); on == nil && isNamed && c.databases.hidden {
 		on = c.applicationConnection()

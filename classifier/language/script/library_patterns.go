@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -34,7 +35,7 @@ func patternFunctions() table {
 
 func newPattern(source, flags value) pattern {
 	letters := textOf(flags)
-	if x, ok := flags.(*external); ok && isAmong("re.M re.MULTILINE", x.name) {
+	if x, ok := flags.(*external); ok && lexicon.Set("re.M re.MULTILINE").Has(x.name) {
 		letters = "m"
 	}
 	switch strings.Trim(letters, "gmsu") { // these mean nothing for one test of one line

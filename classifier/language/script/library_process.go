@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -42,8 +43,8 @@ func processFunctions() table {
 			return listOf(words)
 		},
 		"shutil.which": func(c *call) value { return oneOf(c.arg(0), null{}) },
-		"shlex.quote":  func(c *call) value { return effect.Quote(textOf(c.arg(0))) },
-		"shlex.join":   func(c *call) value { return effect.Quote(textsOf(c.arg(0))...) },
+		"shlex.quote":  func(c *call) value { return shellword.Quote(textOf(c.arg(0))) },
+		"shlex.join":   func(c *call) value { return shellword.Quote(textsOf(c.arg(0))...) },
 	}
 }
 
@@ -78,7 +79,7 @@ func shellTemplate(c *call) value {
 	if !c.isTagged() { // $({cwd: …}) gives another tag
 		return c.handle()
 	}
-	line := c.taggedText(func(hole value) string { return effect.Quote(textsOf(hole)...) })
+	line := c.taggedText(func(hole value) string { return shellword.Quote(textsOf(hole)...) })
 	return c.given(c.callee.firstCall()).start(line, nil)
 }
 
@@ -104,7 +105,7 @@ func (e *evaluator) launch(p *process) (stdout string) {
 	} else if len(p.inv.Args) > 0 && p.inv.Args[0] != "" {
 		result = e.walk.Run(p.inv)
 	}
-	e.view = e.view.After(result.View)
+	e.view = e.view.After(result.Anyhow())
 	return result.Stdout
 }
 
@@ -119,7 +120,7 @@ func (e *evaluator) feed(p *process, input string) {
 // start judges a line for the shell, or else a program and its arguments.
 func (c *call) start(line string, words []string) value {
 	inv := c.invocation(c.node, words...)
-	inv.View = c.childView().WithFact(familyFact, c.familySteps)
+	inv.View = c.childView()
 	if input := cmp.Or(c.option("input"), c.content(c.option("stdin"))); input != nil {
 		inv.Stdin, inv.HasStdin = textOf(input), true
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"prodgate/classifier/lexicon"
 )
 
 // clientOwn are the methods of a client that send no command of their own.
@@ -12,9 +14,9 @@ const clientOwn = "connect close aclose quit disconnect destroy on once exec exe
 func redis(c *call) value {
 	method := c.callee.method()
 	switch {
-	case !strings.Contains(c.callee.name, "()."), isAmong("pipeline multi connect on duplicate", method):
+	case !strings.Contains(c.callee.name, "()."), lexicon.Set("pipeline multi connect on duplicate").Has(method):
 		return c.handle()
-	case isAmong(clientOwn, method):
+	case lexicon.Set(clientOwn).Has(method):
 		return unknown
 	}
 	words := slices.Concat([]string{"redis-cli"}, redisServer(c.callee.firstCall()), redisCommand(method))

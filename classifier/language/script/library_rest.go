@@ -3,6 +3,8 @@ package script
 import (
 	"cmp"
 	"strings"
+
+	"prodgate/classifier/lexicon"
 )
 
 // elasticsearch says a call of the official clients as the request that it sends.
@@ -15,7 +17,7 @@ func elasticsearch(c *call) value {
 	switch name := c.callee.method(); {
 	case strings.HasSuffix(c.callee.name, ".indices.delete"):
 		method, path = "DELETE", index
-	case strings.HasPrefix(name, "get") || strings.HasPrefix(name, "exists") || strings.Contains(c.callee.name, ".cat.") || isAmong("info ping health stats scroll close", name):
+	case strings.HasPrefix(name, "get") || strings.HasPrefix(name, "exists") || strings.Contains(c.callee.name, ".cat.") || lexicon.Set("info ping health stats scroll close").Has(name):
 		method = "GET"
 	}
 	for _, server := range textsOf(cmp.Or(made.option("hosts", "node"), made.arg(0))) {

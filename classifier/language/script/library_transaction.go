@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
-	"prodgate/classifier/tools/data"
 )
 
 // A statement is SQL that a program sends. It is judged when the program ends,
@@ -54,7 +55,7 @@ func (c *call) endTransaction(method string) value {
 // noteAutocommit records the ways, besides an assignment, of turning transactions off.
 func (c *call) noteAutocommit() {
 	if truthOf(c.option("autocommit")) != no || c.option("isolation_level") != nil ||
-		isAmong("autocommit set_autocommit set_isolation_level", c.callee.method()) {
+		lexicon.Set("autocommit set_autocommit set_isolation_level").Has(c.callee.method()) {
 		c.configure(c.callee.root(), "autocommit", true)
 	}
 }
@@ -76,7 +77,7 @@ func (e *evaluator) reportStatements(on *connection) {
 		}
 	}
 	last := on.sent[len(on.sent)-1].inv
-	data.BackUpBeforeLoss((&tool.Tool{}).NewCall(e.walk, last), on.file, effects)
+	local.BackUpBeforeLoss((&tool.Tool{}).NewCall(e.walk, last), on.file, effects)
 	for _, found := range effects {
 		inv := last
 		for _, key := range []string{found.Operation, found.Does} {

@@ -3,6 +3,7 @@ package script
 import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 
 // while goes turn by turn as long as a counter is known to be under its limit.
 func (e *evaluator) while(condition, body *syntax.Node) {
-	counts := condition != nil && condition.Kind == syntax.Binary && isAmong("< <=", condition.Text)
+	counts := condition != nil && condition.Kind == syntax.Binary && lexicon.Set("< <=").Has(condition.Text)
 	holds := truthOf(e.evaluate(condition))
 	for turn := 0; counts && holds == yes && turn < longestUnrolled && e.steps < unrollBudget; turn++ {
 		e.evaluate(body)

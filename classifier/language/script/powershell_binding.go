@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/listing"
+	"prodgate/classifier/lexicon"
 )
 
 // A signature lists a command's parameters, in lower case.
@@ -46,7 +47,7 @@ func (c *command) bind(s signature) bool {
 	}
 	if name := strings.ToLower(c.name); name == "curl" || name == "wget" {
 		return slices.ContainsFunc(c.words, func(w word) bool {
-			return isAmong("-uri -method -outfile -body", strings.ToLower(w.parameter))
+			return lexicon.Set("-uri -method -outfile -body").Has(strings.ToLower(w.parameter))
 		})
 	}
 	return len(extra) == 0 && !slices.ContainsFunc(c.words, func(w word) bool { return strings.HasPrefix(textOf(w.value), "--") })

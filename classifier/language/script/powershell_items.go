@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/listing"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -116,7 +117,7 @@ func (c *command) removeItem() value {
 		switch {
 		case isVariablePath(name):
 			c.setWindowsVariable(variableOf(name), "")
-		case isAmong("variable alias function hklm hkcu", strings.ToLower(name[:max(strings.IndexByte(name, ':'), 0)])):
+		case lexicon.Set("variable alias function hklm hkcu").Has(strings.ToLower(name[:max(strings.IndexByte(name, ':'), 0)])):
 		case c.picks(name):
 			doomed = append(doomed, name)
 		case isSelective && c.isOn("recurse"):

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"sync"
+
+	"prodgate/classifier/lexicon"
 )
 
 var aliases = sync.OnceValue(func() map[string]string {
@@ -66,7 +68,7 @@ func cmdletName(name string) string {
 
 // isProgramToo reports an alias that outside Windows is a program.
 func isProgramToo(name string) bool {
-	return isAmong("rm rmdir mv cp ls cat mkdir tee curl wget", name)
+	return lexicon.Set("rm rmdir mv cp ls cat mkdir tee curl wget").Has(name)
 }
 
 func isVerbNoun(name string) bool {
@@ -82,7 +84,7 @@ func isPassive(name string) bool {
 		"split", "join", "resolve", "wait", "show":
 		return noun != ""
 	case "write":
-		return isAmong("output host warning error verbose debug information progress", noun)
+		return lexicon.Set("output host warning error verbose debug information progress").Has(noun)
 	}
-	return isAmong("out-null out-string out-host out-default start-sleep set-strictmode new-object new-timespan new-guid import-csv clear-host", name)
+	return lexicon.Set("out-null out-string out-host out-default start-sleep set-strictmode new-object new-timespan new-guid import-csv clear-host").Has(name)
 }

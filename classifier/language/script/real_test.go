@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"prodgate/classifier"
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/testbed"
@@ -19,6 +20,7 @@ type recorder struct {
 }
 
 func (r *recorder) Spend(int) bool { return true }
+func (r *recorder) StepsLeft() int { return classifier.MaxSteps }
 
 func (r *recorder) Run(inv effect.Invocation) effect.Result {
 	r.words = append(r.words, inv.Args[1:]...)

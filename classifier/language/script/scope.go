@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -27,7 +28,7 @@ func (e *evaluator) lookUp(name string) value {
 		return unknown
 	}
 	for _, library := range e.starred {
-		isClient := libraries()[libraryOf(library)] != nil && (name != strings.ToLower(name) || name == "text" || isAmong(connectingMethods, name))
+		isClient := libraries()[libraryOf(library)] != nil && (name != strings.ToLower(name) || name == "text" || lexicon.Set(connectingMethods).Has(name))
 		if builtins()[name] == nil && name != "open" && (isClient || libraryFunctions()[library.name+"."+name] != nil) {
 			return library.member(name)
 		}

@@ -81,8 +81,6 @@ type evaluator struct {
 	steps int
 	spent bool
 	pipe  pipe
-	// familySteps counts the steps of this program, of those that started it and of all that they start.
-	familySteps *int
 
 	// modules are the project's by path, and other imports that nothing is known of by name.
 	modules     map[string]*object
@@ -116,8 +114,6 @@ func (l *Language) Run(walk effect.Walk, inv effect.Invocation, source Source) e
 		frame: &frame{}, modules: map[string]*object{}, settings: map[string]*arguments{}, patterns: map[string]*regexp.Regexp{},
 	}
 	e.unit = &unit{Program: &syntax.Program{}, isMain: true}
-	inherited, _ := view.Fact[*int](e.view, familyFact)
-	e.familySteps = cmp.Or(inherited, new(int))
 	file := source.File
 	if file != "" && l == JavaScript {
 		file = cmp.Or(l.findFile(e.view.IsFile, file), file)
@@ -133,9 +129,6 @@ func (l *Language) Run(walk effect.Walk, inv effect.Invocation, source Source) e
 		e.runPowerShell(source)
 	} else {
 		e.runMain(source)
-	}
-	if left, _ := view.Fact[*int](e.view, familyFact); left != inherited { // the line's next program starts afresh
-		e.view = e.view.WithFact(familyFact, nil)
 	}
 	inv.View = e.view
 	if e.opaque {

@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
 	"prodgate/classifier/testbed"
+	"prodgate/envdetect/shellword"
 )
 
 // programs are sources by the verdict that they get.
@@ -119,6 +120,6 @@ func FuzzEvaluate(f *testing.F) {
 	}
 	m := testbed.New(f)
 	f.Fuzz(func(t *testing.T, i uint8, source string) {
-		testbed.NoFault(t, m, seeds[int(i)%len(seeds)].interpreter+" "+effect.Quote(source))
+		testbed.NoFault(t, m, seeds[int(i)%len(seeds)].interpreter+" "+shellword.Quote(source))
 	})
 }

@@ -2,7 +2,6 @@ package script
 
 import (
 	"strconv"
-	"strings"
 
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/envdetect/view"
@@ -146,14 +145,4 @@ func orUnknown(v value) value {
 		return unknown
 	}
 	return v
-}
-
-// isAmong reports whether name is one of the names, which have white space between them.
-func isAmong(names, name string) bool {
-	for candidate := range strings.FieldsSeq(names) {
-		if candidate == name {
-			return true
-		}
-	}
-	return false
 }

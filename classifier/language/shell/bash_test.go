@@ -92,6 +92,7 @@ func (r *recorder) WriteFile(inv effect.Invocation, path, text string, _ bool) v
 }
 func (r *recorder) Report(effect.Invocation, effect.Effect) {}
 func (r *recorder) Spend(int) bool                          { return true }
+func (r *recorder) Traits(program string) effect.Traits     { return tools.Lookup(program).AllTraits() }
 
 func (r *recorder) predicts(call string) bool {
 	return slices.ContainsFunc(r.calls, func(predicted string) bool {

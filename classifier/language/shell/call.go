@@ -7,7 +7,8 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
-	textual "prodgate/classifier/tools/text"
+	"prodgate/envdetect/shellword"
+	"prodgate/envdetect/view"
 )
 
 // markerName is the variable that, written before a command, claims an approval.
@@ -21,11 +22,16 @@ func commandName(st *syntax.Stmt) string {
 	return ""
 }
 
+// has reports whether a statement is a simple command whose program has a trait.
+func (e *evaluator) has(st *syntax.Stmt, trait effect.Traits) bool {
+	return e.walk.Traits(commandName(st)).Has(trait)
+}
+
 // call runs a simple command.
 func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 	name := commandName(st)
 	// Listing folders is the dearest part of an ordinary command, and seldom matters.
-	globs := !textual.OnlyPrints(name) || x.f.output != effect.Shown && !x.f.skimmed || slices.ContainsFunc(cmd.Args, mayNameEnvFile)
+	globs := !x.e.walk.Traits(name).Has(effect.OnlyPrints) || x.f.output != effect.Shown && !x.f.skimmed || slices.ContainsFunc(cmd.Args, mayNameEnvFile)
 	args := x.fields(make([]string, 0, len(cmd.Args)), cmd.Args, globs)
 	expanded := x.expanded
 	if len(args) == 0 {
@@ -82,7 +88,7 @@ func (x *expander) dispatch(origin *effect.Origin, args []string, mayBeAlias boo
 				value, args = value+next, args[1:]
 			}
 		}
-		return x.e.eval(x.f.inside(origin), value+" "+effect.Quote(args[1:]...), x.state)
+		return x.e.eval(x.f.inside(origin), value+" "+shellword.Quote(args[1:]...), x.state)
 	}
 	if defined := x.function(name); defined != nil {
 		return x.callFunction(x.f.inside(origin), defined, args)
@@ -116,23 +122,35 @@ func (x *expander) program(origin *effect.Origin, args []string) []state {
 		x.e.watched[args[0]] = true
 	}
 	result := x.e.walk.Run(x.invocation(origin, args))
-	x.view = x.view.After(result.View)
 	x.e.spendOn(result.Stdout)
 	x.print(x.f, result.Stdout)
-	// Nobody means "mkdir x && cd x; rm *" to go on after a failed mkdir, and it all but never does.
-	if !x.f.recovers && result.Status == effect.Either && slices.Contains([]string{"mkdir", "rm", "touch"}, args[0]) {
+	// Nobody means "mkdir x && cd x; rm *" to go on after a failed mkdir.
+	if !x.f.recovers && result.Status == effect.Either && x.e.walk.Traits(args[0]).Has(effect.Dependable) {
 		result.Status = effect.Succeeds
 	}
-	if result.Sourced != "" {
-		return x.e.eval(x.f.inside(origin), result.Sourced, x.state)
+	var ends []state
+	if result.Failed == nil {
+		ends = x.after(result.View, result.Status)
+	} else {
+		ends = append(x.after(result.View, effect.Succeeds), x.after(*result.Failed, effect.Fails)...)
 	}
-	if succeeded, failed, differ := x.view.Outcomes(); differ {
-		x.view = succeeded
-		ends := x.with(effect.Succeeds)
-		x.view = failed
-		return append(ends, x.with(effect.Fails)...)
+	if result.Sourced == "" {
+		return ends
 	}
-	return x.with(result.Status)
+	return each(ends, func(s state) []state { return x.e.eval(x.f.inside(origin), result.Sourced, s) })
+}
+
+// after returns a state for each way in which a program may have left the machine.
+func (x *expander) after(left view.View, status effect.Status) []state {
+	ends := x.with(status)
+	if ends[0].view = x.view.After(left); !ends[0].view.Merged() {
+		return ends
+	}
+	end, ends := ends[0], ends[:0]
+	for _, end.view = range end.view.Ways() {
+		ends = append(ends, end)
+	}
+	return ends
 }
 
 // abort ends a command whose words could not be expanded.

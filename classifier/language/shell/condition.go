@@ -140,7 +140,7 @@ func (x *expander) unary(operator, operand string) effect.Status {
 		// A file that is missing now may be made by an earlier program.
 		info, err := x.view.Stat(operand)
 		holds := operator == "-e" || operator == "-r" || info.Mode.IsDir() == (operator == "-d")
-		return statusOf(holds && operand != "", err == nil || operand == "")
+		return statusOf(holds && operand != "", err == nil && !x.view.Perhaps(operand) || operand == "")
 	}
 	return effect.Either
 }

@@ -55,7 +55,7 @@ func (d *definitions) gather(src *source) {
 			switch node := node.(type) {
 			case *syntax.FuncDecl:
 				if node.Name != nil {
-					d.functions[node.Name.Value] = func() *function { return &function{src, node.Body} }
+					d.functions[node.Name.Value] = func() *function { return &function{source: src, body: node.Body} }
 				}
 				return false
 			case *syntax.CallExpr:

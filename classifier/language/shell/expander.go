@@ -140,8 +140,10 @@ func (x *expander) lookUp(name string) expand.Variable {
 		return text("/home/" + user)
 	}
 	own, _ := x.vars.Get(name)
-	if own == nil {
+	if own == nil && x.view.Choices(name) == nil {
 		return x.inherited(name)
+	} else if own == nil {
+		own = &variable{choices: x.choices(name), exports: true}
 	}
 	i := x.choose(len(own.choices))
 	if i < 0 {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/tools"
 	"prodgate/envdetect/view"
 )
 
@@ -77,7 +76,7 @@ func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
 		x.chooseToolchain()
 		return x.with(effect.Succeeds)
 	}
-	if tools.Lookup(path.Base(file)) != nil && !x.view.IsFile(file) { // such as Granted's assume
+	if x.e.walk.Traits(path.Base(file)).Has(effect.Declared) && !x.view.IsFile(file) { // such as Granted's assume
 		return x.program(origin, args)
 	}
 	script := effect.Script{File: file}

@@ -26,6 +26,7 @@ func join(states []state, byStatus bool) []state {
 	states = mergeAlike(states, func(a, b *state) bool {
 		return a.view == b.view && a.out == b.out && a.options == b.options && a.stdin == b.stdin &&
 			(a.args == b.args || slices.Equal(*a.args, *b.args)) && a.functions == b.functions && a.traps == b.traps &&
+			a.aliases == b.aliases && a.pushed == b.pushed &&
 			(!byStatus || a.status == b.status || a.vars == b.vars)
 	})
 	if len(states) > maxStates {
@@ -66,8 +67,9 @@ func (s state) blur(other state) state {
 		both.view = s.view.Blur(other.view)
 	}
 	for name, defined := range other.functions.Unshared(s.functions) {
-		if mine, _ := s.functions.Get(name); mine == nil {
-			both.functions = both.functions.Set(name, defined)
+		mine, _ := s.functions.Get(name)
+		if either := eitherFunction(mine, defined); either != mine {
+			both.functions = both.functions.Set(name, either)
 		}
 	}
 	if s.args != other.args && !slices.Equal(*s.args, *other.args) {

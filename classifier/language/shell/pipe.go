@@ -6,18 +6,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
-	textual "prodgate/classifier/tools/text"
 )
 
 func (e *evaluator) pipe(f frame, cmd *syntax.BinaryCmd, s state) []state {
 	writer, writing := f, s
 	writer.output, writer.tested, writing.out = effect.Piped, true, nil
-	writer.skimmed = (f.output == effect.Shown || f.skimmed) && isFilter(cmd.Y, &s)
-	if onlyMeasures(cmd.Y) {
+	writer.skimmed = (f.output == effect.Shown || f.skimmed) && e.isFilter(cmd.Y, &s)
+	if e.has(cmd.Y, effect.OnlyMeasures) {
 		writer.output, writer.skimmed = effect.Kept, true
 	}
 	written := e.subshell(writer, writing, func(f frame, s state) []state { return e.statement(f, cmd.X, s) })
-	f.fed = append(slices.Clip(f.fed), variablesPrinted(cmd.X)...)
+	f.fed = append(slices.Clip(f.fed), e.variablesPrinted(cmd.X)...)
 	return each(written, func(end state) []state {
 		reading := s
 		reading.view, reading.stdin = end.view, input{end.out.String(), true}
@@ -37,17 +36,12 @@ func (e *evaluator) pipe(f frame, cmd *syntax.BinaryCmd, s state) []state {
 	})
 }
 
-// onlyMeasures reports a command that shows nothing of its input but a size or a digest.
-func onlyMeasures(st *syntax.Stmt) bool {
-	return slices.Contains([]string{"wc", "cksum", "md5sum", "shasum", "sha1sum", "sha256sum"}, commandName(st))
-}
-
 // variablesPrinted names the variables whose values a pipeline echoes.
-func variablesPrinted(st *syntax.Stmt) []string {
+func (e *evaluator) variablesPrinted(st *syntax.Stmt) []string {
 	switch cmd := st.Cmd.(type) {
 	case *syntax.BinaryCmd:
-		if textual.ShowsInput(commandName(cmd.Y)) {
-			return append(variablesPrinted(cmd.X), variablesPrinted(cmd.Y)...)
+		if e.has(cmd.Y, effect.ShowsInput) {
+			return append(e.variablesPrinted(cmd.X), e.variablesPrinted(cmd.Y)...)
 		}
 	case *syntax.CallExpr:
 		var names []string
@@ -62,8 +56,8 @@ func variablesPrinted(st *syntax.Stmt) []string {
 }
 
 // isFilter reports whether a statement does nothing with its input but print some of it.
-func isFilter(st *syntax.Stmt, s *state) bool {
+func (e *evaluator) isFilter(st *syntax.Stmt, s *state) bool {
 	name := commandName(st)
 	diverts := slices.ContainsFunc(st.Redirs, func(r *syntax.Redirect) bool { return r.Op != syntax.DplOut })
-	return !diverts && s.function(name) == nil && textual.OnlyPrints(name)
+	return !diverts && s.function(name) == nil && e.has(st, effect.OnlyPrints)
 }

@@ -8,7 +8,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
-	textual "prodgate/classifier/tools/text"
 	"prodgate/envdetect/view"
 )
 
@@ -93,7 +92,7 @@ func (x *expander) redirect(r *redirection, st *syntax.Stmt, redirect *syntax.Re
 		x.feed(descriptor, x.literal(redirect.Word)+"\n")
 	case syntax.RdrIn, syntax.RdrInOut:
 		path, content := x.path(redirect.Word), view.Unknown
-		if !onlyMeasures(st) {
+		if !x.e.has(st, effect.OnlyMeasures) {
 			content = x.view.Text(path)
 		}
 		x.feed(descriptor, content)
@@ -164,7 +163,7 @@ func (x *expander) redirectOutput(r *redirection, st *syntax.Stmt, redirect *syn
 
 // filters reports a filter whose last operand is spelt as file is.
 func (x *expander) filters(st *syntax.Stmt, file *syntax.Word) bool {
-	if !textual.ShowsInput(commandName(st)) {
+	if !x.e.has(st, effect.ShowsInput) {
 		return false
 	}
 	args := st.Cmd.(*syntax.CallExpr).Args

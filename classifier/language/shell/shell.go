@@ -4,6 +4,7 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -122,29 +123,31 @@ func (silent) WriteFile(inv effect.Invocation, _, _ string, _ bool) view.View {
 	return inv.View
 }
 
-// resultOf sums up the ways in which a shell can end. A caller that goes on
-// after a failure is rare, so failures count only if nothing else is possible.
+// resultOf sums up the ways in which a shell can end.
 func resultOf(before view.View, ends []state) effect.Result {
-	if len(ends) == 0 {
-		return effect.Result{View: before, Stdout: view.Unknown}
+	var succeeded, failed *effect.Result
+	include := func(all *effect.Result, end state) *effect.Result {
+		result := effect.Result{View: before.After(end.view), Stdout: end.out.String(), Status: end.status}
+		if all != nil {
+			result = all.Or(result)
+		}
+		return &result
 	}
-	status := ends[0].status
 	for _, end := range ends {
-		if end.status != status {
-			status = effect.Either
+		if end.status != effect.Fails {
+			succeeded = include(succeeded, end)
+		}
+		if end.status != effect.Succeeds && len(ends) > 1 || end.status == effect.Fails {
+			failed = include(failed, end)
 		}
 	}
-	var all *state
-	for _, end := range ends {
-		switch {
-		case end.status == effect.Fails && status != effect.Fails:
-		case all == nil:
-			all = &end
-		default:
-			*all = all.blur(end)
-		}
+	if succeeded == nil || failed == nil {
+		return *cmp.Or(succeeded, failed, &effect.Result{View: before, Stdout: view.Unknown})
 	}
-	return effect.Result{View: before.After(all.view), Stdout: all.out.String(), Status: status}
+	if succeeded.Status = effect.Either; !failed.View.Equal(succeeded.View) {
+		succeeded.Failed = &failed.View
+	}
+	return *succeeded
 }
 
 func (e *evaluator) spend(steps int) bool {

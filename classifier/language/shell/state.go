@@ -184,6 +184,13 @@ func (s *state) choices(name string) []expand.Variable {
 	if own, _ := s.vars.Get(name); own != nil {
 		return own.choices
 	}
+	if blurred := s.view.Choices(name); blurred != nil {
+		values := make([]expand.Variable, len(blurred))
+		for i, value := range blurred {
+			values[i] = text(value)
+		}
+		return values
+	}
 	return []expand.Variable{s.inherited(name)}
 }
 

@@ -14,9 +14,6 @@ import (
 
 var aliasFormat = view.Format[inifile.File]{Parse: func(_, text string) (inifile.File, error) { return inifile.ParseMultiline(text) }}
 
-// expandingFact names the alias being expanded, which may well invoke the command that it hides.
-const expandingFact = "aws:alias"
-
 // runAlias judges a command that ~/.aws/cli/alias defines, and reports whether it was one.
 func runAlias(c *tool.Call, args []string) bool {
 	if len(args) == 0 || c.View.Remote() != nil {
@@ -33,9 +30,9 @@ func runAlias(c *tool.Call, args []string) bool {
 	if body == "" && len(args) > 1 {
 		depth, body = 2, aliases.Get("command "+args[0], args[1])
 	}
-	name := strings.Join(args[:depth], " ")
-	outer, _ := view.Fact[string](c.View, expandingFact)
-	if body = strings.TrimSpace(body); body == "" || outer == name {
+	expansion := &effect.Origin{Text: "the alias " + strings.Join(args[:depth], " "), Parent: c.Origin}
+	// An alias may well invoke the command that it hides.
+	if body = strings.TrimSpace(body); body == "" || c.Origin.Within(expansion.Text) {
 		return false
 	}
 	rest := slices.Clone(args[depth:])
@@ -49,8 +46,7 @@ func runAlias(c *tool.Call, args []string) bool {
 		}
 	}
 	child := c.Child(append([]string{"sh"}, rest...)...)
-	child.View = c.View.WithFact(expandingFact, name)
+	child.Origin = expansion
 	c.Adopt(c.Walk.Shell(effect.Script{Text: script + ` "$@"`}, child))
-	c.View = c.View.WithFact(expandingFact, outer)
 	return true
 }

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"strings"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	awsenv "prodgate/envdetect/aws"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -62,7 +62,7 @@ var assume = &tool.Tool{
 			printExports(c, profile)
 			c.Sourced = clearKeys + c.Stdout
 		default:
-			c.Sourced = clearKeys + "export AWS_PROFILE=" + effect.Quote(profile)
+			c.Sourced = clearKeys + "export AWS_PROFILE=" + shellword.Quote(profile)
 		}
 	},
 	Examples: tool.Examples{

@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 )
 
 const (
-	readVerbs provider.Words = " analyze assume check classify compare contains count decode decrypt derive describe detect discover download encrypt" +
+	readVerbs lexicon.Set = " analyze assume check classify compare contains count decode decrypt derive describe detect discover download encrypt" +
 		" estimate evaluate filter get head is list login logout lookup predict preview query read recognize render retrieve sample scan search" +
 		" select simulate suggest synthesize tail translate validate view wait "
 	// The other sets list service:operation. reads only look like changes.
-	reads provider.Words = " acm:export-certificate amplify:generate-access-logs apigatewayv2:export-api appconfigdata:start-configuration-session" +
+	reads lexicon.Set = " acm:export-certificate amplify:generate-access-logs apigatewayv2:export-api appconfigdata:start-configuration-session" +
 		" athena:export-notebook athena:stop-query-execution backup:export-backup-plan-template cloudformation:package cloudfront:sign cloudfront:test-function" +
 		" cloudfront:verify-dns-configuration cloudtrail:start-query cloudtrail:cancel-query cloudtrail:verify-query-results codecommit:credential-helper" +
 		" dms:test-connection dsql:generate-db-connect-admin-auth-token dsql:generate-db-connect-auth-token dynamodb:transact-get-items" +
@@ -29,7 +30,7 @@ const (
 		" cognito-idp:initiate-auth cognito-idp:admin-initiate-auth redshift-data:cancel-statement" +
 		" rds-data:begin-transaction rds-data:rollback-transaction ecr:start-lifecycle-policy-preview ssm:start-execution-preview "
 	// writes look milder or worse than they are.
-	writes provider.Words = " license-manager:check-in-license storagegateway:retrieve-tape-archive storagegateway:retrieve-tape-recovery-point" +
+	writes lexicon.Set = " license-manager:check-in-license storagegateway:retrieve-tape-archive storagegateway:retrieve-tape-recovery-point" +
 		" autoscaling:terminate-instance-in-auto-scaling-group ec2:terminate-client-vpn-connections" +
 		" ivs:batch-start-viewer-session-revocation ivs:start-viewer-session-revocation sagemaker:delete-app cognito-identity:get-id" +
 		" amplify:delete-backend-environment appconfig:delete-application appconfig:delete-environment athena:delete-data-catalog batch:delete-compute-environment" +
@@ -38,14 +39,14 @@ const (
 		" dms:delete-replication-instance ec2:delete-queued-reserved-instances ec2:delete-verified-access-instance emr-serverless:delete-application" +
 		" gamelift:delete-game-session-queue location:delete-key mediaconvert:delete-queue opensearch:delete-application sagemaker:delete-code-repository" +
 		" sagemaker:delete-project stepfunctions:delete-state-machine "
-	losses provider.Words = " sqs:purge-queue kms:schedule-key-deletion kms:delete-imported-key-material" +
+	losses lexicon.Set = " sqs:purge-queue kms:schedule-key-deletion kms:delete-imported-key-material" +
 		" ec2:terminate-instances ec2:deregister-image emr:terminate-clusters elasticbeanstalk:terminate-environment elasticbeanstalk:rebuild-environment" +
 		" workspaces:terminate-workspaces workspaces:rebuild-workspaces servicecatalog:terminate-provisioned-product organizations:close-account" +
 		" organizations:leave-organization organizations:remove-account-from-organization neptune-graph:reset-graph neptunedata:execute-fast-reset" +
 		" rds:backtrack-db-cluster kinesis:decrease-stream-retention-period apigateway:delete-rest-api apigatewayv2:delete-api" +
 		" cloudfront:delete-distribution appsync:delete-graphql-api codeartifact:delete-package sesv2:delete-contact-list rds:delete-db-shard-group" +
 		" sagemaker:delete-notebook-instance sagemaker:delete-space "
-	defencesOff provider.Words = " cloudtrail:stop-logging cloudtrail:stop-event-data-store-ingestion configservice:stop-configuration-recorder" +
+	defencesOff lexicon.Set = " cloudtrail:stop-logging cloudtrail:stop-event-data-store-ingestion configservice:stop-configuration-recorder" +
 		" configservice:delete-delivery-channel guardduty:stop-monitoring-members guardduty:delete-members guardduty:disassociate-members" +
 		" guardduty:disassociate-from-administrator-account guardduty:disassociate-from-master-account guardduty:delete-malware-protection-plan" +
 		" guardduty:disable-organization-admin-account guardduty:delete-publishing-destination securityhub:disable-security-hub" +
@@ -60,11 +61,11 @@ const (
 		" redshift-serverless:delete-snapshot-copy-configuration securityhub:delete-members securityhub:disable-organization-admin-account" +
 		" organizations:disable-policy-type route53domains:disable-domain-transfer-lock wafv2:delete-firewall-manager-rule-groups" +
 		" cloudfront:disassociate-distribution-web-acl bedrock:delete-model-invocation-logging-configuration backup:cancel-legal-hold "
-	secrets provider.Words = " secretsmanager:get-secret-value secretsmanager:batch-get-secret-value kms:decrypt acm:export-certificate" +
+	secrets lexicon.Set = " secretsmanager:get-secret-value secretsmanager:batch-get-secret-value kms:decrypt acm:export-certificate" +
 		" ec2:get-password-data redshift:get-cluster-credentials lightsail:get-relational-database-master-user-password "
 )
 
-func (r *request) in(set provider.Words) bool { return set.Has(r.service + ":" + r.operation) }
+func (r *request) in(set lexicon.Set) bool { return set.Has(r.service + ":" + r.operation) }
 
 // impact returns what an operation of the table does, with a phrase where its name would not say.
 func (r *request) impact() (effect.Impact, string) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"prodgate/classifier/tools/provider"
+	"prodgate/classifier/lexicon"
 )
 
 func TestEveryRowIsFound(t *testing.T) {
@@ -22,7 +22,7 @@ func TestEveryRowIsFound(t *testing.T) {
 }
 
 func TestOverridesNameRealOperations(t *testing.T) {
-	for _, set := range []provider.Words{reads, writes, losses, defencesOff, secrets} {
+	for _, set := range []lexicon.Set{reads, writes, losses, defencesOff, secrets} {
 		for name := range strings.FieldsSeq(string(set)) {
 			if _, ok := lookUp(strings.Replace(name, ":", " ", 1)); !ok {
 				t.Errorf("%s is not in the table", name)

@@ -8,6 +8,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/azure"
@@ -44,7 +45,7 @@ var az = &tool.Tool{
 		{Verbs: "pipelines run, pipelines build queue", Impact: tool.Write, OnlyProduction: true, Does: "starts the pipeline", Target: azPipeline},
 		{Verbs: "repos delete", Impact: tool.Destructive, Does: "deletes the repository", Target: azDevOps},
 		{Verbs: "boards, repos pr", Impact: tool.Write, OnlyProduction: true, Target: azDevOps, Resources: provider.None, When: func(c *tool.Call) bool {
-			return !slices.ContainsFunc(c.Objects, provider.Words(" list show query ").Has)
+			return !slices.ContainsFunc(c.Objects, lexicon.Set(" list show query ").Has)
 		}},
 		{Verbs: "deployment * create", When: tool.Flag("-w"), Impact: tool.Read},
 		{Verbs: "webapp ssh, ssh vm|arc", Then: func(c *tool.Call) { provider.Shell(c, c.Rest...) }},
@@ -157,14 +158,14 @@ func azAddress(c *tool.Call) string {
 func azOnlyQueries(c *tool.Call) bool {
 	action := path.Base(azAddress(c))
 	queries := action == "query" || strings.HasPrefix(action, "list") || strings.HasSuffix(azAddress(c), "/microsoft.resourcegraph/resources")
-	return provider.Words(" get head options ").Has(azMethod(c)) || azMethod(c) == "post" && queries && !strings.Contains(azAddress(c), "graph.microsoft.")
+	return lexicon.Set(" get head options ").Has(azMethod(c)) || azMethod(c) == "post" && queries && !strings.Contains(azAddress(c), "graph.microsoft.")
 }
 
 // azDeletesData reports whether a raw request deletes what its URL's last type says holds data.
 func azDeletesData(c *tool.Call) bool {
 	kind := path.Base(path.Dir(azAddress(c)))
 	return azMethod(c) == "delete" && (provider.Deletion(kind) == tool.Destructive ||
-		provider.Words(" resourcegroups storageaccounts flexibleservers managedclusters virtualmachines databaseaccounts ").Has(kind))
+		lexicon.Set(" resourcegroups storageaccounts flexibleservers managedclusters virtualmachines databaseaccounts ").Has(kind))
 }
 
 func azResources(c *tool.Call) []string { return azValues(c, azNames) }

@@ -10,6 +10,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -34,7 +35,7 @@ var gcloud = &tool.Tool{
 		if path := c.Value("--flags-file"); path != "" {
 			readFlagsFile(c, path)
 		}
-		if provider.Words(" alpha beta preview ").Has(c.Operand(0)) {
+		if lexicon.Set(" alpha beta preview ").Has(c.Operand(0)) {
 			c.Operands = c.Operands[1:]
 		}
 		c.ApplyRules()
@@ -187,7 +188,7 @@ var sshSyntax = &tool.Tool{Flags: tool.Flags{Values: "-L -R -D -o -i -p -l", Lea
 func gcloudOpensPort(c *tool.Call) bool {
 	unlimited := strings.HasSuffix(c.Verb, "create") && !c.Has("--source-ranges", "--source-tags", "--source-service-accounts")
 	if !unlimited && !provider.Everyone(c.Value("--source-ranges")) || strings.EqualFold(c.Value("--action"), "deny") ||
-		provider.Words(" egress out ").Has(strings.ToLower(c.Value("--direction"))) || !c.Has("--allow", "--rules") {
+		lexicon.Set(" egress out ").Has(strings.ToLower(c.Value("--direction"))) || !c.Has("--allow", "--rules") {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(c.Value("--allow", "--rules"), ","), func(rule string) bool {

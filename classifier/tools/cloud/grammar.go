@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/view"
@@ -13,16 +14,16 @@ import (
 // A grammar reads a command line that names groups of resources and then a verb,
 // for tools with thousands of commands. In its sets, "list-*" covers every verb that begins so.
 type grammar struct {
-	reads, writes, deletes, destroys provider.Words
+	reads, writes, deletes, destroys lexicon.Set
 	// groups look like verbs and are not: a word anywhere, or parent:word.
-	groups provider.Words
+	groups lexicon.Set
 	// holders are the paths, as group:group, that hold data though their last word does not say so.
-	holders provider.Words
+	holders lexicon.Set
 	// replaceable are the paths that hold none though it does.
-	replaceable provider.Words
+	replaceable lexicon.Set
 }
 
-func covers(set provider.Words, verb string) bool {
+func covers(set lexicon.Set, verb string) bool {
 	head, _, compound := strings.Cut(verb, "-")
 	return set.Has(verb) || compound && set.Has(head+"-*")
 }
@@ -82,7 +83,7 @@ func (g *grammar) report(c *tool.Call, impact effect.Impact, names, within []str
 		if provider.Temporary(names...) {
 			impact = tool.Write
 		}
-		c.Report(impact, tool.Phrase("deletes the "+provider.Singular(c.Verb[:at]), names...), resources...)
+		c.Report(impact, tool.Phrase("deletes the "+lexicon.Singular(c.Verb[:at]), names...), resources...)
 	default:
 		c.Report(impact, provider.Phrase(c, "", names), resources...)
 	}

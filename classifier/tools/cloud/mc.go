@@ -30,7 +30,7 @@ var mc = &tool.Tool{
 	DryRun: tool.Flag("--dry-run", "--fake"),
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "alias set|s, config host add", Impact: tool.Read, Then: func(c *tool.Call) { c.View = c.View.WithFact("mc:"+c.Object(0), c.Object(1)) }},
+		{Verbs: "alias set|s, config host add", Impact: tool.Read, Then: func(c *tool.Call) { c.View = mcAliasFact.Set(c.View, c.Object(0), c.Object(1)) }},
 		{Verbs: "find", When: func(c *tool.Call) bool { return c.Has("--exec") }, Then: func(c *tool.Call) {
 			c.Shell(c.View, strings.ReplaceAll(c.Value("--exec"), "{}", strings.TrimSuffix(c.Object(0), "/")+"/*"))
 		}},
@@ -80,7 +80,7 @@ var mcConfig = view.Format[map[string]string]{Parse: func(_, text string) (map[s
 func mcEndpoint(c *tool.Call, operand string) envdetect.Setting {
 	alias, _, _ := strings.Cut(operand, "/")
 	urls, _ := mcConfig.Load(c.View, filepath.Join(cmp.Or(c.Setting("-C", "--config-dir", "$MC_CONFIG_DIR").Value, c.View.Home("."+c.Name)), "config.json"))
-	set, _ := view.Fact[string](c.View, "mc:"+alias)
+	set, _ := mcAliasFact.Get(c.View, alias)
 	return c.Setting("$MC_HOST_" + alias).Or(envdetect.Setting{Value: cmp.Or(set, urls[alias]), Source: `mc's alias "` + alias + `"`})
 }
 
@@ -92,3 +92,5 @@ func mcTarget(c *tool.Call, operand string) target.Target {
 	alias, _, _ := strings.Cut(operand, "/")
 	return t.With(target.App, alias, "mc's alias")
 }
+
+var mcAliasFact = view.TextFact("address of an mc alias")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -24,7 +25,7 @@ var s3cmd = &tool.Tool{
 	Target: s3cmdTarget,
 	DryRun: func(c *tool.Call) bool {
 		// The others, rb among them, take the flag and go ahead.
-		const heeding provider.Words = " put get del rm restore sync cp mv modify fixbucket setacl setpolicy delpolicy setcors delcors setlifecycle dellifecycle "
+		const heeding lexicon.Set = " put get del rm restore sync cp mv modify fixbucket setacl setpolicy delpolicy setcors delcors setlifecycle dellifecycle "
 		return c.On("-n", "--dry-run") && heeding.Has(c.Verb)
 	},
 	Rules: []tool.Rule{

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -120,7 +121,7 @@ func wranglerTarget(c *tool.Call) target.Target {
 	env := c.Setting("-e", "--env", "$CLOUDFLARE_ENV")
 	name := c.Setting("--name", "--project-name")
 	// An upper-case name is a binding, which the Worker's environment resolves.
-	if store, _, _ := strings.Cut(c.Object(0), "/"); provider.Words(" d1 r2 delete queues vectorize ").Has(group) && store != strings.ToUpper(store) {
+	if store, _, _ := strings.Cut(c.Object(0), "/"); lexicon.Set(" d1 r2 delete queues vectorize ").Has(group) && store != strings.ToUpper(store) {
 		name = envdetect.Setting{Value: store, Source: "named in the command"}
 	}
 	var err error

@@ -2,7 +2,6 @@ package container
 
 import (
 	"cmp"
-	"net"
 	"slices"
 	"strings"
 
@@ -41,10 +40,7 @@ func parseImage(image string) imageName {
 }
 
 func registry(c *tool.Call, image imageName) target.Target {
-	host, port, err := net.SplitHostPort(image.registry)
-	if err != nil {
-		host, port = image.registry, "443"
-	}
+	host, port := target.SplitAddress(image.registry, "443")
 	t := c.Scene().Host(host, port, "the image's registry")
 	if account, _, ok := strings.Cut(host, ".dkr.ecr"); ok {
 		t = t.With(target.AWSAccount, account, "the image's registry")

@@ -32,14 +32,21 @@ func lineOf(c *tool.Call) *tool.Call {
 func imageOfRun(c *tool.Call) []string { return []string{lineOf(c).Operand(0)} }
 
 // startedFact, with a name, holds a container that the line itself has made.
-const startedFact = "docker:started:"
+var startedFact = view.Fact[*compose.Container]{Name: "started container", Merge: func(a, b *compose.Container) *compose.Container {
+	either := *cmp.Or(a, b)
+	if a != nil && b != nil {
+		either.Mounts = slices.Concat(a.Mounts, b.Mounts)
+	}
+	either.Unread = "the line may start that container in more than one way"
+	return &either
+}}
 
 func runImage(c *tool.Call) {
 	line := lineOf(c)
 	container := amend(compose.Container{Image: line.Operand(0)}, line)
 	start(c, container, line.On("-i", "--interactive"))
 	if name := line.Value("--name"); name != "" && view.Known(name) {
-		c.View = c.View.WithFact(startedFact+name, &container)
+		c.View = startedFact.Set(c.View, name, &container)
 	}
 }
 
@@ -50,7 +57,7 @@ func execInContainer(c *tool.Call) {
 
 // containerNamed returns what the line or the project's Compose files say of a running container.
 func containerNamed(c *tool.Call, name string) compose.Container {
-	if started, ok := view.Fact[*compose.Container](c.View, startedFact+name); ok {
+	if started, ok := startedFact.Get(c.View, name); ok {
 		return *started
 	}
 	project := compose.Load(c.View, compose.Options{})

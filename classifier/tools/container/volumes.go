@@ -37,7 +37,7 @@ func removeWithVolumes(c *tool.Call) {
 		pruneVolumes(c)
 	}
 	for _, name := range c.Objects {
-		if _, started := view.Fact[*compose.Container](c.View, startedFact+name); started {
+		if _, started := startedFact.Get(c.View, name); started {
 			c.Report(tool.Write, tool.Phrase("removes the container", name), name)
 		} else {
 			eraseVolume(c, tool.Phrase("deletes the unnamed volumes of the container", name), name, name)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
@@ -106,7 +107,7 @@ func (cl *client) disconnect() {
 	for _, e := range effects {
 		emitErasing(cl.Call, cl.onAttached(e))
 	}
-	BackUpBeforeLoss(cl.Call, cl.file, effects)
+	local.BackUpBeforeLoss(cl.Call, cl.file, effects)
 	for _, name := range cl.session.Made {
 		noteMade(cl.Call, cl.session.Locate, name)
 	}

@@ -1,15 +1,17 @@
 package data
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
+
+var madeFact = view.Fact[bool]{Name: "database that the line made", Merge: func(a, b bool) bool { return a && b }}
 
 // eraseDatabase reports the loss of a whole database, which may not be the one connected to.
 func eraseDatabase(c *tool.Call, does, name string) {
@@ -23,10 +25,11 @@ func eraseDatabase(c *tool.Call, does, name string) {
 // emitErasing is Emit for an effect that may erase a database. One that the line itself made is no loss.
 func emitErasing(c *tool.Call, e effect.Effect) {
 	if name := e.Erases.Value; name != "" {
-		if key := madeKey(c, e.Locate, name); c.View.Holds(key) {
+		key := madeKey(c, e.Locate, name)
+		if made, _ := madeFact.Get(c.View, key); made {
 			e.Impact, e.Erases = tool.Write, target.Clue{}
 			if slices.Contains(e.Resources, name) { // once it is dropped, another may take its name
-				c.View = c.View.WithFact(key, "")
+				c.View = madeFact.Set(c.View, key, false)
 			}
 		}
 	}
@@ -36,7 +39,8 @@ func emitErasing(c *tool.Call, e effect.Effect) {
 // noteMade records that a database is new if the call succeeds.
 func noteMade(c *tool.Call, locate func() target.Target, name string) {
 	if key := madeKey(c, locate, name); view.Known(key) {
-		c.View = c.View.WithFactOnSuccess(key)
+		c.Failed = cmp.Or(c.Failed, new(c.View))
+		c.View = madeFact.Set(c.View, key, true)
 	}
 }
 
@@ -48,19 +52,5 @@ func madeKey(c *tool.Call, locate func() target.Target, name string) string {
 	} else {
 		server += " " + c.Setting("-h", "--host", "$PGHOST").Value + " " + c.Setting("-p", "--port", "$PGPORT").Value
 	}
-	return "made the database " + name + " on " + server
-}
-
-// BackUpBeforeLoss judges a database's file as edited if any of the effects loses
-// data in bulk, so that the only copy is backed up first. file may be empty.
-func BackUpBeforeLoss(c *tool.Call, file string, effects []effect.Effect) {
-	if file == "" || !slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Impact == tool.Destructive }) {
-		return
-	}
-	// The latest changes may still be in SQLite's or DuckDB's log.
-	for _, path := range []string{file, file + "-wal", file + ".wal"} {
-		if c.View.IsFile(path) {
-			local.Of(c).Edit(path, view.Unknown)
-		}
-	}
+	return name + " on " + server
 }

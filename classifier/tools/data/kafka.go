@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
@@ -88,9 +89,9 @@ func judgeKafka(c *tool.Call) {
 	case strings.HasSuffix(program, "console-consumer") && c.Has("--group"):
 		reportOn(c, tool.Write, "moves the offsets of", c.Value("--group"))
 	case c.On("--create", "--alter", "--delete", "--delete-offsets", "--add", "--remove", "--execute", "--cancel"),
-		tool.Among("leader-election streams-application-reset", program), changesCluster(c.Operands):
+		lexicon.Set("leader-election streams-application-reset").Has(program), changesCluster(c.Operands):
 		reportOn(c, tool.Write, "runs "+c.Name, names...)
-	case tool.Among("topics configs acls consumer-groups share-groups streams-groups", program) && !c.On("--list", "--describe", "--reset-offsets"):
+	case lexicon.Set("topics configs acls consumer-groups share-groups streams-groups").Has(program) && !c.On("--list", "--describe", "--reset-offsets"):
 		c.Report(tool.CannotTell, "runs "+c.Name+" with an action that prodgate cannot tell")
 	default:
 		c.Report(tool.Read, "reads the cluster")
@@ -100,7 +101,7 @@ func judgeKafka(c *tool.Call) {
 // changesCluster looks for the verb of the programs that take one, such as kafka-features.
 func changesCluster(operands []string) bool {
 	return slices.ContainsFunc(operands, func(word string) bool {
-		return tool.Among("add-controller remove-controller upgrade downgrade disable unregister abort forceTerminateTransaction", word)
+		return lexicon.Set("add-controller remove-controller upgrade downgrade disable unregister abort forceTerminateTransaction").Has(word)
 	})
 }
 

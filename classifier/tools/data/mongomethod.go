@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 )
@@ -43,7 +44,7 @@ func (s *mongoScript) method(handle *mongoHandle, method string, arguments []*sy
 		e.Resources = []string{s.text(s.nested(arguments, "$out"))}
 		e.Impact, e.Does = deletion(e.Resources...), "replaces the collection"
 	case method == "aggregate" && s.nested(arguments, "$merge") != nil, startsWithAny(method, mongoWritePrefixes) && method != "setReadPref":
-	case tool.Among(mongoReads, method), startsWithAny(method, mongoReadPrefixes):
+	case lexicon.Set(mongoReads).Has(method), startsWithAny(method, mongoReadPrefixes):
 		return
 	default:
 		e.Impact = tool.CannotTell

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -128,14 +129,14 @@ func (s *mongoScript) invoke(callee *syntax.Node, arguments []*syntax.Node) *mon
 	switch {
 	case handle == nil:
 		// A function's parameter or result may be a collection too. Only MongoDB's own words say so.
-		isMongos := tool.Among("drop dropDatabase deleteMany deleteOne updateMany updateOne insertOne insertMany", method) ||
+		isMongos := lexicon.Set("drop dropDatabase deleteMany deleteOne updateMany updateOne insertOne insertMany").Has(method) ||
 			method == "remove" && s.value(first).Kind == syntax.Object
 		if isMongos && !callsExplain(callee.Kids[0]) {
 			s.method(s.handles["db"].in(view.Unknown), method, arguments)
 		}
 	case method == "getCollection", method == "collection":
 		return handle.in(s.text(first))
-	case tool.Among("getSiblingDB getSisterDB getDB getDatabase", method):
+	case lexicon.Set("getSiblingDB getSisterDB getDB getDatabase").Has(method):
 		return handle.sibling(s.text(first))
 	case method == "getMongo", method == "startSession":
 		return handle

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -133,7 +134,7 @@ func judgePsql(c *tool.Call) {
 	}
 	// Of several commands, only the last gives the exit status.
 	onlyOne := len(c.Values("-c", "--command")) == 1 && !c.Has("-f", "--file")
-	run.session.StopsAtError = onlyOne || tool.Among("1 on true", strings.ToLower(run.session.Variables["ON_ERROR_STOP"]))
+	run.session.StopsAtError = onlyOne || lexicon.Set("1 on true").Has(strings.ToLower(run.session.Variables["ON_ERROR_STOP"]))
 	if !c.On("-X", "--no-psqlrc") {
 		if startup := c.View.ExpandHome(cmp.Or(c.View.Getenv("PSQLRC"), "~/.psqlrc")); c.View.IsFile(startup) {
 			run.runFile(startup)

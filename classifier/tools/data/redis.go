@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -80,7 +81,7 @@ func judgeRedis(c *tool.Call) {
 	switch cluster := c.Value("--cluster"); {
 	case cluster == "call":
 		reportRedis(c, c.Operands[min(len(c.Operands), 1):])
-	case cluster != "" && !tool.Among("check info help backup", cluster), c.Has("--lru-test"):
+	case cluster != "" && !lexicon.Set("check info help backup").Has(cluster), c.Has("--lru-test"):
 		c.Report(tool.Write, "changes the server or its cluster")
 	case c.Has("--eval"):
 		reportRedis(c, []string{"EVAL", c.Input(c.Value("--eval"))})
@@ -127,7 +128,7 @@ func reportRedis(c *tool.Call, words []string) {
 	}
 	impact, does := redisImpact(words)
 	e := effect.Effect{Impact: impact, Operation: "redis " + strings.ToUpper(words[0]), Does: does}
-	if impact == tool.Write && len(words) > 1 && !tool.Among("EVAL ACL CONFIG", strings.ToUpper(words[0])) {
+	if impact == tool.Write && len(words) > 1 && !lexicon.Set("EVAL ACL CONFIG").Has(strings.ToUpper(words[0])) {
 		e.Resources = words[1:2]
 		e.Does = tool.Phrase(does+" on", words[1])
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -44,19 +45,19 @@ func redisImpact(words []string) (effect.Impact, string) {
 		next = strings.ToUpper(words[1])
 	}
 	switch {
-	case !view.Known(command), tool.Among("EVALSHA FCALL", command):
+	case !view.Known(command), lexicon.Set("EVALSHA FCALL").Has(command):
 		return tool.CannotTell, "runs a command or script that cannot be read"
-	case redisReadSet()[command], tool.Among(redisGroups, command) && tool.Among(redisGroupReads, next):
+	case redisReadSet()[command], lexicon.Set(redisGroups).Has(command) && lexicon.Set(redisGroupReads).Has(next):
 		return tool.Read, "reads keys"
-	case tool.Among("FLUSHALL FLUSHDB", command), tool.Among("DEL UNLINK", command) && slices.Contains(words, everyKey):
+	case lexicon.Set("FLUSHALL FLUSHDB").Has(command), lexicon.Set("DEL UNLINK").Has(command) && slices.Contains(words, everyKey):
 		return tool.Destructive, "deletes every key"
-	case tool.Among("REPLICAOF SLAVEOF", command) && next != "NO":
+	case lexicon.Set("REPLICAOF SLAVEOF").Has(command) && next != "NO":
 		return tool.Destructive, "replaces every key with another server's"
 	case command == "SHUTDOWN" && next == "NOSAVE", command == "CLUSTER" && next == "RESET", command == "FT.DROPINDEX" && strings.EqualFold(words[len(words)-1], "DD"):
 		return tool.Destructive, "discards data with " + command
 	case command == "EVAL":
 		return luaImpact(strings.Join(words[1:], " ")), "runs a Lua script"
-	case tool.Among(redisGroups, command):
+	case lexicon.Set(redisGroups).Has(command):
 		return tool.Write, "runs " + command + " " + next
 	}
 	return tool.Write, "runs " + command
@@ -79,7 +80,7 @@ func luaImpact(script string) effect.Impact {
 		command := strings.ToUpper(cmp.Or(match[1], view.Unknown))
 		called, _ := redisImpact([]string{command})
 		impact = max(impact, called)
-		lists, deletes = lists || tool.Among("KEYS SCAN", command), deletes || tool.Among("DEL UNLINK", command)
+		lists, deletes = lists || lexicon.Set("KEYS SCAN").Has(command), deletes || lexicon.Set("DEL UNLINK").Has(command)
 	}
 	if lists && deletes && !keyPrefix().MatchString(script) {
 		return tool.Destructive

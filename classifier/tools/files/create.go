@@ -1,6 +1,7 @@
 package files
 
 import (
+	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 )
@@ -11,6 +12,7 @@ var mkdir = &tool.Tool{
 	Flags:    tool.Flags{Values: "-m --mode"},
 	Harmless: true,
 	Judge:    onEachOperand((*local.Disk).MakeFolder),
+	Traits:   effect.Dependable,
 	Examples: tool.Examples{
 		Allow: []string{"mkdir -p a/b && rm -r a"}, Ask: []string{"mkdir -p drafts && rm -r drafts"}, Write: []string{"ssh app1 mkdir /srv/next"},
 	},
@@ -33,6 +35,7 @@ var touch = &tool.Tool{
 	Flags:    tool.Flags{Values: "-d --date -t -r --reference"},
 	Harmless: true,
 	Judge:    onEachOperand((*local.Disk).Touch),
+	Traits:   effect.Dependable,
 	Examples: tool.Examples{
 		Allow: []string{"touch drafts/idea.txt .prodgate.yaml", "touch flag && rm flag"},
 		Ask:   []string{"touch drafts/idea.txt && rm drafts/idea.txt"},

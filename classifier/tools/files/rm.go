@@ -3,6 +3,7 @@ package files
 import (
 	"strings"
 
+	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/listing"
 	"prodgate/classifier/tool"
@@ -14,6 +15,7 @@ var rm = &tool.Tool{
 	Flags:    tool.Flags{Switches: "--recursive", Abbreviates: true},
 	Harmless: true,
 	Judge:    func(c *tool.Call) { local.Of(c).Delete(c.Has("-r", "-R", "--recursive"), c.Operands...) },
+	Traits:   effect.Dependable,
 	Examples: tool.Examples{
 		Allow: []string{
 			"rm -f absent.txt", "rm -rf node_modules /tmp/scratch-4471", "rm drafts", `rm -rf ""`, "rm --help",

@@ -3,6 +3,7 @@ package files
 import (
 	"strings"
 
+	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/text"
@@ -21,6 +22,7 @@ var sed = &tool.Tool{
 			text.Sed(c)
 		}
 	},
+	Traits: effect.ShowsInput,
 	Examples: tool.Examples{
 		Allow: []string{
 			"sed -n 1,5p .prodgate.yaml", "sed -i s/a/b/ drafts/idea.txt", "sed -i '' -e s/a/b/ .env", "ssh app1 sed -n 1p /etc/hosts",

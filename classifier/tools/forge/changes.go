@@ -83,7 +83,7 @@ func currentBranch(c *tool.Call) envdetect.Setting {
 	return envdetect.Setting{}
 }
 
-const baseFact = "forge:base"
+var baseFact = view.TextFact("base of the new pull request")
 
 // rememberBase returns a Then that notes the base that flags give a pull request.
 // A new one has the default branch, unless something says otherwise.
@@ -95,7 +95,7 @@ func rememberBase(flags ...string) func(*tool.Call) {
 			base = configuredBase(c, "").Or(defaultBranch(c)).Value
 		}
 		if base != "" {
-			c.View = c.View.WithFact(baseFact, base)
+			c.View = baseFact.Set(c.View, "", base)
 		}
 	}
 }
@@ -113,7 +113,7 @@ func configuredBase(c *tool.Call, branch string) envdetect.Setting {
 // merge judges a merge by its base, where this line or git's configuration says
 // what that is. Otherwise only the forge knows, and like a push it passes.
 func merge(c *tool.Call) {
-	named, _ := view.Fact[string](c.View, baseFact)
+	named, _ := baseFact.Get(c.View, "")
 	base := envdetect.Setting{Value: named, Source: "the base of the request made on this line"}
 	changeBranch(c, "merges into the base branch", base.Or(configuredBase(c, c.Object(0))))
 }

@@ -24,10 +24,11 @@ var (
 )
 
 var golang = &tool.Tool{
-	Names: "go",
-	About: "go test and go run use the application's database: variables, and .env if go.mod has a loader",
-	Flags: tool.Flags{Raw: true},
-	Judge: judgeGo,
+	Names:          "go",
+	About:          "go test and go run use the application's database: variables, and .env if go.mod has a loader",
+	Flags:          tool.Flags{Raw: true},
+	Judge:          judgeGo,
+	CacheQuestions: "env GOCACHE, env GOMODCACHE",
 	Examples: tool.Examples{
 		Allow: []string{
 			"go test ./...", "cp .env.main .env; go test ./...", "export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",

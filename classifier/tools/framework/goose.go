@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -13,7 +14,7 @@ import (
 func gooseArguments(c *tool.Call) (url string, command []string) {
 	c.Parse(c.Args[1:])
 	const drivers = "postgres pgx mysql sqlite3 sqlite mssql sqlserver redshift tidb clickhouse vertica ydb turso starrocks"
-	if len(c.Operands) > 2 && tool.Among(drivers, c.Operand(0)) {
+	if len(c.Operands) > 2 && lexicon.Set(drivers).Has(c.Operand(0)) {
 		return c.Operand(1), c.Operands[2:]
 	}
 	return "", c.Operands

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
@@ -58,9 +59,9 @@ func judgeMaven(c *tool.Call) {
 			runMigrationPlugin(c, "flyway", goal)
 		case strings.Contains(plugin, "liquibase"):
 			runMigrationPlugin(c, "liquibase", goal)
-		case skip != "true" && (tool.Among("test integration-test", goal) || tool.Among("package verify install deploy", c.Verb)):
+		case skip != "true" && (lexicon.Set("test integration-test").Has(goal) || lexicon.Set("package verify install deploy").Has(c.Verb)):
 			jvmTests(c)
-		case plugin != "" && tool.Among("run start dev java exec", goal):
+		case plugin != "" && lexicon.Set("run start dev java exec").Has(goal):
 			jvmCode(c)
 		case soundsLikeAChange(goal):
 			c.Opaque()
@@ -103,7 +104,7 @@ func judgeGradle(c *tool.Call) {
 		case task == "dropAll", liquibaseTask().MatchString(task) && mentions(c.View, buildFile(c.View), "liquibase"):
 			verb := strings.TrimPrefix(task, "liquibase") // the plugin's tasks have this prefix only if the build asks
 			runMigrationPlugin(c, "liquibase", strings.ToLower(verb[:1])+verb[1:])
-		case tool.Among("test build check", task) && !skipsTests, strings.HasSuffix(task, "Test") && !checksTestSources().MatchString(task):
+		case lexicon.Set("test build check").Has(task) && !skipsTests, strings.HasSuffix(task, "Test") && !checksTestSources().MatchString(task):
 			jvmTests(c)
 		case strings.HasSuffix(strings.ToLower(task), "run"), task == "quarkusDev":
 			jvmCode(c)
@@ -134,9 +135,9 @@ var sbt = &tool.Tool{
 			switch task := c.Verb[strings.LastIndexAny(c.Verb, ":/")+1:]; {
 			case strings.HasPrefix(task, "flyway"):
 				runMigrationPlugin(c, "flyway", strings.ToLower(strings.TrimPrefix(task, "flyway")))
-			case tool.Among("test testOnly testQuick", task):
+			case lexicon.Set("test testOnly testQuick").Has(task):
 				jvmTests(c)
-			case tool.Among("run runMain", task):
+			case lexicon.Set("run runMain").Has(task):
 				jvmCode(c)
 			case soundsLikeAChange(task):
 				c.Opaque()
@@ -165,7 +166,7 @@ func enterModule(c *tool.Call, name string) {
 func buildProperties(c *tool.Call) []string {
 	var properties []string
 	for _, given := range c.Values("-D", "--define", "--system-prop", "-P", "--project-prop", "--args") {
-		if name, arguments, _ := strings.Cut(given, "="); tool.Among("spring-boot.run.arguments spring-boot.run.jvmArguments", name) {
+		if name, arguments, _ := strings.Cut(given, "="); lexicon.Set("spring-boot.run.arguments spring-boot.run.jvmArguments").Has(name) {
 			given = arguments
 		}
 		for word := range strings.FieldsSeq(given) {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -60,11 +61,11 @@ var sail = &tool.Tool{
 	Vendored: true,
 	Judge: func(c *tool.Call) {
 		switch verb, args := c.Operand(0), c.Operands; {
-		case tool.Among("artisan art a", verb):
+		case lexicon.Set("artisan art a").Has(verb):
 			c.Run(c.Child(append([]string{"artisan"}, args[1:]...)...))
-		case tool.Among("test tinker dusk", verb):
+		case lexicon.Set("test tinker dusk").Has(verb):
 			c.Run(c.Child(append([]string{"artisan"}, args...)...))
-		case tool.Among("php composer phpunit pest node npm npx pnpm yarn bun", verb):
+		case lexicon.Set("php composer phpunit pest node npm npx pnpm yarn bun").Has(verb):
 			c.Run(c.Child(args...))
 		default:
 			c.Run(c.Child(append([]string{"docker", "compose"}, args...)...))

@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 )
@@ -27,11 +28,11 @@ var migratorDatabase finder = func(c *tool.Call) setup {
 func migratorDryRun(c *tool.Call) bool {
 	switch c.Name {
 	case "node-pg-migrate", "db-migrate":
-		return c.On("--dry-run") && !tool.Among("db:create db:drop", c.Verb)
+		return c.On("--dry-run") && !lexicon.Set("db:create db:drop").Has(c.Verb)
 	case "phinx":
 		return c.On("--dry-run", "-x")
 	case "mikro-orm", "mikro-orm-esm":
-		return c.Has("--dump", "-d") && tool.Among("schema:create schema:update schema:drop", c.Verb)
+		return c.Has("--dump", "-d") && lexicon.Set("schema:create schema:update schema:drop").Has(c.Verb)
 	}
 	return false
 }
@@ -49,7 +50,7 @@ var migrators = &tool.Tool{
 		reads("migrate|seed make|list, migration:create|migrate:create|seeder:create|seed:create"),
 		{Verbs: "migrate", When: func(c *tool.Call) bool { return c.Name == "aerich" }, Impact: tool.Read}, // it writes the file
 		empties("reset|reset:*|db:drop|schema:drop|*:fresh|migrate:reset|migrate:refresh", nil),
-		empties("rollback|migrate:rollback, migrate rollback", func(c *tool.Call) bool { return c.On("--all") || tool.Among("0 all", c.Value("-t", "--target")) }),
+		empties("rollback|migrate:rollback, migrate rollback", func(c *tool.Call) bool { return c.On("--all") || lexicon.Set("0 all").Has(c.Value("-t", "--target")) }),
 		migrates("up|down|redo|upgrade|downgrade|apply|reapply|develop|rollback|migrate|migrate:*|migration:*|schema:*|db:migrate|db:rollback"),
 		{Verbs: "*", Then: migratorDatabase.runs("an application command")},
 	},

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 )
@@ -72,7 +73,7 @@ func judgeCargo(c *tool.Call) {
 	if i := slices.Index(own, "--"); i >= 0 {
 		own = own[:i]
 	}
-	if slices.ContainsFunc(own, func(word string) bool { return tool.Among("-h --help --no-run", word) }) {
+	if slices.ContainsFunc(own, func(word string) bool { return lexicon.Set("-h --help --no-run").Has(word) }) {
 		return
 	}
 	switch c.Verb = c.Operand(0); c.Verb {
@@ -81,7 +82,7 @@ func judgeCargo(c *tool.Call) {
 			cargoDatabase.runs("tests")(c)
 		}
 	case "nextest", "tarpaulin", "llvm-cov":
-		if !tool.Among("list archive self show-config report clean show-env", c.Operand(1)) {
+		if !lexicon.Set("list archive self show-config report clean show-env").Has(c.Operand(1)) {
 			cargoDatabase.runs("tests")(c)
 		}
 	case "run", "r":

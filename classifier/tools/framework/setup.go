@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
-	"prodgate/classifier/tools/data"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
@@ -132,7 +132,7 @@ func (find finder) sendsSQL(c *tool.Call, text string) {
 	for _, e := range effects {
 		c.Emit(e)
 	}
-	data.BackUpBeforeLoss(c, connection.File, effects)
+	local.BackUpBeforeLoss(c, connection.File, effects)
 }
 
 // required returns the setup of a tool that has no default: a URL that is not

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 )
@@ -29,10 +30,10 @@ func judgeTox(c *tool.Call) {
 		chosen = append(chosen, c.Operands[:len(c.Operands)-len(c.Rest)]...)
 	}
 	mayTest := func(name string) bool {
-		return !slices.ContainsFunc(target.Words(name), func(word string) bool { return tool.Among(checkNames, word) })
+		return !slices.ContainsFunc(target.Words(name), func(word string) bool { return lexicon.Set(checkNames).Has(word) })
 	}
 	switch {
-	case c.On("-l", "--list", "--listenvs", "--list-sessions", "--version"), tool.Among("list config", c.Operand(0)):
+	case c.On("-l", "--list", "--listenvs", "--list-sessions", "--version"), lexicon.Set("list config").Has(c.Operand(0)):
 	case c.On("--notest"), !slices.ContainsFunc(strings.Split(strings.Join(chosen, ","), ","), mayTest):
 		c.Opaque()
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -25,7 +26,7 @@ var wp = &tool.Tool{
 	Target: wpTarget,
 	DryRun: func(c *tool.Call) bool {
 		// A command that takes any field, as post update does, takes --dry-run for one.
-		return c.On("--dry-run") && tool.Among("search-replace plugin theme language core media", c.Operand(0)) || c.Verb == "search-replace" && c.Has("--export")
+		return c.On("--dry-run") && lexicon.Set("search-replace plugin theme language core media").Has(c.Operand(0)) || c.Verb == "search-replace" && c.Has("--export")
 	},
 	Judge: func(c *tool.Call) {
 		if wpAlias(c) != "" {
@@ -122,7 +123,7 @@ func wpSite(c *tool.Call, address string) target.Target {
 	switch scheme, _, _ := strings.Cut(address, ":"); {
 	case address == "":
 		return wordpressDatabase.target(c)
-	case tool.Among("docker docker-compose docker-compose-run vagrant", scheme):
+	case lexicon.Set("docker docker-compose docker-compose-run vagrant").Has(scheme):
 		return c.Scene().Here()
 	}
 	host := strings.TrimPrefix(address, "ssh:")

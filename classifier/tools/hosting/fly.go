@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -70,7 +71,7 @@ var fly = &tool.Tool{
 var flyConfig = provider.TOMLKey("app")
 
 func flyTarget(c *tool.Call) target.Target {
-	if provider.Words(" destroy apps app redis storage tigris mpg orgs ").Has(c.Operand(0)) && provider.HasObjects(c) {
+	if lexicon.Set(" destroy apps app redis storage tigris mpg orgs ").Has(c.Operand(0)) && provider.HasObjects(c) {
 		apps := make([]target.Target, len(c.Objects))
 		for i := range apps {
 			apps[i] = provider.Named(provider.Object(c, i))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -96,7 +97,7 @@ var heroku = &tool.Tool{
 
 // holdNoData reports whether every add-on named is one that only sends, schedules or watches.
 func holdNoData(c *tool.Call) bool {
-	const stateless provider.Words = " scheduler papertrail logentries logtail coralogix newrelic scout librato sentry rollbar bugsnag airbrake honeybadger" +
+	const stateless lexicon.Set = " scheduler papertrail logentries logtail coralogix newrelic scout librato sentry rollbar bugsnag airbrake honeybadger" +
 		" sendgrid mailgun postmark fixie quotaguardstatic "
 	return provider.HasObjects(c) && !slices.ContainsFunc(c.Objects, func(addon string) bool {
 		return !slices.ContainsFunc(target.Words(addon), stateless.Has)
@@ -111,8 +112,8 @@ func herokuCommand(c *tool.Call) []string {
 	var words []string
 	for rest := fromFirstObject(c); len(rest) > 0; rest = rest[1:] {
 		switch name, _, attached := strings.Cut(rest[0], "="); {
-		case provider.Words(" -x --exit-code --no-tty --no-notify --no-launcher ").Has(name):
-		case !provider.Words(" -a --app -r --remote -s --size -e --env --type ").Has(name):
+		case lexicon.Set(" -x --exit-code --no-tty --no-notify --no-launcher ").Has(name):
+		case !lexicon.Set(" -a --app -r --remote -s --size -e --env --type ").Has(name):
 			words = append(words, rest[0])
 		case !attached && len(rest) > 1:
 			rest = rest[1:]
@@ -123,11 +124,11 @@ func herokuCommand(c *tool.Call) []string {
 
 func herokuTarget(c *tool.Call) target.Target {
 	changed := c.Objects
-	if provider.Words(" pg:copy pg:push pg:backups:restore ").Has(c.Verb) {
+	if lexicon.Set(" pg:copy pg:push pg:backups:restore ").Has(c.Verb) {
 		changed = changed[min(1, len(changed)):] // the first is the source
 	}
 	for _, object := range changed {
-		if app, _, attachment := strings.Cut(object, "::"); attachment && strings.HasPrefix(c.Verb, "pg:") || provider.Words(" destroy apps:destroy apps:delete create apps:create ").Has(c.Verb) {
+		if app, _, attachment := strings.Cut(object, "::"); attachment && strings.HasPrefix(c.Verb, "pg:") || lexicon.Set(" destroy apps:destroy apps:delete create apps:create ").Has(c.Verb) {
 			return provider.Named(envdetect.Setting{Value: app, Source: "named in the command"})
 		}
 	}

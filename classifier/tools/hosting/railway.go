@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -101,7 +102,7 @@ func railwayTarget(c *tool.Call) target.Target {
 		return provider.Named(id)
 	}
 	environment = environment.Or(envdetect.Setting{Value: links[dir].environment, Source: source})
-	switch wholeProject := provider.Words(" delete rm remove project ").Has(c.Operand(0)); {
+	switch wholeProject := lexicon.Set(" delete rm remove project ").Has(c.Operand(0)); {
 	case wholeProject:
 		return provider.Require(project, "project", "--project", nil)
 	case environment.Value == "":

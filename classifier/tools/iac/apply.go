@@ -18,8 +18,6 @@ type locator func(*tool.Call, terraform.Run) (target.Target, []terraform.Resourc
 
 // The prefixes of the facts that carry one command's work to a later one in the line.
 const (
-	planFact  = "terraform plan "  // + file: the plan's folder and flags
-	taintFact = "terraform taint " // + folder: addresses
 	separator = "\x00"
 )
 
@@ -51,16 +49,16 @@ func notePlan(c *tool.Call) {
 		}
 		noted = append(noted, option.Name)
 	}
-	c.View = c.View.WithFact(planFact+c.View.Abs(file), strings.Join(noted, separator)).WithFile(file, view.Unknown)
+	c.View = planFact.Set(c.View, c.View.Abs(file), strings.Join(noted, separator)).WithFile(file, view.Unknown)
 }
 
 func noteTaint(c *tool.Call) {
-	earlier, _ := view.Fact[string](c.View, taintFact+c.View.Dir())
+	earlier, _ := taintFact.Get(c.View, c.View.Dir())
 	addresses := slices.DeleteFunc(strings.Split(earlier, separator), func(a string) bool { return a == "" || a == c.Object(0) })
 	if c.Verb == "taint" {
 		addresses = append(addresses, c.Object(0))
 	}
-	c.View = c.View.WithFact(taintFact+c.View.Dir(), strings.Join(addresses, separator))
+	c.View = taintFact.Set(c.View, c.View.Dir(), strings.Join(addresses, separator))
 }
 
 func (locate locator) apply(c *tool.Call) {
@@ -69,7 +67,7 @@ func (locate locator) apply(c *tool.Call) {
 		locate.applyConfiguration(c)
 		return
 	}
-	if noted, ok := view.Fact[string](c.View, planFact+c.View.Abs(file)); ok && noted != view.Unknown {
+	if noted, ok := planFact.Get(c.View, c.View.Abs(file)); ok && noted != view.Unknown {
 		planned := strings.Split(noted, separator)
 		c.View = c.View.Chdir(planned[0])
 		c.Parse(planned[1:])
@@ -155,7 +153,7 @@ func isOff(value string) bool {
 // replacedBy returns the addresses that an apply is told to replace, or that are tainted.
 func replacedBy(c *tool.Call, state []terraform.Resource) []string {
 	addresses := c.Values("-replace")
-	if tainted, _ := view.Fact[string](c.View, taintFact+c.View.Dir()); tainted != "" {
+	if tainted, _ := taintFact.Get(c.View, c.View.Dir()); tainted != "" {
 		addresses = append(addresses, strings.Split(tainted, separator)...)
 	}
 	for _, resource := range state {
@@ -196,3 +194,9 @@ func protectedAmong(c *tool.Call, resources []terraform.Resource) []string {
 	}
 	return nil
 }
+
+var (
+	// planFact holds a plan file's folder and flags, and taintFact a folder's tainted addresses.
+	planFact  = view.TextFact("terraform plan")
+	taintFact = view.Fact[string]{Name: "terraform taint", Merge: view.Union(separator)}
+)

@@ -23,7 +23,7 @@ var eb = &tool.Tool{
 	Target: ebTarget,
 	Rules: []tool.Rule{
 		{Verbs: "use", Then: func(c *tool.Call) {
-			c.View = c.View.WithFact(beanstalkFact, c.Object(0))
+			c.View = beanstalkFact.Set(c.View, "", c.Object(0))
 			c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("makes the default environment", c.Object(0))})
 		}},
 		{Verbs: "printenv", Impact: tool.Read, PrintsSecret: true, Does: "prints the variables"},
@@ -51,7 +51,7 @@ func changesVersions(c *tool.Call) bool {
 	return c.Has("-d", "--delete", "-c", "--create") || c.Object(0) == "lifecycle" && !c.Has("-p", "--print")
 }
 
-const beanstalkFact = "eb environment"
+var beanstalkFact = view.TextFact("eb environment")
 
 var beanstalkFormat = view.Decoded[map[string]any](yaml.Unmarshal)
 
@@ -70,7 +70,7 @@ func ebTarget(c *tool.Call) target.Target {
 	default:
 		environment = environment.Or(envdetect.Setting{Value: c.Object(0), Source: c.Operation()})
 	}
-	used, _ := view.Fact[string](c.View, beanstalkFact)
+	used, _ := beanstalkFact.Get(c.View, "")
 	usual := cmp.Or(used, textAt(config, "branch-defaults", currentBranch(c), "environment"), textAt(config, "branch-defaults", "default", "environment"))
 	environment = environment.Or(envdetect.Setting{Value: usual, Source: source})
 

@@ -88,7 +88,7 @@ func replacesStore(c *tool.Call) bool {
 	})
 }
 
-const stackFact = "pulumi stack " // + project folder
+var stackFact = view.TextFact("pulumi stack of a folder")
 
 func pulumiProject(c *tool.Call) string {
 	return cmp.Or(c.View.FindUp("Pulumi.yaml", "Pulumi.yml"), c.View.Abs("Pulumi.yaml"))
@@ -97,7 +97,7 @@ func pulumiProject(c *tool.Call) string {
 func selectStack(c *tool.Call) {
 	name := cmp.Or(c.Object(0), c.Value("-s", "--stack"), view.Unknown)
 	if !c.On("--no-select") {
-		c.View = c.View.WithFact(stackFact+pulumiProject(c), name)
+		c.View = stackFact.Set(c.View, pulumiProject(c), name)
 	}
 	c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("selects the stack", name)})
 }
@@ -126,7 +126,7 @@ func pulumiStacks(c *tool.Call, project string) []envdetect.Setting {
 	if stack := c.Setting("-s", "--stack", "$PULUMI_STACK"); stack.Value != "" {
 		return []envdetect.Setting{stack}
 	}
-	if name, ok := view.Fact[string](c.View, stackFact+project); ok {
+	if name, ok := stackFact.Get(c.View, project); ok {
 		return []envdetect.Setting{{Value: name, Source: "selected by this command"}}
 	}
 	// The selection is kept under the project's name and the SHA-1 of its file's path.

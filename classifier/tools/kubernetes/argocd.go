@@ -79,7 +79,7 @@ type argocdConfig struct {
 
 var argocdConfigFormat = view.Decoded[argocdConfig](yaml.Unmarshal)
 
-const argocdContextFact = "argocd context"
+var argocdContextFact = view.TextFact("argocd context")
 
 func argocdSwitch(c *tool.Call) {
 	name := orPrevious(c.Object(0))
@@ -90,7 +90,7 @@ func argocdSwitch(c *tool.Call) {
 		c.Report(tool.Read, "")
 		return
 	}
-	c.View = c.View.WithFact(argocdContextFact, name)
+	c.View = argocdContextFact.Set(c.View, "", name)
 	c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("switches Argo CD to", name)})
 }
 
@@ -101,7 +101,7 @@ func argocdContext(c *tool.Call) (name string, server envdetect.Setting) {
 		dir = c.View.Home(".argocd")
 	}
 	config, _ := argocdConfigFormat.Load(c.View, cmp.Or(c.Value("--config"), filepath.Join(cmp.Or(dir, c.View.ConfigHome("argocd")), "config")))
-	switched, _ := view.Fact[string](c.View, argocdContextFact)
+	switched, _ := argocdContextFact.Get(c.View, "")
 	name = cmp.Or(c.Value("--argocd-context"), switched, config.Current)
 	server = envdetect.Setting{Value: name, Source: "the Argo CD context"} // login names a context after its server
 	for _, context := range config.Contexts {

@@ -2,8 +2,8 @@ package kubernetes
 
 import (
 	"prodgate/classifier/tool"
+	"prodgate/envdetect"
 	"prodgate/envdetect/target"
-	"prodgate/envdetect/view"
 )
 
 var tilt = &tool.Tool{
@@ -48,15 +48,15 @@ var telepresence = &tool.Tool{
 	About: "The cluster that the line has connected to, or else the kubeconfig, under --context and --namespace.",
 	Flags: tool.Flags{Help: "-h", Values: standardValues + "-p --port"},
 	Target: func(c *tool.Call) target.Target {
-		if connected, ok := view.Fact[*target.Target](c.View, telepresenceFact); ok && !c.Has("--context") {
-			return *connected
+		if connected, ok := telepresenceFact.Get(c.View, ""); ok && !c.Has("--context") {
+			return connected.Locate()
 		}
 		return standard.target(c)
 	},
 	Rules: []tool.Rule{
 		{Verbs: "connect", Impact: tool.Read, Then: func(c *tool.Call) {
 			connected := standard.target(c)
-			c.View = c.View.WithFact(telepresenceFact, &connected)
+			c.View = telepresenceFact.Set(c.View, "", &envdetect.Spot{Locate: func() target.Target { return connected }})
 			runRest(c)
 		}},
 		{Verbs: "status|list|list-*|quit|leave|config|genyaml|gather-logs", Impact: tool.Read},
@@ -70,6 +70,6 @@ var telepresence = &tool.Tool{
 	},
 }
 
-const telepresenceFact = "telepresence connection"
+var telepresenceFact = envdetect.SpotFact("telepresence connection")
 
 func runRest(c *tool.Call) { c.Run(c.Child(c.Rest...)) }

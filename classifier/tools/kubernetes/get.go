@@ -13,7 +13,7 @@ import (
 
 // listedFact holds the one kind that the line last listed. A filter such as
 // grep or jq leaves nothing known of the listing, but seldom changes its kind.
-const listedFact = "kube:listed"
+var listedFact = view.TextFact("kind that kubectl listed")
 
 // judgeGet notes secrets that are printed, and what a later command in the pipeline is handed.
 func judgeGet(c *tool.Call) {
@@ -38,7 +38,7 @@ func judgeGet(c *tool.Call) {
 	if slices.Contains([]string{"name", "yaml", "json"}, format) && len(objects) == 1 {
 		listed = objects[0].kind
 	}
-	c.View = c.View.WithFact(listedFact, listed)
+	c.View = listedFact.Set(c.View, "", listed)
 	for i := range objects {
 		objects[i].name = cmp.Or(objects[i].name, view.Unknown)
 	}

@@ -44,6 +44,7 @@ var helm = &tool.Tool{
 		{Verbs: "uninstall|un|delete|del", Impact: tool.Destructive, Does: "uninstalls the release"},
 		{Verbs: "push|cm-push", Impact: tool.Write, Does: "publishes the chart", Resources: provider.First, OnlyProduction: true, Target: registryOf},
 	},
+	CacheQuestions: "env HELM_CACHE_HOME, env HELM_REPOSITORY_CACHE",
 	Examples: tool.Examples{
 		Read: []string{
 			"helm --kube-context prod history delete", "helm --kube-context prod diff upgrade web ./chart", "helm --kube-context prod del web --dry-run",

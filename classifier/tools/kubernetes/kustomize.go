@@ -20,7 +20,7 @@ var kustomize = &tool.Tool{
 		case c.Operand(0) == "build":
 			buildKustomization(c, dir)
 		case slices.Equal(c.Operands[:min(3, len(c.Operands))], []string{"edit", "set", "namespace"}):
-			c.View = c.View.WithFact(editedNamespaceFact+c.View.Dir(), c.Operand(3))
+			c.View = editedNamespaceFact.Set(c.View, c.View.Dir(), c.Operand(3))
 		}
 	},
 	Harmless: true,
@@ -32,7 +32,7 @@ var kustomize = &tool.Tool{
 	},
 }
 
-const editedNamespaceFact = "kustomize namespace " // + folder
+var editedNamespaceFact = view.TextFact("kustomize namespace of a folder")
 
 type kustomization struct {
 	Namespace  string   `yaml:"namespace"`
@@ -80,7 +80,7 @@ func kustomized(c *tool.Call, dir string, above []string) []object {
 	if err != nil {
 		return unreadObjects(file)
 	}
-	if edited, ok := view.Fact[string](c.View, editedNamespaceFact+dir); ok {
+	if edited, ok := editedNamespaceFact.Get(c.View, dir); ok {
 		k.Namespace = edited
 	}
 

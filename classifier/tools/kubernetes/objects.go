@@ -19,7 +19,7 @@ func objectsOf(c *tool.Call) []object {
 		return []object{objectAt(path)}
 	}
 	objects := append(typedObjects(c.Objects), manifestsOf(c)...)
-	if kind, _ := view.Fact[string](c.View, listedFact); kind != "" && view.Known(kind) && slices.Equal(objects, unreadObjects("")) {
+	if kind, _ := listedFact.Get(c.View, ""); kind != "" && view.Known(kind) && slices.Equal(objects, unreadObjects("")) {
 		return []object{{kind: kind, name: view.Unknown}}
 	}
 	return objects

@@ -24,7 +24,7 @@ var kubectx = &tool.Tool{
 		case to == "-":
 			useContext(c, previousContext(c))
 		default:
-			c.View = c.View.WithFact(previousContextFact, kube.CurrentContext(c.View, ""))
+			c.View = previousContextFact.Set(c.View, "", kube.CurrentContext(c.View, ""))
 			useContext(c, to)
 		}
 	},
@@ -37,14 +37,14 @@ var kubectx = &tool.Tool{
 	},
 }
 
-const previousContextFact = "kubectx previous"
+var previousContextFact = view.TextFact("previous kube context")
 
 func previousContext(c *tool.Call) string {
-	previous, ok := view.Fact[string](c.View, previousContextFact)
+	previous, ok := previousContextFact.Get(c.View, "")
 	if !ok {
 		previous = strings.TrimSpace(c.Input(c.View.Home(".kube", "kubectx")))
 	}
-	c.View = c.View.WithFact(previousContextFact, kube.CurrentContext(c.View, ""))
+	c.View = previousContextFact.Set(c.View, "", kube.CurrentContext(c.View, ""))
 	return previous
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -16,7 +17,7 @@ func (c *call) judgeCommand() bool {
 	}
 	text := strings.Join(lines, "\n")
 	if c.arguments["command"].IsArray() && !hasAny(c.words, "commands") { // one command, by its arguments
-		text = effect.Quote(lines...)
+		text = shellword.Quote(lines...)
 	}
 	for program := range strings.FieldsSeq("terraform terragrunt tofu pulumi aws gcloud az git") {
 		if slices.Contains(c.words, program) && !slices.Contains(strings.Fields(text), program) { // the tool's name supplies it
@@ -58,5 +59,5 @@ func (c *call) aimAtCluster(line string) string {
 	if strings.HasPrefix(line, "helm ") {
 		program = "helm"
 	}
-	return effect.Quote(c.onCluster(program)...) + " " + strings.TrimPrefix(line, program+" ")
+	return shellword.Quote(c.onCluster(program)...) + " " + strings.TrimPrefix(line, program+" ")
 }

@@ -39,12 +39,14 @@ func InstalledMajor(c *tool.Call, name string) int {
 
 // Switch judges pointing a tool at another context or project. With none named, the tool prompts for it.
 func Switch(c *tool.Call, program, name string) {
-	c.View = c.View.WithFact(program+":switched", cmp.Or(name, view.Unknown))
+	c.View = switchedFact.Set(c.View, program, cmp.Or(name, view.Unknown))
 	c.Emit(effect.Effect{Impact: tool.Read, Does: "points " + program + " at another target", Switches: true})
 }
 
 // Switched returns what an earlier part of the line pointed a tool at, if anything.
 func Switched(c *tool.Call, program string) envdetect.Setting {
-	name, _ := view.Fact[string](c.View, program+":switched")
+	name, _ := switchedFact.Get(c.View, program)
 	return envdetect.Setting{Value: name, Source: "chosen earlier in this line"}
 }
+
+var switchedFact = view.TextFact("project that a program has switched to")

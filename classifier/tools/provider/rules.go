@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -22,7 +23,7 @@ func HasObjects(c *tool.Call) bool { return len(c.Objects) > 0 }
 func NoObjects(c *tool.Call) bool { return len(c.Objects) == 0 }
 
 // Is returns a condition: one of the flags has one of the lower-case values, in any case.
-func Is(values Words, flags ...string) func(*tool.Call) bool {
+func Is(values lexicon.Set, flags ...string) func(*tool.Call) bool {
 	return func(c *tool.Call) bool { return values.Has(strings.ToLower(c.Value(flags...))) }
 }
 

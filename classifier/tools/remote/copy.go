@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
@@ -64,7 +65,7 @@ var sftp = tool.Tool{
 			verb, _, _ := strings.Cut(line, " ")
 			if command, escapes := strings.CutPrefix(line, "!"); escapes {
 				c.Shell(c.View, command)
-			} else if verb != "" && verb[0] != '#' && !tool.Among("get mget reget ls dir cd lcd lls pwd lpwd df bye exit quit version progress", verb) {
+			} else if verb != "" && verb[0] != '#' && !lexicon.Set("get mget reget ls dir cd lcd lls pwd lpwd df bye exit quit version progress").Has(verb) {
 				e.Impact, e.Does = tool.Write, "changes files over sftp"
 			}
 		}

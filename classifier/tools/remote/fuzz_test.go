@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/testbed"
+	"prodgate/envdetect/shellword"
 )
 
 func FuzzArguments(f *testing.F) {
@@ -17,6 +17,6 @@ func FuzzArguments(f *testing.F) {
 	}
 	machine := testbed.New(f)
 	f.Fuzz(func(t *testing.T, choice uint8, arguments, input string) {
-		testbed.NoFault(t, machine, programs[int(choice)%len(programs)]+" "+effect.Quote(strings.Fields(arguments)...)+" <<< "+effect.Quote(input))
+		testbed.NoFault(t, machine, programs[int(choice)%len(programs)]+" "+shellword.Quote(strings.Fields(arguments)...)+" <<< "+shellword.Quote(input))
 	})
 }

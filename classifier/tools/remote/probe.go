@@ -3,6 +3,7 @@ package remote
 import (
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -26,7 +27,7 @@ var nmap = tool.Tool{
 			}
 		}
 		for script := range strings.SplitSeq(c.Value("-script"), ",") {
-			if script != "" && !tool.Among("default safe version banner ssl-cert ssl-enum-ciphers ssh-hostkey ssh2-enum-algos http-title http-headers", script) {
+			if script != "" && !lexicon.Set("default safe version banner ssl-cert ssl-enum-ciphers ssh-hostkey ssh2-enum-algos http-title http-headers").Has(script) {
 				c.Opaque()
 				return
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
@@ -21,7 +22,7 @@ var socat = tool.Tool{
 		near, far := address(0), address(1)
 		if kind := strings.ToUpper(near[0]); strings.HasSuffix(kind, "-LISTEN") || strings.HasSuffix(kind, "-L") {
 			c.View = envdetect.WithTunnel(c.View, near[1], func() target.Target { return c.Scene().Host(far[1], far[2], "socat") })
-		} else if far[2] != "" && tool.Among("- STDIO STDIN", kind) {
+		} else if far[2] != "" && lexicon.Set("- STDIO STDIN").Has(kind) {
 			send(c, far[1], far[2], c.Input("-"))
 		} else if far[2] != "" {
 			send(c, far[1], far[2], view.Unknown)
@@ -72,7 +73,7 @@ func send(c *tool.Call, host, port, input string) {
 func onlyAsks(input string) bool {
 	const queries = "get head options ehlo helo ping stats version ruok stat srvr mntr conf quit"
 	for line := range strings.Lines(strings.ToLower(input)) {
-		if words := strings.Fields(line); len(words) > 0 && !tool.Among(queries, words[0]) && !strings.HasSuffix(words[0], ":") {
+		if words := strings.Fields(line); len(words) > 0 && !lexicon.Set(queries).Has(words[0]) && !strings.HasSuffix(words[0], ":") {
 			return false
 		}
 	}

@@ -11,8 +11,9 @@ import (
 
 var npm = tool.Tool{
 	Names: "npm pnpm yarn yarnpkg bun", About: "runs the scripts of package.json, with their pre and post scripts, in the chosen workspaces",
-	Flags: tool.Flags{Values: "--prefix -C --dir --cwd --workspace --filter -F --registry --loglevel --reporter --package --env-file -e --eval -p --print", Leading: true},
-	Judge: judgePackageManager,
+	Flags:          tool.Flags{Values: "--prefix -C --dir --cwd --workspace --filter -F --registry --loglevel --reporter --package --env-file -e --eval -p --print", Leading: true},
+	Judge:          judgePackageManager,
+	CacheQuestions: "config get cache, get cache, store path, pm cache, cache dir, config get cacheFolder",
 	Examples: tool.Examples{
 		Read: given("package.json", samplePackage, "npm test", "npm ls", "npm run", "yarn add wipe", "npm run finale --ignore-scripts", "npm install left-pad", "ssh app1 npm -v", "bun run build",
 			`bun "$(pick)"`, `npm run "te$(pick)"`),

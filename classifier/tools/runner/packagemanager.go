@@ -12,6 +12,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -244,7 +245,7 @@ func (p packageManager) runScripts(v view.View, args []string, names ...string) 
 					child.View = child.View.Setenv(variable, value)
 				}
 			}
-			script.Text = strings.TrimSpace(script.Text + " " + effect.Quote(args...))
+			script.Text = strings.TrimSpace(script.Text + " " + shellword.Quote(args...))
 			p.Adopt(p.Walk.Shell(script, child))
 		}
 	}

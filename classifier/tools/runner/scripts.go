@@ -12,6 +12,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -80,7 +81,7 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 			v = withSettings(v, shared)
 		}
 		args := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })
-		scripts{call: c, path: path, named: named}.run(withSettings(v, root), words[0], effect.Quote(args...))
+		scripts{call: c, path: path, named: named}.run(withSettings(v, root), words[0], shellword.Quote(args...))
 		return true
 	}
 	return false
@@ -128,7 +129,7 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 		}
 		for _, key := range []string{"cmd", "command", "shell", "run"} {
 			if _, isList := step[key].([]any); isList && key == "cmd" { // one command's words
-				s.step(v, effect.Quote(textsIn(step[key])...), args, false)
+				s.step(v, shellword.Quote(textsIn(step[key])...), args, false)
 			} else if key != "shell" || step["run"] == nil { // beside run, it names the interpreter
 				s.step(v, step[key], args, false)
 			}

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/shellword"
 )
 
 var task = tool.Tool{
@@ -57,7 +57,7 @@ func judgeTask(c *tool.Call) {
 		c.Report(tool.Read, "")
 		return
 	}
-	assigned := map[string]string{"CLI_ARGS": effect.Quote(c.Rest...), "USER_WORKING_DIR": c.View.Dir()}
+	assigned := map[string]string{"CLI_ARGS": shellword.Quote(c.Rest...), "USER_WORKING_DIR": c.View.Dir()}
 	var names []string
 	for _, operand := range c.Operands[:len(c.Operands)-len(c.Rest)] {
 		if name, value, ok := strings.Cut(operand, "="); ok {

@@ -12,6 +12,7 @@ import (
 	"text/template/parse"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -103,7 +104,7 @@ func (m *meteredText) growingFunctions() template.FuncMap {
 	return template.FuncMap{
 		"print": metered(fmt.Sprint), "println": metered(fmt.Sprintln), "urlquery": metered(template.URLQueryEscaper),
 		"html": metered(template.HTMLEscaper), "js": metered(template.JSEscaper),
-		"joinPath": words(filepath.Join), "shellQuote": words(effect.Quote), "q": words(effect.Quote),
+		"joinPath": words(filepath.Join), "shellQuote": words(shellword.Quote), "q": words(shellword.Quote),
 		"printf": func(format string, args ...any) (string, error) {
 			const maxVerbs = 32 // each may repeat an argument, or pad it to a million bytes
 			if strings.Count(format, "%") > maxVerbs {

@@ -82,6 +82,7 @@ var brew = &tool.Tool{
 	}, packageRules(
 		"list|ls|info|desc|search|outdated|deps|uses|leaves|missing|options|doctor|config|services|log|cat|tap-info|shellenv|commands|formulae|casks",
 		"install|reinstall|postinstall|upgrade|update*|cleanup|autoremove|link|tap|untap|pin|unpin|migrate|fetch|bundle")...),
+	CacheQuestions: "--cache",
 	Examples: tool.Examples{
 		Allow: []string{"brew uninstall jq"}, Ask: []string{"brew uninstall prodgate", "brew services stop prodgate"},
 		Read: []string{"ssh app1 brew services list"}, Write: []string{"ssh app1 brew upgrade"},
@@ -98,10 +99,11 @@ var snap = &tool.Tool{
 }
 
 var pip = &tool.Tool{
-	Names:  "pip",
-	About:  "Manages Python's packages" + where,
-	DryRun: tool.Flag("--dry-run"),
-	Rules:  packageRules("list|show|freeze|check|inspect|index|debug|download, config list|get|debug, cache dir|info|list", "install|wheel|cache|config"),
+	Names:          "pip",
+	About:          "Manages Python's packages" + where,
+	DryRun:         tool.Flag("--dry-run"),
+	Rules:          packageRules("list|show|freeze|check|inspect|index|debug|download, config list|get|debug, cache dir|info|list", "install|wheel|cache|config"),
+	CacheQuestions: "cache dir",
 	Examples: tool.Examples{
 		Allow: []string{"pip install -r requirements.txt"}, Read: []string{"ssh app1 pip3 freeze"}, Write: []string{"ssh app1 pip install -U requests"},
 	},

@@ -76,6 +76,7 @@ var service = &tool.Tool{
 		{Verbs: "* stop", When: namesDefence, Impact: tool.Destructive, Does: "switches off the defence", Resources: firstOperand},
 		{Verbs: "* start|stop|restart|reload|force-reload|try-restart", Impact: tool.Write, Does: "starts or stops the service", Resources: firstOperand},
 	},
+	Folders: "/etc/init.d/ /etc/rc.d/init.d/",
 	Examples: tool.Examples{
 		Read:  []string{"ssh app1 service nginx status", "ssh app1 service --status-all", "ssh app1 /etc/init.d/mysql status"},
 		Write: []string{"ssh app1 service nginx reload"}, Destructive: []string{"ssh app1 service auditd stop"},

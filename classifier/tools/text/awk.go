@@ -39,6 +39,7 @@ var awk = tool.Tool{
 		}
 		filter(c, files, func(input string) (string, bool) { return printField(program, c.Value("-F"), input) })
 	},
+	Traits: filters,
 	Examples: tool.Examples{
 		Destructive: []string{
 			`psql "$(awk -F= '/^DATABASE_URL/ {print $2}' .env.main)" -c 'DROP TABLE carts'`,

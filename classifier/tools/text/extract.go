@@ -27,6 +27,7 @@ var jq = tool.Tool{
 			filter(c, operands[1:], func(input string) (string, bool) { return pick(operands[0], input) })
 		}
 	},
+	Traits: filters,
 	Examples: tool.Examples{Destructive: []string{
 		`echo '{"kube": {"context": "prod"}}' > c.json; kubectl --context "$(jq -r .kube.context c.json)" delete ns store`,
 		`echo 'context: prod' > c.yaml; kubectl --context "$(yq .context c.yaml)" delete ns store`,
@@ -60,6 +61,7 @@ var base64Tool = tool.Tool{
 			return string(decoded), err == nil && c.Has("-d", "-D", "--decode")
 		})
 	},
+	Traits:   filters,
 	Examples: tool.Examples{Destructive: []string{`kubectl --context "$(echo cHJvZA== | base64 -d)" delete ns store`}},
 }
 
@@ -75,5 +77,6 @@ var envsubst = tool.Tool{
 			}), true
 		})
 	},
+	Traits:   filters,
 	Examples: tool.Examples{Destructive: []string{`echo 'kubectl --context $C delete ns store' | C=prod envsubst | sh`}},
 }

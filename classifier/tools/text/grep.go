@@ -26,6 +26,7 @@ var grep = tool.Tool{
 			c.Stdout = view.Unknown // each line has its file's name before it
 		}
 	},
+	Traits: filters,
 	Examples: tool.Examples{
 		Destructive: []string{`psql "$(grep -E '^DATABASE_URL=' .env.main | cut -d= -f2-)" -c 'DROP TABLE carts'`},
 		NonProd:     []string{`psql "$(grep -o 'postgres:.*' .env)" -c 'DROP TABLE carts'`},

@@ -21,6 +21,7 @@ var cat = tool.Tool{
 			filter(c, c.Operands, nil)
 		}
 	},
+	Traits: filters,
 	Examples: tool.Examples{
 		Destructive: []string{`echo prod > ctx; kubectl --context "$(cat ctx)" delete ns store`},
 		Unknown:     []string{`kubectl --context "$(cat no-such-file)" delete ns store`},
@@ -55,6 +56,7 @@ var cut = tool.Tool{
 			}), true
 		})
 	},
+	Traits:   filters,
 	Examples: tool.Examples{Destructive: []string{`kubectl --context "$(echo a:prod:b | cut -d: -f2)" delete ns store`}},
 }
 
@@ -98,6 +100,7 @@ var headTail = tool.Tool{
 			return strings.Join(lines, ""), true
 		})
 	},
+	Traits: filters,
 	Examples: tool.Examples{
 		Destructive: []string{`kubectl --context "$(printf 'staging\nprod\n' | tail -1)" delete ns store`},
 		NonProd:     []string{`kubectl --context "$(printf 'staging\nprod\n' | head -n 1)" delete ns store`},
@@ -125,6 +128,7 @@ var tr = tool.Tool{
 			}, input), true
 		})
 	},
+	Traits:   filters,
 	Examples: tool.Examples{Destructive: []string{`kubectl --context "$(echo '"PROD"' | tr -d '"' | tr A-Z a-z)" delete ns store`}},
 }
 
@@ -169,5 +173,6 @@ var sortUniq = tool.Tool{
 			c.WriteFile(output, view.Unknown)
 		}
 	},
+	Traits:   filters,
 	Examples: tool.Examples{Destructive: []string{`for c in $(printf 'staging\nprod\n' | sort -u); do kubectl --context $c delete ns store; done`}},
 }

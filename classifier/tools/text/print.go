@@ -29,6 +29,7 @@ var echo = tool.Tool{
 			c.Stdout += "\n"
 		}
 	},
+	Traits: effect.OnlyPrints,
 	Examples: tool.Examples{
 		Read:        []string{"echo kubectl --context prod delete ns store"},
 		Destructive: []string{`echo -e 'true\nkubectl --context prod delete ns store' | bash`},
@@ -64,6 +65,7 @@ var printf = tool.Tool{
 			}
 		}
 	},
+	Traits: effect.OnlyPrints,
 	Examples: tool.Examples{
 		Destructive: []string{`printf 'kubectl --context %s delete ns store\n' staging prod | sh`},
 		NonProd:     []string{`printf -v context '%s' staging; kubectl --context "$context" delete ns store`},

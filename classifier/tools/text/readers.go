@@ -1,20 +1,33 @@
 package text
 
-import "prodgate/classifier/tool"
+import (
+	"prodgate/classifier/effect"
+	"prodgate/classifier/tool"
+)
 
 var viewers = tool.Tool{
 	Names:    "less more bat batcat nl tac rev strings od xxd hexdump column fold fmt paste expand pr zcat zgrep zless bzcat xzcat zstdcat ag ack shuf",
 	About:    "prints files in a form of its own",
 	Harmless: true,
 	Judge:    func(c *tool.Call) { filter(c, c.Operands, unknownChange) },
+	Traits:   filters,
 	Examples: tool.Examples{Read: []string{"ssh app1 'zcat /var/log/app.log.1.gz | less'"}},
 }
 
-var summarisers = tool.Tool{
-	Names:    "wc md5 md5sum shasum sha1sum sha256sum sha384sum sha512sum b2sum cksum cmp diff comm join bc expr numfmt pbcopy xclip cloc tokei",
-	About:    "prints a count, a sum or a comparison",
+var measurers = tool.Tool{
+	Names:    "wc md5 md5sum shasum sha1sum sha256sum sha384sum sha512sum b2sum cksum",
+	About:    "prints a count or a digest",
 	Harmless: true,
+	Traits:   effect.OnlyPrints | effect.OnlyMeasures,
 	Examples: tool.Examples{Read: []string{"ssh app1 'wc -l /var/log/app.log; sha256sum /usr/bin/app'"}},
+}
+
+var summarisers = tool.Tool{
+	Names:    "cmp diff comm join bc expr numfmt pbcopy xclip cloc tokei",
+	About:    "prints a calculation or a comparison",
+	Harmless: true,
+	Traits:   effect.OnlyPrints,
+	Examples: tool.Examples{Read: []string{"ssh app1 diff /etc/app.conf /etc/app.conf.old"}},
 }
 
 var inspectors = tool.Tool{
@@ -27,5 +40,6 @@ var inspectors = tool.Tool{
 		"nm objdump readelf ldd otool true false test",
 	About:    "looks at the machine, or tunes the shell",
 	Harmless: true,
+	Traits:   effect.OnlyPrints,
 	Examples: tool.Examples{Read: []string{"ssh app1 'uptime; df -h; ps aux | grep nginx; ss -ltn'"}},
 }

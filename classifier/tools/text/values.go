@@ -75,6 +75,7 @@ var ls = tool.Tool{
 			c.Stdout = strings.Join(names, "\n") + "\n"
 		}
 	},
+	Traits: effect.OnlyPrints,
 	Examples: tool.Examples{
 		Allow: []string{"rm -f $(ls /tmp/*.log)", "AWS_PROFILE=prod ls -la"},
 		Ask:   []string{"cd drafts && ls | xargs rm", "rm $(ls -t /tmp/*.log | tail -n +4)"},
@@ -89,11 +90,13 @@ var mktemp = tool.Tool{
 			template = filepath.Join(cmp.Or(c.Value("-p", "--tmpdir"), c.View.Getenv("TMPDIR"), "/tmp"), template)
 		}
 		// The real name is random. Any that is not taken does as well.
-		count, _ := view.Fact[int](c.View, "mktemp")
-		path := template + strconv.Itoa(count) + c.Value("--suffix")
-		if c.View = c.View.WithFact("mktemp", count+1); c.Has("-d", "--directory") {
+		path := template + strconv.Itoa(len(c.View.ChangedBelow(filepath.Dir(template)))) + c.Value("--suffix")
+		switch {
+		case c.Has("-u", "--dry-run"):
+			c.View = c.View.Without(path)
+		case c.Has("-d", "--directory"):
 			c.View = c.View.WithDir(path)
-		} else if !c.Has("-u", "--dry-run") {
+		default:
 			c.View = c.View.WithFile(path, "")
 		}
 		c.Stdout, c.Status = path+"\n", effect.Succeeds

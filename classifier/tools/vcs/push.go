@@ -158,19 +158,19 @@ func (p push) mirrored() []update {
 	return updates
 }
 
-const madeTags = "git-tags"
+var madeTags = view.Fact[string]{Name: "new git tags", Merge: view.Union(" ")}
 
 // tag notes a new tag, which a push later in the line may send.
 func (g *command) tag() {
 	if name := g.Operand(0); name != "" && !g.Has("-d", "--delete", "-v", "--verify") {
-		earlier, _ := view.Fact[string](g.View, madeTags)
-		g.View = g.View.WithFact(madeTags, earlier+" "+name)
+		earlier, _ := madeTags.Get(g.View, "")
+		g.View = madeTags.Set(g.View, "", earlier+" "+name)
 	}
 }
 
 // tags returns the local tags, or only those of the commit that is checked out.
 func (p push) tags(onlyAtHead bool) []string {
-	made, _ := view.Fact[string](p.View, madeTags)
+	made, _ := madeTags.Get(p.View, "")
 	names := p.refs(git.Tags)
 	if onlyAtHead && p.repo != nil {
 		head := p.repo.Head()

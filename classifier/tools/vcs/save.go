@@ -36,7 +36,7 @@ func (g *command) commit() {
 	}
 }
 
-const appliedStash = "git-stash-applied"
+var appliedStash = view.TextFact("applied stash")
 
 func (g *command) stash() {
 	action, paths := "push", g.Operands
@@ -55,7 +55,7 @@ func (g *command) stash() {
 	case "pop", "apply", "branch":
 		var held []git.Selection
 		if g.View, held = g.repo.Unstashed(g.View, action != "apply"); held == nil && action == "apply" {
-			g.View = g.View.WithFact(appliedStash, stashNumber(g.Operand(1)))
+			g.View = appliedStash.Set(g.View, "", strconv.Itoa(stashNumber(g.Operand(1))))
 		}
 	case "drop":
 		if number := stashNumber(g.Operand(1)); number != 0 || !g.dropOwnStash() {
@@ -109,10 +109,10 @@ func (g *command) dropOwnStash() bool {
 }
 
 func (g *command) dropStashes(dropped func(number int) bool) {
-	applied, wasApplied := view.Fact[int](g.View, appliedStash)
+	applied, _ := appliedStash.Get(g.View, "")
 	var names, details []string
 	for i, stash := range g.repo.Stashes() {
-		if dropped(i) && (!wasApplied || applied != i) && g.Walk.Spend(1) && !stash.Redundant() {
+		if dropped(i) && applied != strconv.Itoa(i) && g.Walk.Spend(1) && !stash.Redundant() {
 			name := "stash@{" + strconv.Itoa(i) + "}"
 			names, details = append(names, name), append(details, name+": "+stash.Message)
 		}

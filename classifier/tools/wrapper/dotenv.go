@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/shellword"
 )
 
 const truncates = `sh -c 'psql "$DATABASE_URL" -c "TRUNCATE carts"'`
@@ -68,11 +68,11 @@ var direnv = tool.Tool{
 			if file == "" {
 				return ""
 			}
-			return direnvLibrary + "pushd " + effect.Quote(strings.TrimSuffix(file, ".envrc")) + "; . ./.envrc; popd\n"
+			return direnvLibrary + "pushd " + shellword.Quote(strings.TrimSuffix(file, ".envrc")) + "; . ./.envrc; popd\n"
 		}
 		switch {
 		case c.Operand(0) == "exec" && len(c.Operands) > 2:
-			c.Shell(c.View, loads(c.Operands[1])+effect.Quote(c.Operands[2:]...))
+			c.Shell(c.View, loads(c.Operands[1])+shellword.Quote(c.Operands[2:]...))
 		case c.Operand(0) == "export":
 			c.Stdout = loads(".")
 		}

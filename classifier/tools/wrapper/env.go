@@ -3,9 +3,9 @@ package wrapper
 import (
 	"strings"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/text"
+	"prodgate/envdetect/shellword"
 )
 
 var env = tool.Tool{
@@ -28,7 +28,7 @@ var env = tool.Tool{
 		v, words = assignments(v, words)
 		switch {
 		case c.Has("-S", "--split-string"):
-			c.Shell(v, c.Value("-S", "--split-string")+" "+effect.Quote(words...))
+			c.Shell(v, c.Value("-S", "--split-string")+" "+shellword.Quote(words...))
 		case c.Name == "cross-env-shell":
 			c.Shell(v, strings.Join(words, " "))
 		case len(words) > 0:

@@ -66,6 +66,7 @@ var composer = tool.Tool{
 			runner.Script(c, c.View, c.Operands)
 		}
 	},
+	CacheQuestions: "config cache-dir, config cache-files-dir",
 	Examples: tool.Examples{
 		Destructive: []string{`echo '{"scripts": {"wipe": "` + danger + `", "all": ["@php -v", "@wipe"]}}' > composer.json; composer run all`},
 		Read:        []string{`echo '{"scripts": {"test": "phpcs"}}' > composer.json; composer test`},

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -82,9 +82,9 @@ func fill(template, placeholder string, items []string) string {
 	if template == "" {
 		return strings.Join(items, " ")
 	}
-	pairs := []string{placeholder, effect.Quote(items...)}
+	pairs := []string{placeholder, shellword.Quote(items...)}
 	for i, item := range items {
-		pairs = append(pairs, "{"+strconv.Itoa(i+1)+"}", effect.Quote(item))
+		pairs = append(pairs, "{"+strconv.Itoa(i+1)+"}", shellword.Quote(item))
 	}
 	for _, part := range []string{"{.}", "{/}", "{//}", "{/.}"} {
 		pairs = append(pairs, part, view.Unknown)
@@ -92,7 +92,7 @@ func fill(template, placeholder string, items []string) string {
 	if filled := strings.NewReplacer(pairs...).Replace(template); filled != template {
 		return filled
 	}
-	return template + " " + effect.Quote(items...)
+	return template + " " + shellword.Quote(items...)
 }
 
 var concurrently = tool.Tool{
@@ -101,7 +101,7 @@ var concurrently = tool.Tool{
 	Judge: func(c *tool.Call) {
 		for _, command := range c.Operands {
 			if runner, script, ok := strings.Cut(command, ":"); ok && slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, runner) {
-				command = "run-p " + effect.Quote(script)
+				command = "run-p " + shellword.Quote(script)
 			}
 			c.Shell(c.View, command)
 		}

@@ -13,7 +13,8 @@ var pythonEnvironments = tool.Tool{
 	Names: "uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba coverage", About: "runs a command in a Python environment",
 	Flags: tool.Flags{Leading: true, Values: "--with --with-requirements --python -p --project --directory -C --env-file --extra --group --package " +
 		"--with-editable --only-group --no-group --index --index-url --from --spec -n --name --prefix -e --environment --source --rcfile --include --omit"},
-	Judge: judgePythonEnvironment,
+	Judge:          judgePythonEnvironment,
+	CacheQuestions: "cache dir, config cache-dir",
 	Examples: tool.Examples{
 		Destructive: []string{
 			"uv run --with rich " + danger, "poetry run " + danger, "conda run -n ops " + danger,

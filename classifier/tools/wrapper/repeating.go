@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/shellword"
 )
 
 var watch = tool.Tool{
@@ -39,7 +40,7 @@ var nodemon = tool.Tool{
 	Flags: tool.Flags{Values: "-x --exec -w --watch -e --ext -i --ignore -d --delay --config --signal -r --require", Leading: true},
 	Judge: func(c *tool.Call) {
 		if len(c.Operands) > 0 || c.Has("-x", "--exec") {
-			c.Shell(c.View, cmp.Or(c.Value("-x", "--exec"), "node")+" "+effect.Quote(c.Operands...))
+			c.Shell(c.View, cmp.Or(c.Value("-x", "--exec"), "node")+" "+shellword.Quote(c.Operands...))
 		}
 	},
 	Examples: tool.Examples{
