@@ -31,6 +31,8 @@ type Request struct {
 	Aliases, Startup []string
 	// Began returns when the conversation began, or the zero time. It may be nil.
 	Began func() time.Time
+	// WasCreated is as in envdetect.Request.
+	WasCreated func(path string) bool
 	// Offline forbids asking STS.
 	Offline bool
 	// Explain resolves the targets of reads too.
@@ -81,6 +83,8 @@ type Judgement struct {
 	Notices []string `json:"notices,omitempty"`
 	// NotRead names, if the request asks to Explain, the programs that pass although what they do was not read.
 	NotRead []string `json:"not_read,omitempty"`
+	// Created is as in envdetect.Request.
+	Created []string `json:"-"`
 	// Mode is the map's. Under Observe, the verdict is only to be logged.
 	Mode envmap.Mode `json:"mode"`
 }

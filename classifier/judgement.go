@@ -16,8 +16,8 @@ const maxQuietEffects = 200
 
 // An effectKey tells a new effect from another turn of the same one.
 type effectKey struct {
-	operation, does, resources, place, marker string
-	verdict                                   effect.Verdict
+	operation, does, resources, place, marker, command string
+	verdict                                            effect.Verdict
 }
 
 func (w *walk) record(e effect.Effect) {
@@ -26,6 +26,9 @@ func (w *walk) record(e effect.Effect) {
 	}
 	if marked := e.Origin.Marked(); marked != nil {
 		key.marker = marked.Marker
+	}
+	if e.Verdict == effect.Ask && e.Origin != nil {
+		key.command = e.Origin.Text // the person sees each command that they are asked about
 	}
 	e.Times = max(e.Times, 1)
 	for origin := e.Origin; origin != nil; origin = origin.Parent {
@@ -37,28 +40,38 @@ func (w *walk) record(e effect.Effect) {
 			earlier.Times = min(earlier.Times+e.Times, effect.Unbounded)
 		}
 		earlier.Backups = append(earlier.Backups, e.Backups...)
+		if e.Digest != nil {
+			w.alsoAsked[i] = append(w.alsoAsked[i], e.Digest)
+		}
 		return
 	}
 	if e.Verdict == effect.Allow && len(e.Backups) == 0 && len(w.effects) >= maxQuietEffects {
 		return
 	}
 	if w.seen == nil {
-		w.seen = map[effectKey]int{}
+		w.seen, w.alsoAsked = map[effectKey]int{}, map[int][]func() string{}
 	}
 	w.seen[key] = len(w.effects)
 	w.effects = append(w.effects, e)
 }
 
 func (w *walk) judgement() Judgement {
+	for i, turns := range w.alsoAsked {
+		w.effects[i].Digest = digestOfAll(append(turns, w.effects[i].Digest))
+	}
 	slices.SortStableFunc(w.effects, func(a, b effect.Effect) int {
 		return cmp.Or(cmp.Compare(b.Verdict, a.Verdict), cmp.Compare(b.Impact, a.Impact), cmp.Compare(b.Place.Tier, a.Place.Tier))
 	})
-	j := Judgement{Class: effect.ClassRead, Effects: w.effects, Mode: envmap.Enforce}
+	j := Judgement{Class: effect.ClassRead, Effects: w.effects, Created: w.shared.Created, Mode: envmap.Enforce}
 	if len(j.Effects) > 0 {
 		w.request.teach(&w.secrets)
 	}
+	values := &untyped{start: w.start}
+	if w.request.Explain || slices.ContainsFunc(j.Effects, isToldOf) {
+		values = w.untypedValues()
+	}
 	for i := range j.Effects {
-		w.present(&j.Effects[i])
+		w.present(&j.Effects[i], values)
 	}
 	for _, notice := range slices.Compact(w.notices) {
 		j.Notices = append(j.Notices, presentable(notice))
@@ -80,8 +93,11 @@ func (w *walk) judgement() Judgement {
 	return j
 }
 
+// isToldOf reports whether a message or the log will speak of e.
+func isToldOf(e effect.Effect) bool { return e.Verdict != effect.Allow || e.Impact != effect.Read }
+
 // present makes an effect's text fit to show and to store.
-func (w *walk) present(e *effect.Effect) {
+func (w *walk) present(e *effect.Effect, values *untyped) {
 	e.Locate = nil
 	e.Does = cmp.Or(e.Does, "runs "+e.Operation)
 	e.Resources, e.Details, e.Place.Evidence = slices.Clone(e.Resources), slices.Clone(e.Details), slices.Clone(e.Place.Evidence)
@@ -95,9 +111,12 @@ func (w *walk) present(e *effect.Effect) {
 		evidence := &e.Place.Evidence[i]
 		texts = append(texts, &evidence.Value, &evidence.Source, &evidence.Finding)
 	}
+	for _, text := range texts {
+		*text = values.inWords(e, *text)
+	}
 	for link := &e.Origin; *link != nil; link = &(*link).Parent {
 		own := **link
-		own.File = w.start.Short(own.File)
+		own.Text, own.File = values.inCommand(e, &own), w.start.Short(own.File)
 		*link = &own
 		texts = append(texts, &own.Text)
 	}

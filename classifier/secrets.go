@@ -1,6 +1,8 @@
 package classifier
 
 import (
+	"slices"
+
 	"prodgate/classifier/effect"
 	"prodgate/classifier/redact"
 )
@@ -26,5 +28,8 @@ func (r Request) teach(known *redact.Known) {
 func (w *walk) learnSecrets(inv effect.Invocation) {
 	for _, name := range inv.Expanded {
 		w.secrets.Variable(name, inv.View.Getenv(name))
+		if value, ok := redact.VariableValue(name, inv.View.Getenv(name)); ok && !slices.Contains(w.expanded, value) {
+			w.expanded = append(w.expanded, value)
+		}
 	}
 }

@@ -51,7 +51,7 @@ func (c *Classifier) Status(ctx context.Context, request Request) Status {
 func (w *walk) currentPlace(declared *tool.Tool) (place target.Place, configured bool) {
 	t := declared.NewCall(w, effect.Invocation{Args: strings.Fields(declared.Names)[:1], View: w.start}).Locate()
 	e := effect.Effect{Place: w.Scene(w.start).Place(t)}
-	w.present(&e)
+	w.present(&e, w.untypedValues())
 	// With nothing set up, a tool still has a profile or a namespace called default.
 	named := slices.ContainsFunc(t.Clues, func(clue target.Clue) bool { return clue.Value != "default" })
 	return e.Place, named || e.Place.Environment != ""

@@ -43,15 +43,19 @@ type walk struct {
 
 	effects []effect.Effect
 	seen    map[effectKey]int // index in effects
-	notices []string
-	secrets redact.Known
+	// alsoAsked holds, by index in effects, the digests of an ask's further turns.
+	alsoAsked map[int][]func() string
+	notices   []string
+	secrets   redact.Known
+	// expanded are the values of the variables that went into the effects' commands.
+	expanded []redact.Value
 }
 
 func (c *Classifier) newWalk(ctx context.Context, request Request) *walk {
 	w := &walk{request: request, start: view.ForOneRequest(c.cache, request.Dir, request.Environ)}
 	w.shared = envdetect.Request{
 		Context: ctx, Project: cmp.Or(request.Project, request.Dir), Began: request.Began,
-		Offline: request.Offline, Listener: w.listener,
+		Offline: request.Offline, Listener: w.listener, WasCreated: request.WasCreated,
 	}
 	if request.Began == nil {
 		w.shared.Began = func() time.Time { return time.Time{} }
@@ -207,5 +211,6 @@ func (w *walk) StepsLeft() int { return MaxSteps - w.steps }
 func (w *walk) unread(origin *effect.Origin, does string) {
 	e := effect.Unreadable(does)
 	e.Origin, e.Verdict = origin, effect.Ask
+	e.Digest = w.digestOf(effect.Invocation{View: w.start}, e)
 	w.record(e)
 }

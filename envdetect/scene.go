@@ -32,6 +32,12 @@ type Request struct {
 	NoWait bool
 	// MayHaveBuilt is set once a program has run that may write files unseen.
 	MayHaveBuilt bool
+	// Created lists the absolute paths that the line writes afresh.
+	Created []string
+	// WasCreated, if set, reports whether an earlier command of the conversation so wrote a path, or a folder above it.
+	WasCreated func(path string) bool
+	// Swept holds the searches for only copies that the request has made already.
+	Swept map[string]bool
 	// Listener returns the tunnel, if any, of the process that holds a loopback port.
 	Listener func(port string) *Spot
 }

@@ -104,11 +104,11 @@ type Effect struct {
 	Erases target.Clue `json:"-"`
 
 	// Digest, on an ask, stands for all that the person is asked about: the invocation as
-	// parsed, its target, and the content of the files that it reads.
-	Digest  string       `json:"-"`
-	Origin  *Origin      `json:"origin,omitempty"`
-	Place   target.Place `json:"target,omitzero"`
-	Verdict Verdict      `json:"verdict"`
+	// parsed, its target, and the content of the files that it reads. It reads those files.
+	Digest  func() string `json:"-"`
+	Origin  *Origin       `json:"origin,omitempty"`
+	Place   target.Place  `json:"target,omitzero"`
+	Verdict Verdict       `json:"verdict"`
 }
 
 // IsPaidCall reports whether e bills, and so can be counted. Printing a key is no call.

@@ -1,0 +1,112 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// A Value is something that a command got from a variable or a file, and what to call it instead.
+type Value struct {
+	// Shown is "$NAME", or "$(cat FILE)".
+	Shown, Text string
+	// Secret says that its name or its shape is a secret's. Any other may be a plain word.
+	Secret bool
+}
+
+// VariableValue returns a variable's value, unless it is too short or too plainly a path to be a secret.
+func VariableValue(name, text string) (Value, bool) {
+	if len(text) < minKnown || slices.Contains(ordinary, text) || strings.HasPrefix(text, "$") {
+		return Value{}, false
+	}
+	named := secretName(name)
+	if isPath := strings.ContainsAny(text[:1], "/~.") && !strings.ContainsAny(text, "+="); isPath && !named {
+		return Value{}, false
+	}
+	identifies := hasAnySuffix(strings.ToLower(name), "_id", "name", "bucket", "table", "_arn", "host", "_sha", "_tag", "image", "version")
+	return Value{Shown: "$" + name, Text: text, Secret: named || !identifies && IsScrambled(text)}, true
+}
+
+// ValuesIn returns what a file assigns, and the lines that are one scrambled word. file is its name as it is to be shown.
+func ValuesIn(file, text string) []Value {
+	var values []Value
+	alone := !strings.Contains(strings.TrimSpace(text), "\n")
+	for line := range strings.Lines(text) {
+		line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
+		name, assigned, separator := cutAssignment(line)
+		if value, ok := VariableValue(name, assigned); ok && (separator == '=' || secretName(name)) {
+			values = append(values, value)
+		}
+		if oneWord := !strings.ContainsAny(line, " \t("); len(line) >= minKnown && oneWord && (alone || separator == 0 && IsScrambled(line)) {
+			values = append(values, Value{Shown: "$(cat " + file + ")", Text: line, Secret: IsScrambled(line) || secretName(file)})
+		}
+	}
+	return values
+}
+
+// cutAssignment reads NAME=value, NAME := value, name: value and "name": "value".
+func cutAssignment(line string) (name, value string, separator byte) {
+	at := strings.IndexAny(line, "=:")
+	if at < 0 {
+		return "", "", 0
+	}
+	name, value, separator = strings.Trim(line[:at], " \t\"'?+"), line[at+1:], line[at]
+	if rest, ok := strings.CutPrefix(value, "="); ok && separator == ':' {
+		value, separator = rest, '='
+	}
+	if value = strings.TrimSpace(value); name == "" || value == "" || strings.ContainsAny(name, " \t#([") {
+		return "", "", 0
+	}
+	if quote := value[:1]; quote == `"` || quote == "'" {
+		value, _, _ = strings.Cut(value[1:], quote)
+	} else {
+		value, _, _ = strings.Cut(value, " #")
+	}
+	return name, value, separator
+}
+
+// IsScrambled reports whether some run of letters and digits in text reads like no word, number or version.
+func IsScrambled(text string) bool {
+	const shortest, fewestTurns = 8, 3
+	length, turns, previous := 0, 0, other
+	for i := range len(text) {
+		current := classOf(text[i])
+		switch {
+		case current == other:
+			length, turns = -1, 0
+		case previous != other && current != previous && (previous == digit || current == digit || length > 1 && classOf(text[i-2]) == upper):
+			turns++
+		}
+		if length, previous = length+1, current; length >= shortest && turns >= fewestTurns {
+			return true
+		}
+	}
+	return false
+}
+
+// Name returns text with each of values that it holds replaced by what to call it, longest first.
+func Name(text string, values []Value, applies func(Value) bool) string {
+	var found []Value
+	for _, value := range values {
+		if strings.Contains(text, value.Text) && applies(value) {
+			found = append(found, value)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Value) int { return cmp.Compare(len(b.Text), len(a.Text)) })
+	for _, value := range found {
+		text = strings.ReplaceAll(text, value.Text, value.Shown)
+	}
+	return text
+}
+
+// MaskScrambled masks the long scrambled words of text that are not vouched for.
+func MaskScrambled(text string, vouched func(word string) bool) string {
+	const shortest = 12
+	isSeparator := func(r rune) bool { return r > 127 || classOf(byte(r)) == other && r != '+' }
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		if len(word) >= shortest && IsScrambled(word) && !vouched(word) {
+			text = strings.ReplaceAll(text, word, Mask)
+		}
+	}
+	return text
+}
