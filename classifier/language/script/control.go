@@ -104,7 +104,9 @@ func (e *evaluator) with(items []*syntax.Node, body *syntax.Node) {
 }
 
 func (e *evaluator) try(body, always *syntax.Node, handlers []*syntax.Node) {
+	e.trying++
 	e.evaluate(body)
+	e.trying--
 	ended := e.flow
 	e.flow = onward
 	for _, handler := range handlers {

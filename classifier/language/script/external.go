@@ -8,7 +8,6 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/lexicon"
-	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 )
@@ -136,7 +135,16 @@ func (c *call) external() value {
 
 // unread evaluates a call that nothing is known of.
 func (c *call) unread() value {
+	if found := c.readVariable(); found != nil {
+		return found
+	}
+	if scope, ok := c.arg(0).(*object); ok && scope == c.enclosing(module) && c.modules[c.callee.root()] != nil {
+		c.unsettle(scope)
+	}
 	root := c.callee.root()
+	if mentionsEnv(c.callee) && (IsInert(root) || c.modules[root] == nil) || c.fallback != nil && !IsInert(root) {
+		return c.handle()
+	}
 	if IsInert(root) || c.modules[root] == nil { // what was never imported is the language's own
 		c.callBack(unknown)
 		return derivedFromCall(c)
@@ -203,7 +211,8 @@ func (c *call) server() func() target.Target {
 	if !strings.Contains(first, ".") || strings.Contains(first, ":///") {
 		return nil
 	}
-	return func() target.Target { return scene.URL(envdetect.Setting{Value: first, Source: scriptSource}) }
+	named := c.sourced(first)
+	return func() target.Target { return scene.URL(named) }
 }
 
 // handle returns the call's result as something on which more can be called.

@@ -39,7 +39,7 @@ func init() {
 	})
 	libraryFunctions = sync.OnceValue(func() table {
 		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(), dataFrameFunctions(), dotNetFunctions(),
-			patternFunctions(), bucketFunctions())
+			patternFunctions(), bucketFunctions(), settingsFunctions())
 	})
 	libraries = sync.OnceValue(func() table {
 		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(), table{"commander": commander})
@@ -77,6 +77,9 @@ func (e *evaluator) externalMember(x *external, name string) value {
 	}
 	if (name == "api_key" || name == "apiKey") && paidPart(x) != nil {
 		return secret{unknown, name}
+	}
+	if isVariableName(name) && mentionsEnv(x) {
+		return e.dictionaryEntry(e.environ, name, unknown) // its schema may have a default
 	}
 	member := x.member(name)
 	switch member.name {

@@ -42,6 +42,7 @@ func builtinFunctions() table {
 		"util.parseArgs":                           parseArgs,
 		"sys.path.insert sys.path.append":          extendSearchPath,
 		"unittest.main":                            runTests,
+		"globals locals":                           func(c *call) value { return c.enclosing(functionScope) },
 		"zip":                                      zip,
 
 		"list tuple set frozenset sorted reversed iter Set tqdm.tqdm": copyOfSequence,

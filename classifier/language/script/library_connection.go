@@ -47,8 +47,6 @@ func (c *call) applicationConnection() *connection {
 	}}
 }
 
-const scriptSource = "the script"
-
 // connect reads the arguments that open a connection.
 func (c *call) connect(scheme string) *connection {
 	args := c.arguments
@@ -60,12 +58,12 @@ func (c *call) connect(scheme string) *connection {
 			return c.connectionOf(pool)
 		}
 	}
-	address := envdetect.Setting{Value: connectionString(args), Source: scriptSource}
-	host, port, name := connectionSetting(args, "host", "server"), connectionSetting(args, "port"), connectionSetting(args, "dbname", "database", "db")
+	address := c.sourced(connectionString(args))
+	host, port, name := c.connectionSetting(args, "host", "server"), c.connectionSetting(args, "port"), c.connectionSetting(args, "dbname", "database", "db")
 	var found database.Connection
 	switch {
 	case scheme == "sqlite":
-		found = database.Connection{Scheme: scheme, File: cmp.Or(address.Value, ":memory:"), Source: scriptSource}
+		found = database.Connection{Scheme: scheme, File: cmp.Or(address.Value, ":memory:"), Source: address.Source}
 	case scheme == "postgres":
 		found = database.Postgres(c.view, database.Parameters{Host: host, Port: port, Database: address.Or(name)})
 	case address.Value != "" && host.Value == "":
@@ -97,10 +95,10 @@ func connectionString(args *arguments) string {
 }
 
 // connectionSetting is unknown if it may be among arguments that were not worked out.
-func connectionSetting(args *arguments, names ...string) envdetect.Setting {
+func (c *call) connectionSetting(args *arguments, names ...string) envdetect.Setting {
 	given := textOf(args.option(names...))
 	if options, _ := args.arg(0).(*object); given == "" && (args.named.open || options != nil && options.open) {
 		given = unknown
 	}
-	return envdetect.Setting{Value: given, Source: scriptSource}
+	return c.sourced(given)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/guard/paid"
+	"prodgate/envdetect"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/view"
 )
@@ -28,10 +29,6 @@ func environmentFunctions() table {
 			const file = "/dev/fd/dotenv"
 			return variablesIn(c.view.WithFile(file, textOf(c.arg(0))), file)
 		},
-		"decouple.config": func(c *call) value {
-			c.loadDotenv(positional())
-			return c.dictionaryMethod(c.environ, "get")
-		},
 		"@next/env.loadEnvConfig": func(c *call) value {
 			c.view = dotenv.Load(c.view, ".env.local", ".env.production", ".env")
 			return unknown
@@ -43,10 +40,18 @@ func environmentFunctions() table {
 
 func (e *evaluator) getenv(name string) value {
 	text, isSet := e.view.LookupEnv(name)
+	if !isSet && e.fallback != nil {
+		text, isSet = e.fallback.View.LookupEnv(name)
+	}
 	switch {
 	case paid.IsKeyName(name):
 		return secret{unknown, name}
+	case e.view.Choices(name) != nil:
+		return oneOf(listOf(e.view.Choices(name)).items...)
 	case isSet:
+		if read := (envdetect.Setting{Value: text, Source: name}); !slices.Contains(e.variablesRead, read) {
+			e.variablesRead = append(e.variablesRead, read)
+		}
 		return text
 	case !view.Known(name) || e.view.Remote() != nil || e.view.UnreadVariables() != "":
 		return unknown
@@ -73,10 +78,11 @@ func (e *evaluator) dotenvFiles(args *arguments) []string {
 
 func (e *evaluator) loadDotenv(args *arguments) {
 	load := dotenv.Load
-	if args.option("override") == true {
+	if args.option("override", "overwrite") == true {
 		load = dotenv.Override
 	}
-	e.view = load(e.view, e.dotenvFiles(args)...)
+	files := e.dotenvFiles(args)
+	e.view, e.dotenvsRead = load(e.view, files...), append(e.dotenvsRead, files...)
 }
 
 // readSettings fills an instance of Pydantic's BaseSettings, whose variables outrank its class's defaults.

@@ -87,6 +87,7 @@ func (e *evaluator) read(name string) value {
 		return e.inv.Stdin
 	}
 	if text, err := smallText.Load(e.view, name); err == nil {
+		e.filesRead = append(e.filesRead, fileRead{e.view.Abs(name), text})
 		return text
 	}
 	return unknown

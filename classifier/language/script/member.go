@@ -22,7 +22,7 @@ func (e *evaluator) setMember(owner value, key string, v value) {
 			case !view.Known(key) && o == e.environ:
 				e.view = e.view.WithUnreadVariables(unreadVariables)
 			case !view.Known(key) || len(o.slots) > 4*maxItems:
-				o.open = true
+				e.leaveOpen(o, true)
 			case o == e.environ && e.isPowerShell():
 				e.setWindowsVariable(key, v)
 			case o == e.environ:

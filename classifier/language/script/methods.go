@@ -11,7 +11,9 @@ import (
 // callMethod calls the method that c names on a receiver that is not a choice.
 func (e *evaluator) callMethod(c *call, receiver value) value {
 	name := c.callee.name
-	if o, ok := receiver.(*object); ok && (o.role != dictionary || isA[*function](field(o, name)) || isA[*external](field(o, name))) {
+	if o, ok := receiver.(*object); ok && o.role == module && name == "update" && field(o, name) == nil { // of globals()
+		return c.mergeArguments(o, c.positional...)
+	} else if ok && (o.role != dictionary || isA[*function](field(o, name)) || isA[*external](field(o, name))) {
 		return e.call(c.node, e.member(o, name), c.arguments)
 	}
 	switch name {
@@ -174,17 +176,9 @@ func enumerate(l *list) *list {
 func (c *call) dictionaryMethod(o *object, name string) value {
 	switch name {
 	case "get", "pop", "setdefault":
-		found := eachOption(c.arg(0), func(key value) value {
-			if !view.Known(textOf(key)) {
-				return c.item(o, key)
-			}
-			return c.objectMember(o, textOf(key))
-		})
-		if !isGiven(found) && c.arg(1, "default") != nil {
-			found = c.arg(1, "default")
-			if name == "setdefault" {
-				c.setMember(o, textOf(c.arg(0)), found)
-			}
+		found := c.dictionaryEntry(o, c.arg(0), c.arg(1, "default"))
+		if name == "setdefault" && found != c.dictionaryEntry(o, c.arg(0), nil) {
+			c.setMember(o, textOf(c.arg(0)), found)
 		}
 		if name == "pop" && o == c.environ {
 			c.view = c.view.Unsetenv(textOf(c.arg(0)))
@@ -214,4 +208,21 @@ func (c *call) mergeArguments(o *object, sources ...value) value {
 	}
 	c.merge(o, c.named)
 	return o
+}
+
+// dictionaryEntry returns what o holds under key, or else fallback if there is one.
+func (e *evaluator) dictionaryEntry(o *object, key, fallback value) value {
+	var found []value
+	for _, option := range optionsOf(eachOption(key, func(key value) value {
+		if !view.Known(textOf(key)) {
+			return e.item(o, key)
+		}
+		return e.objectMember(o, textOf(key))
+	})) {
+		if !isGiven(option) && fallback != nil {
+			option = fallback
+		}
+		found = append(found, option)
+	}
+	return oneOf(found...)
 }

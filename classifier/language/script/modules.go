@@ -137,23 +137,26 @@ func (e *evaluator) importFile(stem string) value {
 	case file == "" && (!e.isPython() || !e.view.IsDir(stem)):
 		return nil
 	}
-	u := &unit{file: file}
-	scope := e.newModule(u)
+	scope := e.newModule(&unit{file: file})
 	scope.own(pathKey).value, e.modules[stem] = stem, scope
 	if file == "" { // a package with no __init__.py
 		return scope
 	}
-	var err error
+	e.runFile(file, scope)
+	return e.exportsOf(scope)
+}
+
+// runFile evaluates one of the project's files in scope.
+func (e *evaluator) runFile(file string, scope *object) {
 	e.modulesRead++
 	if e.modulesRead <= maxModules {
-		u.Program, err = e.language.files.Load(e.view, file)
+		if program, err := e.language.files.Load(e.view, file); err == nil {
+			e.runUnit(&unit{Program: program, file: file}, scope)
+			return
+		}
 	}
-	if u.Program == nil || err != nil {
-		e.opaque, e.databases.hidden = true, true
-		return scope
-	}
-	e.runUnit(u, scope)
-	return e.exportsOf(scope)
+	e.opaque, e.databases.hidden = true, true
+	e.unsettle(scope)
 }
 
 // exportsOf returns what CommonJS code has assigned to module.exports, or else the module.

@@ -143,19 +143,29 @@ func (e *evaluator) merge(o *object, from value) {
 			e.setMember(o, textOf(e.index(pair, 0)), orUnknown(e.index(pair, 1)))
 		}
 	case !isObject:
-		o.open = o.open || isGiven(from)
+		e.leaveOpen(o, isGiven(from))
 	case source == e.environ && o != e.environ:
 		o.parent, o.open = e.environ, true
 	default:
 		e.charge(len(source.slots))
-		o.open = o.open || source.open
+		e.leaveOpen(o, source.open)
 		if source.parent == e.environ && o != e.environ {
 			o.parent = e.environ
 		}
 		for key, v := range source.entries {
-			e.setMember(o, key, v)
+			if source.role != module || !isModuleOwn(key) {
+				e.setMember(o, key, v)
+			}
 		}
 	}
 }
 
 func (o *object) get(key string) value { return field(o, key) }
+
+// leaveOpen notes, if it holds, that keys which are not known have been set in o.
+func (e *evaluator) leaveOpen(o *object, holds bool) {
+	if holds && o.role == module {
+		e.unsettle(o)
+	}
+	o.open = o.open || holds
+}

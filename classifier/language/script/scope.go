@@ -85,6 +85,9 @@ func (e *evaluator) assign(target *syntax.Node, v value, declares bool) {
 			e.merge(e.scope, all)
 		} else if library, ok := v.(*external); ok && kids[0] == nil {
 			e.starred, e.opaque = append(e.starred, library), e.opaque || !isKnownLibrary(library)
+			if !isKnownLibrary(library) && e.trying == 0 { // under a try, it is an override that may well be absent
+				e.unsettle(e.scope)
+			}
 		}
 		e.assign(kids[0], v, declares)
 	case syntax.List:
@@ -115,4 +118,21 @@ func (e *evaluator) within(scope *object, run func()) {
 	e.scope = scope
 	run()
 	e.scope = outer
+}
+
+// unsettle accounts for code that was not read, and may have set any variable of a module.
+func (e *evaluator) unsettle(scope *object) {
+	scope.open = true
+	e.charge(len(scope.slots))
+	for _, s := range scope.slots {
+		isData := !isA[*external](s.value) && !isA[*function](s.value) && (!isA[*object](s.value) || hasRole(s.value, dictionary))
+		if isData && s.value != nil && !isModuleOwn(s.key) {
+			e.set(s.cell, oneOf(s.value, unknown))
+		}
+	}
+}
+
+// isModuleOwn reports a name that each module has for itself.
+func isModuleOwn(name string) bool {
+	return strings.HasPrefix(name, "__") || name == pathKey || name == "exports" || name == "module"
 }

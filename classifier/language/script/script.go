@@ -18,6 +18,8 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect"
+	"prodgate/envdetect/database"
 	"prodgate/envdetect/view"
 )
 
@@ -105,15 +107,26 @@ type evaluator struct {
 	waiting []*process
 	// opaque reports that the program runs code that was not read.
 	opaque bool
+	// trying counts the try blocks under way.
+	trying int
+
+	// fallback, for a settings file, has the variables that its framework may have loaded.
+	fallback      *database.Variables
+	variablesRead []envdetect.Setting
+	dotenvsRead   []string
+	filesRead     []fileRead
+}
+
+func (l *Language) newEvaluator(walk effect.Walk, inv effect.Invocation) *evaluator {
+	return &evaluator{
+		walk: walk, inv: inv, language: l, view: inv.View, environ: &object{open: true}, unit: &unit{Program: &syntax.Program{}, isMain: true},
+		frame: &frame{}, modules: map[string]*object{}, settings: map[string]*arguments{}, patterns: map[string]*regexp.Regexp{},
+	}
 }
 
 // Run judges a program that inv, an interpreter, runs.
 func (l *Language) Run(walk effect.Walk, inv effect.Invocation, source Source) effect.Result {
-	e := &evaluator{
-		walk: walk, inv: inv, language: l, view: inv.View, environ: &object{open: true},
-		frame: &frame{}, modules: map[string]*object{}, settings: map[string]*arguments{}, patterns: map[string]*regexp.Regexp{},
-	}
-	e.unit = &unit{Program: &syntax.Program{}, isMain: true}
+	e := l.newEvaluator(walk, inv)
 	file := source.File
 	if file != "" && l == JavaScript {
 		file = cmp.Or(l.findFile(e.view.IsFile, file), file)
@@ -158,7 +171,13 @@ func (e *evaluator) runUnit(u *unit, scope *object) value {
 	outerUnit, outerScope := e.unit, e.scope
 	e.unit, e.scope = u, scope
 	e.checkRead(u)
+	if u.file != "" {
+		e.filesRead = append(e.filesRead, fileRead{u.file, u.Source})
+	}
 	last := e.evaluate(u.Body)
+	if u.SkippedLine > 0 || e.spent {
+		e.unsettle(scope)
+	}
 	e.unit, e.scope = outerUnit, outerScope
 	if e.flow != exited {
 		e.flow = onward

@@ -61,7 +61,8 @@ var projects = map[string]struct {
 	},
 	"django with a file of its own": {
 		files: []string{"manage.py", managePy, ".env", "DATABASE_URL=" + mainURL, "site/settings.py",
-			`DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": BASE_DIR / "db.sqlite3"}}`},
+			`from pathlib import Path; BASE_DIR = Path(__file__).parent.parent
+DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": BASE_DIR / "db.sqlite3"}}`},
 		allow: []string{"./manage.py migrate", "./manage.py test", "./manage.py flush"},
 		ask:   []string{"touch db.sqlite3; ./manage.py flush"},
 	},
@@ -87,6 +88,28 @@ if os.environ.get("DATABASE_URL"):
 	"django with a package of settings": {
 		files: []string{"site/settings/base.py", `DATABASES = {"default": env.db("STORE_URL")}`, "site/settings/dev.py", "from .base import *", ".env", "STORE_URL=" + mainURL},
 		deny:  []string{"django-admin flush --settings site.settings.dev"},
+	},
+	"django whose settings are overridden by a module": {
+		files: []string{"manage.py", managePy, ".env", "", "site/database.py", `DATABASES = {"default": {"HOST": "db.main.corp.example"}}`,
+			"site/settings.py", `DATABASES = {"default": {"HOST": "localhost", "NAME": "store_test"}}
+from .database import *
+try:
+    from .mine import *
+except ImportError:
+    pass`},
+		allow: []string{`echo 'DATABASES = {"default": {"NAME": "store_test"}}' > site/mine.py; ./manage.py flush`},
+		ask:   []string{`echo 'from elsewhere import *' > site/database.py; ./manage.py flush`},
+		deny:  []string{"./manage.py flush"},
+	},
+	"django with django-environ": {
+		files: []string{"manage.py", managePy, ".env", "", "site/.env.mine", "AWAY=off", "site/settings.py", `
+import environ, os
+env = environ.Env(AWAY=(bool, True))
+environ.Env.read_env(os.path.join(os.path.dirname(__file__), ".env.mine"))
+DATABASES = {"default": env.db(default="` + mainURL + `" if env("AWAY") else "postgres://localhost/store_test")}
+DATABASES["default"]["ATOMIC_REQUESTS"] = True`},
+		allow: []string{"./manage.py flush"},
+		deny:  []string{"AWAY=1 ./manage.py flush"},
 	},
 	"alembic whose env.py sets the url": {
 		files: []string{"alembic.ini", "[alembic]\nscript_location = %(here)s/db\nsqlalchemy.url = " + mainURL, "db/env.py", "config.set_main_option('sqlalchemy.url', url)"},

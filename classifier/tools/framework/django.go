@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -81,31 +80,8 @@ func findDjango(c *tool.Call) setup {
 	if module.Source != c.Name && module.Value != "" { // manage.py's own default is no switch
 		s.stage = envdetect.Setting{Value: filepath.Base(path), Source: module.Source}
 	}
-	// Settings that leave DATABASES out take it from a module beside them.
-	for _, file := range []string{path, path + "/__init__", path + "/base", folder + "/base", folder + "/common", folder + "/settings"} {
-		if s.connections == nil && module.Value != "" {
-			s.connections = loadConfig(variables, file+".py").djangoDatabases(cmp.Or(c.Value("--database"), "default"))
-		}
-	}
+	file := loadSettings(c, v, variables, firstFile(v, path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
+	s.connections = file.connections(file.Get("DATABASES").Get(cmp.Or(c.Value("--database"), "default")), "", 0)
 	s.connections = orApplication(s.connections, variables)
 	return s
-}
-
-// djangoDatabases returns what DATABASES may hold under an alias.
-func (c *config) djangoDatabases(alias string) []database.Connection {
-	var connections []database.Connection
-	for _, statement := range c.statements {
-		switch assigned, value := kid(statement, 0), kid(statement, 1); {
-		case statement.Kind != syntax.Assign:
-		case assigned.Text == "DATABASES":
-			if entry := c.field(c.resolve(value), alias); entry != nil {
-				connections = append(connections, c.connection(entry, "")...)
-			}
-		case kid(assigned, 0).Text == "DATABASES" && kid(assigned, 1).Text == alias:
-			connections = append(c.connection(value, ""), connections...)
-		case kid(kid(assigned, 0), 0).Text == "DATABASES" && kid(assigned, 1).Text == "HOST":
-			connections = append(fromParts("", c.text(value), "", ""), connections...)
-		}
-	}
-	return connections
 }

@@ -5,7 +5,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"prodgate/classifier/tool"
+	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 )
 
@@ -67,10 +70,10 @@ func findDotnet(c *tool.Call) setup {
 		}
 	}
 	for _, file := range []string{"appsettings." + cmp.Or(s.stage.Value, "Development") + ".json", "appsettings.json"} {
-		settings := loadConfig(database.LoadVariables(c.View), filepath.Join(s.folder, file))
-		if root := settings.search(settings.statements, "ConnectionStrings"); root != nil && s.connections == nil {
-			named := settings.field(root, "ConnectionStrings")
-			s.connections = settings.connection(cmp.Or(settings.field(named, "DefaultConnection", "Default"), kid(kid(named, 0), 1)), "")
+		if text, _ := c.View.ReadFile(filepath.Join(s.folder, file)); s.connections == nil {
+			named := gjson.Get(text, "ConnectionStrings")
+			text = cmp.Or(named.Get("DefaultConnection").Str, named.Get("Default").Str, named.Get("*").Str)
+			s.connections = given(c.View, envdetect.Setting{Value: text, Source: file})
 		}
 	}
 	s.connections = orApplication(s.connections, database.LoadVariables(c.View))

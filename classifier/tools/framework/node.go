@@ -43,6 +43,6 @@ func nodeSetup(c *tool.Call, stage envdetect.Setting, chosen string, stems ...st
 	}
 	path := firstFile(c.View, candidates...)
 	variables := database.LoadVariables(c.View, append(dotenvFilesOf(c.View, path), ".env")...)
-	configured := loadConfig(variables, path).connectionFor(cmp.Or(stage.Value, "development"))
+	configured := loadSettings(c, c.View, variables, path).connectionsFor(cmp.Or(stage.Value, "development"))
 	return setup{connections: orApplication(configured, variables), stage: stage}
 }

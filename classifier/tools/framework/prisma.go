@@ -71,7 +71,7 @@ func findPrisma(c *tool.Call) setup {
 		files = dotenvFilesOf(v, configPath) // with a config file, Prisma loads none itself
 	}
 	variables := database.LoadVariables(v, files...)
-	if s.connections = loadConfig(variables, configPath).connectionFor(""); s.connections != nil {
+	if s.connections = loadSettings(c, v, variables, configPath).connectionsFor(""); s.connections != nil {
 		s.connections = orApplication(s.connections, variables)
 		return s
 	}

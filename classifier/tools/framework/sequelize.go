@@ -2,9 +2,7 @@ package framework
 
 import (
 	"cmp"
-	"path/filepath"
 
-	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 )
@@ -14,24 +12,10 @@ var sequelizeDatabase finder = func(c *tool.Call) setup {
 	return nodeSetup(c, c.Setting("--env", "$NODE_ENV"), chosen, "config/config", "config/database", "src/config/config", "src/config/database")
 }
 
-// sequelizercConfig returns the file that .sequelizerc names, most often as path.resolve("folder", "file").
+// sequelizercConfig returns the file that .sequelizerc names.
 func sequelizercConfig(c *tool.Call) string {
-	rc := loadConfig(database.LoadVariables(c.View), cmp.Or(c.Value("--options-path"), ".sequelizerc"))
-	options := rc.search(rc.statements, "config")
-	if options == nil {
-		return ""
-	}
-	value := rc.resolve(rc.field(options, "config"))
-	if value.Kind != syntax.Call {
-		return rc.text(value).Value
-	}
-	var parts []string
-	for i := 1; i < len(value.Kids); i++ {
-		if part := kid(value, i); part.Kind == syntax.String { // not __dirname
-			parts = append(parts, part.Text)
-		}
-	}
-	return filepath.Join(parts...)
+	rc := loadSettings(c, c.View, database.LoadVariables(c.View), cmp.Or(c.Value("--options-path"), ".sequelizerc"))
+	return rc.Exported("config").Get("config").Text().Value
 }
 
 var sequelize = &tool.Tool{
