@@ -9,7 +9,7 @@ func Singular(noun string) string {
 		return strings.TrimSuffix(noun, "ies") + "y"
 	case strings.HasSuffix(noun, "xes"), strings.HasSuffix(noun, "sses"):
 		return strings.TrimSuffix(noun, "es")
-	case strings.HasSuffix(noun, "ss"), Set("aks dns nfs redis servicebus").Has(noun[strings.LastIndexByte(noun, ' ')+1:]):
+	case strings.HasSuffix(noun, "ss"), Set("aks dns nfs postgres redis servicebus").Has(noun[strings.LastIndexByte(noun, ' ')+1:]):
 		return noun
 	}
 	return strings.TrimSuffix(noun, "s")

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -43,9 +44,7 @@ func (m *message) graphQL() (effect.Effect, bool) {
 // deletesStore reports a name such as volumeDelete or DropDatabase.
 func deletesStore(name string) bool {
 	words := target.Words(name)
-	return slices.ContainsFunc(words, isStore) && slices.ContainsFunc(words, func(word string) bool {
-		return slices.Contains([]string{"delete", "destroy", "drop", "wipe", "purge"}, word)
-	})
+	return slices.ContainsFunc(words, isStore) && lexicon.Strongest(words...) >= lexicon.Deletes
 }
 
 // Mutations returns the top-level fields of a GraphQL document's mutations. A

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/target"
 )
 
@@ -37,12 +38,9 @@ func isProviderAPI(host string) bool {
 	return slices.Contains(providerHosts, host) || strings.HasSuffix(host, ".core.windows.net") || strings.HasSuffix(host, ".vault.azure.net")
 }
 
-// isStore reports a word, singular or plural, for something that holds data.
+// isStore reports a word, singular or plural, for something that holds data. Google calls a bucket "b".
 func isStore(word string) bool {
-	return slices.Contains([]string{
-		"volume", "disk", "database", "db", "postgres", "bucket", "b", "snapshot", "backup", "cluster", "instance", "droplet", "server",
-		"project", "app", "zone", "namespace", "dataset", "table", "index", "environment", "resourcegroup", "storageaccount", "secret",
-	}, strings.TrimSuffix(strings.ToLower(word), "s"))
+	return word == "b" || lexicon.Deletion(strings.ToLower(word)) >= lexicon.Holder && !lexicon.Set("key keys cache").Has(word)
 }
 
 func (m *message) provider() (effect.Effect, bool) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/target"
 )
 
@@ -70,11 +71,11 @@ func (m *message) procedure() string {
 	return ""
 }
 
-var readingVerbs = []string{"get", "list", "describe", "search", "find", "query", "scan", "check", "watch", "read", "lookup", "count", "ping"}
-
 // ProcedureReads goes by the verb of a name such as store.Orders/GetOrder.
 func ProcedureReads(name string) bool {
 	words := target.Words(name[strings.LastIndexAny(name, "./")+1:])
-	return len(words) > 0 && slices.Contains(readingVerbs, words[0]) &&
-		!slices.ContainsFunc(words, func(word string) bool { return word == "or" || word == "and" || word == "in" || word == "out" })
+	if len(words) == 0 || lexicon.Set("or and in out").HasAny(words...) {
+		return false
+	}
+	return words[0] == "count" || lexicon.SenseOf(words[0]) == lexicon.Reads && !lexicon.Set("verify resolve follow").Has(words[0])
 }

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	readVerbs lexicon.Set = " analyze assume check classify compare contains count decode decrypt derive describe detect discover download encrypt" +
-		" estimate evaluate filter get head is list login logout lookup predict preview query read recognize render retrieve sample scan search" +
-		" select simulate suggest synthesize tail translate validate view wait "
+	// These are the verbs that AWS uses otherwise than the vocabulary has them.
+	readingVerbs  lexicon.Set = "assume count sample synthesize"
+	changingVerbs lexicon.Set = "export verify resolve"
 	// The other sets list service:operation. reads only look like changes.
 	reads lexicon.Set = " acm:export-certificate amplify:generate-access-logs apigatewayv2:export-api appconfigdata:start-configuration-session" +
 		" athena:export-notebook athena:stop-query-execution backup:export-backup-plan-template cloudformation:package cloudfront:sign cloudfront:test-function" +
@@ -38,7 +38,7 @@ const (
 		" deadline:delete-queue-environment deploy:delete-application dms:delete-fleet-advisor-databases dms:delete-migration-project" +
 		" dms:delete-replication-instance ec2:delete-queued-reserved-instances ec2:delete-verified-access-instance emr-serverless:delete-application" +
 		" gamelift:delete-game-session-queue location:delete-key mediaconvert:delete-queue opensearch:delete-application sagemaker:delete-code-repository" +
-		" sagemaker:delete-project stepfunctions:delete-state-machine "
+		" sagemaker:delete-project stepfunctions:delete-state-machine quicksight:delete-data-set "
 	losses lexicon.Set = " sqs:purge-queue kms:schedule-key-deletion kms:delete-imported-key-material" +
 		" ec2:terminate-instances ec2:deregister-image emr:terminate-clusters elasticbeanstalk:terminate-environment elasticbeanstalk:rebuild-environment" +
 		" workspaces:terminate-workspaces workspaces:rebuild-workspaces servicecatalog:terminate-provisioned-product organizations:close-account" +
@@ -73,7 +73,9 @@ func (r *request) impact() (effect.Impact, string) {
 	switch {
 	case r.in(writes):
 		return tool.Write, ""
-	case readVerbs.Has(verb), slices.Contains(r.traits, "readonly"), r.in(reads):
+	case readingVerbs.Has(verb), lexicon.SenseOf(verb) == lexicon.Reads && !changingVerbs.Has(verb):
+		return tool.Read, ""
+	case slices.Contains(r.traits, "readonly"), r.in(reads):
 		return tool.Read, ""
 	case r.in(losses) && (verb == "terminate" || verb == "purge" || verb == "delete"):
 		return tool.Destructive, r.phrase(verb, noun)

@@ -164,8 +164,8 @@ func azOnlyQueries(c *tool.Call) bool {
 // azDeletesData reports whether a raw request deletes what its URL's last type says holds data.
 func azDeletesData(c *tool.Call) bool {
 	kind := path.Base(path.Dir(azAddress(c)))
-	return azMethod(c) == "delete" && (provider.Deletion(kind) == tool.Destructive ||
-		lexicon.Set(" resourcegroups storageaccounts flexibleservers managedclusters virtualmachines databaseaccounts ").Has(kind))
+	const joinedKinds lexicon.Set = "managedclusters virtualmachines databaseaccounts"
+	return azMethod(c) == "delete" && (provider.Deletion(kind) == tool.Destructive || joinedKinds.Has(kind))
 }
 
 func azResources(c *tool.Call) []string { return azValues(c, azNames) }

@@ -7,19 +7,13 @@ import (
 )
 
 var azGrammar = &grammar{
-	reads: " browse check check-* decrypt describe download download-* encrypt exists export generate-sas get get-* history list list-* log login logs lookup" +
-		" name-exists peek ping preview query query-* restore-status result retrieve-* search show show-* stats status stream summarize tail test test-* url usage" +
-		" validate validate-* wait wait-* what-if ",
-	writes: " abort accept accept-* acquire activate add add-* admin-consent append apply apply-* approve assess-patches assign attach authorize auto-* backup" +
-		" backup-now bind break break-pair build cancel cancel-* capture change clear clone close-handle complete config config-* configure connect convert copy" +
-		" create create-* cutover deactivate deallocate delete-* deploy detach detach-* disable disable-* disconnect disconnect-* enable enable-* execute extend" +
-		" fail-over failover failover-* force-reboot generalize generate generate-* georestore grant grant-* import import-* initialize insert install install-*" +
-		" invite invoke invoke-* link load lock manual-failover merge migrate move open-port pause promote publish push put queue re-* reapply reconnect recover" +
-		" redeploy regenerate regenerate-* register reimage reject release relocate remove remove-* rename renew renew-* replace rerun reset reset-* resize restart" +
-		" restore restore-* resume revoke revoke-* rewrite rotate rotate-* run run-* scale set set-* simulate-eviction snapshot start start-* stop stop-* submit" +
-		" suspend swap sync sync-* tag terminate trigger-* unassign unauthorize unbind undelete undelete-* unlink unlock unregister untag up update update-*" +
-		" upgrade upload upload-* verify ",
-	deletes:  " delete purge ",
+	reads: "exists generate-sas history log logs name-exists restore-status result stats stream test test-* url usage what-if",
+	writes: `acquire admin-consent assess-patches auto-* backup backup-now break break-pair build capture clone config config-* connect
+		convert copy deploy disconnect disconnect-* fail-over failover failover-* force-reboot generalize generate generate-*
+		georestore grant grant-* import import-* initialize invite link load lock manual-failover merge migrate open-port queue
+		re-* reapply reconnect release restore restore-* run run-* scale simulate-eviction snapshot sync sync-* tag trigger-*
+		unauthorize upgrade upload upload-* verify`,
+	deletes:  "purge",
 	destroys: " delete-batch flush revert ",
 	holders: " group aks acr aro apim appconfig cosmosdb redis webapp functionapp staticwebapp containerapp:env storage:container storage:container-rm" +
 		" storage:fs storage:share-rm storage:blob:immutability-policy storage:container:immutability-policy sql:mi sql:midb sql:dw resource search:service" +

@@ -50,12 +50,10 @@ var doctl = &tool.Tool{
 }
 
 var doctlGrammar = &grammar{
-	reads: " actions affected-resources available-regions backups bu ca conn connection credentials csv engines g get get-* kernels l latest list list-* lm logs" +
-		" ls ls2 lsd lt gd neighbors options opts partitions pdf propose ratelimit result rl show snapshots status subscription-tiers summary validate wait ",
-	writes: " add add-* append apply assign attach cancel cancel-* change-* create create-* delete-* deploy detach detach-* disable-* enable-* flush fork import" +
-		" install invoke migrate password-reset power-* promote purge-cache reassign reboot recycle regenerate regenerate-* remove-* rename replace replace-* reset" +
-		" resize restart revoke-* set shutdown snapshot start tag transfer unassign undeploy unset untag update update-* upgrade upgrade-* watch ",
-	deletes:     " delete d del rm remove ",
+	reads: `actions affected-resources available-regions backups bu ca conn connection credentials csv engines g kernels l latest lm
+		logs ls2 lsd lt gd neighbors options opts partitions pdf propose ratelimit result rl snapshots subscription-tiers summary`,
+	writes:      "deploy fork import migrate password-reset power-* snapshot tag transfer upgrade upgrade-* watch",
+	deletes:     "d del rm remove",
 	destroys:    " rebuild restore delete-selective ds delete-dangerous ",
 	groups:      " compute:snapshot compute:tag compute:d registry:g nfs:snapshot vector-databases:backups vdb:backups ",
 	holders:     " d dbs vdb reg regs r compute:d compute:s compute:image compute:droplet-autoscale kubernetes:c kube:c k8s:c k:c databases:replica nfs ",

@@ -12,7 +12,8 @@ import (
 )
 
 // A grammar reads a command line that names groups of resources and then a verb,
-// for tools with thousands of commands. In its sets, "list-*" covers every verb that begins so.
+// for tools with thousands of commands. Its sets hold only the verbs that the vocabulary
+// lacks, has otherwise or also knows as nouns. In them, "batch-*" covers every verb that begins so.
 type grammar struct {
 	reads, writes, deletes, destroys lexicon.Set
 	// groups look like verbs and are not: a word anywhere, or parent:word.
@@ -28,14 +29,14 @@ func covers(set lexicon.Set, verb string) bool {
 	return set.Has(verb) || compound && set.Has(head+"-*")
 }
 
-// impactOf returns what a word does as a verb after path, or 0 if it is none.
-func (g *grammar) impactOf(path []string, word string) effect.Impact {
+// impactOf returns what a word does as a verb between path and next, or 0 if it is none.
+func (g *grammar) impactOf(path []string, word, next string) effect.Impact {
 	switch {
 	case g.groups.Has(word), g.groups.Has(path[len(path)-1] + ":" + word):
 		return 0
 	case g.destroys.Has(word):
 		return tool.Destructive
-	case g.deletes.Has(word):
+	case g.isDeletion(word):
 		joined := strings.Join(path, ":")
 		if g.holders.Has(joined) {
 			return tool.Destructive
@@ -50,8 +51,20 @@ func (g *grammar) impactOf(path []string, word string) effect.Impact {
 	case covers(g.writes, word):
 		return tool.Write
 	}
+	head, _, _ := strings.Cut(word, "-")
+	switch sense := lexicon.SenseOf(head); {
+	case sense == lexicon.Reads && (plainReads.Has(head) || !lexicon.SenseOf(next).Alters()):
+		return tool.Read
+	case sense.Alters() && !lexicon.Jobs.Has(head):
+		return tool.Write
+	}
 	return 0
 }
+
+// plainReads never name a group, so what follows one is its object, even if that looks like a verb.
+const plainReads lexicon.Set = "describe list get search read tail wait ls cat show"
+
+func (g *grammar) isDeletion(verb string) bool { return verb == "delete" || g.deletes.Has(verb) }
 
 // find sets the call's verb and objects, and returns the verb's impact. The first word is always a group.
 func (g *grammar) find(c *tool.Call) effect.Impact {
@@ -62,7 +75,7 @@ func (g *grammar) find(c *tool.Call) effect.Impact {
 // findBetween is find for a verb that is known to stand at an index from first to last.
 func (g *grammar) findBetween(c *tool.Call, first, last int) effect.Impact {
 	for i := first; i <= last && i < len(c.Operands) && view.Known(strings.Join(c.Operands[:i+1], "")); i++ {
-		if impact := g.impactOf(c.Operands[:i], c.Operands[i]); impact != 0 {
+		if impact := g.impactOf(c.Operands[:i], c.Operands[i], c.Operand(i+1)); impact != 0 {
 			c.Verb, c.Objects = strings.Join(c.Operands[:i+1], " "), c.Operands[i+1:]
 			return impact
 		}
@@ -79,7 +92,7 @@ func (g *grammar) report(c *tool.Call, impact effect.Impact, names, within []str
 		c.Report(impact, "")
 	case impact == tool.CannotTell:
 		c.ReportUnknownVerb()
-	case g.deletes.Has(c.Verb[at+1:]):
+	case g.isDeletion(c.Verb[at+1:]):
 		if provider.Temporary(names...) {
 			impact = tool.Write
 		}

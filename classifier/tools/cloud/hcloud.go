@@ -41,10 +41,8 @@ var hcloud = &tool.Tool{
 }
 
 var hcloudGrammar = &grammar{
-	reads: " describe export-zonefile folders ip list metrics ",
-	writes: " add-* apply-* assign attach attach-* change-* create create-* delete-* detach detach-* disable-* enable-* expose-* import-* poweroff poweron reboot remove-* replace-*" +
-		" request-console reset reset-* resize retry set-* shutdown unassign update update-* ",
-	deletes:  " delete ",
+	reads:    "folders ip metrics",
+	writes:   "expose-* import-* request-console",
 	destroys: " rebuild disable-protection disable-backup disable-snapshot-plan rollback-snapshot remove-from-resource ",
 	holders:  " image storage-box ",
 }

@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
@@ -37,10 +38,6 @@ func (f fields) addJSON(text string) {
 	}
 }
 
-func hasWord(name string, words ...string) bool {
-	return slices.ContainsFunc(target.Words(name), func(word string) bool { return slices.Contains(words, word) })
-}
-
 // stages returns the environments that inputs choose, as env=prod and prod=true do.
 func (f fields) stages() []target.Clue {
 	var clues []target.Clue
@@ -48,7 +45,7 @@ func (f fields) stages() []target.Clue {
 		value := f[key]
 		if value == "true" && target.TierOfName(key) == target.Production {
 			value = key
-		} else if !hasWord(key, "env", "environment", "stage", "target", "tier", "cluster", "account", "context", "workspace", "stack", "destination") {
+		} else if !lexicon.Set("env environment stage target tier cluster account context workspace stack destination").HasAny(target.Words(key)...) {
 			continue
 		}
 		if value != "" {
@@ -126,8 +123,9 @@ func runWorkflow(c *tool.Call, name string, ref envdetect.Setting, given fields)
 	if path.Ext(file) == "" {
 		t = t.With(target.Workflow, strings.ToLower(file)+".yml", "")
 	}
-	deploys := hasWord(file+" "+w.Name, "deploy", "deployment") && !hasWord(file+" "+w.Name, "docs", "documentation", "pages", "storybook")
-	if len(stages) == 0 && (deploys || hasWord(file, "release", "ship", "rollout", "publish", "cd")) {
+	words := target.Words(file + " " + w.Name)
+	deploys := lexicon.Set("deploy deployment").HasAny(words...) && !lexicon.Set("docs documentation pages storybook").HasAny(words...)
+	if len(stages) == 0 && (deploys || lexicon.Set("release ship rollout publish cd").HasAny(target.Words(file)...)) {
 		t = t.With(target.GitBranch, ref.Value, ref.Source).With(target.GitTag, ref.Value, ref.Source)
 	}
 	t.Clues = append(t.Clues, stages...)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
@@ -12,11 +13,11 @@ import (
 // judgeCommand judges a command line that the call hands its server.
 func (c *call) judgeCommand() bool {
 	lines := c.texts("command", "cli_command", "cmd", "commands")
-	if len(lines) == 0 || !hasAny(c.words, "command commands exec execute run shell bash terminal process call cli kubectl") {
+	if len(lines) == 0 || !lexicon.Set("command commands exec execute run shell bash terminal process call cli kubectl").HasAny(c.words...) {
 		return false
 	}
 	text := strings.Join(lines, "\n")
-	if c.arguments["command"].IsArray() && !hasAny(c.words, "commands") { // one command, by its arguments
+	if c.arguments["command"].IsArray() && !slices.Contains(c.words, "commands") { // one command, by its arguments
 		text = shellword.Quote(lines...)
 	}
 	for program := range strings.FieldsSeq("terraform terragrunt tofu pulumi aws gcloud az git") {
@@ -30,7 +31,7 @@ func (c *call) judgeCommand() bool {
 		host := c.setting("host", "hostname", "host_alias", "server", "connection_name").Or(c.variable("SSH_HOST"))
 		c.run("ssh", host.Or(c.configured(view.Unknown)).Value, text)
 		return true
-	case c.family == kubernetes && hasAny(c.words, "pod pods"):
+	case c.family == kubernetes && lexicon.Set("pod pods").HasAny(c.words...):
 		c.enterTarget()
 	case c.family == kubernetes:
 		text = c.aimAtCluster(text)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/target"
 )
 
@@ -30,7 +31,7 @@ func (f family) isInfrastructure() bool { return f != general && f != forge }
 // familyWords are tried in order, against the words of a server's name, command and address.
 var familyWords = []struct {
 	family family
-	words  string
+	words  lexicon.Set
 }{
 	{general, "docs documentation knowledge pricing diagram"},
 	{dataStore, `postgres postgresql pg mysql mariadb sqlite mssql sqlserver mongo mongodb redis valkey clickhouse snowflake cassandra
@@ -64,7 +65,7 @@ func (c *call) findFamily() family {
 		return hosting
 	}
 	for _, candidate := range familyWords {
-		if hasAny(words, candidate.words) {
+		if candidate.words.HasAny(words...) {
 			return candidate.family
 		}
 	}

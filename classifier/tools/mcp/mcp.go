@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/request"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 )
 
 // A call is one tool call, as one configuration of its server would carry it out.
@@ -53,16 +54,16 @@ func (c *call) report(e effect.Effect) {
 func (c *call) judgeSQL() bool {
 	texts := c.texts("sql", "sql_statement", "sql_statements", "sql_query", "migration_sql")
 	if len(texts) == 0 && c.family.isInfrastructure() && !c.speaks("mongo", "redis", "elastic", "opensearch") &&
-		hasAny(c.words, "sql psql query execute exec run migration statement transaction") && !hasAny(c.words, "docs search graphql "+telemetry) {
+		lexicon.Set("sql psql query execute exec run migration statement transaction").HasAny(c.words...) && !("docs search graphql " + telemetry).HasAny(c.words...) {
 		texts = c.texts("query", "queries", "statement", "statements", "query_string", "q", "text", "script")
 		if len(texts) == 0 && c.family != microsoft { // whose command is a verb of its own
 			texts = c.texts("command")
 		}
 	}
-	if len(texts) == 0 || hasAny(c.words, "format lint validate parse") {
+	if len(texts) == 0 || lexicon.Set("format lint validate parse").HasAny(c.words...) {
 		return false
 	}
-	if hasAny(c.words, "explain plan") && !c.isOn("analyze") {
+	if lexicon.Set("explain plan").HasAny(c.words...) && !c.isOn("analyze") {
 		return false
 	}
 	connection, _ := c.connection()
@@ -76,7 +77,7 @@ func (c *call) judgeSQL() bool {
 // judgeRequest covers the tools that send whatever HTTP request they are given.
 func (c *call) judgeRequest() bool {
 	r := request.Request{Method: c.text("method"), URL: c.text("url")}
-	if r.Method == "" || !strings.HasPrefix(r.URL, "http") || !hasAny(c.words, "http request fetch curl") {
+	if r.Method == "" || !strings.HasPrefix(r.URL, "http") || !lexicon.Set("http request fetch curl").HasAny(c.words...) {
 		return false
 	}
 	body, _ := c.argument("body", "data", "json")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -39,7 +40,7 @@ func (c *call) judgeAsProgram() bool {
 	case c.isRedis() && len(c.words) > 0 && c.impactOfName() == effect.CannotTell && c.text("command") == "": // named after a command, as zrange is
 		c.enterTarget()
 		c.run("redis-cli", c.words[len(c.words)-1], c.text("key", "name"))
-	case c.family == kubernetes && hasAny(lastOf(c.words, 1), "context") && hasAny(c.action(), "set use switch"):
+	case c.family == kubernetes && slices.Contains(lastOf(c.words, 1), "context") && lexicon.Set("set use switch").HasAny(c.action()...):
 		c.run("kubectl", "config", "use-context", c.text("name", "context"))
 	case c.family == kubernetes:
 		return c.judgeAsKubectl()
@@ -60,11 +61,11 @@ func (c *call) judgeAsKubectl() bool {
 		c.inv.Stdin, c.inv.HasStdin, file = manifest, true, "-"
 	}
 	switch changes := c.impactOfName() != effect.Read; {
-	case changes && hasAny(c.action(), deleteVerbs) && kind+file != "":
+	case changes && slices.ContainsFunc(c.action(), isDeletion) && kind+file != "":
 		verb = "delete"
-	case changes && hasAny(c.words, "apply create") && file != "":
+	case changes && lexicon.Set("apply create").HasAny(c.words...) && file != "":
 		verb, kind = "apply", ""
-	case verb == "" || strings.Contains(verb, " ") || !hasAny(c.words, "kubectl"):
+	case verb == "" || strings.Contains(verb, " ") || !slices.Contains(c.words, "kubectl"):
 		return false
 	}
 	args := c.onCluster("kubectl")

@@ -1,0 +1,90 @@
+package lexicon
+
+import (
+	"strings"
+	"sync"
+)
+
+// A Sense is what a word says that a command does, in rising order of harm.
+type Sense uint8
+
+const (
+	// NoSense is that of a word which the vocabulary lacks.
+	NoSense Sense = iota
+	// Shows is the sense of a thing that is there to be looked at. It means a read
+	// only where no verb stands beside it: "pod logs", but not "expire logs".
+	Shows
+	// Reads changes nothing.
+	Reads
+	// Builds changes only files that can be made again.
+	Builds
+	// Changes alters something that can be put back.
+	Changes
+	// Deletes removes its object. Deletion says how much is lost with it.
+	Deletes
+	// Destroys loses data, whatever its object.
+	Destroys
+)
+
+const (
+	shown Set = `log logs events metrics stats statistics top history health healthcheck overview summary details report docs documentation
+		guide guidance practices schema manifest template values types type indexes keys size cost costs usage uptime tree graph df du ps
+		members leader peers quorum version versions about state progress changelog outdated trace traces sample audit review exists count
+		diagnosis diagnostics troubleshooting validation analyzer modeling connection deeplink esql aggregate certificates configtest monitor`
+	reading Set = `get list ls describe desc show read search find fetch select inspect explain analyze analyse compare validate lookup retrieve
+		suggest recommend diagnose troubleshoot discover simulate estimate calculate wait is query view check status info stat watch diff plan
+		preview download scan ping whoami tail head cat grep browse peek print display dump export verify detect evaluate classify contains
+		decode decrypt encrypt derive predict recognize render translate summarize filter probe doctor help login logout signin signout
+		authenticate resolve follow`
+	building Set = `build compile bundle lint fmt format generate gen codegen synth synthesize typecheck transpile minify package scaffold`
+
+	// Jobs are verbs that also name a thing, which can be read: "deploy status", "backup list".
+	Jobs Set = `deploy run sync migrate import restore upgrade rollback rollout release backup snapshot tag lock link load patch commit archive
+		schedule trigger transfer batch call alias label mirror replay clone copy merge upload fork failover switchover invite grant refund
+		charge scale post index share silence mount repair backfill seed dispatch`
+	changing Set = `create add insert update upsert put set unset apply edit modify alter change write save redeploy undeploy publish unpublish
+		push restart reboot start stop pause unpause resume suspend undo redo execute exec invoke install reinstall downgrade rename move mv cp
+		enable disable revoke cancel send drain cordon uncordon evict promote demote replace rotate kill complete attach detach register
+		deregister unregister configure reconfigure provision activate deactivate append refresh submit approve reject accept deny abort abandon
+		assign unassign associate disassociate bind unbind unlink unlock untag unmount authorize deauthorize resize reload renew regenerate
+		recreate rebuild reimage restage relaunch recover revert retry rerun requeue resubmit resend reindex rebalance reassign reconcile resync
+		redrive recycle reschedule relocate replicate shutdown halt poweroff poweron hibernate deallocate swap switch toggle ship launch up down
+		expire invalidate ban unban block unblock mute unmute ack acknowledge close reopen finalize subscribe unsubscribe enqueue dequeue produce
+		emit inject compact vacuum defrag repack cutover bootstrap converge enroll unenroll undelete rewrite overwrite increase decrease extend
+		shrink expand evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform`
+	deleting   Set = `delete del remove rm rmdir erase forget prune clean cleanup clear discard trim trash gc`
+	destroying Set = `drop destroy truncate purge wipe flush flushall flushdb terminate uninstall reset teardown expunge nuke shred obliterate
+		decommission deprovision zap`
+
+	// Shipping verbs are for a deployed system and little else.
+	Shipping Set = `deploy redeploy undeploy rollback destroy teardown decommission deprovision`
+)
+
+var senses = sync.OnceValue(func() map[string]Sense {
+	index := make(map[string]Sense, 512)
+	for sense, words := range [...]Set{
+		Shows: shown, Reads: reading, Builds: building, Changes: Jobs + " " + changing, Deletes: deleting, Destroys: destroying,
+	} {
+		for word := range strings.FieldsSeq(string(words)) {
+			index[word] = Sense(sense)
+		}
+	}
+	return index
+})
+
+// SenseOf returns the sense of one word in lower case.
+func SenseOf(word string) Sense { return senses()[word] }
+
+// IsVerb reports whether s is the sense of a verb, and not of a thing.
+func (s Sense) IsVerb() bool { return s >= Reads }
+
+// Alters reports whether s changes, deletes or destroys.
+func (s Sense) Alters() bool { return s >= Changes }
+
+// Strongest returns the most harmful sense among words.
+func Strongest(words ...string) (sense Sense) {
+	for _, word := range words {
+		sense = max(sense, SenseOf(word))
+	}
+	return sense
+}
