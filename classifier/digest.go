@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools"
@@ -121,6 +121,7 @@ func (q *question) addInvocation(inv effect.Invocation) {
 		return
 	}
 	options, operands := canonical(declared.NewCall(q.walk, inv))
+	slices.SortStableFunc(options, func(a, b tool.Option) int { return cmp.Compare(a.Name, b.Name) })
 	for _, option := range options {
 		if !q.onlyChoosesTarget(option.Name, option.Value) {
 			q.addWords(inv.View, option.Name, option.Value)
@@ -129,17 +130,43 @@ func (q *question) addInvocation(inv effect.Invocation) {
 	q.addWords(inv.View, operands...)
 }
 
-// canonical sorts a call's options. A flag that the declaration takes for a switch may have a value
+// canonical returns a call's options and operands. A flag that the declaration takes for a switch may have a value
 // after all, so the word after it stays with it.
 func canonical(c *tool.Call) (options []tool.Option, operands []string) {
+	if len(c.Options) == 0 {
+		return splitAtFlags(c.Operands)
+	}
 	for _, option := range c.Options {
 		if at := slices.Index(c.Args, option.Name) + 1; !option.HasValue && at > 0 && at < len(c.Args) && slices.Contains(c.Operands, c.Args[at]) {
 			option.Value = " " + c.Args[at]
 		}
 		options = append(options, option)
 	}
-	slices.SortStableFunc(options, func(a, b tool.Option) int { return cmp.Compare(a.Name, b.Name) })
-	return options, append(slices.Clip(c.Operands), strconv.Itoa(len(c.Rest)))
+	return options, append(slices.Clip(c.Operands), strings.Repeat("-", len(c.Rest)))
+}
+
+// splitAtFlags reads the words of a tool that parses them itself. A long flag has the
+// word after it and, once the subcommand is past, all up to the next flag.
+func splitAtFlags(words []string) (options []tool.Option, operands []string) {
+	const subcommandWords = 2
+	var open *tool.Option
+	pastSubcommand := false
+	for i, word := range words {
+		switch name, value, hasValue := strings.Cut(word, "="); {
+		case word == "--":
+			return options, append(operands, words[i:]...)
+		case strings.HasPrefix(word, "--"):
+			options = append(options, tool.Option{Name: name, Value: value, HasValue: hasValue})
+			open, pastSubcommand = &options[len(options)-1], len(operands) >= subcommandWords
+		case open != nil && !open.HasValue:
+			open.Value, open.HasValue = word, true
+		case pastSubcommand:
+			open.Value += "," + word
+		default:
+			operands = append(operands, word)
+		}
+	}
+	return options, append(operands, "")
 }
 
 // addWords adds arguments, with the content of each file that one of them may name.
@@ -174,6 +201,10 @@ func (q *question) addPath(v view.View, path string) {
 			content = cmp.Or(v.Text(path), content) // so that an unknown part shows
 		}
 		q.add(content)
+		return
+	}
+	// A folder such as /tmp is a destination, or else another machine's.
+	if start := q.walk.start; !local.Within(v.Abs(path), start.Home()) && !local.Within(v.Abs(path), q.walk.shared.Project) {
 		return
 	}
 	entries, _ := v.ReadDir(path)

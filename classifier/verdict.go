@@ -31,6 +31,9 @@ func (w *walk) Report(inv effect.Invocation, e effect.Effect) {
 	} else {
 		e.Verdict = localVerdict(w.Scene(inv.View).Map, &e)
 	}
+	if e.Origin.IsGuess() {
+		e.Verdict = min(e.Verdict, effect.Ask)
+	}
 	if e.Verdict == effect.Ask {
 		e.Digest = w.digestOf(inv, e)
 	}

@@ -46,6 +46,10 @@ type Origin struct {
 	Marker string `json:"marker,omitempty"`
 	// Times is how often the loops around it run it; 0 means once.
 	Times int `json:"-"`
+	// Printers are the commands whose output, in its words or its input, could not be worked out.
+	Printers []Invocation `json:"-"`
+	// Guessed marks text that may never run as a command. What it does asks, and is never denied.
+	Guessed bool `json:"-"`
 	// Parent is the command that runs this one.
 	Parent *Origin `json:"parent,omitempty"`
 }
@@ -57,6 +61,9 @@ func (o *Origin) Marked() *Origin {
 	}
 	return o
 }
+
+// IsGuess reports whether o, or a command that runs it, is Guessed.
+func (o *Origin) IsGuess() bool { return o != nil && (o.Guessed || o.Parent.IsGuess()) }
 
 // Within reports whether o, or a command that runs it, has that text.
 func (o *Origin) Within(text string) bool {
@@ -75,6 +82,8 @@ type Script struct {
 	Line int
 	// Zsh asks for that dialect in place of bash's.
 	Zsh bool
+	// Startup are files that the shell sources first, as for -l and -i.
+	Startup []string
 	// ErrExit starts the shell as with -e.
 	ErrExit bool
 }

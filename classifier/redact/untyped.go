@@ -14,6 +14,8 @@ type Value struct {
 	Secret bool
 }
 
+const longerThanWords = 16
+
 // VariableValue returns a variable's value, unless it is too short or too plainly a path to be a secret.
 func VariableValue(name, text string) (Value, bool) {
 	if len(text) < minKnown || slices.Contains(ordinary, text) || strings.HasPrefix(text, "$") {
@@ -24,7 +26,7 @@ func VariableValue(name, text string) (Value, bool) {
 		return Value{}, false
 	}
 	identifies := hasAnySuffix(strings.ToLower(name), "_id", "name", "bucket", "table", "_arn", "host", "_sha", "_tag", "image", "version")
-	return Value{Shown: "$" + name, Text: text, Secret: named || !identifies && IsScrambled(text)}, true
+	return Value{Shown: "$" + name, Text: text, Secret: named || !identifies && (IsScrambled(text) || longestRun(text) >= longerThanWords && !strings.Contains(text, " "))}, true
 }
 
 // ValuesIn returns what a file assigns, and the lines that are one scrambled word. file is its name as it is to be shown.

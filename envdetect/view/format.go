@@ -23,6 +23,8 @@ var (
 	ErrNotRegular = errors.New("not a regular file")
 	// ErrTooLarge is the error for a file past its format's size limit.
 	ErrTooLarge = errors.New("too large")
+
+	errDisputed = errors.New("its content depends on which branch ran")
 )
 
 // A Format is one way to parse files. Declare each once, as a package variable.
@@ -47,6 +49,10 @@ func (f *Format[T]) Load(v View, path string) (value T, err error) {
 		return value, err
 	case made != nil && made.folder:
 		return value, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	case made != nil && made.disputed:
+		err = &fs.PathError{Op: "read", Path: v.Abs(path), Err: errDisputed}
+		v.caller.glance.note(Reading{v.Abs(path), err})
+		return value, err
 	case made != nil:
 		v.caller.glance.note(Reading{Path: v.Abs(path)})
 		return f.Parse(v.Abs(path), made.text)

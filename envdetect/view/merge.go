@@ -148,7 +148,7 @@ func (v View) eitherFile(other View, path string) fileChange {
 		return mine
 	}
 	// The content that was there before may still be, and may still be lost.
-	return fileChange{text: Unknown, edited: cmp.Or(mine.original(), theirs.original()), perhaps: mine.perhaps || theirs.perhaps}
+	return fileChange{text: Unknown, disputed: true, edited: cmp.Or(mine.original(), theirs.original()), perhaps: mine.perhaps || theirs.perhaps}
 }
 
 // entryAt returns the change that would make path what it is in v.

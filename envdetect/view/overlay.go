@@ -23,6 +23,8 @@ type fileChange struct {
 	edited string // the path on disk whose content lives on in text
 	// perhaps says that the path is absent if another branch ran.
 	perhaps bool
+	// disputed says that branches left different content here.
+	disputed bool
 }
 
 func (c *fileChange) like(other *fileChange) bool {

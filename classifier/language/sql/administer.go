@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 )
 
 // The verbs whose impact needs no more reading.
@@ -37,7 +38,7 @@ func (p *parser) administer(verb string, ts tokens) {
 		p.emit(step{impact: impact, operation: verb, does: "discards the server's logs or replication state"})
 	case verb == "RESTORE" && !rest.at(0).is("HEADERONLY", "FILELISTONLY", "VERIFYONLY", "LABELONLY"):
 		p.emit(step{impact: effect.Destructive, operation: verb, does: "restores a backup over", names: rest.from(1).first(), onDatabase: true, erases: true})
-	case verb == "RESTORE", listed(readVerbs, verb):
+	case verb == "RESTORE", lexicon.Set(readVerbs).Has(verb):
 	case verb == "ATTACH" && p.dialect == PostgreSQL: // only DuckDB has it
 		address := rest.skip("OR", "REPLACE", "IF", "NOT", "EXISTS", "DATABASE").at(0)
 		p.emit(step{kind: commandsClient, operation: "attach", does: rest.after("AS").at(0).text + " " + address.text})
@@ -49,7 +50,7 @@ func (p *parser) administer(verb string, ts tokens) {
 		p.dbcc(rest)
 	case verb == "ANALYZE", verb == "ANALYSE":
 		p.changeRows(effect.Write, "ANALYZE", "gathers statistics", rest.skip("VERBOSE", "TABLE").names())
-	case listed(writeVerbs, verb):
+	case lexicon.Set(writeVerbs).Has(verb):
 		p.write(verb, "runs "+verb)
 	case ts[0].is("("):
 		p.query(ts)
@@ -75,7 +76,7 @@ func (p *parser) set(ts tokens) {
 // setOnServer reads "name = value" for a setting that outlasts the session.
 func (p *parser) setOnServer(operation string, assignment tokens) {
 	const defences = "archive_mode archive_command pgaudit.log audit_log_policy server_audit_logging"
-	if name, rest := assignment.name(); listed(defences, strings.ToLower(name)) && rest.at(1).isOff() {
+	if name, rest := assignment.name(); lexicon.Set(defences).Has(strings.ToLower(name)) && rest.at(1).isOff() {
 		p.emit(step{impact: effect.Destructive, operation: operation + " OFF", does: "switches off the audit or backup setting", names: []string{name}})
 	} else {
 		p.write(operation, "changes a setting of the server")
@@ -83,14 +84,14 @@ func (p *parser) setOnServer(operation string, assignment tokens) {
 }
 
 func (t token) isOff() bool {
-	return t == token{kind: literal} || listed("off none false 0", strings.ToLower(t.text))
+	return t == token{kind: literal} || lexicon.Set("off none false 0").Has(strings.ToLower(t.text))
 }
 
 func (p *parser) dbcc(ts tokens) {
 	check := ts.at(0).keyword()
 	arguments, _ := ts.from(1).group()
 	repairs := arguments.has("REPAIR_ALLOW_DATA_LOSS", "REPAIR_FAST", "REPAIR_REBUILD") || check == "CHECKIDENT" && !arguments.has("NORESEED")
-	if repairs || !strings.HasPrefix(check, "SHOW") && !strings.HasPrefix(check, "CHECK") && !listed("SQLPERF OPENTRAN INPUTBUFFER USEROPTIONS TRACESTATUS", check) {
+	if repairs || !strings.HasPrefix(check, "SHOW") && !strings.HasPrefix(check, "CHECK") && !lexicon.Set("SQLPERF OPENTRAN INPUTBUFFER USEROPTIONS TRACESTATUS").Has(check) {
 		p.write("DBCC", "runs DBCC "+check)
 	}
 }
@@ -99,7 +100,7 @@ func (p *parser) pragma(ts tokens) {
 	name, rest := ts.name()
 	name = strings.ToLower(lastPart(name))
 	const lasting = "user_version application_id journal_mode schema_version auto_vacuum page_size writable_schema"
-	if listed(lasting, name) && len(rest) > 0 || listed("wal_checkpoint optimize incremental_vacuum", name) {
+	if lexicon.Set(lasting).Has(name) && len(rest) > 0 || lexicon.Set("wal_checkpoint optimize incremental_vacuum").Has(name) {
 		p.write("PRAGMA", "changes the database file with PRAGMA "+name)
 	}
 }

@@ -3,6 +3,7 @@ package sql
 import (
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -109,7 +110,7 @@ func (p *parser) execute(ts tokens) {
 		p.parseInner(strings.ReplaceAll(textOf(arguments.before(","), 0), "?", view.Unknown), false)
 	case ts.at(0).is("(", "FORMAT"), ts.at(0).kind == literal:
 		p.dynamic(ts.before("USING", "INTO"))
-	case strings.HasPrefix(procedure, "sp_help"), listed("sp_who sp_who2 sp_columns sp_tables sp_databases sp_spaceused sp_lock sp_depends sp_pkeys sp_fkeys", procedure):
+	case strings.HasPrefix(procedure, "sp_help"), lexicon.Set("sp_who sp_who2 sp_columns sp_tables sp_databases sp_spaceused sp_lock sp_depends sp_pkeys sp_fkeys").Has(procedure):
 	default:
 		p.cannotTell("calls the stored code", name)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 )
 
 // objectKinds are the words that say what CREATE, ALTER or DROP acts on.
@@ -16,7 +17,7 @@ const objectKinds = `TABLE TABLES VIEW INDEX SCHEMA DATABASE KEYSPACE DATASET CO
 func (ts tokens) object() (kind string, modifiers, rest tokens) {
 	const mostModifiers = 16
 	head := ts[:min(len(ts), mostModifiers)]
-	at := head.index(func(t token) bool { return t.unknown() || listed(objectKinds, t.keyword()) })
+	at := head.index(func(t token) bool { return t.unknown() || lexicon.Set(objectKinds).Has(t.keyword()) })
 	if at == len(head) {
 		at = 0
 	}
@@ -71,9 +72,9 @@ func (p *parser) drop(ts tokens) {
 	case kind == "OWNED":
 		s.impact, s.does, s.names = effect.Destructive, "drops all that is owned by", rest.skip("BY").names()
 		s.erases = true
-	case listed("TABLE TABLES COLUMNFAMILY", kind) && !modifiers.has("FOREIGN", "EXTERNAL"):
+	case lexicon.Set("TABLE TABLES COLUMNFAMILY").Has(kind) && !modifiers.has("FOREIGN", "EXTERNAL"):
 		s.impact, s.onTable = effect.Destructive, true
-	case listed("DATASET TABLESPACE STAGE", kind), listed("TYPE DOMAIN EXTENSION", kind) && rest.has("CASCADE"):
+	case lexicon.Set("DATASET TABLESPACE STAGE").Has(kind), lexicon.Set("TYPE DOMAIN EXTENSION").Has(kind) && rest.has("CASCADE"):
 		s.impact = effect.Destructive // CASCADE takes the columns of that type along
 	case kind == "VIEW":
 		s.onTable = true
@@ -116,7 +117,7 @@ func lossIn(action tokens) string {
 		return "switches off row-level security on"
 	case verb.is("ALTER") && action.after("USING").before("::").spells("NULL"):
 		return "empties a column of"
-	case !verb.is("DROP", "TRUNCATE", "CLEAR") || listed(holdNoData, object.keyword()):
+	case !verb.is("DROP", "TRUNCATE", "CLEAR") || lexicon.Set(holdNoData).Has(object.keyword()):
 		return ""
 	case object.is("PARTITION", "PART", "DETACHED"):
 		return "drops a partition of"

@@ -22,7 +22,7 @@ var samples = map[Dialect]map[effect.Impact][]string{
 			"/* a /* nested */ DROP TABLE t; */ SELECT 1 -- ; DROP TABLE t",
 			"SELECT updated_at, deleted, (delete_count + 1) FROM carts",
 			"SELECT now(), version(), pg_size_pretty(pg_database_size('store')), current_setting('port')",
-			"SELECT cart_total(id), jsonb_set(doc, '{a}', '1'), array_remove(tags, 'x') FROM carts",
+			"SELECT rank() OVER (), jsonb_set(doc, '{a}', '1'), array_remove(tags, 'x') FROM carts",
 			"SELECT cardinality(ARRAY[1]), starts_with('ab', 'a')", "SELECT substring(name FROM 1 FOR 3) FROM carts",
 			"WITH RECURSIVE purge_list(id) AS (SELECT 1), to_delete(id) AS (SELECT 2) SELECT * FROM purge_list",
 			"EXPLAIN UPDATE carts SET total = 0", "EXPLAIN (ANALYZE false, COSTS) DELETE FROM carts", "EXPLAIN (ANALYZE, BUFFERS) SELECT 1",

@@ -99,9 +99,7 @@ func (p *parser) with(ts tokens) {
 
 func (p *parser) query(ts tokens) {
 	p.expressions(ts)
-	if ts[0].is("SELECT", "PERFORM") && !ts.has("FROM") {
-		p.bareCalls(ts[1:])
-	}
+	p.unknownCalls(ts)
 	into := ts.after("INTO")
 	switch {
 	case len(into) == 0, p.inBlock, strings.HasPrefix(into[0].text, "@"):

@@ -148,18 +148,3 @@ func (ts tokens) first() []string {
 
 // lastPart returns a name without its schema or table.
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
-
-// listed reports whether a list of words, separated and surrounded by white space, holds word.
-func listed(list, word string) bool {
-	for at := 0; word != ""; at++ {
-		i := strings.Index(list[at:], word)
-		if i < 0 {
-			break
-		}
-		at += i
-		if end := at + len(word); (at == 0 || list[at-1] <= ' ') && (end == len(list) || list[end] <= ' ') {
-			return true
-		}
-	}
-	return false
-}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"prodgate/classifier/lexicon"
 )
 
 // isUnbounded reports the numbers that people write to mean "no bound": a long row of nines, or the largest integer.
@@ -101,7 +103,7 @@ func alwaysHolds(left tokens, operator token, right tokens, table string) bool {
 
 func isKey(column, table string) bool {
 	owner, isReference := strings.CutSuffix(column, "_id")
-	return listed("id pk rowid uuid ctid", column) || isReference && (table == owner || table == owner+"s")
+	return lexicon.Set("id pk rowid uuid ctid").Has(column) || isReference && (table == owner || table == owner+"s")
 }
 
 func satisfies(order int, operator token) bool {

@@ -44,7 +44,12 @@ type kustomization struct {
 	ConfigMaps []any    `yaml:"configMapGenerator"`
 	Secrets    []any    `yaml:"secretGenerator"`
 	Generators []any    `yaml:"generators"`
-	HelmCharts []struct {
+	// Any of these may move an object to another namespace.
+	Patches      []patch  `yaml:"patches"`
+	JSONPatches  []patch  `yaml:"patchesJson6902"`
+	Transformers []string `yaml:"transformers"`
+	Replacements []any    `yaml:"replacements"`
+	HelmCharts   []struct {
 		Namespace string `yaml:"namespace"`
 	} `yaml:"helmCharts"`
 }
@@ -103,6 +108,9 @@ func kustomized(c *tool.Call, dir string, above []string) []object {
 	}
 	for i := range objects {
 		k.transform(&objects[i], file)
+	}
+	for _, p := range k.patches() {
+		objects = append(objects, p.moved(c.View.Chdir(dir), objects, file)...)
 	}
 	return objects
 }
