@@ -199,7 +199,7 @@ func (r *run) runBody(found *recipe, locals map[string]string, words []string, v
 		inv.Args = words
 	}
 	lines := r.linesOf(found, locals)
-	if strings.HasPrefix(at(lines, 0), "#!") || found.has("script") {
+	if strings.HasPrefix(at(lines, 0), "#!") || found.has("script") || r.setting("default-script") != "" && !found.has("shell") {
 		r.inv.View = r.inv.View.After(r.runScript(found, lines, inv).View)
 		return
 	}
@@ -219,7 +219,8 @@ func (r *run) runBody(found *recipe, locals map[string]string, words []string, v
 func (r *run) runScript(found *recipe, lines []string, inv effect.Invocation) effect.Result {
 	first := found.line + 1
 	if !strings.HasPrefix(at(lines, 0), "#!") {
-		lines, first = slices.Insert(lines, 0, "#!/usr/bin/env "+cmp.Or(found.argumentOf("script"), "sh")), found.line
+		interpreter := cmp.Or(found.argumentOf("script"), r.setting("script-interpreter"), "sh")
+		lines, first = slices.Insert(lines, 0, "#!/usr/bin/env "+interpreter), found.line
 	}
 	text := strings.Join(lines, "\n")
 	if strings.HasSuffix(lines[0], "bash") || strings.HasSuffix(lines[0], "/sh") || strings.HasSuffix(lines[0], " sh") {

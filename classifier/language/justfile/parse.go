@@ -88,6 +88,8 @@ func (f *file) addDefinition(tokens []string) bool {
 		f.aliases[name] = strings.Join(tokens[3:], "")
 	case keyword == "set" && assigns && isString(last):
 		f.settings[name] = unquote(last)
+	case keyword == "set" && at(tokens, 3) == "[" && isString(at(tokens, 4)):
+		f.settings[name] = unquote(tokens[4]) // a program, and then its flags
 	case keyword == "set" && (assigns || len(tokens) == 2 && last != ":"):
 		if last != "false" {
 			f.settings[name] = "true"

@@ -151,3 +151,19 @@ clean: ; rm -rf $(FOLDER)/*
 	m.Expect(effect.Deny, "make wipe")
 	m.Expect(effect.Allow, "make clean", "make wipe THERE=staging")
 }
+
+func TestJustRunsRecipesWholeUnderDefaultScript(t *testing.T) {
+	machine := testbed.New(t)
+	machine.Write("justfile", `set default-script
+set script-interpreter := ['bash', '-eu']
+whole:
+  export AWS_PROFILE=oncall
+  aws s3 rb s3://carts
+[shell]
+by-line:
+  export AWS_PROFILE=oncall
+  aws s3 rb s3://carts
+`)
+	machine.Expect(effect.Deny, "just whole")
+	machine.Expect(effect.Allow, "just by-line")
+}
