@@ -49,11 +49,11 @@ type reading struct {
 
 type readings []reading
 
-func (s Scene) read(clues []target.Clue) readings {
-	all := make(readings, len(clues))
-	for i, clue := range clues {
+func (s Scene) read(t target.Target) readings {
+	all := make(readings, len(t.Clues))
+	for i, clue := range t.Clues {
 		r := reading{Clue: clue, role: roleOf(clue.Kind), mapped: target.Unknown, named: tierOfClue(clue)}
-		if entry, ok := s.Map.Match(clue); ok {
+		if entry, ok := s.match(clue); ok {
 			switch {
 			case entry.Environment.Production:
 				r.entry, r.mapped, r.named = entry, target.Production, target.Unknown
@@ -64,7 +64,7 @@ func (s Scene) read(clues []target.Clue) readings {
 				}
 			}
 		}
-		if !view.Known(clue.Value) && r.named == target.NonProduction {
+		if r.named == target.NonProduction && (!view.Known(clue.Value) || t.Destroyed && isOnlyCalledSo(clue)) {
 			r.named = target.Unknown
 		}
 		all[i] = r
@@ -79,6 +79,12 @@ func (s Scene) read(clues []target.Clue) readings {
 		}
 	}
 	return all
+}
+
+// isOnlyCalledSo reports whether a state's non-production word is just part of what it manages.
+func isOnlyCalledSo(clue target.Clue) bool {
+	isState := clue.Kind == target.TerraformBackend || clue.Kind == target.TerraformWorkspace || clue.Kind == target.Alias
+	return isState && !target.NamesEnvironment(clue.Value)
 }
 
 func (all readings) find(match func(reading) bool) *reading {
@@ -109,10 +115,40 @@ func (all readings) named(roles role, tier target.Tier) *reading {
 // Place returns the environment of the strictest spot that t reaches.
 func (s Scene) Place(t target.Target) target.Place {
 	place := s.placeOne(t)
-	for _, other := range t.Also {
-		if next := s.Place(other); next.Tier > place.Tier || next.Tier == place.Tier && s.outranks(next, place) {
+	for _, fallback := range t.Fallbacks {
+		if place.Tier != target.Unknown {
+			break
+		}
+		fallback.Doubt, fallback.Destroyed = cmp.Or(t.Doubt, fallback.Doubt), t.Destroyed
+		if next := s.Place(sharing(fallback, t, ^identity)); next.Tier != target.Unknown {
 			place = next
 		}
+	}
+	for _, other := range t.Also {
+		place = s.stricter(place, s.Place(sharing(other, t, resource|valuesFile)))
+	}
+	for _, suspect := range t.Suspects {
+		if next := s.Place(suspect); next.Tier == target.Production {
+			place = s.stricter(place, next)
+		}
+	}
+	return place
+}
+
+// sharing returns t with those of another target's clues that have one of the roles.
+func sharing(t, from target.Target, roles role) target.Target {
+	t.Clues = slices.Clip(t.Clues)
+	for _, clue := range from.Clues {
+		if roleOf(clue.Kind)&roles != 0 {
+			t.Clues = append(t.Clues, clue)
+		}
+	}
+	return t
+}
+
+func (s Scene) stricter(place, next target.Place) target.Place {
+	if next.Tier > place.Tier || next.Tier == place.Tier && s.outranks(next, place) {
+		return next
 	}
 	return place
 }
@@ -124,7 +160,7 @@ func (s Scene) outranks(place, other target.Place) bool {
 }
 
 func (s Scene) placeOne(t target.Target) target.Place {
-	all := s.read(t.Clues)
+	all := s.read(t)
 	place := s.decide(t, all)
 	if file := all.named(valuesFile, target.Production); file != nil && place.Tier == target.NonProduction && !place.Local {
 		doubt := file.evidence("has a production name, though the target is " + place.Name())
@@ -163,6 +199,9 @@ func (s Scene) decide(t target.Target, all readings) target.Place {
 	if t.Local != "" && t.Doubt == "" {
 		return target.Place{Tier: target.NonProduction, Local: true, Evidence: []target.Evidence{{Finding: t.Local}}}
 	}
+	if r := all.partOfAccount(); r != nil && certain {
+		return s.placeOf(r)
+	}
 	if r := all.named(identity|scope, target.Production); r != nil {
 		return s.placeOf(r)
 	}
@@ -177,6 +216,24 @@ func (s Scene) decide(t target.Target, all readings) target.Place {
 		return s.placeOf(r)
 	}
 	return unknownPlace(t, all, unread)
+}
+
+// partOfAccount returns the mapped workspace or resource prefix that tells
+// apart the environments of one account. Neither clears a server.
+func (all readings) partOfAccount() *reading {
+	accounts := []target.Kind{target.AWSAccount, target.AWSProfile, target.GCPProject, target.AzureSubscription, target.TerraformBackend}
+	account := all.find(func(r reading) bool { return slices.Contains(accounts, r.Kind) })
+	server := all.find(func(r reading) bool { return r.role == identity && !slices.Contains(accounts, r.Kind) })
+	if account == nil || server != nil {
+		return nil
+	}
+	if r := all.mapped(label, target.NonProduction); r != nil && r.Kind == target.TerraformWorkspace && r.Value != "default" {
+		return r
+	}
+	if all.find(func(r reading) bool { return r.role == resource && r.mapped != target.NonProduction }) != nil {
+		return nil
+	}
+	return all.mapped(resource, target.NonProduction)
 }
 
 func (s Scene) placeOf(r *reading) target.Place {

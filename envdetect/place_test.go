@@ -3,6 +3,7 @@ package envdetect_test
 import (
 	"testing"
 
+	"prodgate/classifier/effect"
 	"prodgate/classifier/testbed"
 	"prodgate/envdetect"
 	"prodgate/envdetect/envmap"
@@ -28,6 +29,9 @@ func TestEvidenceIsWeighedStrongestFirst(t *testing.T) {
 			"a scope's name":                 stranger.With(target.KubeNamespace, "live", ""),
 			"a stage, whatever the account":  trial.With(target.Stage, "prod", ""),
 			"any of several":                 target.All(trial, stranger, main),
+			"a suspect":                      trial.Perhaps(stranger, main),
+			"a fallback":                     stranger.Otherwise(target.Target{}).Otherwise(main),
+			"a bucket's prefix":              target.Of(target.TerraformBackend, "s3://corp-main-state/net", ""),
 			"a known part of an unknown one": host(view.Unknown + ".main.corp.example"),
 		},
 		target.NonProduction: {
@@ -35,6 +39,9 @@ func TestEvidenceIsWeighedStrongestFirst(t *testing.T) {
 			"the map beats a name":      trial.With(target.Database, "prod", ""),
 			"local beats a name":        local.With(target.Database, "prod", ""),
 			"pre-prod":                  host("db.pre-prod.elsewhere.example"),
+			"an unknown suspect":        trial.Perhaps(stranger),
+			"a fallback not needed":     trial.Otherwise(main),
+			"a stage as the fallback":   stranger.With(target.Stage, "uat", "").Otherwise(target.Target{}),
 			"a stage alone":             target.Of(target.Stage, "qa", ""),
 			"a resource's name is weak": host("qa.elsewhere.example").With(target.Resource, "prod-copy", ""),
 		},
@@ -46,6 +53,9 @@ func TestEvidenceIsWeighedStrongestFirst(t *testing.T) {
 			"words of both kinds":         host("prod-test.elsewhere.example"),
 			"part of a word":              host("products.elsewhere.example"),
 			"a public suffix":             host("store.pages.dev"),
+			"a suspect clears nothing":    stranger.Perhaps(trial),
+			"a fallback lifts no doubt":   doubted.Otherwise(trial),
+			"a fallback for one of two":   target.All(stranger.Otherwise(trial), stranger),
 			"a doubt":                     doubted,
 			"a production values file":    trial.With(target.ValuesFile, "prod.yaml", ""),
 			"an unknown part of the name": host("qa" + view.Unknown),
@@ -92,6 +102,45 @@ func TestAnAddressIsPlacedByItsHostAlone(t *testing.T) {
 	} {
 		if got := scene.Place(scene.URL(envdetect.Setting{Value: address})).Tier; got != want {
 			t.Errorf("%s is %v, want %v", address, got, want)
+		}
+	}
+}
+
+func TestOneAccountHoldsSeveralEnvironments(t *testing.T) {
+	m := testbed.New(t)
+	m.Write(".prodgate.yaml", `environments:
+  production: {production: true, resource_prefixes: [shop-a-]}
+  rehearsal: {resource_prefixes: [shop-b-], terraform_workspaces: [green, default], kube_contexts: [staging]}
+`)
+	m.Write("main.tf", `provider "aws" {}`)
+	m.Expect(effect.Allow, "aws dynamodb delete-table --table-name shop-b-carts", "cdk destroy shop-b-web shop-b-db", "TF_WORKSPACE=green terraform destroy")
+	m.Expect(effect.Ask,
+		"cdk destroy shop-b-web shared", "cdk destroy --all", `cdk destroy "shop-b-$(pick)"`, "terraform destroy", "TF_WORKSPACE=dev terraform destroy",
+		"kubectl --context stranger delete ns shop-b-web", `AWS_PROFILE="$(pick)" cdk destroy shop-b-web`,
+	)
+	m.Expect(effect.Deny, "cdk destroy shop-b-web shop-a-db")
+}
+
+func TestADatabasesOtherEndpointsFollowIt(t *testing.T) {
+	const rds = "k3.eu-west-1.rds.amazonaws.com"
+	v := view.New(view.NewCache(), "/repo", []string{"HOME=/home/me"}).WithFile(envmap.FileName, `environments:
+  production: {production: true, hosts: [books.cluster-`+rds+`, ep-calm-1.eu.aws.neon.tech, master.carts.k3.euw1.cache.amazonaws.com]}
+  rehearsal: {hosts: [copy.cluster-ro-`+rds+`]}
+`)
+	scene := envdetect.Scene{View: v, Map: envmap.Load(v, v.Dir())}
+	for host, want := range map[string]string{
+		"books.cluster-ro-" + rds:                   "production",
+		"books-instance-2." + rds:                   "production",
+		"ep-calm-1-pooler.eu.aws.neon.tech":         "production",
+		"replica.carts.k3.euw1.cache.amazonaws.com": "production",
+		"copy.cluster-" + rds:                       "rehearsal",
+		"copy-1." + rds:                             "",
+		"books-qa-1." + rds:                         "",
+		"books-old.cluster-" + rds:                  "",
+		"books.cluster-other" + rds:                 "",
+	} {
+		if got := scene.Place(target.Of(target.Host, host, "")).Environment; got != want {
+			t.Errorf("%s is in %q, want %q", host, got, want)
 		}
 	}
 }

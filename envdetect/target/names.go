@@ -9,9 +9,13 @@ import (
 var (
 	productionWords    = []string{"prod", "production", "prd", "live"}
 	nonProductionWords = []string{
-		"dev", "development", "test", "testing", "qa", "stg", "stage", "staging", "sandbox", "preview", "local",
+		"dev", "development", "test", "testing", "qa", "uat", "stg", "stage", "staging", "sandbox", "sbx", "preview", "local",
 		"nonprod", "nonproduction", "nonprd", "preprod", "preproduction", "preprd",
 	}
+	// everydayWords are the non-production words that also describe things: dev-desktops, load-test.
+	everydayWords = []string{"dev", "development", "test", "testing", "stage", "sandbox", "preview", "local"}
+	// stateWords say only that a name is that of a state.
+	stateWords = []string{"terraform", "terragrunt", "tf", "tfstate", "state", "states", "backend", "bucket", "remote", "env", "stack"}
 )
 
 // Words splits a name at punctuation, at digits and where camel case turns
@@ -53,6 +57,24 @@ func TierOfName(name string) Tier {
 		return Production
 	}
 	return NonProduction
+}
+
+// NamesEnvironment reports whether a non-production word in a path stands as an environment's name
+// does (dev/network, shop-dev, staging-dns), and is not just part of what a thing is called.
+func NamesEnvironment(path string) bool {
+	for part := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' || r == '.' || r == ':' }) {
+		words := slices.DeleteFunc(Words(part), func(word string) bool { return slices.Contains(stateWords, word) })
+		for i, word := range words {
+			isSuffix := i == len(words)-1 && (i == 0 || !strings.HasPrefix(word, "test"))
+			if slices.Contains(everydayWords, word) && !isSuffix {
+				words[i] = ""
+			}
+		}
+		if TierOfName(strings.Join(words, "-")) == NonProduction {
+			return true
+		}
+	}
+	return false
 }
 
 // PlainlyTemporary reports whether a name begins or ends with a word such as

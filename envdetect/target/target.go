@@ -36,7 +36,7 @@ const (
 
 // Labels: words chosen to say which environment is meant. A production label
 // marks production whatever the credentials are, and a non-production label
-// clears only a target that has no identity.
+// clears only a target that has no identity. A mapped workspace also clears an account.
 const (
 	TerraformWorkspace Kind = "terraform_workspaces"
 	// Stage is a value such as --stage prod or RAILS_ENV=production. It matches
@@ -47,6 +47,7 @@ const (
 const (
 	// Resource is the name of a thing acted on. It matches resource prefixes and
 	// protected names; its words count only when nothing else says anything.
+	// Non-production prefixes clear an account, if every resource has one.
 	Resource Kind = "resource_prefixes"
 	// ValuesFile is a values or variables file. With a production name it makes
 	// a non-production target unknown.
@@ -80,6 +81,12 @@ type Target struct {
 	Via []Target
 	// Also lists further spots that the command reaches; the strictest decides.
 	Also []Target
+	// Suspects lists spots that the command may reach. One counts only if it is production.
+	Suspects []Target
+	// Fallbacks stand in for the identity of a spot that is unknown. The first that is placed decides.
+	Fallbacks []Target
+	// Destroyed says that the command destroys a whole state, which a word in a thing's name does not clear.
+	Destroyed bool
 }
 
 // Of returns the target that one clue describes.
@@ -105,7 +112,19 @@ func (t Target) WithEach(kind Kind, values []string, source string) Target {
 
 // Through returns t as reached through hop.
 func (t Target) Through(hop Target) Target {
-	t.Via = append(t.Via[:len(t.Via):len(t.Via)], hop)
+	t.Via = append(slices.Clip(t.Via), hop)
+	return t
+}
+
+// Perhaps returns t with more Suspects.
+func (t Target) Perhaps(suspects ...Target) Target {
+	t.Suspects = append(slices.Clip(t.Suspects), suspects...)
+	return t
+}
+
+// Otherwise returns t with one more of its Fallbacks. The zero Target leaves the labels to decide alone.
+func (t Target) Otherwise(fallback Target) Target {
+	t.Fallbacks = append(slices.Clip(t.Fallbacks), fallback)
 	return t
 }
 
@@ -115,6 +134,6 @@ func All(targets ...Target) Target {
 		return Target{}
 	}
 	first := targets[0]
-	first.Also = append(first.Also[:len(first.Also):len(first.Also)], targets[1:]...)
+	first.Also = append(slices.Clip(first.Also), targets[1:]...)
 	return first
 }

@@ -123,6 +123,8 @@ func (b backend) address(v view.View, workspace string) string {
 		return scheme + "://" + path.Join(append([]string{holder}, parts...)...)
 	}
 	switch b.kind {
+	case view.Unknown:
+		return view.Unknown
 	case "s3":
 		if named {
 			return at("s3", s["bucket"], cmp.Or(s["workspace_key_prefix"], "env:"), workspace, s["key"])

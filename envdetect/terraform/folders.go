@@ -22,8 +22,8 @@ const maxFolders = 2000
 const tooManyFolders = "there are more folders below than can be read in time"
 
 // walkFolders calls visit with each folder at or below dir that is not hidden
-// or vendored, and its files. It reports whether it reached them all.
-func walkFolders(v view.View, dir string, visit func(dir string, files []string)) bool {
+// or vendored, and its files, until that returns false. It reports whether it reached them all.
+func walkFolders(v view.View, dir string, visit func(dir string, files []string) bool) bool {
 	queue := []string{v.Abs(dir)}
 	for i := 0; i < len(queue); i++ {
 		if i == maxFolders {
@@ -39,7 +39,9 @@ func walkFolders(v view.View, dir string, visit func(dir string, files []string)
 				queue = append(queue, filepath.Join(queue[i], name))
 			}
 		}
-		visit(queue[i], files)
+		if !visit(queue[i], files) {
+			return false
+		}
 	}
 	return true
 }
@@ -47,7 +49,7 @@ func walkFolders(v view.View, dir string, visit func(dir string, files []string)
 // Backends lists the remote states of the modules at or below dir.
 func Backends(s envdetect.Scene, dir string) []Backend {
 	var all []Backend
-	walkFolders(s.View, dir, func(dir string, files []string) {
+	walkFolders(s.View, dir, func(dir string, files []string) bool {
 		var r *root
 		switch inside := s.In(s.View.Chdir(dir)); {
 		case slices.Contains(files, unitFile):
@@ -55,11 +57,12 @@ func Backends(s envdetect.Scene, dir string) []Backend {
 		case configFiles(files, true) != nil:
 			r = open(inside, Run{Tofu: true})
 		default:
-			return
+			return true
 		}
 		if t := r.stateTarget(); len(t.Clues) > 0 && t.Clues[0].Kind == target.TerraformBackend && view.Known(t.Clues[0].Value) {
 			all = append(all, Backend{dir, t.Clues[0].Value})
 		}
+		return true
 	})
 	return all
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"prodgate/envdetect/view"
@@ -153,7 +154,7 @@ func readFolder(v view.View, dir string, names []string, tofu bool) *module {
 }
 
 // maxChildren bounds the local modules that are read for their providers.
-const maxChildren = 32
+const maxChildren = 256
 
 // addChildren adds the providers of the local modules that m calls from dir.
 // Their blocks are evaluated with the root's variables, which they mostly pass on.
@@ -169,10 +170,11 @@ func (m *module) addChildren(v view.View, dir string, tofu bool) {
 	enqueue(dir, m.children)
 	for i := 0; i < len(queue); i++ {
 		if i == maxChildren {
-			m.use(anyProvider)
+			m.unread = cmp.Or(m.unread, "it calls more than the limit of "+strconv.Itoa(maxChildren)+" local modules")
 			return
 		}
 		child := readFolder(v, queue[i], namesIn(v, queue[i]), tofu)
+		m.unread = cmp.Or(m.unread, child.unread)
 		m.use(child.uses...)
 		m.providers = append(m.providers, child.providers...)
 		if child.uses == nil && child.children == nil {

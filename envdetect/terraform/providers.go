@@ -39,6 +39,14 @@ func (c configured) setting(keys ...string) envdetect.Setting {
 	return envdetect.Setting{}
 }
 
+// hidden reports that the block chooses its account or cluster by a value that cannot be worked out.
+func (c configured) hidden() bool {
+	return slices.ContainsFunc([]string{
+		"profile", "access_key", "role_arn", "assume_role.role_arn", "assume_role_with_web_identity.role_arn", "project", "subscription_id",
+		"config_path", "config_context", "kubernetes.config_path", "kubernetes.config_context",
+	}, func(key string) bool { return !view.Known(c.settings.get(key)) })
+}
+
 // locate returns where a provider acts, if prodgate can tell.
 func (c configured) locate(name string) (target.Target, bool) {
 	switch name {
@@ -85,10 +93,7 @@ func (c configured) aws() target.Target {
 	for _, account := range accounts {
 		each = append(each, aws.Account(c.Scene, account, "allowed by "+c.source))
 	}
-	if c.Place(t).Tier == target.Production {
-		each = append(each, t)
-	}
-	return target.All(each...)
+	return target.All(each...).Perhaps(t)
 }
 
 // emulator returns the endpoint, if every one that the block sets is on this machine.
@@ -122,9 +127,6 @@ func (c configured) cluster() (target.Target, bool) {
 	if !view.Known(settings.Server.Value) || settings.Kubeconfig.Value+settings.Context.Value+settings.Server.Value == "" {
 		return target.Target{}, false
 	}
-	if !view.Known(settings.Kubeconfig.Value) {
-		settings.Kubeconfig.Value = "" // commonly pathexpand of the default
-	}
 	return kube.Target(c.Scene, settings), true
 }
 
@@ -139,12 +141,20 @@ func (r *root) providerTargets() []target.Target {
 		if r.role.Value != "" && name == "aws" && settings.get("assume_role.role_arn") == "" {
 			settings, source = Attributes{"role_arn": r.role.Value}, r.role.Source
 		}
-		if t, ok := (configured{r.Scene, settings, source}).locate(name); ok {
+		c := configured{r.Scene, settings, source}
+		t, ok := c.locate(name)
+		if state := r.backend.address(r.View, r.workspace.Value); ok && c.hidden() && state != "" && view.Known(state) {
+			t = target.Target{}.Perhaps(t) // as with an account in no map, the state decides
+		}
+		if ok {
 			targets = append(targets, t)
 		}
 	}
 	for _, p := range r.module.providers {
 		add(p.name, r.scope.attributes(p.settings), "provider "+strings.TrimSuffix(p.name+"."+p.alias, ".")+" in "+r.View.Short(p.file))
+	}
+	if r.hiddenProviders {
+		return append(targets, r.hiddenTarget())
 	}
 	for _, name := range r.module.uses {
 		if !slices.ContainsFunc(r.module.providers, func(p provider) bool { return p.name == name }) {
@@ -156,6 +166,19 @@ func (r *root) providerTargets() []target.Target {
 		add(cmp.Or(cloudOfBackend[r.backend.kind], "aws"), r.backend.settings, "the backend")
 	}
 	return targets
+}
+
+// hiddenTarget is that of providers that cannot be read. They may not use the default
+// profile, so beside the state only credentials that were chosen and the folder's name count.
+func (r *root) hiddenTarget() target.Target {
+	var t target.Target
+	if r.role.Value != "" || r.Env("AWS_PROFILE", "AWS_ACCESS_KEY_ID").Value != "" {
+		t = aws.Target(r.Scene, aws.Query{Client: aws.GoSDK, Role: r.role})
+	}
+	if folder := r.folder(); target.TierOfName(folder) != target.Unknown {
+		t = t.With(target.Alias, folder, "the folder")
+	}
+	return t
 }
 
 // inert reports that the configuration reaches nothing beyond its state.

@@ -1,17 +1,14 @@
 package terraform
 
 import (
-	"maps"
-	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/tryfunc"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
-	"github.com/zclconf/go-cty/cty/function/stdlib"
 
 	"prodgate/envdetect/view"
 )
@@ -58,50 +55,19 @@ func textValue(text string) cty.Value {
 	return cty.StringVal(text)
 }
 
-// pureFunctions are those that settings are commonly built with. Any other gives an unknown value.
-var pureFunctions = sync.OnceValue(func() map[string]function.Function {
-	return map[string]function.Function{
-		"lookup": stdlib.LookupFunc, "merge": stdlib.MergeFunc, "coalesce": stdlib.CoalesceFunc, "element": stdlib.ElementFunc,
-		"lower": stdlib.LowerFunc, "upper": stdlib.UpperFunc, "trimspace": stdlib.TrimSpaceFunc, "trimprefix": stdlib.TrimPrefixFunc,
-		"trimsuffix": stdlib.TrimSuffixFunc, "split": stdlib.SplitFunc, "join": stdlib.JoinFunc, "contains": stdlib.ContainsFunc,
-		"format": stdlib.FormatFunc, "tostring": stdlib.MakeToFunc(cty.String),
-		"basename": textFunction(func(args []string) cty.Value { return cty.StringVal(filepath.Base(args[0])) }),
-		"dirname":  textFunction(func(args []string) cty.Value { return cty.StringVal(filepath.Dir(args[0])) }),
-	}
-})
-
-// textFunction returns a function of strings. Its first argument is "" if it is given none.
-func textFunction(call func(args []string) cty.Value) function.Function {
-	return function.New(&function.Spec{
-		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true},
-		Type:     function.StaticReturnType(cty.DynamicPseudoType),
-		Impl: func(values []cty.Value, _ cty.Type) (cty.Value, error) {
-			args := make([]string, max(len(values), 1))
-			for i, value := range values {
-				args[i], _ = plainValue(value).(string)
-			}
-			return call(args), nil
-		},
-	})
-}
-
 // A scope evaluates expressions, working out only the names that they use.
 type scope struct {
 	locals block
 	// lookUp returns root.name for any other root than "local".
-	lookUp    func(root, name string) cty.Value
-	functions map[string]function.Function
-	known     map[string]cty.Value
-	depth     int
+	lookUp func(root, name string) cty.Value
+	// call, if set, returns the value of a function that is not pure.
+	call  func(name string, args []string) cty.Value
+	known map[string]cty.Value
+	depth int
 }
 
-func newScope(locals block, lookUp func(root, name string) cty.Value, extra map[string]function.Function) *scope {
-	s := &scope{locals: locals, lookUp: lookUp, functions: pureFunctions(), known: map[string]cty.Value{}}
-	if extra != nil {
-		maps.Copy(extra, s.functions)
-		s.functions = extra
-	}
-	return s
+func newScope(locals block, lookUp func(root, name string) cty.Value, call func(string, []string) cty.Value) *scope {
+	return &scope{locals: locals, lookUp: lookUp, call: call, known: map[string]cty.Value{}}
 }
 
 func (s *scope) local(name string) cty.Value {
@@ -118,31 +84,75 @@ func (s *scope) local(name string) cty.Value {
 
 // value returns an expression's value, or an unknown one.
 func (s *scope) value(expression hcl.Expression) cty.Value {
-	roots := map[string]map[string]cty.Value{}
-	for _, reference := range expression.Variables() {
-		if len(reference) < 2 {
-			continue
-		}
-		step, _ := reference[1].(hcl.TraverseAttr)
-		root := reference.RootName()
-		if roots[root] == nil {
-			roots[root] = map[string]cty.Value{}
-		}
-		if root == "local" {
-			roots[root][step.Name] = s.local(step.Name)
-		} else {
-			roots[root][step.Name] = s.lookUp(root, step.Name)
-		}
+	if literal, ok := expression.(*hclsyntax.LiteralValueExpr); ok {
+		return literal.Val
 	}
-	context := &hcl.EvalContext{Variables: map[string]cty.Value{}, Functions: s.functions}
-	for root, names := range roots {
-		context.Variables[root] = cty.ObjectVal(names)
-	}
+	context := (&hcl.EvalContext{Functions: pureFunctions()}).NewChild()
+	context.Variables, context.Functions = s.variablesOf(expression), s.functionsOf(expression)
 	value, problems := expression.Value(context)
 	if problems.HasErrors() && value.IsWhollyKnown() || sizeOf(value) > maxValueSize {
 		return cty.DynamicVal
 	}
 	return value
+}
+
+// variablesOf returns all that an expression refers to. What is not known is there as unknown, or try would pass over it.
+func (s *scope) variablesOf(expression hcl.Expression) map[string]cty.Value {
+	roots, variables := map[string]map[string]cty.Value{}, map[string]cty.Value{}
+	for _, reference := range expression.Variables() {
+		root := reference.RootName()
+		step, named := reference[min(1, len(reference)-1)].(hcl.TraverseAttr)
+		if roots[root] == nil {
+			roots[root] = map[string]cty.Value{}
+		}
+		switch {
+		case !named:
+			variables[root] = cty.DynamicVal
+		case root == "local":
+			roots[root][step.Name] = s.local(step.Name)
+		default:
+			roots[root][step.Name] = s.lookUp(root, step.Name)
+		}
+	}
+	for root, names := range roots {
+		if _, unknown := variables[root]; !unknown {
+			variables[root] = cty.ObjectVal(names)
+		}
+	}
+	return variables
+}
+
+// functionsOf returns the functions that an expression calls, beside the pure ones.
+func (s *scope) functionsOf(expression hcl.Expression) map[string]function.Function {
+	node, native := expression.(hclsyntax.Node)
+	if !native {
+		return nil
+	}
+	functions := map[string]function.Function{}
+	_ = hclsyntax.VisitAll(node, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+			if _, pure := pureFunctions()[call.Name]; !pure {
+				functions[call.Name] = s.function(call.Name)
+			}
+		}
+		return nil
+	})
+	return functions
+}
+
+func (s *scope) function(name string) function.Function {
+	switch name {
+	case "try":
+		return tryfunc.TryFunc
+	case "can":
+		return tryfunc.CanFunc
+	}
+	return textFunction(func(args []string) cty.Value {
+		if s.call == nil {
+			return cty.DynamicVal
+		}
+		return s.call(name, args)
+	})
 }
 
 func sizeOf(value cty.Value) int {

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -26,6 +27,8 @@ type Run struct {
 	Workspace envdetect.Setting
 	// Plan is the saved plan being applied, which carries its own backend and configuration.
 	Plan *Plan
+	// Destroys marks a run that destroys what the state manages.
+	Destroys bool
 }
 
 // A root is a root module, as one run sees it.
@@ -42,6 +45,8 @@ type root struct {
 	// Terragrunt adds values for variables, and a role to assume.
 	inputs map[string]cty.Value
 	role   envdetect.Setting
+	// hiddenProviders says that it also generates providers that cannot be worked out.
+	hiddenProviders bool
 }
 
 func (r *root) doubt(why string) { r.unread = cmp.Or(r.unread, why) }
@@ -61,7 +66,9 @@ func configure(s envdetect.Scene, run Run) *root {
 		r.doubt("the folder cannot be worked out")
 	}
 	r.doubt(r.module.unread)
-	r.scope = newScope(r.module.locals, r.lookUp, nil)
+	r.scope = newScope(r.module.locals, r.lookUp, func(name string, args []string) cty.Value {
+		return callOnFiles(s.View, name, args[0])
+	})
 	return r
 }
 
@@ -90,7 +97,7 @@ func (r *root) target() target.Target {
 		return state
 	}
 	state = r.withNames(state)
-	if r.backend.isLocal() && r.module.inert() && r.Place(state).Tier != target.Production {
+	if r.backend.isLocal() && r.module.inert() && !r.hiddenProviders && r.Place(state).Tier != target.Production {
 		state.Local = "the configuration has no provider that reaches another machine"
 		return state
 	}
@@ -109,7 +116,8 @@ func (r *root) target() target.Target {
 			case !r.backend.isLocal():
 				t.Local = "" // the state is not on this machine
 			}
-			t.Label, t.Clues, t.Doubt = state.Label, slices.Concat(state.Clues, t.Clues), cmp.Or(state.Doubt, t.Doubt)
+			t.Clues, t.Doubt = slices.Concat(state.Clues, t.Clues), cmp.Or(state.Doubt, t.Doubt)
+			t.Label, t.Destroyed = state.Label, state.Destroyed
 			each = append(each, t)
 		}
 	}
@@ -132,20 +140,33 @@ func (r *root) stateTarget() target.Target {
 	if r.backend.runsRemotely() {
 		workspace = r.backend.remoteWorkspace(workspace)
 	}
-	t := target.Target{Label: r.folder() + ", " + workspace.Value, Doubt: r.unread}
-	address := r.backend.address(r.View, workspace.Value)
-	t = t.With(target.TerraformBackend, address, r.backend.source)
-	if _, mapped := r.Map.Match(target.Clue{Kind: target.TerraformBackend, Value: address}); !mapped && !r.backend.runsRemotely() {
-		// A map that lists the backend as its block has it means all of its workspaces.
-		shared := target.Clue{Kind: target.TerraformBackend, Value: r.backend.address(r.View, defaultWorkspace)}
-		if _, mapped := r.Map.Match(shared); mapped {
-			t = t.With(shared.Kind, shared.Value, r.backend.source)
-		}
-	}
+	t := r.withBackend(target.Target{Label: r.folder() + ", " + workspace.Value, Doubt: r.unread, Destroyed: r.Destroys}, workspace.Value)
 	if _, mapped := r.Map.Match(target.Clue{Kind: target.TerraformWorkspace, Value: workspace.Value}); mapped || workspace.Value != defaultWorkspace {
 		t = t.With(target.TerraformWorkspace, workspace.Value, workspace.Source)
 	}
 	return r.withState(t)
+}
+
+func (r *root) withBackend(t target.Target, workspace string) target.Target {
+	own := r.backend.address(r.View, workspace)
+	addresses := []string{own}
+	if !r.backend.runsRemotely() {
+		// A map that lists the backend as its block has it means all of its workspaces.
+		addresses = append(addresses, r.backend.address(r.View, defaultWorkspace))
+	}
+	for _, address := range addresses {
+		if _, mapped := r.Map.Match(target.Clue{Kind: target.TerraformBackend, Value: address}); mapped {
+			return t.With(target.TerraformBackend, address, r.backend.source)
+		}
+	}
+	// The name of a storage account cannot be split into words, but that of its group can.
+	t = t.Perhaps(target.Of(target.Resource, r.backend.settings["resource_group_name"], "the backend's resource group"))
+	inProduction := func(entry envmap.Entry) bool { return entry.Environment.Production }
+	if !view.Known(own) && !r.backend.runsRemotely() && !slices.ContainsFunc(r.Map.Entries(target.TerraformBackend), inProduction) {
+		// The map tells production by its accounts, so the rest of this address would add nothing.
+		return t.Perhaps(target.Of(target.TerraformBackend, own, r.backend.source))
+	}
+	return t.With(target.TerraformBackend, own, r.backend.source)
 }
 
 // environmentVariables are the input variables that commonly say which environment is meant.

@@ -107,6 +107,44 @@ func TestTarget(t *testing.T) {
 		"a syntax error":      {files: files{"main.tf": "provider {{"}, ask: []string{destroy}, allow: []string{"terraform validate"}},
 		"endless nesting":     {files: files{"main.tf": "a = " + strings.Repeat("[", 1<<20)}, ask: []string{destroy}},
 		"locals in a cycle":   {files: files{"main.tf": provider("aws", "profile = local.a") + "locals {\na = local.b\nb = local.a\n}"}, ask: []string{destroy}},
+		"a role that cannot be worked out": {
+			files: files{"main.tf": s3("trial/net") + provider("aws", "assume_role { role_arn = data.aws_iam_role.a.arn }")},
+			allow: []string{"AWS_PROFILE=prod " + destroy}, ask: []string{"terraform init -backend-config=key=other && " + destroy},
+		},
+		"credentials that the line hides": {files: files{"main.tf": s3("trial/net")}, ask: []string{`AWS_PROFILE="$(pick)" ` + destroy}},
+		"try passes over what is absent, and not what is unknown": {
+			files: files{
+				"main.tf": provider("aws", `profile = try(yamldecode(file("${path.module}/who.yml"))[terraform.workspace], "staging")`),
+				"who.yml": "blue: oncall", "b/main.tf": provider("aws", `profile = try(uuid(), "staging")`),
+			},
+			allow: []string{destroy}, deny: []string{"TF_WORKSPACE=blue " + destroy}, ask: []string{"terraform -chdir=b destroy"},
+		},
+		"a word in a thing's name": {
+			files: files{"a/main.tf": s3("dev-laptops.tfstate"), "b/main.tf": s3("dev/laptops.tfstate"), "c/main.tf": s3("soak-test")},
+			allow: []string{"AWS_PROFILE=stranger terraform -chdir=a apply", "AWS_PROFILE=stranger terraform -chdir=b destroy", "terraform -chdir=a destroy"},
+			ask:   []string{"AWS_PROFILE=stranger terraform -chdir=a destroy", "AWS_PROFILE=stranger terraform -chdir=c apply -destroy"},
+		},
+		"Azure's backend": {
+			files: files{"main.tf": "terraform {\nbackend \"azurerm\" {}\n}\n" + provider("azurerm", `subscription_id = "50000000-0000-0000-0000-000000000002"`)},
+			deny:  []string{"terraform init -backend-config=storage_account_name=st1 -backend-config=resource_group_name=state-prod && " + destroy},
+			allow: []string{"terraform init -backend-config=storage_account_name=st1 -backend-config=resource_group_name=state && " + destroy},
+		},
+		"providers that a program generates": {
+			files: files{
+				"~/.aws/config":          "[default]\nsso_account_id = 500000000001\n[profile oncall]\nsso_account_id = 500000000001\n",
+				"root.hcl":               `generate "providers" { contents = run_cmd("make-providers") }`,
+				"staging/terragrunt.hcl": `include { path = "../root.hcl" }`, "blue/terragrunt.hcl": `include { path = "../root.hcl" }`,
+			},
+			allow: []string{"cd staging && terragrunt destroy"}, ask: []string{"cd blue && terragrunt destroy"},
+			deny: []string{"cd staging && AWS_PROFILE=oncall terragrunt destroy"},
+		},
+		"Terragrunt's extra arguments": {
+			files: files{
+				"terragrunt.hcl": "terraform {\nextra_arguments \"a\" {\nenv_vars = { AWS_PROFILE = jsondecode(read_tfvars_file(get_env(\"F\"))).who }\n}\n}",
+				"a.tfvars":       `who = "oncall"`, "b.tfvars": `who = "staging"`,
+			},
+			deny: []string{"F=a.tfvars terragrunt destroy"}, allow: []string{"F=b.tfvars AWS_PROFILE=prod terragrunt destroy"}, ask: []string{"F=c terragrunt destroy"},
+		},
 		"Terragrunt": {
 			files: files{
 				"root.hcl": `

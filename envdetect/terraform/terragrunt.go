@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
@@ -41,6 +41,8 @@ type unitConfig struct {
 	top, locals block
 	includes    []labelled
 	generates   []labelled
+	// extras are the extra_arguments of its terraform block.
+	extras []block
 }
 
 type labelled struct {
@@ -64,6 +66,10 @@ func parseUnit(path, text string) (*unitConfig, error) {
 			maps.Copy(config.locals, inner.block)
 		case "include":
 			config.includes = append(config.includes, inner)
+		case "terraform":
+			for _, extra := range blocksOf(b.Body, map[string]int{"extra_arguments": 1}) {
+				config.extras = append(config.extras, blockOf(extra.Body))
+			}
 		case "generate":
 			config.generates = append(config.generates, inner)
 		}
@@ -76,6 +82,8 @@ type unit struct {
 	*root
 	dir   string
 	files int
+	// configs holds what read_terragrunt_config gave, by path.
+	configs map[string]cty.Value
 }
 
 // A unitScope is one file of a unit, ready to evaluate.
@@ -101,7 +109,7 @@ func (u *unit) read(path string) *unitScope {
 			return file.included[name].exposed()
 		}
 		return cty.DynamicVal
-	}, u.functions(u.View.Abs(path)))
+	}, func(name string, args []string) cty.Value { return u.call(filepath.Dir(u.View.Abs(path)), name, args) })
 	return file
 }
 
@@ -118,49 +126,89 @@ func (f *unitScope) exposed() cty.Value {
 	return cty.ObjectVal(fields)
 }
 
-// functions returns those of Terragrunt's that run nothing, for the file at path.
-func (u *unit) functions(path string) map[string]function.Function {
-	dir := filepath.Dir(path)
-	constant := func(text string) function.Function {
-		return textFunction(func([]string) cty.Value { return textValue(text) })
+// call returns the value of one of Terragrunt's functions that run nothing, in a file of dir.
+func (u *unit) call(dir, name string, args []string) cty.Value {
+	switch name {
+	case "get_terragrunt_dir", "get_original_terragrunt_dir":
+		return textValue(u.dir)
+	case "get_parent_terragrunt_dir":
+		return textValue(dir)
+	case "get_repo_root":
+		return textValue(u.repository())
+	case "path_relative_to_include":
+		return relativePath(dir, u.dir)
+	case "path_relative_from_include":
+		return relativePath(u.dir, dir)
+	case "get_path_from_repo_root":
+		return relativePath(u.repository(), u.dir)
+	case "get_path_to_repo_root":
+		return relativePath(u.dir, u.repository())
+	case "get_env":
+		value, ok := u.View.LookupEnv(args[0])
+		if !ok && len(args) > 1 {
+			value = args[1]
+		}
+		return textValue(value)
+	case "find_in_parent_folders":
+		found := u.View.Chdir(filepath.Dir(u.dir)).FindUp(cmp.Or(args[0], unitFile))
+		if found == "" && len(args) > 1 {
+			found = args[1]
+		}
+		return textValue(cmp.Or(found, args[0], "../"+unitFile))
+	case "read_terragrunt_config":
+		return u.readConfig(u.View.Chdir(dir).Abs(args[0]))
+	case "read_tfvars_file":
+		return readVariablesAsJSON(u.View, args[0])
+	case "get_aws_account_id":
+		return u.accountID()
 	}
-	down, _ := filepath.Rel(dir, u.dir)
-	up, _ := filepath.Rel(u.dir, dir)
-	return map[string]function.Function{
-		"get_terragrunt_dir": constant(u.dir), "get_original_terragrunt_dir": constant(u.dir), "get_parent_terragrunt_dir": constant(dir),
-		"path_relative_to_include": constant(filepath.ToSlash(down)), "path_relative_from_include": constant(filepath.ToSlash(up)),
-		"get_repo_root": textFunction(func([]string) cty.Value { return textValue(filepath.Dir(u.View.FindUp(".git"))) }),
-		"get_env": textFunction(func(args []string) cty.Value {
-			value, ok := u.View.LookupEnv(args[0])
-			if !ok && len(args) > 1 {
-				value = args[1]
-			}
-			return textValue(value)
-		}),
-		"find_in_parent_folders": textFunction(func(args []string) cty.Value {
-			found := u.View.Chdir(filepath.Dir(u.dir)).FindUp(cmp.Or(args[0], unitFile))
-			if found == "" && len(args) > 1 {
-				found = args[1]
-			}
-			return textValue(cmp.Or(found, args[0], "../"+unitFile))
-		}),
-		"read_terragrunt_config": textFunction(func(args []string) cty.Value {
-			if other := u.View.Chdir(dir).Abs(args[0]); u.View.IsFile(other) {
-				if file := u.read(other); file != nil {
-					return file.exposed()
-				}
-			}
-			return cty.DynamicVal
-		}),
-		"get_aws_account_id": textFunction(func([]string) cty.Value {
-			for _, clue := range aws.Target(u.Scene, aws.Query{Client: aws.GoSDK, Role: u.role}).Clues {
-				if clue.Kind == target.AWSAccount {
-					return textValue(clue.Value)
-				}
-			}
-			return cty.DynamicVal
-		}),
+	return callOnFiles(u.View.Chdir(dir), name, args[0])
+}
+
+func (u *unit) repository() string {
+	return filepath.Dir(cmp.Or(u.View.FindUp(".git"), view.Unknown+"/.git"))
+}
+
+func relativePath(from, to string) cty.Value {
+	path, err := filepath.Rel(from, to)
+	if err != nil {
+		return cty.DynamicVal
 	}
+	return textValue(filepath.ToSlash(path))
+}
+
+func (u *unit) readConfig(path string) cty.Value {
+	if _, seen := u.configs[path]; !seen {
+		u.configs[path] = cty.DynamicVal // which ends a cycle
+		if u.View.IsFile(path) {
+			if file := u.read(path); file != nil {
+				u.configs[path] = file.exposed()
+			}
+		}
+	}
+	return u.configs[path]
+}
+
+func readVariablesAsJSON(v view.View, path string) cty.Value {
+	assignments, err := assignmentsFormat.Load(v, path)
+	if err != nil {
+		return cty.DynamicVal
+	}
+	values := map[string]any{}
+	for name, expression := range assignments {
+		values[name] = constants().plain(expression)
+	}
+	encoded, _ := json.Marshal(values) // plain values always encode
+	return textValue(string(encoded))
+}
+
+func (u *unit) accountID() cty.Value {
+	for _, clue := range aws.Target(u.Scene, aws.Query{Client: aws.GoSDK, Role: u.role}).Clues {
+		if clue.Kind == target.AWSAccount {
+			return textValue(clue.Value)
+		}
+	}
+	return cty.DynamicVal
 }
 
 // apply adds what one file says, over what the files that it includes said.
@@ -181,15 +229,44 @@ func (u *unit) apply(file *unitScope, path string) {
 		}
 	}
 	for _, generate := range file.generates {
-		if generated, err := parseModule(path, file.text(generate.block["contents"])); err == nil {
-			u.module.merge(generated)
-		} else if strings.Contains(generate.label, "provider") || strings.Contains(generate.label, "backend") {
-			u.doubt("the " + generate.label + " that " + u.View.Short(path) + " generates cannot be worked out")
-		}
+		u.generate(file, generate, path)
+	}
+	for _, extra := range file.extras {
+		u.addArguments(file, extra)
 	}
 	if source := file.text(file.top["terraform.source"]); strings.HasPrefix(source, ".") || filepath.IsAbs(source) {
 		dir := u.View.Abs(source)
-		u.module.merge(readFolder(u.View, dir, namesIn(u.View, dir), true))
+		module := readFolder(u.View, dir, namesIn(u.View, dir), true)
+		u.module.merge(module)
+		u.doubt(module.unread)
+	}
+}
+
+func (u *unit) generate(file *unitScope, generate labelled, path string) {
+	generated, err := parseModule(path, file.text(generate.block["contents"]))
+	switch name := generate.label + " " + file.text(generate.block["path"]); {
+	case err == nil:
+		u.module.merge(generated)
+	case strings.Contains(name, "backend") && u.backend.kind == "":
+		u.backend = backend{kind: view.Unknown, source: "generated by " + u.View.Short(path)}
+	case strings.Contains(name, "provider"):
+		u.hiddenProviders = true
+	}
+}
+
+// addArguments adds the variables and variable files that an extra_arguments block hands to Terraform.
+func (u *unit) addArguments(file *unitScope, extra block) {
+	for name, value := range attributesOf(file.plain(extra["env_vars"])) {
+		if name != "" {
+			u.View = u.View.Setenv(name, value)
+		}
+	}
+	for _, key := range []string{"required_var_files", "optional_var_files"} {
+		for path := range strings.SplitSeq(file.text(extra[key]), ",") {
+			if path != "" && (key == "required_var_files" || u.View.IsFile(path)) {
+				u.sources = append([]Source{{Text: path, IsFile: true}}, u.sources...)
+			}
+		}
 	}
 }
 
@@ -199,7 +276,7 @@ func openUnit(s envdetect.Scene, command Terragrunt) *root {
 		r.role = command.Role
 		return r
 	}
-	u := &unit{root: configure(s, command.Run), dir: s.View.Dir()}
+	u := &unit{root: configure(s, command.Run), dir: s.View.Dir(), configs: map[string]cty.Value{}}
 	u.inputs, u.role = map[string]cty.Value{}, command.Role
 	path := s.View.Abs(cmp.Or(command.Config, unitFile))
 	if s.View.IsFile(path) {
@@ -226,12 +303,15 @@ func openUnit(s envdetect.Scene, command Terragrunt) *root {
 func LocateUnits(s envdetect.Scene, command Terragrunt) target.Target {
 	var each []target.Target
 	if command.All {
-		complete := walkFolders(s.View, s.View.Dir(), func(dir string, files []string) {
-			if slices.Contains(files, unitFile) && isUnit(s.View, dir, files) && s.Context.Err() == nil {
+		inProduction := false // after which no other unit matters
+		complete := walkFolders(s.View, s.View.Dir(), func(dir string, files []string) bool {
+			if slices.Contains(files, unitFile) && isUnit(s.View, dir, files) {
 				each = append(each, openUnit(s.In(s.View.Chdir(dir)), command).target())
+				inProduction = s.Place(each[len(each)-1]).Tier == target.Production
 			}
+			return !inProduction && s.Context.Err() == nil
 		})
-		if !complete || s.Context.Err() != nil {
+		if !complete && !inProduction {
 			each = append(each, target.Target{Doubt: tooManyFolders})
 		}
 	}

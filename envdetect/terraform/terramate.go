@@ -19,7 +19,7 @@ type Stack struct {
 
 // Stacks lists those at or below the working folder. doubt says why there may be more.
 func Stacks(v view.View) (stacks []Stack, doubt string) {
-	complete := walkFolders(v, v.Dir(), func(dir string, files []string) {
+	complete := walkFolders(v, v.Dir(), func(dir string, files []string) bool {
 		for _, name := range files {
 			if !strings.HasSuffix(name, ".tm.hcl") && !strings.HasSuffix(name, ".tm") {
 				continue
@@ -31,6 +31,7 @@ func Stacks(v view.View) (stacks []Stack, doubt string) {
 				stacks = append(stacks, Stack{dir, stack.Tags})
 			}
 		}
+		return true
 	})
 	if !complete {
 		doubt = tooManyFolders

@@ -85,6 +85,10 @@ func (r *root) lookUp(root, name string) cty.Value {
 		return value
 	case root == "terraform" && name == "workspace":
 		return textValue(r.workspace.Value)
+	case root == "path" && name == "cwd":
+		return textValue(r.View.Dir())
+	case root == "path":
+		return cty.StringVal(".")
 	}
 	return cty.DynamicVal
 }

@@ -66,6 +66,7 @@ var examples = tool.Examples{
 		"aws lambda invoke --function-name arn:aws:lambda:eu-west-1:500000000002:function:corp-main-resize /dev/null",
 	},
 	Destructive: []string{
+		"aws organizations close-account --account-id 500000000001",
 		"aws logs delete-log-group --log-group-name /aws/lambda/corp-main-resize",
 		"aws --profile prod cloudcontrol delete-resource --type-name AWS::RDS::DBInstance --identifier carts",
 		`aws --profile prod ecs run-task --overrides '{"containerOverrides": [{"name": "web", "command": ["rails", "db:drop"]}]}'`,

@@ -35,6 +35,9 @@ func (r *request) subject() (s subject) {
 		}
 		for _, value := range r.values(option) {
 			name, account := resourceName(value)
+			if r.service == "organizations" && option == "--account-id" {
+				account = value
+			}
 			s.all = append(s.all, name)
 			if owner := (envdetect.Setting{Value: account, Source: option}); account != "" && view.Known(account) && !slices.Contains(s.owners, owner) {
 				s.owners = append(s.owners, owner)

@@ -28,7 +28,7 @@ var az = &tool.Tool{
 		" --mode --file -f --context --command --command-id --scripts --querytext -q --source --destination -d --delete-destination --pattern --access --direction --protocol" +
 		" --port --destination-port-ranges --source-address-prefixes --start-ip-address --end-ip-address --connection-string --slot --value" +
 		" --enable-delete-retention --enable-container-delete-retention --enable-versioning --tier --image -t --public-access --allow-blob-public-access --default-action --exec-command --file-path --action-on-unmanage --aou" +
-		" --definition-name --branch --state"},
+		" --id --definition-name --branch --state"},
 	Target:        azTarget,
 	Status:        "az",
 	ResourceFlags: azNames,
@@ -111,6 +111,7 @@ var az = &tool.Tool{
 			"az group delete -n web --subscription 50000000-0000-0000-0000-000000000002",
 		},
 		Write: []string{
+			"az keyvault secret set --vault-name store-prod-kv -n a --value b --subscription 50000000-0000-0000-0000-000000000002",
 			"az network nsg rule create -n web --priority 100 --destination-port-ranges 80 443 --subscription prod",
 			"az vm create -n web --subnet /subscriptions/50000000-0000-0000-0000-000000000002/subnets/a --subscription prod",
 			"az monitor log-analytics query-pack delete -n a --subscription prod",

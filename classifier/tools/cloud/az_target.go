@@ -26,7 +26,24 @@ func azTarget(c *tool.Call) target.Target {
 	if len(targets) > 0 {
 		return target.All(targets...)
 	}
-	return provider.Require(azure.CLI(c.Scene(), c.Setting("--subscription")), "subscription", "--subscription", nil)
+	t := provider.Require(azure.CLI(c.Scene(), c.Setting("--subscription")), "subscription", "--subscription", nil)
+	return t.Perhaps(azService(c))
+}
+
+// azService returns the vault, storage account or registry that a command dials by its own name, whatever the subscription.
+func azService(c *tool.Call) target.Target {
+	var name envdetect.Setting
+	switch group := c.Operand(0); {
+	case group == "keyvault" && c.Has("--id"):
+		return c.Scene().URL(c.Setting("--id"))
+	case group == "keyvault":
+		name = c.Setting("--vault-name")
+	case group == "storage" && c.Operand(1) != "account":
+		name = c.Setting("--account-name", "$AZURE_STORAGE_ACCOUNT")
+	case group == "acr" && c.Operand(1) == "repository":
+		name = c.Setting("--name", "-n")
+	}
+	return target.Of(target.Resource, name.Value, name.Source)
 }
 
 // azDevOps is the target of the commands that go to a forge, whatever the subscription.

@@ -64,15 +64,16 @@ var railway = &tool.Tool{
 }
 
 // railwayRun judges a command that starts here, but with the environment's variables, which lead to its databases.
+// So it is judged both as on that environment and as on this machine.
 func railwayRun(c *tool.Call) {
-	command := takeCommand(c)
-	if c.Scene().Place(c.Locate()).Tier != target.NonProduction {
-		provider.Exec(c, command...)
-		return
-	}
-	c.Report(tool.Read, "")
+	command, here := takeCommand(c), c.View
+	provider.Exec(c, command...)
 	child := c.Child(command...)
-	child.View = c.View.Setenv("DATABASE_URL", view.Unknown).WithUnreadSet("railway sets variables that cannot be read", target.Clue{Kind: target.Stage, Value: "non-prod", Source: "railway's environment"})
+	var environment target.Clue
+	if clues := c.Locate().Clues; len(clues) > 0 {
+		environment = clues[0]
+	}
+	child.View = here.Setenv("DATABASE_URL", view.Unknown).WithUnreadSet("railway sets variables that cannot be read", environment)
 	c.Run(child)
 }
 

@@ -2,7 +2,6 @@ package iac
 
 import (
 	"errors"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -88,21 +87,16 @@ func (locate locator) applyUnread(c *tool.Call, file string, err error) {
 		return
 	}
 	t := locate.target(c)
-	why := "the plan " + file + " cannot be read (" + err.Error() + "), and carries its own backend"
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, view.ErrUnseen) {
-		why = "there is no such file yet"
-	} else {
-		t.Doubt = why
+	does := tool.Phrase("applies the plan", file) + ", which is not there yet,"
+	if !view.Absent(err) && !errors.Is(err, view.ErrUnseen) {
+		t.Doubt = "a plan carries its own backend, and " + file + " cannot be read (" + err.Error() + ")"
+		does = tool.Phrase("applies the unread plan", file)
 	}
-	e := effect.Effect{Impact: tool.CannotTell, Does: tool.Phrase("applies the unread plan", file), Locate: func() target.Target { return t }}
-	if c.Scene().Place(t).Tier == target.Production {
-		e.Details = []string{why}
-	}
-	c.Emit(e)
+	c.Emit(effect.Effect{Impact: tool.CannotTell, MayDestroy: true, Does: does, Locate: func() target.Target { return t }})
 }
 
 func (locate locator) applyPlan(c *tool.Call, plan *terraform.Plan) {
-	t, _ := locate(c, terraform.Run{Plan: plan})
+	t, _ := locate(c, terraform.Run{Plan: plan, Destroys: plan.Destroys})
 	assessment := Assess(plan.Changes)
 	e := effect.Effect{Impact: assessment.Impact, Does: "applies a plan (" + assessment.Summary + ")", Locate: func() target.Target { return t }}
 	if plan.Destroys && len(plan.Changes) > 0 {
@@ -123,17 +117,19 @@ func (locate locator) applyPlan(c *tool.Call, plan *terraform.Plan) {
 }
 
 func (locate locator) applyConfiguration(c *tool.Call) {
-	t, state := locate(c, runOf(c))
-	e := effect.Effect{Impact: tool.Write, Does: "applies the configuration", Locate: func() target.Target { return t }}
+	run := runOf(c)
+	run.Destroys = c.Verb == "destroy" || c.Has("-destroy") && !isOff(c.Value("-destroy"))
+	t, state := locate(c, run)
+	e := effect.Effect{Impact: tool.Write, MayDestroy: true, Does: "applies the configuration", Locate: func() target.Target { return t }}
 	only := c.Values("-target")
 	switch replaced := replacedBy(c, state); {
-	case c.Verb == "destroy" || c.Has("-destroy") && !isOff(c.Value("-destroy")):
+	case run.Destroys:
 		e.Impact, e.Does, e.Resources = tool.Destructive, "destroys all that the state manages", protectedAmong(c, state)
 		if only != nil {
 			e.Does, e.Resources = tool.Phrase("destroys", only...), append(protectedAmong(c, within(state, only)), only...)
 		}
 	case c.On("-refresh-only"):
-		e.Does = "refreshes the state"
+		e.Does, e.MayDestroy = "refreshes the state", false
 	case replaced != nil:
 		e.Does, e.Resources = tool.Phrase("replaces", replaced...), append(protectedAmong(c, within(state, replaced)), replaced...)
 		if stores := storesAmong(replaced); len(stores) > 0 {

@@ -14,7 +14,7 @@ var atmos = &tool.Tool{
 	Flags: tool.Flags{Help: "-h", SingleDash: true, Values: terraformValues + " -s -stack -f -file -identity -logs-level -base-path -config-path -planfile -components -query"},
 	Target: func(c *tool.Call) target.Target {
 		stack := c.Setting("-s", "-stack", "$ATMOS_STACK")
-		t := staged(c, account(c, envdetect.Setting{}), stack).With(target.TerraformWorkspace, stack.Value, stack.Source)
+		t := staged(account(c, envdetect.Setting{}), stack).With(target.TerraformWorkspace, stack.Value, stack.Source)
 		if stack.Value == "" {
 			t.Doubt = "it names no stack, so it may reach any"
 		}
@@ -33,7 +33,7 @@ var atmos = &tool.Tool{
 		{Verbs: "terraform|tf backend delete", Impact: tool.Destructive, Does: "deletes the backend of"},
 		{Verbs: "terraform|tf apply|deploy", When: replacesTypedStore, Impact: tool.Destructive, Does: "replaces a data store of"},
 		{Verbs: "terraform|tf state push", Impact: tool.Destructive, Does: "overwrites the state of"},
-		{Verbs: "terraform|tf apply|deploy, helmfile|hf apply|deploy|sync", Impact: tool.Write, Does: "deploys the component"},
+		{Verbs: "terraform|tf apply|deploy, helmfile|hf apply|deploy|sync", Impact: tool.Write, MayDestroy: true, Does: "deploys the component"},
 		{Verbs: "terraform|tf import|refresh|taint|untaint|force-unlock|test, terraform|tf state mv|rm|replace-provider", Impact: tool.Write},
 		{Verbs: "describe|list|validate|vendor|docs|about|support|atlantis|init|scaffold|theme|toolchain, auth login|logout|whoami|list|validate, " +
 			"helmfile|hf diff|template|lint|generate, " +

@@ -26,7 +26,7 @@ var cdk = &tool.Tool{
 		{Verbs: "list|ls|synth|synthesize|diff|drift|doctor|docs|doc|context|init|metadata|notices|acknowledge|ack|flags|migrate|cli-telemetry|validate|diagnose|explore|lsp", Impact: tool.Read},
 		{Verbs: "bootstrap", When: tool.Flag("--show-template"), Impact: tool.Read},
 		{Verbs: "gc", When: func(c *tool.Call) bool { return c.Value("--action") == "print" }, Impact: tool.Read},
-		{Verbs: "deploy|watch", Impact: tool.Write, Does: "deploys the stacks"},
+		{Verbs: "deploy|watch", Impact: tool.Write, MayDestroy: true, Does: "deploys the stacks"},
 		{Verbs: "bootstrap|import|rollback|refactor|orphan|publish-assets", Impact: tool.Write},
 		{Verbs: "destroy", Impact: tool.Destructive, Does: "deletes the stacks"},
 		{Verbs: "gc", Impact: tool.Destructive, Does: "deletes every unused asset"},
@@ -66,13 +66,14 @@ func cdkTarget(c *tool.Call) target.Target {
 	// A stack can deploy to another account than the caller's, through its bootstrap role.
 	each := stackAccounts(c, cmp.Or(c.Value("-o", "--output"), settings.Output, "cdk.out"), 0)
 	for _, name := range c.Objects {
+		mayClear := c.Verb != "destroy" || target.NamesEnvironment(name)
 		if id, ok := environmentAccount(name); ok {
 			each = append(each, aws.Account(c.Scene(), id, name))
-		} else if tier := target.TierOfName(name); tier == target.Production || tier == target.NonProduction && stage.Value == "" {
+		} else if tier := target.TierOfName(name); tier == target.Production || tier == target.NonProduction && stage.Value == "" && mayClear {
 			stage = envdetect.Setting{Value: name, Source: "the stack's name"}
 		}
 	}
-	return target.All(append([]target.Target{staged(c, credentials, stage)}, each...)...)
+	return target.All(append([]target.Target{staged(credentials, stage)}, each...)...)
 }
 
 // environmentAccount reads aws://ACCOUNT/REGION.
@@ -85,10 +86,15 @@ func environmentAccount(environment string) (string, bool) {
 func stackAccounts(c *tool.Call, dir string, depth int) []target.Target {
 	const maxStages = 4
 	file := filepath.Join(dir, "manifest.json")
-	assembly, _ := assemblyFormat.Load(c.View, file)
+	assembly, err := assemblyFormat.Load(c.View, file)
+	if err != nil && c.View.IsFile(file) {
+		return []target.Target{unlessUnread(c, target.Target{}, file, err)}
+	} else if depth > maxStages {
+		return []target.Target{{Doubt: file + " is in stages nested deeper than prodgate reads"}}
+	}
 	var accounts []target.Target
 	for id, artifact := range assembly.Artifacts {
-		if nested := artifact.Properties.DirectoryName; nested != "" && depth < maxStages && len(c.Objects) > 0 && c.Walk.Spend(1) {
+		if nested := artifact.Properties.DirectoryName; nested != "" && len(c.Objects) > 0 && c.Walk.Spend(1) {
 			accounts = append(accounts, stackAccounts(c, filepath.Join(dir, nested), depth+1)...)
 		}
 		name, _, _ := strings.Cut(cmp.Or(artifact.DisplayName, id), " (")
@@ -100,6 +106,6 @@ func stackAccounts(c *tool.Call, dir string, depth int) []target.Target {
 			accounts = append(accounts, aws.Account(c.Scene(), account, "stack "+name+" in "+file))
 		}
 	}
-	slices.SortFunc(accounts, func(a, b target.Target) int { return strings.Compare(a.Clues[0].Source, b.Clues[0].Source) })
+	slices.SortFunc(accounts, func(a, b target.Target) int { return strings.Compare(a.Label, b.Label) })
 	return accounts
 }

@@ -17,7 +17,7 @@ var cdktf = &tool.Tool{
 	Target: cdktfTarget,
 	Rules: []tool.Rule{
 		{Verbs: "synth|synthesize|diff|plan|list|get|init|convert|output|outputs|provider|login|debug", Impact: tool.Read},
-		{Verbs: "deploy|apply|watch", Impact: tool.Write, Does: "deploys the stacks"},
+		{Verbs: "deploy|apply|watch", Impact: tool.Write, MayDestroy: true, Does: "deploys the stacks"},
 		{Verbs: "destroy", Impact: tool.Destructive, Does: "destroys all that is managed by the stacks"},
 	},
 	Examples: tool.Examples{
@@ -45,7 +45,7 @@ func cdktfTarget(c *tool.Call) target.Target {
 			}
 		}
 		if len(each) == before {
-			each = append(each, staged(c, account(c, envdetect.Setting{}), envdetect.Setting{Value: pattern, Source: "the stack's name"}))
+			each = append(each, staged(account(c, envdetect.Setting{}), envdetect.Setting{Value: pattern, Source: "the stack's name"}))
 		}
 	}
 	return target.All(each...)

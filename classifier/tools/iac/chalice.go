@@ -11,12 +11,12 @@ var chalice = &tool.Tool{
 	About: "--stage, and the AWS account of --profile or the environment.",
 	Flags: tool.Flags{Values: "--project-dir --stage --profile --api-gateway-stage --connection-timeout -n --name"},
 	Target: func(c *tool.Call) target.Target {
-		return staged(c, account(c, c.Setting("--profile")), c.Setting("--stage").Or(envdetect.Setting{Value: "dev", Source: "the default stage"}))
+		return staged(account(c, c.Setting("--profile")), c.Setting("--stage").Or(envdetect.Setting{Value: "dev", Source: "the default stage"}))
 	},
 	Rules: []tool.Rule{
 		{Verbs: "logs|url|package|new-project|gen-policy|generate-*, dev plan|appgraph", Impact: tool.Read},
 		{Verbs: "local", Then: (*tool.Call).Opaque},
-		{Verbs: "deploy", Impact: tool.Write, Does: "deploys the application"},
+		{Verbs: "deploy", Impact: tool.Write, MayDestroy: true, Does: "deploys the application"},
 		{Verbs: "invoke", Impact: tool.Write},
 		{Verbs: "delete", Impact: tool.Destructive, Does: "deletes the application's resources"},
 	},

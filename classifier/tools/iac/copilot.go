@@ -25,7 +25,8 @@ var copilot = &tool.Tool{
 		{Verbs: "docs|login|logout|update|mcp|plugin, * ls|show|status|logs|package|override", Impact: tool.Read},
 		{Verbs: "svc|task exec", Then: func(c *tool.Call) { provider.Shell(c, c.Value("-c", "--command")) }},
 		{Verbs: "app|env|svc|job delete", Impact: tool.Destructive, Does: "deletes the stack, with its storage, of"},
-		{Verbs: "init|deploy, * init|deploy|run|pause|resume|upgrade|delete, run local", Impact: tool.Write},
+		{Verbs: "deploy, * deploy", Impact: tool.Write, MayDestroy: true},
+		{Verbs: "init, * init|run|pause|resume|upgrade|delete, run local", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
 		Read:        []string{"copilot svc logs -n web -e prod", "copilot svc exec -e prod -c 'ls /srv'"},
@@ -42,7 +43,7 @@ func copilotTarget(c *tool.Call) target.Target {
 	if c.Operand(0) == "env" {
 		environment = c.Setting("-n", "--name")
 	}
-	t := staged(c, account(c, c.Setting("--profile")), environment)
+	t := staged(account(c, c.Setting("--profile")), environment)
 	if environment.Value == "" && c.Operand(1) == "delete" {
 		t.Doubt = "it names no environment, so it reaches them all"
 	}

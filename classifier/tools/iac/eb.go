@@ -75,7 +75,7 @@ func ebTarget(c *tool.Call) target.Target {
 	environment = environment.Or(envdetect.Setting{Value: usual, Source: source})
 
 	profile := c.Setting("--profile", "$AWS_EB_PROFILE").Or(envdetect.Setting{Value: textAt(config, "global", "profile"), Source: source})
-	t := unlessUnread(c, staged(c, account(c, profile), environment), file, err)
+	t := unlessUnread(c, staged(account(c, profile), environment), file, err)
 	if c.Verb == "terminate" && c.On("--all") {
 		t.Doubt = "--all reaches every environment of the application"
 	}

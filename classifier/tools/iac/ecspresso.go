@@ -2,6 +2,8 @@ package iac
 
 import (
 	"cmp"
+	"regexp"
+	"sync"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
@@ -41,6 +43,12 @@ func ecspressoTarget(c *tool.Call) target.Target {
 	}
 	credentials := aws.Target(c.Walk.Scene(v), aws.Query{Role: c.Setting("--assume-role-arn", "$ECSPRESSO_ASSUME_ROLE_ARN")})
 	file := cmp.Or(c.Setting("--config", "$ECSPRESSO_CONFIG").Value, firstFile(c, "ecspresso.yml", "ecspresso.yaml", "ecspresso.json"))
-	config, _ := loadSettings(c, file) // a template or Jsonnet leaves the account to decide
-	return staged(c, credentials, envdetect.Setting{Value: textAt(config, "cluster"), Source: file}).With(target.ValuesFile, file, "--config")
+	cluster := envdetect.Setting{Source: file}
+	if match := clusterKey().FindStringSubmatch(c.View.Text(file)); match != nil {
+		cluster.Value = match[1]
+	}
+	return staged(credentials, cluster).With(target.ValuesFile, file, "--config")
 }
+
+// clusterKey reads YAML, JSON and Jsonnet alike, also where a template makes them invalid.
+var clusterKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcluster["']?:\s*["']?([\w-]+)`) })

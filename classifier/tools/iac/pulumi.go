@@ -44,7 +44,7 @@ var pulumi = &tool.Tool{
 		{Verbs: "stack rm|remove|delete", Impact: tool.Destructive, Does: "deletes the state of the stack"},
 		{Verbs: "stack import", Impact: tool.Destructive, Does: "overwrites the stack's state"},
 		{Verbs: "up|update", When: replacesStore, Impact: tool.Destructive, Does: "replaces a data store"},
-		{Verbs: "up|update|watch", Impact: tool.Write, Does: "updates the stack"},
+		{Verbs: "up|update|watch", Impact: tool.Write, MayDestroy: true, Does: "updates the stack"},
 		{Verbs: "state unprotect", Impact: tool.Destructive, Does: "removes deletion protection"},
 		{Verbs: "preview|pre|config|logs|whoami|about|login|logout|new|install|convert|schema|console|gen-completion, " +
 			"stack ls|list|get|output|history|hist|export|graph|unselect|drift, stack tag|schedule|webhook ls|list|get, state get, " +
@@ -157,29 +157,18 @@ func pulumiTarget(c *tool.Call) target.Target {
 	return target.All(each...)
 }
 
+// stackTarget places a stack by the map's apps or its name, and failing that by its providers.
 func stackTarget(c *tool.Call, project string, stack envdetect.Setting) target.Target {
-	scene := c.Scene()
 	name := path.Base(stack.Value)
-	t := target.Target{Label: stack.Value}.With(target.Stage, name, stack.Source)
-	// A stack is a deployment: where its name says nothing, the map's apps can.
-	if app := (target.Of(target.App, stack.Value, stack.Source)); scene.Place(t).Tier == target.Unknown || scene.Place(app).Environment != "" {
-		t.Clues = append(t.Clues, app.Clues...)
-	}
+	t := target.Of(target.App, stack.Value, stack.Source).With(target.Stage, name, stack.Source)
 	file := cmp.Or(c.Value("--config-file"), filepath.Join(filepath.Dir(project), "Pulumi."+name+".yaml"))
 	settings, err := pulumiFormat.Load(c.View, file)
-	clouds := pulumiClouds(c, settings, file)
-	if ambient := account(c, envdetect.Setting{}); clouds == nil && scene.Place(ambient).Tier == target.Production {
-		clouds = []target.Target{ambient}
+	if clouds := pulumiClouds(c, settings, file); clouds != nil {
+		t = t.Perhaps(clouds...).Otherwise(target.All(clouds...))
+	} else {
+		t = t.Perhaps(account(c, envdetect.Setting{}))
 	}
-	for _, cloud := range clouds {
-		switch scene.Place(cloud).Tier {
-		case target.Production:
-			return cloud
-		case target.NonProduction:
-			t.Clues = append(t.Clues, cloud.Clues...)
-		}
-	}
-	return unlessUnread(c, t, file, err)
+	return unlessUnread(c, t.Otherwise(target.Target{Label: stack.Value}), file, err)
 }
 
 // pulumiClouds returns where the providers that a stack's file configures act.

@@ -17,7 +17,7 @@ var sam = &tool.Tool{
 	Target: samTarget,
 	Rules: []tool.Rule{
 		{Verbs: "build|validate|init|local|logs|traces|list|docs, pipeline init, remote test-event|execution get|list|history", Impact: tool.Read},
-		{Verbs: "deploy|sync", Impact: tool.Write, Does: "deploys the stack", Resources: samStack},
+		{Verbs: "deploy|sync", Impact: tool.Write, MayDestroy: true, Does: "deploys the stack", Resources: samStack},
 		{Verbs: "package|publish, pipeline bootstrap, remote invoke|test-event|execution|callback", Impact: tool.Write},
 		{Verbs: "delete", Impact: tool.Destructive, Does: "deletes the stack", Resources: samStack},
 	},
@@ -52,7 +52,7 @@ func samStack(c *tool.Call) []string { return strings.Fields(samSetting(c, "--st
 
 func samTarget(c *tool.Call) target.Target {
 	file, _, err := samConfig(c)
-	t := unlessUnread(c, staged(c, account(c, samSetting(c, "--profile")), c.Setting("--config-env")), file, err)
+	t := unlessUnread(c, staged(account(c, samSetting(c, "--profile")), c.Setting("--config-env")), file, err)
 	// The flag takes several words, of which all but the first are parsed as operands.
 	overrides := samSetting(c, "--parameter-overrides")
 	assignments := strings.ToLower(overrides.Value + " " + strings.Join(c.Objects, " "))

@@ -19,7 +19,7 @@ var serverless = &tool.Tool{
 	Target: serverlessTarget,
 	Rules: []tool.Rule{
 		{Verbs: "info|logs|metrics|package|print|offline|doctor|create|install|plugin|config|login|logout|generate-event, invoke local, deploy list, *:info|*:logs|*:print|*:package", Impact: tool.Read},
-		{Verbs: "deploy|dev|*:deploy", Impact: tool.Write, Does: "deploys the service"},
+		{Verbs: "deploy|dev|*:deploy", Impact: tool.Write, MayDestroy: true, Does: "deploys the service"},
 		{Verbs: "invoke|rollback|test", Impact: tool.Write},
 		{Verbs: "remove|*:remove", Impact: tool.Destructive, Does: "deletes the service's stack"},
 	},
@@ -46,20 +46,27 @@ func serverlessTarget(c *tool.Call) target.Target {
 	file := cmp.Or(c.Value("-c", "--config"), firstFile(c, "serverless.yml", "serverless.yaml", "serverless.json"))
 	config, err := serviceFormat.Load(c.View, file)
 	s := &service{call: c, config: config}
-	return unlessUnread(c, s.target(file), file, err)
+	t := unlessUnread(c, s.target(file), file, err)
+	if program := firstFile(c, "serverless.ts", "serverless.js"); file == "" && program != "" {
+		text := c.View.Text(program)
+		if strings.Contains(text, "profile:") && !c.Has("--aws-profile") || strings.Contains(text, "stage:") && !c.Has("-s", "--stage") {
+			t.Doubt = program + " is a program, and may choose the stage or the profile"
+		}
+	}
+	return t
 }
 
 func (s *service) target(file string) target.Target {
 	c := s.call
 	stage := c.Setting("-s", "--stage").Or(envdetect.Setting{Value: s.stage(), Source: cmp.Or(file, "the default stage")})
 	if profile := c.Setting("--aws-profile", "$AWS_"+strings.ToUpper(stage.Value)+"_PROFILE"); profile.Value != "" {
-		return staged(c, account(c, profile), stage)
+		return staged(account(c, profile), stage)
 	}
 	configured := envdetect.Setting{Value: s.expand(textAt(s.config, "provider", "profile")), Source: file}
-	t := staged(c, account(c, configured), stage)
+	t := staged(account(c, configured), stage)
 	if configured.Value != "" && c.Setting("$AWS_PROFILE", "$AWS_ACCESS_KEY_ID").Value != "" {
 		// In osls the shell's credentials beat the file's. Other builds may rank them otherwise, so both count.
-		return target.All(t, staged(c, account(c, envdetect.Setting{}), stage))
+		return target.All(t, staged(account(c, envdetect.Setting{}), stage))
 	}
 	return t
 }

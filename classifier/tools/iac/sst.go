@@ -21,12 +21,12 @@ var sst = &tool.Tool{
 		inDotenv := envdetect.Setting{Value: dotenv.Load(c.View, ".env").Getenv("SST_STAGE"), Source: ".env"}
 		saved, _ := c.View.ReadFile(file)
 		stage := typed.Or(inDotenv).Or(envdetect.Setting{Value: strings.TrimSpace(saved), Source: file})
-		return staged(c, account(c, c.Setting("--profile")), stage)
+		return staged(account(c, c.Setting("--profile")), stage)
 	},
 	Rules: []tool.Rule{
 		{Verbs: "secret|secrets list|get", Impact: tool.Read, PrintsSecret: true, Does: "prints secrets"},
 		{Verbs: "diff|build|init|install|add|upgrade|types|telemetry|tunnel|diagnostic|cert, state export|list", Impact: tool.Read},
-		{Verbs: "deploy|dev|start", Impact: tool.Write, Does: "deploys the app", Resources: provider.None},
+		{Verbs: "deploy|dev|start", Impact: tool.Write, MayDestroy: true, Does: "deploys the app", Resources: provider.None},
 		{Verbs: "secret|secrets set|remove|load", Impact: tool.Write, Does: "changes a secret", Resources: provider.None},
 		{Verbs: "refresh|unlock|bootstrap, state remove|repair|edit", Impact: tool.Write},
 		{Verbs: "remove", Impact: tool.Destructive, Does: "deletes all the resources of the app"},

@@ -28,13 +28,14 @@ func withStageParameter(t target.Target, value, source string) target.Target {
 
 // staged adds the stage that a command names to its credentials. Where all that
 // is known of those is that they are the default ones, the stage decides alone.
-func staged(c *tool.Call, credentials target.Target, stage envdetect.Setting) target.Target {
+func staged(credentials target.Target, stage envdetect.Setting) target.Target {
 	if stage.Value == "" {
 		return credentials
 	}
 	named := slices.ContainsFunc(credentials.Clues, func(clue target.Clue) bool { return clue.Kind != target.AWSProfile || clue.Value != "default" })
-	if !named && credentials.Doubt == "" && c.Scene().Place(credentials).Tier == target.Unknown {
-		credentials = target.Target{Label: stage.Value}
+	t := credentials.With(target.Stage, stage.Value, stage.Source)
+	if named {
+		return t
 	}
-	return credentials.With(target.Stage, stage.Value, stage.Source)
+	return t.Otherwise(target.Target{Label: stage.Value})
 }

@@ -6,6 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
@@ -53,6 +54,7 @@ var terraformCLI = &tool.Tool{
 			"terraform workspace select flagship && terraform workspace select trial && terraform destroy",
 			"terraform -chdir=a workspace select flagship && terraform -chdir=b destroy",
 			"terraform workspace new review-12",
+			`TF_CLI_ARGS_apply="-var commit=$(pick)" terraform apply`,
 			"terraform apply -var-file env/staging.tfvars -var name=prod-like",
 			"terraform plan -destroy -out=p && terraform apply p",
 		},
@@ -84,6 +86,7 @@ var terraformCLI = &tool.Tool{
 			"terraform apply -var-file=env/prod.tfvars",
 			"TF_VAR_environment=production terraform apply",
 			"terraform apply drafts/idea.txt",
+			`TF_CLI_ARGS="$(pick)" terraform apply`,
 			`terraform workspace select "$(pick)" && terraform apply`,
 			`terraform -chdir="$(pick)" destroy`,
 			"AWS_PROFILE=stranger TF_WORKSPACE=dev terraform destroy",
@@ -150,6 +153,14 @@ func noteInit(c *tool.Call) {
 	}
 }
 
+// hidesAFlag reports whether more than a flag's value is unknown among words.
+func hidesAFlag(c *tool.Call, words []string) bool {
+	preset := *c
+	preset.Parse(words)
+	return !view.Known(strings.Join(preset.Operands, "")) ||
+		slices.ContainsFunc(preset.Options, func(option argv.Option) bool { return !view.Known(option.Name) })
+}
+
 // judgeTerraform puts the flags of TF_CLI_ARGS before those in args, which therefore win.
 func judgeTerraform(c *tool.Call, args []string) {
 	verb := c.Operands[:min(len(c.Operands), 1)]
@@ -160,7 +171,7 @@ func judgeTerraform(c *tool.Call, args []string) {
 	for _, name := range []string{"TF_CLI_ARGS_" + strings.ReplaceAll(strings.Join(verb, "_"), "-", "_"), "TF_CLI_ARGS"} {
 		if text := c.View.Getenv(name); text != "" {
 			words, err := shell.Fields(text, func(string) string { return view.Unknown })
-			if err != nil || !view.Known(text) {
+			if err != nil || hidesAFlag(c, words) {
 				c.View = c.View.WithUnreadVariables(name + " cannot be worked out")
 			}
 			preset = append(preset, words...)

@@ -45,7 +45,7 @@ func zappaTarget(c *tool.Call) target.Target {
 	var targets []target.Target
 	for _, stage := range stages {
 		profile := envdetect.Setting{Value: zappaProfile(config, stage), Source: file}
-		targets = append(targets, staged(c, account(c, profile), envdetect.Setting{Value: stage, Source: "Zappa's stage"}))
+		targets = append(targets, staged(account(c, profile), envdetect.Setting{Value: stage, Source: "Zappa's stage"}))
 	}
 	return unlessUnread(c, target.All(targets...), file, err)
 }

@@ -49,9 +49,9 @@ func kopsTarget(c *tool.Call) target.Target {
 	// A cluster's name is a domain, and the name of the context that kops writes.
 	name, scene := kopsCluster(c), c.Scene()
 	t := kube.Target(scene, kube.Settings{Context: name}).With(target.Host, name.Value, name.Source)
-	if strings.HasPrefix(c.Setting("--state", "$KOPS_STATE_STORE").Value, "s3://") && scene.Place(t).Tier != target.Production {
+	if strings.HasPrefix(c.Setting("--state", "$KOPS_STATE_STORE").Value, "s3://") {
 		account := aws.Target(scene, aws.Query{Client: aws.GoSDK})
-		t.Clues = append(t.Clues, account.Clues...)
+		t = t.Perhaps(account).Otherwise(account)
 	}
 	return t
 }
