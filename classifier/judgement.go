@@ -31,12 +31,13 @@ func (w *walk) record(e effect.Effect) {
 		key.command = e.Origin.Text // the person sees each command that they are asked about
 	}
 	e.Times = max(e.Times, 1)
+	again := w.repeating
 	for origin := e.Origin; origin != nil; origin = origin.Parent {
-		e.Times = effect.Multiply(e.Times, origin.Times)
+		e.Times, again = effect.Multiply(e.Times, origin.Times), again || origin.Again
 	}
 	if i, ok := w.seen[key]; ok {
 		earlier := &w.effects[i]
-		if !w.repeating {
+		if !again {
 			earlier.Times = min(earlier.Times+e.Times, effect.Unbounded)
 		}
 		earlier.Backups = append(earlier.Backups, e.Backups...)

@@ -12,6 +12,7 @@ import (
 	"prodgate/classifier/redact"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools"
+	"prodgate/classifier/tools/release"
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
 )
@@ -89,6 +90,9 @@ func (w *walk) Run(inv effect.Invocation) effect.Result {
 				return result
 			}
 		}
+		if publishes := release.Judge(w, inv, name); publishes && declared == nil {
+			return effect.Result{View: inv.View, Stdout: view.Unknown}
+		}
 		result := w.runProgram(inv, declared)
 		w.shared.MayHaveBuilt = w.shared.MayHaveBuilt || declared == nil || declared.Target == nil && !declared.Harmless
 		if failed := w.running[len(w.running)-1].failed; failed != nil && result.Failed == nil {
@@ -117,7 +121,7 @@ func sameVariables(a, b view.View) bool {
 // Declares implements effect.Walk.
 func (w *walk) Declares(inv effect.Invocation) bool {
 	name := tool.ProgramName(inv.Args[0])
-	return tools.Lookup(name) != nil || w.teamTool(inv, name) != nil
+	return tools.Lookup(name) != nil || release.Covers(inv, name) || w.teamTool(inv, name) != nil
 }
 
 // Traits implements effect.Walk.

@@ -50,6 +50,8 @@ type Origin struct {
 	Printers []Invocation `json:"-"`
 	// Guessed marks text that may never run as a command. What it does asks, and is never denied.
 	Guessed bool `json:"-"`
+	// Again marks a further reading of turns that are counted already.
+	Again bool `json:"-"`
 	// Parent is the command that runs this one.
 	Parent *Origin `json:"parent,omitempty"`
 }

@@ -68,18 +68,12 @@ var byName = sync.OnceValue(func() map[string]*tool.Tool {
 })
 
 // Lookup returns the declaration of a program, or nil. A version at the end of
-// the name, as in python3.12, is ignored unless it is declared, and "git-*" covers git-reset.
+// the name, as in python3.12, is ignored unless it is declared.
 func Lookup(name string) *tool.Tool {
 	if t, ok := byName()[name]; ok {
 		return t
 	}
-	if t, ok := byName()[strings.TrimRight(name, "0123456789.-_")]; ok {
-		return t
-	}
-	if stem, _, ok := strings.Cut(name, "-"); ok {
-		return byName()[stem+"-*"]
-	}
-	return nil
+	return byName()[strings.TrimRight(name, "0123456789.-_")]
 }
 
 // ForFolder returns the declaration that covers every script in a folder, given with its final slash, or nil.

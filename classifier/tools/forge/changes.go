@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/git"
+	"prodgate/envdetect/pipeline"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -40,23 +41,37 @@ func change(c *tool.Call, impact effect.Impact, does string, t target.Target) {
 	c.Emit(effect.Effect{Impact: impact, Does: does, OnlyProduction: true, Locate: func() target.Target { return t }})
 }
 
+// push reports a change to a branch or a tag, which lands wherever that is deployed.
+func push(c *tool.Call, does string, p pipeline.Push, source string) {
+	c.Emit(effect.Effect{Impact: tool.Write, Does: does, OnlyProduction: true, Locate: func() target.Target {
+		t := target.Of(p.Kind, p.Name, source)
+		if c.Has("-R", "--repo") { // whose files are not these
+			return t
+		}
+		return target.All(t, pipeline.Target(c.Scene(), p))
+	}})
+}
+
 func changeTag(c *tool.Call, does, tag string) {
 	change(c, tool.Write, tool.Phrase(does, tag), target.Of(target.GitTag, tag, ""))
 }
 
 func changeRelease(c *tool.Call) {
-	does := "publishes or changes the release"
-	if c.Operand(1) == "delete" {
-		does = "deletes the release"
+	switch tag := c.Object(0); c.Operand(1) {
+	case "create", "new":
+		push(c, tool.Phrase("publishes the release", tag), pipeline.Push{Kind: target.GitTag, Name: tag, Release: true}, "")
+	case "delete":
+		changeTag(c, "deletes the release", tag)
+	default:
+		changeTag(c, "changes the release", tag)
 	}
-	changeTag(c, does, c.Object(0))
 }
 
 func changeBranch(c *tool.Call, does string, branch envdetect.Setting) {
 	if branch.Value != "" {
 		does = tool.Phrase(does, branch.Value)
 	}
-	change(c, tool.Write, does, target.Of(target.GitBranch, branch.Value, branch.Source))
+	push(c, does, pipeline.Push{Kind: target.GitBranch, Name: branch.Value}, branch.Source)
 }
 
 // ruinBranch reports the loss of a branch's history or protection, which for
@@ -111,11 +126,12 @@ func configuredBase(c *tool.Call, branch string) envdetect.Setting {
 }
 
 // merge judges a merge by its base, where this line or git's configuration says
-// what that is. Otherwise only the forge knows, and like a push it passes.
+// what that is. Otherwise it is taken for the default branch.
 func merge(c *tool.Call) {
 	named, _ := baseFact.Get(c.View, "")
 	base := envdetect.Setting{Value: named, Source: "the base of the request made on this line"}
-	changeBranch(c, "merges into the base branch", base.Or(configuredBase(c, c.Object(0))))
+	base = base.Or(configuredBase(c, c.Object(0))).Or(defaultBranch(c)).Or(envdetect.Setting{Value: "main", Source: "taken for the default branch"})
+	push(c, tool.Phrase("merges into the branch", base.Value), pipeline.Push{Kind: target.GitBranch, Name: base.Value, Merge: true}, base.Source)
 }
 
 // inEnvironment returns the rule for verbs that change a secret or a variable.

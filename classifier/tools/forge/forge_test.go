@@ -70,8 +70,8 @@ func TestMergeBase(t *testing.T) {
 	m.Expect(effect.Allow, "gh pr merge --squash")
 	m.Expect(effect.Ask, "gh pr merge urgent")
 	m.Write(".git/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/shipping\n")
-	m.Expect(effect.Ask, "gh pr create --fill && gh pr merge --auto", "glab mr create --auto-merge")
-	m.Expect(effect.Allow, "gh pr merge 8", "gh pr create -B trunk && gh pr merge", "gh pr merge 8 --disable-auto")
+	m.Expect(effect.Ask, "gh pr create --fill && gh pr merge --auto", "glab mr create --auto-merge", "gh pr merge 8")
+	m.Expect(effect.Allow, "gh pr create -B trunk && gh pr merge", "gh pr merge 8 --disable-auto")
 }
 
 func TestAliases(t *testing.T) {

@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
+	"prodgate/envdetect/pipeline"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -55,55 +55,15 @@ func (f fields) stages() []target.Clue {
 	return clues
 }
 
-// A workflow is what a file under .github/workflows says of where it deploys.
-type workflow struct {
-	Name string
-	On   yaml.Node
-	Jobs map[string]struct{ Environment yaml.Node }
-}
-
-var workflowFormat = view.Decoded[workflow](yaml.Unmarshal)
-
 // findWorkflow returns the file that a workflow's name, or its file's, stands for.
-func findWorkflow(v view.View, name string) (file string, found workflow, err error) {
-	folder := v.FindUp(".github/workflows")
-	entries, _ := v.ReadDir(folder)
-	for _, entry := range entries {
-		if extension := path.Ext(entry.Name()); folder != "" && (extension == ".yml" || extension == ".yaml") {
-			w, err := workflowFormat.Load(v, path.Join(folder, entry.Name()))
-			if entry.Name() == path.Base(name) || strings.EqualFold(w.Name, name) {
-				return entry.Name(), w, err
-			}
+func findWorkflow(v view.View, name string) (file string, found pipeline.Workflow, err error) {
+	file = path.Base(name)
+	pipeline.Workflows(v, func(candidate string, w pipeline.Workflow, problem error) {
+		if candidate == path.Base(name) || strings.EqualFold(w.Name, name) {
+			file, found, err = candidate, w, problem
 		}
-	}
-	return path.Base(name), workflow{}, nil
-}
-
-func (w workflow) defaults() fields {
-	var on struct {
-		Dispatch struct {
-			Inputs map[string]struct{ Default string }
-		} `yaml:"workflow_dispatch"`
-	}
-	_ = w.On.Decode(&on) // a list of events has no inputs
-	defaults := fields{}
-	for name, input := range on.Dispatch.Inputs {
-		defaults[name] = input.Default
-	}
-	return defaults
-}
-
-func (w workflow) environments(file string) []target.Clue {
-	var clues []target.Clue
-	for _, id := range slices.Sorted(maps.Keys(w.Jobs)) {
-		node := w.Jobs[id].Environment
-		environment := struct{ Name string }{node.Value}
-		_ = node.Decode(&environment) // the short form is the name itself
-		if environment.Name != "" && !strings.Contains(environment.Name, "${{") {
-			clues = append(clues, target.Clue{Kind: target.Stage, Value: environment.Name, Source: "the job " + id + " in " + file})
-		}
-	}
-	return clues
+	})
+	return file, found, err
 }
 
 // runWorkflow judges starting a workflow. One that deploys, and does not say
@@ -111,13 +71,13 @@ func (w workflow) environments(file string) []target.Clue {
 func runWorkflow(c *tool.Call, name string, ref envdetect.Setting, given fields) {
 	file, w, err := findWorkflow(c.View, name)
 	if c.Has("-R", "--repo") {
-		w, err = workflow{}, nil
+		w, err = pipeline.Workflow{}, nil
 	}
-	inputs := w.defaults()
+	inputs := fields(w.Defaults())
 	maps.Copy(inputs, given)
 	stages := inputs.stages()
 	if len(stages) == 0 {
-		stages = w.environments(file)
+		stages = w.Environments(file)
 	}
 	t := target.Of(target.Workflow, file, "").With(target.Workflow, w.Name, file)
 	if path.Ext(file) == "" {

@@ -18,8 +18,8 @@ import (
 
 // A manifest is a package.json.
 type manifest struct {
-	path, name, registry string
-	scripts              map[string]effect.Script
+	path, name string
+	scripts    map[string]effect.Script
 	// variables are those that its scripts are given.
 	variables map[string]string
 	// members are the patterns of its workspaces.
@@ -32,7 +32,7 @@ var (
 		if !gjson.Valid(text) {
 			return m, json.Unmarshal([]byte(text), &struct{}{})
 		}
-		m.name, m.registry = gjson.Get(text, "name").Str, gjson.Get(text, "publishConfig.registry").Str
+		m.name = gjson.Get(text, "name").Str
 		m.variables = map[string]string{"npm_package_name": m.name, "npm_package_version": gjson.Get(text, "version").Str}
 		for name, value := range gjson.Get(text, "config").ForEach {
 			m.variables["npm_package_config_"+name.Str] = value.String()

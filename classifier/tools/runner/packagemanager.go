@@ -8,12 +8,9 @@ import (
 	"strings"
 	"sync"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
-	"prodgate/envdetect"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/shellword"
-	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -89,10 +86,9 @@ func (p packageManager) do(verb string) {
 		"doctor", "licenses":
 		p.Report(tool.Read, "")
 	case "add", "remove", "rm", "uninstall", "un", "update", "up", "upgrade", "link", "unlink", "config", "cache", "store", "dedupe", "prune",
-		"login", "logout", "pm", "set", "get", "pkg", "rebuild", "patch", "import", "fund", "ping", "token", "owner", "dist-tag":
+		"login", "logout", "pm", "set", "get", "pkg", "rebuild", "patch", "import", "fund", "ping", "token", "owner", "dist-tag",
+		"deprecate", "unpublish":
 		// These run no script of the project's.
-	case "deprecate", "unpublish":
-		p.changeRegistry(v, verb)
 	case "":
 		if p.Has("-v") {
 			p.Report(tool.Read, "")
@@ -111,9 +107,6 @@ func (p packageManager) do(verb string) {
 		}
 	case "publish", "pack", "version":
 		p.runLifeCycle(v, "pre"+verb, "prepublishOnly", "prepack", "prepare", verb, "post"+verb)
-		if verb == "publish" {
-			p.changeRegistry(v, verb)
-		}
 	case "run", "run-script", "rum":
 		if name := p.nextWord(); name != "" {
 			p.eachPackage(v, func(v view.View) { p.runNamed(v, name) })
@@ -124,18 +117,6 @@ func (p packageManager) do(verb string) {
 		if p.Name != "npm" || slices.Contains([]string{"test", "start", "stop", "restart"}, verb) {
 			p.eachPackage(v, func(v view.View) { p.runNamed(v, verb) })
 		}
-	}
-}
-
-func (p packageManager) changeRegistry(v view.View, verb string) {
-	p.nextWord() // for the flags that follow the verb
-	found, _ := manifestAt(v)
-	registry := p.Setting("--registry", "$npm_config_registry", "$NPM_CONFIG_REGISTRY").Or(envdetect.Setting{Value: found.registry, Source: "package.json"})
-	if registry.Value != "" && !p.On("--dry-run") {
-		p.Emit(effect.Effect{
-			Impact: tool.Write, Does: "runs " + p.Name + " " + verb + " on a registry", OnlyProduction: true,
-			Locate: func() target.Target { return p.Scene().URL(registry) },
-		})
 	}
 }
 

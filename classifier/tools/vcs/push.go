@@ -6,10 +6,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
+	"prodgate/envdetect/pipeline"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -20,6 +22,14 @@ type update struct {
 	// kinds has both GitBranch and GitTag if the name may be either.
 	kinds           []target.Kind
 	forces, deletes bool
+}
+
+// likeliestKind takes a name that may be either for a tag if it looks like a version.
+func (u update) likeliestKind() target.Kind {
+	if version := strings.TrimPrefix(u.name, "v"); version != "" && unicode.IsDigit(rune(version[0])) {
+		return u.kinds[len(u.kinds)-1]
+	}
+	return u.kinds[0]
 }
 
 var (
@@ -221,7 +231,12 @@ func (p push) report(u update) {
 			}
 		}
 	}
-	e.Locate = func() target.Target { return t }
+	e.Locate = func() target.Target {
+		if !p.isHome() || u.deletes && !isBranch {
+			return t
+		}
+		return target.All(t, pipeline.Target(p.Scene(), pipeline.Push{Kind: u.likeliestKind(), Name: u.name}))
+	}
 	p.Emit(e)
 }
 

@@ -1,0 +1,61 @@
+package pipeline_test
+
+import (
+	"testing"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/testbed"
+)
+
+const workflowFile = ".github/workflows/ci.yml"
+
+var deployments = []struct {
+	file, text  string
+	asks, quiet []string
+}{
+	{workflowFile, "on: [push]\njobs:\n  check: {steps: [{run: make test}, {run: npx prisma migrate deploy}]}\n", nil, []string{"git push origin main", "gh pr merge 3"}},
+	{
+		workflowFile, "on: push\njobs:\n  gate: {if: \"github.ref == 'refs/heads/main' && !cancelled()\"}\n  out: {needs: gate, environment: {name: Production}}\n",
+		[]string{"git push origin HEAD:main", "gh pr merge 3 --squash", "glab mr merge 3"}, []string{"git push origin work", "gh pr create -f -B work && gh pr merge"},
+	},
+	{
+		workflowFile, "on: {push: {branches: [main, next]}}\njobs:\n  out:\n    environment: ${{ github.ref_name == 'next' && 'prod' || 'qa' }}\n",
+		[]string{"git push origin next"}, []string{"git push origin main"},
+	},
+	{
+		workflowFile, "on: {push: {tags: ['v[0-9]+.*', '!*-rc']}}\njobs:\n  out: {steps: [{run: npm publish}]}\n",
+		[]string{"git tag v12.1 && git push --tags", "gh release create v1.2"}, []string{"git push origin main", "git push origin tag v1.2-rc"},
+	},
+	{workflowFile, "on: {release: {types: [published]}}\njobs:\n  out: {steps: [{uses: pypa/gh-action-pypi-publish@v1}]}\n", []string{"gh release create 7"}, []string{"git push origin tag 7"}},
+	{workflowFile, "on: push\njobs:\n  out: {steps: [{run: flyctl deploy}]}\n", []string{"git push origin main"}, []string{"git push origin work"}},
+	{workflowFile, "on: push\njobs:\n  out: {steps: [{run: flyctl deploy -a store-staging}]}\n  site: {steps: [{uses: actions/deploy-pages@v4}]}\n", nil, []string{"git push origin main"}},
+	{workflowFile, "on: workflow_dispatch\njobs:\n  out: {environment: production}\n", nil, []string{"git push origin main"}},
+	{
+		".gitlab-ci.yml", "stages: [a]\n.base: {script: [./go]}\nout:\n  extends: .base\n  environment: production\n  rules: [{if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH}, {if: $CI_COMMIT_TAG, when: manual}]\n",
+		[]string{"git push origin main"}, []string{"git push origin work", "git push origin tag v1"},
+	},
+	{".netlify/state.json", `{"siteId": "a"}`, []string{"git push origin main"}, []string{"git push origin work"}},
+}
+
+func TestPushesThatDeploy(t *testing.T) {
+	for _, d := range deployments {
+		m := testbed.New(t)
+		m.Write(".git/HEAD", "ref: refs/heads/work\n")
+		m.Write(".git/refs/heads/main", "1111111111111111111111111111111111111111\n")
+		m.Write(d.file, d.text)
+		m.Expect(effect.Ask, d.asks...)
+		m.Expect(effect.Allow, d.quiet...)
+	}
+}
+
+func FuzzPipelines(f *testing.F) {
+	m := testbed.New(f)
+	m.Write(".git/HEAD", "ref: refs/heads/main\n")
+	m.Write(workflowFile, "")
+	for _, d := range deployments {
+		f.Add(d.text)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		testbed.NoFault(t, m, testbed.Writing(workflowFile, text)+testbed.Writing(".gitlab-ci.yml", text)+"git push origin main")
+	})
+}
