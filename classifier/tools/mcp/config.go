@@ -23,9 +23,9 @@ import (
 type server struct {
 	name, file string
 	// args are the command that starts it, unless it is reached at url.
-	args         []string
-	url, envFile string
-	env          map[string]string
+	args                  []string
+	url, envFile, headers string
+	env                   map[string]string
 	// doubt, for a server that no file lists, names a file that could not be read.
 	doubt string
 }
@@ -69,6 +69,7 @@ func serversIn(path string, tables ...gjson.Result) []server {
 		// Strings of a result share its memory, and the rest of the file is not worth keeping.
 		for name, entry := range gjson.Parse(strings.Clone(table.Raw)).Map() {
 			s := server{name: name, file: path, env: map[string]string{}, envFile: entry.Get("envFile").String()}
+			s.headers = entry.Get("headers").Raw + entry.Get("http_headers").Raw
 			s.url = cmp.Or(entry.Get("url").String(), entry.Get("httpUrl").String())
 			for _, arg := range append(entry.Get("command").Array(), entry.Get("args").Array()...) {
 				s.args = append(s.args, arg.String())

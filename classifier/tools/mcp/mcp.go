@@ -35,7 +35,7 @@ func Judge(walk effect.Walk, inv effect.Invocation, serverName, toolName, input 
 		c.server, c.inv.View = s.started(inv.View, project)
 		c.inv.Args, c.inv.Origin = []string{toolName}, &effect.Origin{Text: s.name + " " + toolName + " " + input}
 		c.family = c.findFamily()
-		if !c.judgeAsProgram() && !c.judgeCommand() && !c.judgeSQL() && !c.judgeRequest() {
+		if c.exception() != 0 || !c.judgeCode() && !c.judgeAsProgram() && !c.judgeCommand() && !c.judgeSQL() && !c.judgeRequest() {
 			c.judgeName()
 		}
 	}
@@ -52,7 +52,7 @@ func (c *call) report(e effect.Effect) {
 }
 
 func (c *call) judgeSQL() bool {
-	texts := c.texts("sql", "sql_statement", "sql_statements", "sql_query", "migration_sql")
+	texts := c.texts("sql", "sql_statement", "sql_statements", "sql_query", "migration_sql", "suggested_sql_statements")
 	if len(texts) == 0 && c.family.isInfrastructure() && !c.speaks("mongo", "redis", "elastic", "opensearch") &&
 		lexicon.Set("sql psql query execute exec run migration statement transaction").HasAny(c.words...) && !("docs search graphql " + telemetry).HasAny(c.words...) {
 		texts = c.texts("query", "queries", "statement", "statements", "query_string", "q", "text", "script")
@@ -63,7 +63,7 @@ func (c *call) judgeSQL() bool {
 	if len(texts) == 0 || lexicon.Set("format lint validate parse").HasAny(c.words...) {
 		return false
 	}
-	if lexicon.Set("explain plan").HasAny(c.words...) && !c.isOn("analyze") {
+	if lexicon.Set("explain plan").HasAny(c.words...) && !c.analyzes() {
 		return false
 	}
 	connection, _ := c.connection()

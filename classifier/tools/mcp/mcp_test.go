@@ -86,7 +86,7 @@ var calls = map[effect.Verdict][]string{
 		`cloud get_or_create_role {}`,
 		`cloud cache_delete_many {"keys": ["a"]}`,
 		`cloud manage_aws_glue_connection_types {"operation": "deregister"}`,
-		`neon complete_query_tuning {}`,
+		`neon complete_query_tuning {"applyChanges": true}`,
 		`terraform action_run {"run_action": "apply"}`,
 		`admin graphql_query {"query": "mutation { refund(id: 7) { ok } }"}`,
 		`billing create_refund {}`,

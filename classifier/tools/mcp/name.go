@@ -16,6 +16,8 @@ import (
 const (
 	// sessionWords only open or close the server's own connection.
 	sessionWords lexicon.Set = "connect disconnect reconnect"
+	// measures end the name of a tool that reports a figure.
+	measures lexicon.Set = "rate latency time requests errors count"
 	// vagueVerbs count only where no other verb stands beside them: query_logs, but not query_delete.
 	vagueVerbs lexicon.Set = `query view check status info watch diff plan preview resolve export download scan ping whoami tail detect help
 		monitor index label tag link batch call release snapshot backup commit schedule archive share new up down rollout generate format package`
@@ -56,6 +58,8 @@ func (c *call) impactOfName() effect.Impact {
 	words, pipeline := c.action(), c.arguments["pipeline"].Raw
 	storesResult := strings.Contains(pipeline, `"$out"`) || strings.Contains(pipeline, `"$merge"`)
 	switch mutations, _ := request.Mutations(c.text("query")); {
+	case c.exception() != 0:
+		return c.exception()
 	case len(mutations) > 0 && slices.Contains(words, "graphql"):
 		return effect.Write
 	case c.isOn("dry_run"), !storesResult && (reads(words) || changesOnlyTheSession(words)):
@@ -73,7 +77,8 @@ func reads(words []string) bool {
 	verb, ending := verbAt(words), lastOf(words, 1)
 	if verb < 0 {
 		closesTicket := slices.Contains(words, "resolve") && lexicon.Set("case incident issue alert").HasAny(words...)
-		return !closesTicket && (sessionWords.HasAny(words...) || slices.ContainsFunc(words, func(word string) bool {
+		ofSession := sessionWords.HasAny(words...) && !lexicon.Set("source repo repository domain user account").HasAny(words...)
+		return !closesTicket && (ofSession || measures.HasAny(ending...) || slices.ContainsFunc(words, func(word string) bool {
 			return lexicon.SenseOf(word) == lexicon.Shows || lexicon.SenseOf(word) == lexicon.Reads
 		}))
 	}

@@ -42,6 +42,8 @@ func (c *call) judgeAsProgram() bool {
 		c.run("redis-cli", c.words[len(c.words)-1], c.text("key", "name"))
 	case c.family == kubernetes && slices.Contains(lastOf(c.words, 1), "context") && lexicon.Set("set use switch").HasAny(c.action()...):
 		c.run("kubectl", "config", "use-context", c.text("name", "context"))
+	case c.family == kubernetes && snakeCase(c.tool) == "kubectl_rollout":
+		c.run(append(c.onCluster("kubectl"), "rollout", c.text("sub_command"), c.text("resource_type"), c.text("name"))...)
 	case c.family == kubernetes:
 		return c.judgeAsKubectl()
 	case c.family == forge:
@@ -100,10 +102,6 @@ func (c *call) judgeAsLocalChange() bool {
 	case strings.HasPrefix(name, "migrate_") && c.speaks("prisma"):
 		c.inv.View = c.inv.View.Chdir(c.text("project_cwd"))
 		c.run("prisma", "migrate", strings.TrimPrefix(name, "migrate_"))
-	case name == "execute_code" && (c.server.name == "ide" || c.speaks("jupyter")): // a notebook's kernel
-		c.run("python3", "-c", c.text("code"))
-	case name == "tinker": // Laravel Boost
-		c.run("artisan", "tinker", "--execute", c.text("code"))
 	default:
 		return false
 	}

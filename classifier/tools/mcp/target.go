@@ -104,7 +104,7 @@ func (c *call) locate() target.Target {
 	case microsoft:
 		return azure.CLI(scene, c.setting("subscription", "subscription_id"))
 	case hosting:
-		app := c.setting("project_ref", "project_id", "project", "app", "app_name", "site_id")
+		app := c.setting("project_ref", "project_id", "project", "app", "app_name", "site_id", "service_id", "postgres_id", "workspace_name")
 		if t = target.Of(target.App, app.Value, app.Source); app.Value == "" && c.server.url == "" {
 			t = c.address(scene) // one that a team runs itself, as Argo CD
 		}
@@ -117,7 +117,9 @@ func (c *call) locate() target.Target {
 	}
 	if c.family != general {
 		t = t.With(target.Stage, stage.Value, stage.Source).With(target.Database, name.Value, name.Source)
-	} else if c.speaks("stripe") && c.speaks("k_live_") {
+	} else if c.isOn("livemode") {
+		t = t.With(target.Stage, "live", "the argument livemode")
+	} else if c.speaks("k_live_") || strings.Contains(c.server.headers, "k_live_") {
 		t = t.With(target.Stage, "live", "the server's key")
 	}
 	t.Doubt = cmp.Or(t.Doubt, c.server.doubt)
@@ -125,7 +127,10 @@ func (c *call) locate() target.Target {
 }
 
 func (c *call) awsProfile() envdetect.Setting {
-	return c.setting("profile", "profile_name").Or(c.variable("AWS_API_MCP_PROFILE_NAME"))
+	// Of the proxy's several profiles, the first is the default.
+	proxied := c.variable("AWS_MCP_PROXY_PROFILES")
+	proxied.Value, _, _ = strings.Cut(strings.TrimSpace(proxied.Value), " ")
+	return c.setting("aws_profile").Or(proxied).Or(c.setting("profile", "profile_name")).Or(c.variable("AWS_API_MCP_PROFILE_NAME"))
 }
 
 func (c *call) cluster() kube.Settings {
