@@ -1,47 +1,40 @@
 package git
 
 import (
-	"io/fs"
+	"bytes"
+	"crypto/sha1"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
 	"sync"
 
-	"github.com/go-git/go-billy/v5"
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/object"
-	"github.com/go-git/go-git/v5/storage/filesystem"
-	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"prodgate/envdetect/view"
 )
 
-const (
-	maxOpenRepos = 4
-	// maxDecoded bounds the decoded objects that are kept, counted in tree entries.
-	maxDecoded = 200_000
-)
+// maxDecoded bounds the decoded objects that are kept, counted in tree entries.
+const maxDecoded = 100_000
 
-// objects keeps repositories' pack indexes and decoded objects between
-// requests. An object never changes, so nothing here goes stale.
+// objects keeps decoded objects between requests. An object never changes, so nothing here goes stale.
 type objects struct {
-	mu       sync.Mutex // guards all below; go-git's storage is not safe for concurrent use
-	storages map[string]*filesystem.ObjectStorage
-	decoded  map[plumbing.Hash]node
-	weight   int
+	mu      sync.Mutex // guards all below
+	decoded map[plumbing.Hash]node
+	weight  int
 }
 
-var sharedObjects = view.Shared[objects]{New: func() *objects {
-	return &objects{storages: map[string]*filesystem.ObjectStorage{}, decoded: map[plumbing.Hash]node{}}
-}}
+var sharedObjects = view.Shared[objects]{New: func() *objects { return &objects{decoded: map[plumbing.Hash]node{}} }}
 
 // A node is what is needed of a commit, a tag or a tree. The zero node is an
 // object that could not be read, and so holds nothing.
 type node struct {
-	root    plumbing.Hash   // of a commit
-	parents []plumbing.Hash // of a commit
-	tagged  plumbing.Hash   // of a tag
-	entries tree
+	root      plumbing.Hash   // of a commit
+	parents   []plumbing.Hash // of a commit
+	committed int64           // of a commit, in Unix time
+	tagged    plumbing.Hash   // of a tag
+	entries   tree
 }
 
 // A tree is one folder of a commit, by name.
@@ -58,74 +51,141 @@ func (r *Repo) node(hash plumbing.Hash) node {
 	}
 	o := sharedObjects.Get(r.view)
 	o.mu.Lock()
-	defer o.mu.Unlock()
-	if known, ok := o.decoded[hash]; ok {
-		return known
+	decoded, known := o.decoded[hash]
+	o.mu.Unlock()
+	if known {
+		return decoded
 	}
-	encoded, err := o.storage(r.CommonDir).EncodedObject(plumbing.AnyObject, hash)
-	if err != nil { // the packs may have changed since they were listed
-		delete(o.storages, r.CommonDir)
-		if encoded, err = o.storage(r.CommonDir).EncodedObject(plumbing.AnyObject, hash); err != nil {
-			return node{}
-		}
-	}
-	decoded, err := decode(encoded)
-	if err != nil || encoded.Hash() != hash { // a damaged tree could hold itself
+	found, ok := r.object(hash)
+	if !ok {
+		r.incomplete = true
 		return node{}
 	}
-	if o.weight += 1 + len(decoded.entries); o.weight > maxDecoded {
-		o.decoded, o.weight = map[plumbing.Hash]node{}, 1+len(decoded.entries)
+	decoded = decode(found)
+	const weightOfNode = 3
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.weight += weightOfNode + len(decoded.entries); o.weight > maxDecoded {
+		o.decoded, o.weight = map[plumbing.Hash]node{}, weightOfNode+len(decoded.entries)
 	}
 	o.decoded[hash] = decoded
 	return decoded
 }
 
-func (o *objects) storage(commonDir string) *filesystem.ObjectStorage {
-	if o.storages[commonDir] == nil {
-		if len(o.storages) >= maxOpenRepos {
-			clear(o.storages)
+// object returns only what matches its hash: a damaged tree could hold itself.
+func (r *Repo) object(hash plumbing.Hash) (object, bool) {
+	if r.stores == nil {
+		r.addStore(filepath.Join(r.CommonDir, "objects"))
+	}
+	for _, store := range r.stores {
+		found, err := store.read(hash, &r.bases)
+		if err != nil {
+			continue
 		}
-		dir := dotgit.NewWithOptions(sizedFiles{osfs.New(commonDir)}, dotgit.Options{AlternatesFS: osfs.New("/")})
-		o.storages[commonDir] = filesystem.NewObjectStorage(dir, cache.NewObjectLRU(2*cache.MiByte))
-	}
-	return o.storages[commonDir]
-}
-
-// sizedFiles gives its files a Stat. Without one, go-git allocates whatever a
-// damaged pack index claims to hold.
-type sizedFiles struct{ billy.Filesystem }
-
-type sizedFile struct {
-	billy.File
-	in billy.Filesystem
-}
-
-func (s sizedFiles) Open(name string) (billy.File, error) {
-	file, err := s.Filesystem.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return sizedFile{file, s.Filesystem}, nil
-}
-
-func (f sizedFile) Stat() (fs.FileInfo, error) { return f.in.Stat(f.Name()) }
-
-func decode(encoded plumbing.EncodedObject) (node, error) {
-	decoded, err := object.DecodeObject(nil, encoded)
-	if err != nil {
-		return node{}, err
-	}
-	var n node
-	switch found := decoded.(type) {
-	case *object.Commit:
-		n.root, n.parents = found.TreeHash, found.ParentHashes
-	case *object.Tag:
-		n.tagged = found.Target
-	case *object.Tree:
-		n.entries = make(tree, len(found.Entries))
-		for _, entry := range found.Entries {
-			n.entries[entry.Name] = treeEntry{entry.Hash, entry.Mode == filemode.Dir}
+		sum := sha1.New()
+		_, _ = fmt.Fprintf(sum, "%s %d\x00%s", found.kind, len(found.data), found.data)
+		if plumbing.Hash(sum.Sum(nil)) == hash {
+			return found, true
 		}
 	}
-	return n, nil
+	return object{}, false
+}
+
+// An objectStore is a folder of objects.
+type objectStore struct {
+	dir string
+	// packs are paths without their extension.
+	packs []string
+}
+
+// addStore adds a folder of objects, and those that it borrows from.
+func (r *Repo) addStore(dir string) {
+	const maxStores = 16
+	store := objectStore{dir: dir}
+	entries, _ := os.ReadDir(filepath.Join(dir, "pack")) // then only loose objects are found
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), ".idx"); ok && !entry.IsDir() {
+			store.packs = append(store.packs, filepath.Join(dir, "pack", name))
+		}
+	}
+	r.stores = append(r.stores, store)
+	for line := range strings.Lines(readLine(r.view, filepath.Join(dir, "info", "alternates"))) {
+		if len(r.stores) < maxStores {
+			r.addStore(r.view.Chdir(dir).Abs(strings.TrimSpace(line)))
+		}
+	}
+}
+
+func (s objectStore) read(hash plumbing.Hash, bases *baseCache) (object, error) {
+	name := hash.String()
+	if file, err := openRegular(filepath.Join(s.dir, name[:2], name[2:])); err == nil {
+		defer func() { _ = file.Close() }()
+		data, err := inflate(file)
+		header, data, _ := bytes.Cut(data, []byte{0})
+		word, _, _ := strings.Cut(string(header), " ")
+		kind, _ := plumbing.ParseObjectType(word) // with any other, the hash does not match
+		return object{kind, data}, err
+	}
+	for _, path := range s.packs {
+		if offset, found := findPacked(path+".idx", hash); found {
+			file, err := openRegular(path + ".pack")
+			if err != nil {
+				return object{}, err
+			}
+			defer func() { _ = file.Close() }()
+			return pack{file, bases}.read(offset, 0)
+		}
+	}
+	return object{}, os.ErrNotExist
+}
+
+// openRegular never waits for a pipe.
+func openRegular(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil, os.ErrNotExist
+	}
+	return os.Open(path)
+}
+
+func decode(found object) (n node) {
+	text := string(found.data)
+	if found.kind == plumbing.TreeObject {
+		return node{entries: decodeTree(text)}
+	}
+	header, _, _ := strings.Cut(text, "\n\n")
+	for line := range strings.SplitSeq(header, "\n") {
+		switch key, value, _ := strings.Cut(line, " "); {
+		case found.kind == plumbing.TagObject && key == "object":
+			n.tagged = plumbing.NewHash(value)
+		case found.kind != plumbing.CommitObject:
+		case key == "tree":
+			n.root = plumbing.NewHash(value)
+		case key == "parent":
+			n.parents = append(n.parents, plumbing.NewHash(value))
+		case key == "committer":
+			n.committed = signedAt(value)
+		}
+	}
+	return n
+}
+
+// signedAt returns the time in "NAME <EMAIL> TIME ZONE", or 0.
+func signedAt(signature string) int64 {
+	seconds, _, _ := strings.Cut(strings.TrimSpace(signature[strings.LastIndex(signature, ">")+1:]), " ")
+	at, _ := strconv.ParseInt(seconds, 10, 64)
+	return at
+}
+
+func decodeTree(text string) tree {
+	const usualEntrySize = 40
+	entries := make(tree, len(text)/usualEntrySize)
+	for {
+		head, rest, _ := strings.Cut(text, "\x00")
+		mode, name, _ := strings.Cut(head, " ")
+		entry := treeEntry{folder: strings.TrimPrefix(mode, "0") == "40000"}
+		if copy(entry.hash[:], rest) < len(entry.hash) {
+			return entries
+		}
+		entries[name], text = entry, rest[len(entry.hash):]
+	}
 }

@@ -24,6 +24,10 @@ type Repo struct {
 	index   indexFile
 	ignores map[string]ignoreRules // by folder
 	trees   map[treeKey]tree
+	stores  []objectStore
+	bases   baseCache
+	// incomplete is set once an object could not be read, as in a partial clone.
+	incomplete bool
 }
 
 // Find returns the repository that git would use from v's working folder, or nil.
