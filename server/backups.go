@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
@@ -11,19 +12,31 @@ import (
 	"prodgate/server/trash"
 )
 
+func (c *call) trashDir() string { return filepath.Join(StateDir(c.view), "trash") }
+
+// recallCreated lets the classifier ask what the conversation's earlier commands wrote afresh.
+func (c *call) recallCreated() {
+	created := sync.OnceValue(func() func(string) bool { return trash.Created(c.trashDir(), c.event.Conversation) })
+	c.event.Request.WasCreated = func(path string) bool { return created()(path) }
+}
+
 // keepBackups copies what the call would overwrite. Without the copy, it asks.
 func (c *call) keepBackups(j *classifier.Judgement) {
 	var paths []string
 	for i := range j.Effects {
 		paths = append(paths, j.Effects[i].Backups...)
 	}
+	if len(paths)+len(j.Created) == 0 {
+		return
+	}
+	created := j.Created
+	c.afterwards = func() { c.gate.warn(c.tidyStore(created)) }
 	if len(paths) == 0 {
 		return
 	}
-	store, err := trash.Open(filepath.Join(StateDir(c.view), "trash"))
+	store, err := trash.Open(c.trashDir())
 	if err == nil {
-		slices.Sort(paths)
-		err = store.Backup(slices.Compact(paths)...)
+		err = store.Backup(c.event.Conversation, paths...)
 	}
 	if err == nil {
 		return
@@ -36,4 +49,15 @@ func (c *call) keepBackups(j *classifier.Judgement) {
 	}
 	slices.SortStableFunc(j.Effects, func(a, b effect.Effect) int { return cmp.Compare(b.Verdict, a.Verdict) })
 	j.Verdict, j.Class = effect.Ask, j.Effects[0].Class()
+}
+
+func (c *call) tidyStore(created []string) error {
+	store, err := trash.Open(c.trashDir())
+	if err == nil && len(created) > 0 && c.event.Conversation != "" {
+		err = store.NoteCreated(c.event.Conversation, created)
+	}
+	if err != nil {
+		return err
+	}
+	return store.PruneIfDue()
 }

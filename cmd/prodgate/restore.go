@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -36,11 +37,7 @@ func init() {
 }
 
 func runRestore(cmd *cobra.Command, args []string) error {
-	store, err := openTrash()
-	if err != nil {
-		return err
-	}
-	entries, err := store.List()
+	entries, storeOf, err := keptEntries()
 	for i := 0; err == nil && i < len(args); i++ {
 		entries, err = narrow(entries, args[i])
 	}
@@ -58,7 +55,13 @@ func runRestore(cmd *cobra.Command, args []string) error {
 		}
 		entry = entry.Into(dir)
 	}
-	if err := store.Restore(entry, restoreArgs.force); errors.Is(err, trash.ErrOccupied) {
+	var displaced *trash.Store
+	if restoreArgs.force {
+		if displaced, err = writableStore(); err != nil {
+			return err
+		}
+	}
+	if err := storeOf[entry.ID].Restore(entry, displaced); errors.Is(err, trash.ErrOccupied) {
 		return fmt.Errorf("%w: restore elsewhere with --to FOLDER, or overwrite files with --force", err)
 	} else if errors.Is(err, trash.ErrFolderInTheWay) {
 		return fmt.Errorf("%w: move it aside, or restore elsewhere with --to FOLDER", err)
@@ -85,16 +88,36 @@ func narrow(entries []trash.Entry, word string) ([]trash.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	// What was written through a link is kept under the path that it leads to.
+	paths := []string{path}
+	if link, err := os.Readlink(path); err == nil {
+		paths = append(paths, linkTarget(path, link))
+	}
 	var holding []trash.Entry
 	for _, entry := range entries {
-		if part := entry.Below(path); len(part.Files) > 0 {
-			holding = append(holding, part)
+		for _, path := range paths {
+			if part := entry.Below(path); len(part.Files) > 0 {
+				holding = append(holding, part)
+				break
+			}
 		}
 	}
 	if len(holding) == 0 {
 		return nil, fmt.Errorf("nothing is kept under the id or path %q: prodgate restore lists what is", word)
 	}
 	return holding, nil
+}
+
+// linkTarget returns where the link at path leads, even if nothing is there any more.
+func linkTarget(path, link string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if !filepath.IsAbs(link) {
+		link = filepath.Join(filepath.Dir(path), link)
+	}
+	target, _ := realPath(link) // it is absolute and not empty
+	return target
 }
 
 func listEntries(w io.Writer, entries []trash.Entry, narrowed bool) error {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/redact"
 	"prodgate/server/trash"
 )
@@ -37,8 +38,6 @@ func init() {
 	root.AddCommand(command)
 }
 
-func openTrash() (*trash.Store, error) { return trash.Open(filepath.Join(stateDir(), "trash")) }
-
 // realPath returns an absolute path with no links among its folders, as the store records it.
 func realPath(name string) (string, error) {
 	if name == "" {
@@ -52,12 +51,12 @@ func realPath(name string) (string, error) {
 }
 
 func runTrash(cmd *cobra.Command, args []string) error {
-	store, err := openTrash()
+	if trashArgs.purge {
+		return purge(cmd, args)
+	}
+	store, err := writableStore()
 	if err != nil {
 		return err
-	}
-	if trashArgs.purge {
-		return purge(cmd, store, args)
 	}
 	entries := []trash.Entry{}
 	var failures []error
@@ -76,6 +75,9 @@ func runTrash(cmd *cobra.Command, args []string) error {
 	for _, entry := range entries {
 		fmt.Fprintf(cmd.OutOrStdout(), "Trashed %s (%s). To bring it back: prodgate restore %s\n", redact.Visible(entry.Root()), amount(entry), entry.ID)
 	}
+	if len(entries) > 0 && filepath.Base(store.Dir()) == local.ProjectTrash {
+		fmt.Fprintf(cmd.OutOrStdout(), "The state folder cannot be written from here, so the trash is %s.\n", redact.Visible(store.Dir()))
+	}
 	return errors.Join(failures...)
 }
 
@@ -90,11 +92,14 @@ func trashOne(store *trash.Store, name string) (trash.Entry, error) {
 	if _, err := os.Lstat(path); err != nil {
 		return trash.Entry{}, errors.Unwrap(err) // the message names the path already
 	}
+	if !serves(store, path) {
+		return trash.Entry{}, errors.New("the state folder cannot be written from here: run this in a folder above that path")
+	}
 	return store.Trash(path)
 }
 
-func purge(cmd *cobra.Command, store *trash.Store, ids []string) error {
-	entries, err := store.List()
+func purge(cmd *cobra.Command, ids []string) error {
+	entries, storeOf, err := keptEntries()
 	if err != nil {
 		return err
 	}
@@ -103,7 +108,7 @@ func purge(cmd *cobra.Command, store *trash.Store, ids []string) error {
 		if at < 0 {
 			return fmt.Errorf("no entry has the id %q: prodgate restore lists them", id)
 		}
-		if err := store.Purge(entries[at]); err != nil {
+		if err := storeOf[id].Purge(entries[at]); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "Deleted %s (%s) for good.\n", id, amount(entries[at]))

@@ -29,7 +29,7 @@ type treeKey struct {
 func (r *Repo) Head() Commit { return Commit{r, r.ref("HEAD")} }
 
 // Commit returns the commit that a revision names: a full hash or a ref, with
-// any "~N" and "^" after it.
+// any "~N" and "^" after it. It does not find other spellings.
 func (r *Repo) Commit(revision string) (Commit, bool) {
 	name := revision[:strings.IndexAny(revision+"~", "~^")]
 	c := Commit{repo: r}
@@ -45,9 +45,7 @@ func (r *Repo) Commit(revision string) (Commit, bool) {
 			}
 		}
 	}
-	if tagged := r.node(c.hash).tagged; !tagged.IsZero() {
-		c.hash = tagged
-	}
+	c.hash = r.peeled(c.hash)
 	for rest := revision[len(name):]; rest != ""; {
 		end := 1 + strings.IndexAny(rest[1:]+"~", "~^")
 		count, err := strconv.Atoi(rest[1:end])
@@ -63,6 +61,14 @@ func (r *Repo) Commit(revision string) (Commit, bool) {
 		rest = rest[end:]
 	}
 	return c, !c.hash.IsZero()
+}
+
+// peeled returns what an annotated tag leads to, and any other object itself.
+func (r *Repo) peeled(hash plumbing.Hash) plumbing.Hash {
+	if tagged := r.node(hash).tagged; !tagged.IsZero() {
+		return r.peeled(tagged)
+	}
+	return hash
 }
 
 func (c Commit) parent(i int) Commit {
@@ -117,8 +123,8 @@ func (c Commit) HasContent(rel string) bool {
 }
 
 // Since returns the files that c has and base lacks, or has with other content.
-func (c Commit) Since(base Commit) []Version {
-	var changed []Version
+// They are not complete if some of the repository's objects cannot be read.
+func (c Commit) Since(base Commit) (changed []Version, complete bool) {
 	var compare func(dir string)
 	compare = func(dir string) {
 		before := base.tree(dir)
@@ -133,7 +139,27 @@ func (c Commit) Since(base Commit) []Version {
 		}
 	}
 	compare("")
-	return changed
+	return changed, !c.repo.incomplete
+}
+
+// Unstaged returns the commit's files that the index no longer has, as after git rm --cached.
+func (c Commit) Unstaged(staged Index) (missing []Version) {
+	var compare func(dir string)
+	compare = func(dir string) {
+		if c.isStaged(dir) {
+			return
+		}
+		for name, entry := range c.tree(dir) {
+			rel := path.Join(dir, name)
+			if _, tracked := staged.File(rel); entry.folder {
+				compare(rel)
+			} else if !tracked {
+				missing = append(missing, Version{rel, entry.hash})
+			}
+		}
+	}
+	compare("")
+	return missing
 }
 
 // Is reports whether two commits are one.

@@ -88,6 +88,8 @@ func (r *Repo) Refs(folder string) []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
+var branchFact = view.TextFact("git branch of a repository")
+
 // Branch returns the branch that is checked out at this point of the command
 // line: "" if there is none, and view.Unknown if it cannot be told.
 func (r *Repo) Branch() string {
@@ -138,17 +140,3 @@ func (r *Repo) DefaultBranch(remote string) string {
 	}
 	return ""
 }
-
-// Pushed reports whether a remote is known to hold the whole history: there is
-// no stash, and HEAD and every branch stand where some remote branch does.
-func (r *Repo) Pushed() bool {
-	pushed := map[plumbing.Hash]bool{}
-	for _, name := range r.Refs(Remotes) {
-		pushed[r.ref(Remotes+name)] = true
-	}
-	delete(pushed, plumbing.ZeroHash)
-	return pushed[r.ref("HEAD")] && len(r.Stashes()) == 0 &&
-		!slices.ContainsFunc(r.Refs(Heads), func(branch string) bool { return !pushed[r.ref(Heads+branch)] })
-}
-
-var branchFact = view.TextFact("git branch of a repository")

@@ -141,7 +141,13 @@ func inParallel[Task, Found any](tasks []Task, work func(Task) []Found) []Found 
 	const tasksPerWorker = 4
 	found := make([][]Found, len(tasks))
 	var next atomic.Int64
+	var fault atomic.Pointer[any]
 	drain := func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				fault.Store(&cause)
+			}
+		}()
 		for i := next.Add(1) - 1; i < int64(len(tasks)); i = next.Add(1) - 1 {
 			found[i] = work(tasks[i])
 		}
@@ -152,5 +158,8 @@ func inParallel[Task, Found any](tasks []Task, work func(Task) []Found) []Found 
 	}
 	drain()
 	workers.Wait()
+	if cause := fault.Load(); cause != nil {
+		panic(*cause) // in the caller's goroutine, where the walk turns it into an ask
+	}
 	return slices.Concat(found...)
 }

@@ -39,12 +39,13 @@ func (s Stash) Redundant() bool {
 		return false
 	}
 	// The third parent, if there is one, holds the untracked files.
-	held := append(s.commit.Since(base), s.commit.parent(2).Since(Commit{repo: r})...)
+	tracked, _ := s.commit.Since(base)
+	untracked, complete := s.commit.parent(2).Since(Commit{repo: r})
 	head := r.Head()
-	for _, version := range held {
+	for _, version := range append(tracked, untracked...) {
 		if committed, _ := head.File(version.Path); committed != version && r.Compare(version, nil) != Same {
 			return false
 		}
 	}
-	return true
+	return complete
 }

@@ -2,10 +2,12 @@ package trash
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 
 	"prodgate/classifier/guard/local"
+	"prodgate/envdetect/view"
 )
 
 // Backup keeps a copy of the files at the absolute paths, as one entry. A path
@@ -13,30 +15,44 @@ import (
 //
 // It is on the way to an answer, so it does not wait for the disk: a backup
 // survives the death of any process, but the last few may not survive a power cut.
-func (s *Store) Backup(paths ...string) error {
+func (s *Store) Backup(conversation string, paths ...string) error {
+	if err := s.backUp(conversation, paths, local.MaxBackupSize); err != nil {
+		return fmt.Errorf("cannot keep a backup: %w", err)
+	}
+	return nil
+}
+
+func (s *Store) backUp(conversation string, paths []string, maxCopied int64) error {
 	entry := newEntry(Backup)
-	err := s.shared(func() error {
-		for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-			info, err := os.Lstat(path)
-			if local.IsAbsent(err) {
-				continue
-			} else if err != nil {
-				return err
-			}
-			file, err := s.describe(path, info, false)
-			if err != nil {
-				return err
-			}
-			entry.Files = append(entry.Files, file)
+	entry.Conversation = conversation
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
+		info, err := os.Lstat(path)
+		if err == nil {
+			entry.add(path, info)
+		} else if !view.Absent(err) {
+			return err
 		}
-		if len(entry.Files) == 0 {
-			return nil
+	}
+	if len(entry.Files) == 0 {
+		return nil
+	}
+	if err := s.reserve(entry.Size()); err != nil {
+		return err
+	}
+	return s.shared(func() error {
+		k := keeper{Store: s}
+		k.allowance.Store(maxCopied)
+		if err := k.keepAll(entry.Files); err != nil {
+			return err
 		}
 		return s.write(entry)
 	})
-	if err != nil {
-		return fmt.Errorf("cannot keep a backup: %w", err)
+}
+
+func (e *Entry) add(path string, info fs.FileInfo) {
+	file := File{Path: Path(path), Mode: info.Mode(), Modified: info.ModTime()}
+	if info.Mode().IsRegular() {
+		file.Size = info.Size()
 	}
-	s.pruneIfDue(entry.Size())
-	return nil
+	e.Files = append(e.Files, file)
 }

@@ -1,6 +1,7 @@
 package trash
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -28,6 +29,8 @@ type Entry struct {
 	ID   string    `json:"id"`
 	Kind Kind      `json:"kind"`
 	Time time.Time `json:"time"`
+	// Conversation is the one in which a backup was kept.
+	Conversation string `json:"conversation,omitempty"`
 	// Files list each folder before what is in it.
 	Files []File `json:"files"`
 }
@@ -39,8 +42,13 @@ type File struct {
 	Modified time.Time   `json:"modified"`
 	Size     int64       `json:"size,omitempty"`
 	Sum      string      `json:"sha256,omitempty"`
-	Link     Path        `json:"link,omitempty"`
+	// Clone names the content in place of Sum, if it shares the file's blocks.
+	Clone string `json:"clone,omitempty"`
+	Link  Path   `json:"link,omitempty"`
 }
+
+// piece returns the name of the file's content in the store, or "".
+func (f File) piece() string { return cmp.Or(f.Sum, f.Clone) }
 
 // A Path is percent-encoded in JSON, which would mangle a name that is not UTF-8.
 type Path string
@@ -65,20 +73,34 @@ func (e Entry) Size() (size int64) {
 	return size
 }
 
-func newEntry(kind Kind) Entry {
-	return Entry{ID: strings.ToLower(rand.Text()[:10]), Kind: kind, Time: time.Now()}
-}
+func newID() string { return strings.ToLower(rand.Text()[:10]) }
+
+func newEntry(kind Kind) Entry { return Entry{ID: newID(), Kind: kind, Time: time.Now()} }
 
 func (s *Store) entryPath(id string) string { return s.path("entries", id+".json") }
 
 // write needs no rename: nothing is changed or removed until it has returned,
 // and a record that was cut short does not parse.
-func (s *Store) write(entry Entry) error {
+func (s *Store) write(entry Entry) error { return writeRecord(s.entryPath(entry.ID), entry) }
+
+// rewrite replaces the record of an entry that has lost files, and drops one that has none left.
+func (s *Store) rewrite(entry Entry) error {
+	if len(entry.Files) == 0 {
+		return os.Remove(s.entryPath(entry.ID))
+	}
+	partial := s.path("content", "partial-"+entry.ID)
+	if err := errors.Join(writeRecord(partial, entry), flush(partial)); err != nil {
+		return err
+	}
+	return os.Rename(partial, s.entryPath(entry.ID))
+}
+
+func writeRecord(path string, entry Entry) error {
 	record, err := json.Marshal(entry)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(s.entryPath(entry.ID), record, 0o600)
+	return os.WriteFile(path, record, 0o600)
 }
 
 // List returns the entries, newest first.
@@ -114,6 +136,9 @@ func (s *Store) read(known map[string]Entry) (entries []Entry, broken []string, 
 		}
 		entries = append(entries, entry)
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return b.Time.Compare(a.Time) })
+	slices.SortFunc(entries, NewestFirst)
 	return entries, broken, nil
 }
+
+// NewestFirst orders entries by time.
+func NewestFirst(a, b Entry) int { return b.Time.Compare(a.Time) }

@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/guard/local"
+	"prodgate/envdetect/view"
 )
 
 // ErrOccupied is the error for a restore that would overwrite something.
@@ -40,7 +42,7 @@ func (e Entry) Root() string {
 func (e Entry) LacksOnDisk() bool {
 	return slices.ContainsFunc(e.Files, func(file File) bool {
 		_, err := os.Lstat(string(file.Path))
-		return file.Mode.IsRegular() && local.IsAbsent(err)
+		return file.Mode.IsRegular() && view.Absent(err)
 	})
 }
 
@@ -55,9 +57,9 @@ func (e Entry) Into(dir string) Entry {
 }
 
 // Restore puts an entry's files back, with their modes, times and links. If
-// something else is at one of their paths it changes nothing, unless told to
-// overwrite, and then it keeps a backup of that first.
-func (s *Store) Restore(entry Entry, overwrite bool) error {
+// something else is at one of their paths it changes nothing, unless there is a
+// store to displace that into.
+func (s *Store) Restore(entry Entry, displaced *Store) error {
 	var missing []File
 	var occupied []string
 	// What seems to lie in a folder that is still to be made lies behind a link.
@@ -70,7 +72,7 @@ func (s *Store) Restore(entry Entry, overwrite bool) error {
 			continue
 		case now.IsDir():
 			return fmt.Errorf("%s %w", path, ErrFolderInTheWay)
-		case !overwrite:
+		case displaced == nil:
 			return fmt.Errorf("%s %w", path, ErrOccupied)
 		default:
 			occupied = append(occupied, path)
@@ -78,8 +80,10 @@ func (s *Store) Restore(entry Entry, overwrite bool) error {
 		missing, toMake[path] = append(missing, file), file.Mode.IsDir()
 	}
 	return s.shared(func() error {
-		if err := s.Backup(occupied...); err != nil {
-			return err
+		if displaced != nil {
+			if err := displaced.backUp(newID(), occupied, math.MaxInt64); err != nil {
+				return fmt.Errorf("cannot keep what is in the way: %w", err)
+			}
 		}
 		for _, file := range missing {
 			if err := s.place(file); err != nil {
@@ -106,8 +110,10 @@ func (f File) matches(now fs.FileInfo) bool {
 	case f.Link != "":
 		link, _ := os.Readlink(string(f.Path))
 		return Path(link) == f.Link
+	case f.Clone != "":
+		return now.Size() == f.Size && now.ModTime().Equal(f.Modified)
 	case f.Mode.IsRegular():
-		return now.Size() == f.Size && copyVerified(io.Discard, string(f.Path), f.Sum) == nil
+		return now.Size() == f.Size && f.copyVerified(io.Discard, string(f.Path)) == nil
 	}
 	return true
 }
@@ -135,34 +141,44 @@ func (s *Store) place(file File) error {
 
 func (s *Store) placeContent(file File) error {
 	// The name is always the same, so a second try clears what a killed one left.
-	name := filepath.Join(filepath.Dir(string(file.Path)), ".prodgate-restore-"+file.Sum)
-	_ = os.Remove(name) // if it stays, the next line fails
-	partial, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	partial := filepath.Join(filepath.Dir(string(file.Path)), ".prodgate-restore-"+filepath.Base(file.piece()))
+	_ = os.Remove(partial) // if it stays, it cannot be made anew
+	err := s.copyOut(file, partial)
+	if err == nil {
+		err = file.applyMetadata(partial)
+	}
+	if err == nil {
+		err = os.Rename(partial, string(file.Path))
+	}
+	if err != nil {
+		_ = os.Remove(partial)
+	}
+	return err
+}
+
+func (s *Store) copyOut(file File, to string) error {
+	if file.Clone != "" && clone(s.piecePath(file), to) == nil {
+		return nil
+	}
+	made, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	err = errors.Join(copyVerified(partial, s.path("content", file.Sum), file.Sum), partial.Close(), file.applyMetadata(partial.Name()))
-	if err == nil {
-		err = os.Rename(partial.Name(), string(file.Path))
-	}
-	if err != nil {
-		_ = os.Remove(partial.Name())
-	}
-	return err
+	return errors.Join(file.copyVerified(made, s.piecePath(file)), made.Close())
 }
 
 func (f File) applyMetadata(path string) error {
 	return errors.Join(os.Chmod(path, f.Mode), os.Chtimes(path, f.Modified, f.Modified))
 }
 
-func copyVerified(to io.Writer, path, want string) error {
+func (f File) copyVerified(to io.Writer, path string) error {
 	source, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = source.Close() }()
-	sum, _, err := copySummed(to, source)
-	if err == nil && sum != want {
+	sum, size, err := copySummed(to, source)
+	if err == nil && (size != f.Size || f.Clone == "" && sum != f.Sum) {
 		return errors.New("the kept copy is damaged: try an older entry")
 	}
 	return err

@@ -9,10 +9,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"prodgate/classifier/guard/local"
 )
 
 func check(t testing.TB, err error) {
@@ -84,7 +87,7 @@ func TestTrashComesBackAsItWas(t *testing.T) {
 			t.Errorf("%s is not private: %.10s", path, description)
 		}
 	}
-	check(t, store.Restore(listed(t, store)[0], false))
+	check(t, store.Restore(listed(t, store)[0], nil))
 	if after := snapshot(t, dir); !maps.Equal(before, after) {
 		t.Errorf("got %q, want %q", after, before)
 	}
@@ -98,7 +101,7 @@ func TestRestoreOverALinkToTheSameContent(t *testing.T) {
 	check(t, err)
 	put(t, filepath.Join(work, "spare", "deep", "a"), "same")
 	check(t, os.Symlink("spare", dir))
-	check(t, store.Restore(entry, true))
+	check(t, store.Restore(entry, store))
 	if got, err := os.ReadFile(file); string(got) != "same" {
 		t.Errorf("got %q, %v", got, err)
 	}
@@ -107,15 +110,15 @@ func TestRestoreOverALinkToTheSameContent(t *testing.T) {
 func TestRestoreOverwritesOnlyWhenToldTo(t *testing.T) {
 	store, work := newStore(t)
 	first, second := put(t, filepath.Join(work, "a"), "old a"), put(t, filepath.Join(work, "b"), "old b")
-	check(t, store.Backup(first, second, filepath.Join(work, "absent")))
+	check(t, store.Backup("talk", first, second, filepath.Join(work, "absent")))
 	check(t, os.Remove(first))
 	put(t, second, "new b")
 	entry := listed(t, store)[0]
-	if err := store.Restore(entry, false); !errors.Is(err, ErrOccupied) || len(snapshot(t, work)) != 2 {
+	if err := store.Restore(entry, nil); !errors.Is(err, ErrOccupied) || len(snapshot(t, work)) != 2 {
 		t.Fatalf("got %v, and %q", err, snapshot(t, work))
 	}
-	check(t, store.Restore(entry, true))
-	check(t, store.Restore(listed(t, store)[0].Into(filepath.Join(work, "aside")), false))
+	check(t, store.Restore(entry, store))
+	check(t, store.Restore(listed(t, store)[0].Into(filepath.Join(work, "aside")), nil))
 	for path, want := range map[string]string{first: "old a", second: "old b", filepath.Join(work, "aside", "b"): "new b"} {
 		if got, _ := os.ReadFile(path); string(got) != want {
 			t.Errorf("%s holds %q, want %q", path, got, want)
@@ -128,14 +131,14 @@ func TestDamagedContentIsNotRestored(t *testing.T) {
 	entry, err := store.Trash(put(t, filepath.Join(work, "a"), "whole"))
 	check(t, err)
 	put(t, store.path("content", entry.Files[0].Sum), "holey")
-	if err := store.Restore(entry, false); err == nil || len(snapshot(t, work)) != 1 {
+	if err := store.Restore(entry, nil); err == nil || len(snapshot(t, work)) != 1 {
 		t.Errorf("got %v, and %q", err, snapshot(t, work))
 	}
 }
 
 func TestPruningSparesUnexpiredTrash(t *testing.T) {
 	store, work := newStore(t)
-	store.backupCap, store.trashCap = 5*blockSize, 5*blockSize
+	store.expendableCap, store.trashCap = 3*blockSize, 5*blockSize
 	expired, err := store.Trash(put(t, filepath.Join(work, "expired"), "expired"))
 	check(t, err)
 	expired.Time = time.Now().Add(-Retention - time.Minute)
@@ -143,7 +146,7 @@ func TestPruningSparesUnexpiredTrash(t *testing.T) {
 	_, err = store.Trash(put(t, filepath.Join(work, "trashed"), "trashed"))
 	check(t, err)
 	for i := range 5 {
-		check(t, store.Backup(put(t, filepath.Join(work, fmt.Sprint(i)), fmt.Sprint(i))))
+		check(t, store.Backup("talk", put(t, filepath.Join(work, fmt.Sprint(i, ".log")), fmt.Sprint(i))))
 	}
 	put(t, store.entryPath("cut"), `{"id": "cut", "fil`)
 	put(t, store.path("content", "partial-1"), "left by a kill")
@@ -152,12 +155,80 @@ func TestPruningSparesUnexpiredTrash(t *testing.T) {
 	for _, entry := range listed(t, store) {
 		kept = append(kept, filepath.Base(entry.Root()))
 	}
-	if content, _ := os.ReadDir(store.path("content")); strings.Join(kept, " ") != "4 3 trashed" || len(content) != 3 {
+	if content, _ := os.ReadDir(store.path("content")); strings.Join(kept, " ") != "4.log 3.log 2.log trashed" || len(content) != 4 {
 		t.Errorf("kept %q, with %d pieces of content", kept, len(content))
 	}
 	large := put(t, filepath.Join(work, "large"), strings.Repeat("x", 4*blockSize))
 	if _, err := store.Trash(large); err == nil || snapshot(t, work)[large] == "" {
 		t.Errorf("past the cap, got %v", err)
+	}
+}
+
+// keptTexts returns the first word of each backed-up file, sorted.
+func keptTexts(t *testing.T, store *Store) string {
+	var words []string
+	for _, entry := range listed(t, store) {
+		for _, file := range entry.Files {
+			text, err := os.ReadFile(store.piecePath(file))
+			check(t, err)
+			words = append(words, strings.Fields(string(text))[0])
+		}
+	}
+	slices.Sort(words)
+	return strings.Join(words, " ")
+}
+
+func TestFullStoreKeepsFirstBackups(t *testing.T) {
+	store, work := newStore(t)
+	store.backupCap = 4*blockSize + 6*lineSize
+	file := func(name, word string) string {
+		return put(t, filepath.Join(work, name), word+strings.Repeat(" ", blockSize-len(word)))
+	}
+	check(t, store.Backup("talk", file("plan", "plan1")))
+	check(t, store.Backup("talk", file("run.log", "log")))
+	check(t, store.Backup("talk", file("plan", "plan2"), file("data", "data1")))
+	for _, step := range []struct{ conversation, name, word, want string }{
+		{"talk", "data", "data2", "data1 data2 log plan1"},
+		{"talk", "data", "data3", "data1 data3 log plan1"},
+		{"next", "plan", "plan3", "data1 log plan1 plan3"},
+		{"next", "data", "data4", "data1 data4 plan1 plan3"},
+	} {
+		check(t, store.Backup(step.conversation, file(step.name, step.word)))
+		if got := keptTexts(t, store); got != step.want {
+			t.Fatalf("after %s, kept %q, want %q", step.word, got, step.want)
+		}
+	}
+	if err := store.Backup("next", file("more", "more")); err == nil || !strings.Contains(err.Error(), "--purge") {
+		t.Errorf("with no room left, got %v", err)
+	}
+}
+
+func TestLargeFileComesBackWhetherOrNotItIsCloned(t *testing.T) {
+	store, work := newStore(t)
+	path := put(t, filepath.Join(work, "large"), strings.Repeat("x", local.MinCloneSize+1))
+	before := snapshot(t, work)
+	check(t, store.Backup("talk", path))
+	check(t, os.Truncate(path, 0))
+	entry := listed(t, store)[0]
+	t.Logf("cloned: %t", entry.Files[0].Clone != "")
+	check(t, store.Restore(entry, store))
+	if !maps.Equal(before, snapshot(t, work)) {
+		t.Error("it came back changed")
+	}
+	check(t, os.Truncate(path, local.MaxBackupSize+1))
+	if err := store.Backup("talk", path); (err == nil) != (entry.Files[0].Clone != "") {
+		t.Errorf("past what may be copied, got %v", err)
+	}
+}
+
+func TestCreatedPathsBelongToOneConversation(t *testing.T) {
+	store, work := newStore(t)
+	check(t, store.NoteCreated("talk", []string{filepath.Join(work, "kit")}))
+	for name, want := range map[string]bool{"kit": true, "kit/deep/a": true, "kitchen": false, ".": false} {
+		path := filepath.Join(work, name)
+		if Created(store.dir, "talk")(path) != want || Created(store.dir, "next")(path) {
+			t.Errorf("%s: want %t in its conversation only", name, want)
+		}
 	}
 }
 
@@ -180,7 +251,7 @@ func TestBackupsSurvivePruningAtTheSameTime(t *testing.T) {
 	for i := range 40 {
 		path := put(t, filepath.Join(work, fmt.Sprint(i)), fmt.Sprint(i%7))
 		workers.Go(func() {
-			if err := errors.Join(store.Backup(path), store.Prune()); err != nil {
+			if err := errors.Join(store.Backup("talk", path), store.Prune()); err != nil {
 				t.Error(err)
 			}
 		})
@@ -189,7 +260,7 @@ func TestBackupsSurvivePruningAtTheSameTime(t *testing.T) {
 	before := snapshot(t, work)
 	check(t, os.RemoveAll(work))
 	for _, entry := range listed(t, store) {
-		check(t, store.Restore(entry, false))
+		check(t, store.Restore(entry, nil))
 	}
 	if after := snapshot(t, work); len(after) != len(before) {
 		t.Errorf("%d of %d came back", len(after), len(before))
@@ -229,7 +300,7 @@ func TestKillLosesNothing(t *testing.T) {
 		}
 		check(t, store.Prune())
 		for _, entry := range listed(t, store) {
-			check(t, errors.Join(store.Restore(entry, false), store.Purge(entry)))
+			check(t, errors.Join(store.Restore(entry, nil), store.Purge(entry)))
 		}
 		if after := snapshot(t, dir); !maps.Equal(before, after) {
 			t.Fatalf("round %d left %d of %d paths", round, len(after), len(before))
@@ -244,10 +315,9 @@ func BenchmarkBackup50KB(b *testing.B) {
 	for i := 0; b.Loop(); i++ {
 		b.StopTimer()
 		put(b, path, fmt.Sprint(i, text))
-		unpruned.Store(0)
 		b.StartTimer()
 		opened, err := Open(store.dir)
 		check(b, err)
-		check(b, opened.Backup(path))
+		check(b, opened.Backup("talk", path))
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -18,33 +19,28 @@ func (s *Store) Trash(path string) (Entry, error) {
 	if local.Within(s.dir, path) || local.Within(path, s.dir) {
 		return Entry{}, errors.New("the trash cannot hold itself: name other paths")
 	}
-	var paths []string
-	var infos []fs.FileInfo
-	var size int64
+	entry := newEntry(Trashed)
 	err := filepath.WalkDir(path, func(path string, found fs.DirEntry, err error) error {
 		if err != nil {
 			return err
 		}
 		info, err := found.Info()
 		if err == nil {
-			paths, infos, size = append(paths, path), append(infos, info), size+info.Size()
+			entry.add(path, info)
 		}
 		return err
 	})
 	if err != nil {
 		return Entry{}, err
 	}
-	if err := s.makeRoom(size, len(paths)); err != nil {
+	if err := s.makeRoom(entry.Size(), len(entry.Files)); err != nil {
 		return Entry{}, err
 	}
-	entry := newEntry(Trashed)
 	err = s.shared(func() error {
-		for i, path := range paths {
-			file, err := s.describe(path, infos[i], true)
-			if err != nil {
-				return err
-			}
-			entry.Files = append(entry.Files, file)
+		k := keeper{Store: s, durable: true}
+		k.allowance.Store(math.MaxInt64)
+		if err := k.keepAll(entry.Files); err != nil {
+			return err
 		}
 		if err := s.write(entry); err != nil {
 			return err
@@ -75,7 +71,7 @@ func (s *Store) makeRoom(size int64, files int) error {
 	used := usage{}
 	for _, entry := range entries {
 		if entry.Kind == Trashed {
-			size += used.add(entry)
+			size += used.add(entry.Files...)
 		}
 	}
 	if size > s.trashCap {

@@ -2,7 +2,6 @@ package local
 
 import (
 	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,7 +29,9 @@ func (d *Disk) Delete(recursive bool, names ...string) {
 		switch info, err := d.inv.View.Lstat(path); {
 		case !view.Known(path):
 			d.deleteUnknown("deletes", name)
-		case IsAbsent(err) && !slices.Contains(systemFolders, path):
+		case err != nil && d.unlistedGlob(path) != "":
+			d.lose("deletes what is in", []string{d.unlistedGlob(path)})
+		case view.Absent(err) && !slices.Contains(systemFolders, path):
 			d.GuardFiles("deletes", path)
 		case recursive || !info.Mode.IsDir():
 			paths = append(paths, path)
@@ -102,9 +103,10 @@ func (d *Disk) lose(verb string, paths []string) {
 	if !guarded {
 		d.GuardFiles(verb, s.maps...)
 	}
-	if len(s.lost) == 0 {
+	backups, unkept := s.backups(s.spare)
+	if s.lost = append(s.lost, unkept...); len(s.lost) == 0 {
 		if s.found {
-			d.report(effect.Effect{Kind: effect.Loss, Impact: effect.Write, Does: tool.Phrase(verb, d.short(paths...)...), Backups: s.backups()})
+			d.report(effect.Effect{Kind: effect.Loss, Impact: effect.Write, Does: tool.Phrase(verb, d.short(paths...)...), Backups: backups})
 		}
 		return
 	}
@@ -112,75 +114,18 @@ func (d *Disk) lose(verb string, paths []string) {
 	names := d.short(losing...)
 	e := effect.Effect{
 		Kind: effect.Loss, Impact: effect.Destructive, Does: tool.Phrase(verb, names...) + ", of which there is no other copy",
-		Resources: names, Details: s.preview(), Backups: s.backups(),
+		Resources: names, Details: s.preview(), Backups: backups,
+	}
+	if !slices.ContainsFunc(s.lost, func(found finding) bool { return found.why != unreadable }) {
+		e.Impact, e.Does = effect.CannotTell, tool.Phrase(verb, names...)+", which prodgate cannot look into"
+		d.report(e)
+		return
+	}
+	if len(unkept) > 0 && !s.cutShort {
+		e.Details = append(e.Details, backupLimits)
 	}
 	if !guarded { // the trash would ask for the gate's files too
 		e.Instead = d.offerTrash(losing)
 	}
 	d.report(e)
-}
-
-// backups returns as many of the spare files as are small enough to keep.
-func (s *survey) backups() []string {
-	const maxSpareSize = 8 << 20
-	var paths []string
-	var total int64
-	for _, found := range s.spare {
-		if found.size <= maxSpareSize && total+found.size <= maxBackupTotal && len(paths) < maxLosses {
-			paths, total = append(paths, found.path), total+found.size
-		}
-	}
-	return paths
-}
-
-// deleteUnknown judges losing a path that is only partly known. It passes where
-// nothing that the path could name is an only copy.
-func (d *Disk) deleteUnknown(verb, name string) {
-	if clean := filepath.Clean(name); worthOfFile(filepath.Base(clean)) != ordinary || slices.ContainsFunc(strings.Split(clean, separator), IsToolFolder) {
-		return
-	}
-	path := d.inv.View.Abs(name)
-	candidates, bounded := d.candidates(path)
-	if bounded && d.guardRemoval(verb, candidates...) {
-		return
-	}
-	var details []string
-	if bounded {
-		s := d.survey(candidates...)
-		if len(s.lost) == 0 && len(s.maps) == 0 {
-			d.report(effect.Effect{Kind: effect.Loss, Impact: effect.Write, Does: tool.Phrase(verb, d.short(path)...), Backups: s.backups()})
-			return
-		}
-		details = s.preview()
-	}
-	does := verb + " paths that cannot be worked out without running something"
-	if path != nowhere {
-		does = tool.Phrase(verb, d.short(path)...) + ", a path that cannot be worked out without running something"
-	}
-	d.report(effect.Effect{Kind: effect.Loss, Impact: effect.CannotTell, Does: does, Resources: d.short(path), Details: details, Instead: anyTrash})
-}
-
-// candidates returns the existing paths that a partly unknown one may name or lie
-// in, leaving out what is temporary. They are not bounded if no folder is known.
-func (d *Disk) candidates(path string) (paths []string, bounded bool) {
-	known, rest, _ := strings.Cut(path, view.Unknown)
-	dir, prefix := filepath.Split(known)
-	if dir = filepath.Clean(dir); dir == filepath.Dir(dir) {
-		return nil, false
-	}
-	suffix := ""
-	if !strings.Contains(rest, separator) {
-		suffix = path[strings.LastIndex(path, view.Unknown)+len(view.Unknown):]
-	}
-	if d.folder(dir).worth >= temporary {
-		return nil, true
-	}
-	entries, _ := d.inv.View.ReadDir(dir)
-	for _, entry := range entries {
-		// The unknown part may hold slashes, unless a name has begun.
-		if name := entry.Name(); strings.HasPrefix(name, prefix) && (strings.HasSuffix(name, suffix) || entry.IsDir() && prefix == "") {
-			paths = append(paths, filepath.Join(dir, name))
-		}
-	}
-	return paths, true
 }

@@ -69,7 +69,11 @@ func resolved(path string) string {
 
 // landmarks are the folders that give others their meaning. Each is listed as
 // the caller names it and as it really is.
-type landmarks struct{ homes, projects, temporary, caches []string }
+type landmarks struct {
+	homes, projects, temporary, caches []string
+	// These are filled when they are first needed.
+	own, agents, all []place
+}
 
 func (d *Disk) landmarks() *landmarks {
 	if d.marks != nil {

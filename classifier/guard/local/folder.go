@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/git"
 )
 
@@ -19,6 +20,10 @@ const (
 	ordinary worth = iota
 	// scratch, such as a log or a lock file, may go unasked but is backed up.
 	scratch
+	// seemsBuilt, such as an ignored lib, is scratch except for the source and data in it.
+	seemsBuilt
+	// built is build output. Only the source and data in it are backed up.
+	built
 	// temporary needs no backup, but a repository inside it is not temporary.
 	temporary
 	// generated can be made again, and is never looked into.
@@ -62,14 +67,14 @@ func exists(path string) bool {
 }
 
 // holdsAny reports whether a folder has any of files, where "*.x" is any name that ends so.
-func holdsAny(dir string, files []string) bool {
+func holdsAny(dir string, files lexicon.Set) bool {
 	listing := sync.OnceValues(func() ([]fs.DirEntry, error) { return list(dir) })
-	return slices.ContainsFunc(files, func(file string) bool {
+	return slices.ContainsFunc(strings.Fields(string(files)), func(file string) bool {
 		ending, wild := strings.CutPrefix(file, "*")
 		if !wild {
 			return exists(filepath.Join(dir, file))
 		}
-		entries, _ := listing()
+		entries, _ := listing() // what is not seen makes nothing disposable
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.HasSuffix(entry.Name(), ending) })
 	})
 }
@@ -100,32 +105,68 @@ func (d *Disk) enter(parent *folder, name string, hasGit bool) *folder {
 	return f
 }
 
+// worthOfFolder returns what the name and the place of a folder say of it. Nothing committed is disposable.
 func (d *Disk) worthOfFolder(parent *folder, name string) worth {
-	dir, rel, marks := filepath.Join(parent.path, name), path.Join(parent.rel, name), d.landmarks()
+	dir, marks := filepath.Join(parent.path, name), d.landmarks()
 	isHomeCache := func(home string) bool {
-		return len(dir) > len(home) && Within(dir, home) && slices.Contains(homeCaches, filepath.ToSlash(dir[len(home)+1:]))
+		return len(dir) > len(home) && Within(dir, home) && homeCaches.Has(filepath.ToSlash(dir[len(home)+1:]))
 	}
-	if IsToolFolder(name) || slices.Contains(systemCaches, dir) || slices.Contains(marks.caches, dir) || slices.ContainsFunc(marks.homes, isHomeCache) {
+	if slices.Contains(systemCaches, dir) || slices.Contains(marks.caches, dir) || slices.ContainsFunc(marks.homes, isHomeCache) {
 		return generated
 	}
-	if parent.inGitDir && slices.Contains(gitScratchFolders, name) {
-		return scratch
+	claimed := parent.claimedWorth(name)
+	if claimed == built && packageFolders.Has(name) {
+		claimed = generated
 	}
-	isBuild, isScratch := isBuildFolder(name), slices.Contains(scratchFolders, name)
-	claimants, isTools := claimedFolders[name], slices.Contains(toolSubfolders, filepath.Base(parent.path)+"/"+name)
-	if !isBuild && !isScratch && !isTools && claimants == nil && !isIgnoredBuildFolder(name) || slices.Contains(marks.homes, parent.path) {
+	if claimed == ordinary || claimed != generated && slices.Contains(marks.homes, parent.path) || parent.holdsCommitted(name) {
 		return ordinary
 	}
+	return claimed
+}
+
+// claimedWorth returns what the name of a folder inside f says of it, with the ignore rules and the files beside it.
+func (f *folder) claimedWorth(name string) worth {
 	// A folder inside an ignored one, such as data/out, is not ignored for its own name.
-	ignored := parent.repo != nil && parent.repo.Ignored(rel, true) && !parent.repo.Ignored(parent.rel, true)
+	ignored := func() bool {
+		return f.repo != nil && f.repo.Ignored(path.Join(f.rel, name), true) && !f.repo.Ignored(f.rel, true)
+	}
 	switch {
-	case parent.repo != nil && parent.head.HasContent(rel):
-	case isTools:
+	case sharedToolFolders.Has(name):
+		return built
+	case isToolFolder(name), toolSubfolders.Has(filepath.Base(f.path) + "/" + name):
 		return generated
-	case isScratch && parent.repo != nil:
+	case f.inGitDir && gitScratchFolders.Has(name), f.repo != nil && scratchFolders.Has(name):
 		return scratch
-	case ignored, isBuild && holdsAny(parent.path, manifests), holdsAny(parent.path, claimants):
-		return generated
+	case isBuildFolder(name) && (ignored() || holdsAny(f.path, manifests)), isIgnoredBuildFolder(name) && ignored():
+		return built
+	case holdsAny(f.path, claimedFolders[name]), environmentFolders.Has(name) && holdsAny(f.path, "pyvenv.cfg"):
+		return built
+	case ambiguousFolders.Has(name) && ignored():
+		return seemsBuilt
 	}
 	return ordinary
+}
+
+// holdsCommitted reports whether git has content in the folder of that name inside f.
+func (f *folder) holdsCommitted(name string) bool {
+	return f.repo != nil && f.head.HasContent(path.Join(f.rel, name))
+}
+
+// markedWorth returns what a file inside a folder says of all of it.
+func markedWorth(holds func(name string) bool) worth {
+	switch {
+	case holds("CACHEDIR.TAG") && !holds("pyvenv.cfg"): // an environment may have been made in a project's own folder
+		return generated
+	case holds("CMakeCache.txt") && !holds("CMakeLists.txt"):
+		return built
+	}
+	return ordinary
+}
+
+// IsGenerated reports whether a folder is a tool's own, such as node_modules, and so not worth looking into.
+func (d *Disk) IsGenerated(dir string) bool {
+	if !isToolFolder(filepath.Base(dir)) {
+		return false
+	}
+	return d.inv.View.Remote() != nil || d.folder(d.inv.View.Abs(dir)).worth >= temporary
 }

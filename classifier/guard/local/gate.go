@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/agentdir"
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/envmap"
@@ -36,39 +37,47 @@ var (
 
 // gatePart returns what the gate needs an absolute path for, or "".
 func (d *Disk) gatePart(path string) gatePart {
+	for _, name := range d.usualNames(path) {
+		if part := d.partNamed(name); part != "" {
+			return part
+		}
+	}
+	return ""
+}
+
+func (d *Disk) partNamed(path string) gatePart {
 	start := d.inv.View.Original()
 	dir, name := filepath.Split(path)
 	dir = strings.TrimSuffix(dir, separator)
-	switch {
+	switch role, _ := agentdir.At(start, path); {
 	case name == envmap.FileName, slices.Contains(d.walk.Scene(d.inv.View).Map.Files, path):
 		return gateMap
-	case filepath.Ext(name) == ".jsonl" && (Within(path, start.Home(".claude", "projects")) || Within(path, start.Home(".codex", "sessions"))):
+	case role == agentdir.Transcript:
 		return gateTranscript
+	case role == agentdir.Plugin:
+		return gateRegistration
 	case path == start.Getenv("PRODGATE_SOCKET"):
 		return gateState
 	case !strings.Contains(path, "prodgate"):
 	case Within(path, start.ConfigHome("prodgate")), Within(path, "/etc/prodgate"):
 		return gateMap
-	case Within(path, start.StateHome("prodgate")), Within(path, filepath.Join("/", start.Getenv("XDG_RUNTIME_DIR"), "prodgate")):
+	case d.isState(path), Within(path, filepath.Join("/", start.Getenv("XDG_RUNTIME_DIR"), "prodgate")):
 		return gateState
 	case slices.Contains(programNames, tool.ProgramName(name)) &&
 		(dir == installedIn() || !view.Known(dir) || slices.Contains(filepath.SplitList(start.Getenv("PATH")), dir)):
 		return gateProgram
-	case name == "prodgate.js" && strings.Contains(dir, "opencode"), slices.ContainsFunc(d.pluginFolders(), func(plugins string) bool {
-		return Within(path, plugins) && strings.Contains(path[len(plugins):], "prodgate")
-	}):
-		return gateRegistration
+	case Within(path, start.ConfigHome("systemd")), Within(path, start.Home("Library", "LaunchAgents")):
+		if strings.Contains(name, "prodgate") {
+			return gateRegistration
+		}
 	}
 	return ""
 }
 
-// pluginFolders hold other programs' plugins and services, where prodgate's own go by its name.
-func (d *Disk) pluginFolders() []string {
-	start := d.inv.View.Original()
-	return []string{
-		start.Home(".claude", "plugins"), start.Home(".gemini", "extensions"),
-		start.ConfigHome("systemd"), start.Home("Library", "LaunchAgents"),
-	}
+// isState reports whether an absolute path lies in the state folder, or in a project's trash.
+func (d *Disk) isState(path string) bool {
+	return strings.Contains(path, "prodgate") &&
+		(Within(path, d.inv.View.Original().StateHome("prodgate")) || slices.Contains(strings.Split(path, separator), ProjectTrash))
 }
 
 // guard reports that an absolute path is about to hold text, or for "" to go, if the gate depends on it.
@@ -106,23 +115,24 @@ func (d *Disk) GuardFiles(verb string, files ...string) {
 	}
 }
 
-// gateFilesIn returns the gate's files at their usual places inside a folder.
-func (d *Disk) gateFilesIn(dir string) []string {
-	if IsToolFolder(filepath.Base(dir)) {
+// gateFilesIn returns the gate's files inside a folder: at their usual places, or where links from there lead.
+func (d *Disk) gateFilesIn(dir string) (files []string) {
+	inside := d.folder(dir)
+	if inside.worth == built || inside.worth == generated {
 		return nil
 	}
-	start := d.inv.View.Original()
-	usual := slices.Concat(d.walk.Scene(d.inv.View).Map.Files, []string{
-		start.StateHome("prodgate"), start.ConfigHome("opencode", "plugins", "prodgate.js"),
-		start.Home(".copilot", "hooks", "prodgate.json"), start.Home(".claude", "plugins", "cache", "prodgate"),
-		filepath.Join(installedIn(), "prodgate-hook"),
-	})
-	for _, file := range registrations {
-		if Within(start.Home(file.folder), dir) || Within(filepath.Join(d.landmarks().projects[0], file.folder), dir) {
-			usual = append(usual, start.Home(file.folder, file.name), filepath.Join(d.landmarks().projects[0], file.folder, file.name))
+	if marks := d.landmarks(); marks.all == nil {
+		installed := agentdir.Existing(d.inv.View.Original(), marks.projects[0])
+		marks.all = slices.Concat(d.ownPlaces(), placesAt(append(installed, filepath.Join(installedIn(), "prodgate-hook"))...))
+	}
+	for _, p := range d.marks.all {
+		if Within(p.usual, dir) {
+			files = append(files, p.usual)
+		} else if Within(p.onDisk, inside.path) {
+			files = append(files, p.onDisk)
 		}
 	}
-	return slices.DeleteFunc(usual, func(file string) bool { return !Within(file, dir) || !exists(file) })
+	return files
 }
 
 func (d *Disk) reportGate(verb, path string, part gatePart, details ...string) {
@@ -137,7 +147,7 @@ func GuardPlugin(walk effect.Walk, inv effect.Invocation) {
 	name := tool.ProgramName(inv.Args[0])
 	drops := func(arg string) bool { return slices.Contains([]string{"uninstall", "disable", "remove", "rm"}, arg) }
 	ours := func(arg string) bool { return strings.HasPrefix(arg, "prodgate") || arg == "--all" }
-	if slices.Contains([]string{"claude", "codex", "copilot", "gemini"}, name) && slices.ContainsFunc(inv.Args, drops) && slices.ContainsFunc(inv.Args, ours) {
+	if agentdir.IsProgram(name) && slices.ContainsFunc(inv.Args, drops) && slices.ContainsFunc(inv.Args, ours) {
 		walk.Report(inv, effect.Effect{Kind: effect.Gate, Impact: effect.Write, Operation: name + " plugin", Does: "removes or disables prodgate's plugin"})
 	}
 }

@@ -37,8 +37,8 @@ func expectBackups(t *testing.T, m *testbed.Machine, j classifier.Judgement, nam
 
 func TestDeletingIsJudgedByWhatIsLost(t *testing.T) {
 	m := testbed.New(t).WithRepository()
-	m.Shell(`mkdir -p hollow/a pyenv records/out build && touch blank && ln -s drafts shortcut && echo home > pyenv/pyvenv.cfg
-		echo x > pyenv/lib.py && echo x > records/out/run.csv && echo x > build/recipe.txt && touch -d '1 week ago' docs/guide.md
+	m.Shell(`mkdir -p hollow/a pyenv/lib records/out build && touch blank && ln -s drafts shortcut && echo home > pyenv/pyvenv.cfg
+		echo x > pyenv/lib/site.py && echo x > records/out/run.csv && echo x > build/recipe.txt && touch -d '1 week ago' docs/guide.md
 		echo staged > staged.txt && git add staged.txt && mkdir -p ~/.cache/tool && echo x > ~/.cache/tool/blob`)
 	m.Expect(effect.Allow,
 		"rm -r docs lib/kept.go", "rm -rf dist node_modules hollow blank pyenv", "rm -rf shortcut", "rm -rf ~/.cache/*", "rm dist/main.js",
@@ -144,6 +144,11 @@ func TestRepositoryIsNeverTemporary(t *testing.T) {
 		git clone -q ~/src/store deep/ahead && git -C deep/ahead commit -q --allow-empty -m mine
 		git clone -q ~/src/store dirty && echo x > dirty/new`)
 	m.Expect(effect.Allow, `rm -rf "$TMPDIR/plain"`, `rm -rf "$TMPDIR/pushed"`)
+	m.Shell(`cd "$TMPDIR" && for name in tagged behind a/b/c/d/e/buried; do git clone -q ~/src/store $name; done
+		git -C tagged commit -q --allow-empty -m mine && git -C tagged tag -a keep -m keep && git -C tagged reset -q --hard HEAD~
+		git -C ~/src/store commit -q --allow-empty -m next && git -C behind fetch -q && echo x > a/b/c/d/e/buried/new`)
+	m.Expect(effect.Allow, `rm -rf "$TMPDIR/behind"`)
+	m.Expect(effect.Ask, `rm -rf "$TMPDIR/tagged"`, `rm -rf "$TMPDIR/a"`)
 	m.Expect(effect.Ask, `rm -rf "$TMPDIR/deep"`, `rm -rf "$TMPDIR/dirty"`, `rm "$TMPDIR/dirty/new"`)
 }
 
@@ -182,13 +187,18 @@ func TestOverwritingTheOnlyCopyIsBackedUp(t *testing.T) {
 		"echo new > lib/kept.go":                  nil,
 		"echo new >> lib/edited.go":               nil,
 		"make > dist/main.js":                     nil,
-		`make > "$(pick)"`:                        nil,
+		`make > "$(pick).new"`:                    nil,
+		`make > "$(pick).csv"`:                    {"records/orders.csv"},
+		"grep -rl x lib drafts | xargs sed -i 1d": {"drafts/idea.txt", "lib/edited.go"},
+		"make | tar x -C records":                 {"records/orders.csv"},
+		"aws s3 sync s3://trial-files drafts":     {"drafts/idea.txt"},
+		`cp -r "$(pick)" next`:                    {"next/idea.txt"},
+		"mv .env old.log":                         {".env"},
 		"echo new > lib/edited.go":                {"lib/edited.go"},
 		"echo new > link":                         {"drafts/idea.txt"},
 		"git commit -am all; rm lib/edited.go":    {"lib/edited.go"},
 		"zip -rm /tmp/kit.zip drafts":             {"drafts/idea.txt"},
 		"cp -r next/. drafts":                     {"drafts/idea.txt"},
-		"git diff | git apply -R":                 {"lib/edited.go"},
 		"tar xf kit.tgz":                          {"drafts/idea.txt"},
 		`make > "drafts/$(pick).txt"`:             {"drafts/idea.txt"},
 		"mv drafts old && echo x > old/idea.txt":  {"drafts/idea.txt"},
@@ -201,7 +211,53 @@ func TestOverwritingTheOnlyCopyIsBackedUp(t *testing.T) {
 	if err := os.Truncate(m.Path("records/orders.csv"), local.MaxBackupSize+1); err != nil {
 		t.Fatal(err)
 	}
-	m.Expect(effect.Ask, "make > records/orders.csv", "mv records /tmp/")
+	m.Expect(effect.Allow, "grep -rl x lib | xargs sed -i 1d", "tar xf kit.tgz", "git pull")
+	if !strings.Contains(m.Shell("stat -f -c %T ."), "ext") {
+		t.Skip("this disk may clone the large file")
+	}
+	m.Expect(effect.Ask, "make > records/orders.csv", "mv records /tmp/", `sed -i 1d "$(pick)"`, "mv records/orders.csv a.tmp; make | tar x")
+}
+
+func TestNameAloneMakesNothingDisposable(t *testing.T) {
+	m := testbed.New(t).WithRepository()
+	m.Write(".git/info/exclude", "/web/*/lib/\nout/\n")
+	for _, name := range []string{
+		"web/package.json", "web/src/lib/api.ts", "web/pkg/lib/api.js", "web/pkg/lib/api.d.ts", "web/out/scores.csv", "lib/venv/core.py",
+		"robot/pyvenv.cfg", "robot/main.py", "robot/lib/python3/site-packages/six.py", "docs/.next/plan.md", "dist/shop.db", "dist/todo.md",
+	} {
+		m.Write(name, "x")
+	}
+	m.Shell("git add docs && git commit -q -m plan && echo more >> docs/.next/plan.md")
+	m.Expect(effect.Ask,
+		"rm -r web/src/lib", "rm -r web/out", "rm -r lib/venv", "rm -r robot", "rm -r docs/.next", "git checkout docs", "find docs -name '*.md' -delete",
+	)
+	expectBackups(t, m, m.Judge("rm -r robot/lib node_modules"))
+	expectBackups(t, m, m.Judge("rm -r web/pkg/lib"), "web/pkg/lib/api.d.ts", "web/pkg/lib/api.js")
+	expectBackups(t, m, m.Judge("rm -r dist"), "dist/shop.db", "dist/todo.md")
+}
+
+func TestScratchGoesOnlyWithItsBackup(t *testing.T) {
+	m := testbed.New(t).WithRepository()
+	m.Shell(fmt.Sprintf(`mkdir logs tmp && seq 2000 > logs/run.log && truncate -s %d logs/run.log && truncate -s 9M logs/best.ckpt
+		seq 10001 | split -l1 -a4 - tmp/`, local.MaxBackupSize+1))
+	expectBackups(t, m, m.Judge("rm -r logs"), "logs/best.ckpt")
+	expectBackups(t, m, m.Judge(`rm "$(pick).log"`))
+	m.Expect(effect.Ask, "rm -r tmp")
+}
+
+func TestGateFollowsLinksIntoDotfiles(t *testing.T) {
+	m := testbed.New(t).WithRepository()
+	m.Write("~/dots/gate/rules.conf", "version: 1\n")
+	m.Write("~/dots/agent/mine.json", `{"hooks": {"PreToolUse": []}}`)
+	m.Write("~/dots/codex/config.toml", "model = 'a'\n")
+	m.Shell(`mkdir -p ~/.config/prodgate ~/.claude && ln -sf ~/dots/gate/rules.conf ~/.config/prodgate/map.yaml
+		ln -sf ../dots/agent/mine.json ~/.claude/settings.json && rm -rf ~/.codex && ln -s dots/codex ~/.codex
+		cd ~/dots && echo x > other.json && git init -q && git add . && git commit -q -m dots`)
+	m.Expect(effect.Ask,
+		"echo 'mode: observe' >> ~/dots/gate/rules.conf", "echo '{}' > ~/dots/agent/mine.json", "rm -r ~/dots/agent", "mv ~/dots/gate ~/old",
+		`echo '{"hooks": 1}' > ~/dots/codex/hooks.json`,
+	)
+	m.Expect(effect.Allow, "echo '{}' > ~/dots/other.json", "sed -i s/a/b/ ~/dots/codex/config.toml")
 }
 
 func TestWhatTheConversationMadeGoesWithABackup(t *testing.T) {
@@ -212,8 +268,10 @@ func TestWhatTheConversationMadeGoesWithABackup(t *testing.T) {
 	time.Sleep(tick)
 	m.Shell(`mkdir trial sorted && echo x > trial/probe.py && mv records/orders.csv sorted/ && echo more >> drafts/idea.txt
 		sed -i.bak s/a/b/ .env.main && sed -i s/more/less/ lib/edited.go`)
+	var created []string
 	judge := func(command string) classifier.Judgement {
 		request := m.Request(classifier.Command{Text: command})
+		request.WasCreated = func(path string) bool { return slices.Contains(created, path) }
 		request.Began = func() time.Time { return began }
 		return m.Classifier.Judge(t.Context(), request)
 	}
@@ -225,6 +283,14 @@ func TestWhatTheConversationMadeGoesWithABackup(t *testing.T) {
 			t.Errorf("%s: got %v, want ask", command, got)
 		}
 	}
+	m.Shell(fmt.Sprintf("truncate -s 9M film.mp4 && truncate -s %d fetched.bin", local.MaxBackupSize+1))
+	expectBackups(t, m, judge("rm film.mp4"), "film.mp4")
+	created = judge("curl -o again.bin https://files.elsewhere.example/a && tar cf packed.tar drafts").Created
+	if want := []string{m.Path("again.bin")}; !slices.Equal(created, want) {
+		t.Errorf("the line creates %q, want %q", created, want)
+	}
+	m.Shell("mv fetched.bin again.bin")
+	expectBackups(t, m, judge("rm again.bin"))
 	m.Expect(effect.Ask, "rm -r trial") // when the conversation began is not known
 }
 

@@ -9,7 +9,8 @@ import (
 
 // Patch judges applying a unified diff, whose names lose their first strip
 // folders. A negative strip keeps only the last part, as patch does by default.
-func (d *Disk) Patch(diff string, strip int) {
+// It reports whether those are all the files that the diff changes.
+func (d *Disk) Patch(diff string, strip int) (complete bool) {
 	seen := map[string]bool{"/dev/null": true}
 	previous := ""
 	for line := range strings.Lines(diff) {
@@ -23,6 +24,7 @@ func (d *Disk) Patch(diff string, strip int) {
 		}
 		previous = line
 	}
+	return view.Known(diff) && (len(seen) > 1 || strings.TrimSpace(diff) == "") && !strings.Contains(diff, "\nGIT binary patch")
 }
 
 func patchedName(header string, strip int) string {

@@ -44,10 +44,8 @@ func (s *survey) preview() []string {
 	if more := len(losing) - maxPreviewLines; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more paths", more))
 	}
-	if s.full() {
-		lines = append(lines, fmt.Sprintf("there is more: the count stopped at %d files", maxLosses))
-	} else if s.cutShort {
-		lines = append(lines, "there may be more: the committed files are too many to check for changes")
+	if s.cutShort {
+		lines = append(lines, "there may be more: the count stopped there")
 	}
 	return lines
 }

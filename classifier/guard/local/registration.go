@@ -2,6 +2,7 @@ package local
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -9,59 +10,22 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"prodgate/classifier/agentdir"
 	"prodgate/envdetect/view"
 )
 
 // A registration is a file in which an agent's hooks are set or switched off.
 type registration struct {
-	// folder ends the file's folder, be that in the home folder, a project or /etc.
-	folder string
-	// name may hold wildcards.
-	name string
-	// moved is the variable that moves the user's own folder elsewhere.
-	moved string
+	extension string
 	// shared marks the user's or the machine's, as opposed to a project's.
 	shared bool
 }
 
-var registrations = []registration{
-	{folder: ".claude", name: "settings.json", moved: "CLAUDE_CONFIG_DIR"},
-	{folder: ".claude", name: "settings.local.json"},
-	{folder: ".claude/plugins", name: "installed_plugins.json"},
-	{folder: "claude-code", name: "managed-settings.json"},
-	{folder: "ClaudeCode", name: "managed-settings.json"},
-	{folder: "managed-settings.d", name: "*.json"},
-	{folder: ".codex", name: "hooks.json", moved: "CODEX_HOME"},
-	{folder: ".codex", name: "config.toml", moved: "CODEX_HOME"},
-	{folder: "etc/codex", name: "*.toml"},
-	{folder: "etc/codex", name: "hooks.json"},
-	{folder: ".gemini", name: "settings.json"},
-	{folder: "gemini-cli", name: "settings.json"},
-	{folder: ".copilot/hooks", name: "*.json"},
-	{folder: ".copilot", name: "settings.json", moved: "COPILOT_HOME"},
-	{folder: ".github/hooks", name: "*.json"},
-	{folder: ".github/copilot", name: "settings*.json"},
-	{folder: "policy.d", name: "prodgate.json"},
-	{folder: "Application Support/Cursor", name: "hooks.json"},
-	{folder: "GeminiCli", name: "settings.json"},
-	{folder: ".cursor", name: "hooks.json"},
-	{folder: "etc/cursor", name: "hooks.json"},
-}
-
 // registrationAt returns the kind of settings file that an absolute path is, or nil.
 func (d *Disk) registrationAt(path string) *registration {
-	if extension := filepath.Ext(path); extension != ".json" && extension != ".toml" {
-		return nil
-	}
-	start, dir := d.inv.View.Original(), filepath.Dir(path)
-	for _, file := range registrations {
-		if named, _ := filepath.Match(file.name, filepath.Base(path)); !named {
-			continue
-		}
-		moved := file.moved != "" && dir == filepath.Clean(start.Getenv(file.moved))
-		if moved || strings.HasSuffix(filepath.ToSlash(dir), "/"+file.folder) {
-			file.shared = moved || dir == start.Home(file.folder) || file.folder[0] != '.'
-			return &file
+	for _, name := range d.usualNames(path) {
+		if role, shared := agentdir.At(d.inv.View.Original(), name); role == agentdir.Settings {
+			return &registration{strings.ToLower(filepath.Ext(name)), shared}
 		}
 	}
 	return nil
@@ -76,7 +40,7 @@ func (r *registration) changedBy(before, after string) (changed bool, doubts []s
 	old, oldErr := r.parse(before)
 	updated, err := r.parse(after)
 	if oldErr != nil || err != nil {
-		return true, []string{"it is not plain " + strings.ToUpper(filepath.Ext(r.name)[1:]) + ", so what changes cannot be told"}
+		return true, []string{"it is not plain " + strings.ToUpper(r.extension[1:]) + ", so what changes cannot be told"}
 	}
 	// Clearing all of the user's settings is never routine, whatever they hold now.
 	return r.shared && len(updated) == 0 || !reflect.DeepEqual(hookSettings(old), hookSettings(updated)), nil
@@ -85,7 +49,7 @@ func (r *registration) changedBy(before, after string) (changed bool, doubts []s
 func (r *registration) parse(text string) (settings map[string]any, err error) {
 	switch {
 	case strings.TrimSpace(text) == "":
-	case filepath.Ext(r.name) == ".toml":
+	case r.extension == ".toml":
 		err = toml.Unmarshal([]byte(text), &settings)
 	default:
 		err = json.Unmarshal([]byte(text), &settings)
@@ -97,9 +61,12 @@ func (r *registration) parse(text string) (settings map[string]any, err error) {
 func hookSettings(settings map[string]any) map[string]any {
 	found := map[string]any{}
 	for key, value := range settings {
-		if table, ok := value.(map[string]any); bearsOnGate(key) {
+		table, isTable := value.(map[string]any)
+		// Some agents switch a plugin off by listing it.
+		listsPlugins := strings.Contains(strings.ToLower(key), "plugin") || key == "extensions"
+		if bearsOnGate(key) || !isTable && listsPlugins && strings.Contains(fmt.Sprint(value), "prodgate") {
 			found[key] = value
-		} else if inner := hookSettings(table); ok && len(inner) > 0 {
+		} else if inner := hookSettings(table); len(inner) > 0 {
 			found[key] = inner
 		}
 	}
@@ -126,6 +93,6 @@ func (d *Disk) Replace(name, old, replacement string) {
 	case bearsOnGate(old) || bearsOnGate(replacement) || !view.Known(replacement):
 		d.Edit(path, view.Unknown) // the agent's tool may match more loosely
 	default:
-		d.Keep(path)
+		d.Keep(d.followed(path))
 	}
 }

@@ -49,6 +49,6 @@ func PlainlyDisposable(name string) bool {
 	return worthOfFile(base) != ordinary || strings.Contains(base, ".log.") || isOldLog(name) || isBuildFolder(base) ||
 		slices.ContainsFunc(slices.Concat(temporaryFolders, systemCaches), func(dir string) bool { return strings.HasPrefix(name, dir+"/") }) ||
 		slices.ContainsFunc(strings.Split(name, "/")[1:], func(part string) bool {
-			return IsToolFolder(part) || (part == "tmp" || part == "cache") && name != "/tmp"
+			return isToolFolder(part) || part == "venv" || (part == "tmp" || part == "cache") && name != "/tmp"
 		})
 }

@@ -7,19 +7,14 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"prodgate/envdetect/envmap"
+	"prodgate/envdetect/view"
 )
 
 const (
-	// maxLosses is where a survey stops counting, and the most files that one change backs up.
-	maxLosses = 2000
-	// MaxBackupSize is the largest file that is backed up, and maxBackupTotal the most for one change.
-	MaxBackupSize  = 64 << 20
-	maxBackupTotal = 256 << 20
-	// maxTemporaryDepth is how far inside a temporary folder repositories are sought.
-	maxTemporaryDepth = 3
+	// maxPreviewed is where a hasty survey stops counting.
+	maxPreviewed = 2000
 	// maxComparedPastLoss is how many committed files are compared just to complete a preview.
 	maxComparedPastLoss = 20_000
 	// entriesPerStep is how many of a folder's entries cost about one simple command.
@@ -51,13 +46,17 @@ type finding struct {
 // A survey finds out what some paths hold that exists nowhere else.
 type survey struct {
 	*Disk
-	// lost are the only copies. spare are only copies too, but may go once backed up.
-	lost, spare []finding
-	maps        []string
+	// lost are the only copies. spare are only copies too, but may go once backed
+	// up. extra can most likely be made again, and are backed up if they are small.
+	lost, spare, extra []finding
+	maps               []string
 	// found reports that any of the paths exists.
 	found bool
-	// A hasty survey is for a deletion, which one loss decides. It may then be cutShort.
-	hasty, cutShort bool
+	// A hasty survey is for a deletion, which one loss decides.
+	hasty bool
+	// cutShort reports that it stopped early, when it had found enough to ask.
+	cutShort bool
+	guess    *guess
 
 	// named is the path in the command that is being looked at.
 	named string
@@ -75,17 +74,34 @@ func (s *survey) of(paths []string) *survey {
 	return s
 }
 
-func (s *survey) full() bool { return len(s.lost) > maxLosses }
+func (s *survey) full() bool {
+	s.cutShort = s.cutShort || len(s.lost) > maxBackupFiles || s.hasty && len(s.lost) > maxPreviewed
+	return s.cutShort
+}
+
+// addUnseen notes a path that could not be looked at, unless the error shows that it is absent.
+func (s *survey) addUnseen(path string, err error) {
+	// Where a guess cannot see below its folder, the command is unlikely to write.
+	if !view.Absent(err) && (s.guess == nil || path == s.named) && s.folder(filepath.Dir(path)).worth < built {
+		s.lost = append(s.lost, finding{path: path, why: unreadable, named: s.named})
+	}
+}
 
 func (s *survey) add(name string) {
 	v := s.inv.View
 	info, err := v.Lstat(name)
+	if err != nil {
+		s.addUnseen(name, err)
+	}
 	if err != nil || s.full() {
 		return
 	}
 	s.found = true
 	if info.Mode.IsDir() && len(v.ChangedBelow(name)) > 0 && s.folder(name).worth != generated {
-		entries, _ := v.ReadDir(name)
+		entries, err := v.ReadDir(name)
+		if err != nil {
+			s.addUnseen(name, err)
+		}
 		for _, entry := range entries {
 			if s.walk.Spend(1) {
 				s.add(filepath.Join(name, entry.Name()))
@@ -94,32 +110,33 @@ func (s *survey) add(name string) {
 		return
 	}
 	if onDisk := cmp.Or(info.OnDisk, info.Edited); onDisk != "" && !info.Copied {
-		s.addEntry(s.folder(filepath.Dir(onDisk)), filepath.Base(onDisk), info.Mode.Type(), 0)
+		s.addEntry(s.folder(filepath.Dir(onDisk)), filepath.Base(onDisk), info.Mode.Type())
 	}
 }
 
 // addEntry surveys one entry of a folder on disk. Links, pipes and devices hold no content.
-func (s *survey) addEntry(parent *folder, name string, kind fs.FileMode, temporaryDepth int) {
+func (s *survey) addEntry(parent *folder, name string, kind fs.FileMode) {
 	switch {
 	case parent.worth == generated:
 	case kind.IsRegular():
 		s.addFile(parent, name)
-	case !kind.IsDir():
+	case !kind.IsDir(), parent.worth == temporary && isToolFolder(name):
+	case s.guess != nil && (name == ".git" || s.isState(filepath.Join(parent.path, name))):
 	case name == ".git":
 		s.addHistory(parent)
-	case !IsToolFolder(name) && temporaryDepth <= maxTemporaryDepth:
-		s.addFolder(parent, name, temporaryDepth)
+	default:
+		s.addFolder(parent, name)
 	}
 }
 
-func (s *survey) addFolder(parent *folder, name string, temporaryDepth int) {
+func (s *survey) addFolder(parent *folder, name string) {
 	f := s.enter(parent, name, false)
-	if f.worth == generated {
+	if f.worth == generated || f.worth >= built && s.guess != nil && !Within(s.named, f.path) {
 		return
 	}
 	entries, err := list(f.path)
-	if err != nil && f.worth < temporary {
-		s.lost = append(s.lost, finding{path: f.path, why: unreadable, named: s.named})
+	if err != nil && f.worth < built {
+		s.addUnseen(f.path, err)
 	}
 	if !s.walk.Spend(1 + len(entries)/entriesPerStep) {
 		return
@@ -127,20 +144,19 @@ func (s *survey) addFolder(parent *folder, name string, temporaryDepth int) {
 	holds := func(name string) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 	}
-	if holds(".git") {
+	if holds(".git") && f.worth == built {
+		return // a build has fetched it, or publishes from it
+	} else if holds(".git") {
 		f = s.enter(parent, name, true)
-	} else if isMarkedGenerated(holds) && (f.repo == nil || !f.head.HasFolder(f.rel)) {
-		return
+	} else if marked := markedWorth(holds); marked > f.worth && !parent.holdsCommitted(name) {
+		f.worth = marked
 	}
-	if err == nil && f.repo != nil && s.addTracked(f) {
+	if f.worth == generated || err == nil && f.repo != nil && s.addTracked(f) {
 		return
-	}
-	if temporaryDepth++; f.worth != temporary {
-		temporaryDepth = 0
 	}
 	for _, entry := range entries {
 		if !s.full() {
-			s.addEntry(f, entry.Name(), entry.Type(), temporaryDepth)
+			s.addEntry(f, entry.Name(), entry.Type())
 		}
 	}
 }
@@ -161,7 +177,7 @@ func (s *survey) addHistory(root *folder) {
 		return
 	}
 	if info, err := os.Lstat(gitDir); err == nil && s.madeHere(gitDir, info) {
-		s.addFolder(&folder{path: root.path, worth: scratch}, ".git", 0)
+		s.addFolder(&folder{path: root.path, worth: scratch}, ".git")
 	} else {
 		s.lost = append(s.lost, finding{path: gitDir, why: history, named: s.named})
 	}
@@ -169,34 +185,46 @@ func (s *survey) addHistory(root *folder) {
 
 func (s *survey) addFile(f *folder, name string) {
 	// The map of another checkout that goes whole has nothing left to govern.
-	if name == envmap.FileName && f.worth < temporary && (f.repo == nil || !Within(f.repo.Root, resolved(s.named))) {
+	if name == envmap.FileName && f.worth < built && (f.repo == nil || !Within(f.repo.Root, resolved(s.named))) {
 		s.maps = append(s.maps, filepath.Join(f.path, name))
 	}
-	if f.worth >= temporary || worthOfFile(name) == generated || name == ".git" {
-		return
-	}
-	if f.inGitDir {
+	switch {
+	case f.worth >= temporary, f.worth == built && !isData(name) && !isSource(name), name == ".git":
+	case !s.guess.admits(f.path + separator + name), worthOfFile(name) == generated:
+	case environmentFiles.Has(name) && (f.repo == nil || f.rel != "") && holdsAny(f.path, "pyvenv.cfg"):
+	case f.inGitDir:
 		s.addOnlyCopy(f, name, gitsOwn)
-	} else if f.repo == nil {
+	case f.repo == nil:
 		s.addOnlyCopy(f, name, unversioned)
-	} else if version, ok := f.head.File(strings.TrimPrefix(f.rel+"/"+name, "/")); !ok {
-		s.addOnlyCopy(f, name, untracked)
-	} else if s.differs(f.repo, version) {
-		s.addOnlyCopy(f, name, modified)
+	default:
+		if version, ok := f.head.File(path.Join(f.rel, name)); !ok {
+			s.addOnlyCopy(f, name, untracked)
+		} else if s.differs(f.repo, version) {
+			s.addOnlyCopy(f, name, modified)
+		}
 	}
 }
 
 func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
-	file, rel := filepath.Join(f.path, name), path.Join(f.rel, name)
+	file := filepath.Join(f.path, name)
 	info, err := os.Lstat(file)
+	if err != nil {
+		s.addUnseen(file, err)
+	}
 	if err != nil || info.Size() == 0 {
 		return
 	}
-	if why == untracked && f.repo.Ignored(rel, false) {
+	if why == untracked && f.repo.Ignored(path.Join(f.rel, name), false) {
 		why = ignored
 	}
 	switch found := (finding{file, info.Size(), why, s.named}); {
 	case why == ignored && isCompiled(file, info):
+	case f.worth == built && !isData(name), f.worth == seemsBuilt && !isData(name) && !isSource(name):
+		s.extra = append(s.extra, found)
+	case why == ignored && builtExtensions.Has(filepath.Ext(name)):
+		s.extra = append(s.extra, found)
+	case why == untracked && isCompiled(file, info) && holdsAny(f.path, manifests):
+		s.extra = append(s.extra, found)
 	case s.isSpare(f, found, info):
 		s.spare = append(s.spare, found)
 	default:
@@ -208,11 +236,9 @@ func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
 func (s *survey) isSpare(f *folder, found finding, info fs.FileInfo) bool {
 	name := info.Name()
 	switch {
-	case f.worth == scratch, worthOfFile(name) == scratch, f.inGitDir && isGitScratch(name):
+	case f.worth == scratch, f.worth == built, worthOfFile(name) == scratch, f.inGitDir && isGitScratch(name):
 	case f.repo != nil && f.repo.Saved(path.Join(f.rel, name)): // the line's commit or stash may fail
 	case found.why != modified && s.madeHere(found.path, info), s.isLeftover(found.path):
-	case found.why == ignored && slices.Contains(builtExtensions, filepath.Ext(name)):
-	case found.why == untracked && isCompiled(found.path, info) && holdsAny(f.path, manifests):
 	default:
 		return false
 	}

@@ -30,6 +30,9 @@ func (s *survey) addTracked(f *folder) bool {
 		}
 	}
 	s.addPaths(f.repo, suspects)
+	if s.guess != nil && s.guess.suffix != "" {
+		staged = slices.DeleteFunc(slices.Clone(staged), func(entry git.Staged) bool { return !s.guess.admits(f.repo.Abs(entry.Path)) })
+	}
 	if s.compared += len(staged); s.hasty && len(s.lost) > 0 && s.compared > maxComparedPastLoss {
 		s.cutShort = true
 	} else {
@@ -47,9 +50,9 @@ func (s *survey) addPaths(repo *git.Repo, rels []string) {
 		}
 		path := repo.Abs(rel)
 		if info, err := os.Lstat(path); err == nil {
-			s.addEntry(s.folder(filepath.Dir(path)), filepath.Base(path), info.Mode().Type(), 0)
-		} else if !IsAbsent(err) {
-			s.lost = append(s.lost, finding{path: path, why: unreadable, named: s.named})
+			s.addEntry(s.folder(filepath.Dir(path)), filepath.Base(path), info.Mode().Type())
+		} else {
+			s.addUnseen(path, err)
 		}
 	}
 }

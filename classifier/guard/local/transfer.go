@@ -1,19 +1,11 @@
 package local
 
 import (
-	"errors"
-	"io/fs"
 	"path/filepath"
-	"syscall"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
 )
-
-// IsAbsent reports whether an error from the view says that a path surely does not exist.
-func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
-}
 
 // Copy judges copying a file or a folder so that the copy is the path to. A
 // folder is merged into one that is already there.
@@ -32,19 +24,36 @@ func (d *Disk) Copy(from, to string) {
 		if d.folder(v.Abs(to)).worth == generated {
 			return
 		}
-		entries, _ := v.ReadDir(from)
+		entries, err := v.ReadDir(from)
+		if err != nil {
+			d.Fill(to, "")
+		}
 		for _, entry := range entries {
 			d.Copy(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name()))
 		}
 	default:
-		d.receive(from, v.Abs(to))
+		d.receive(from, to)
+		d.noteCreated(v.Abs(to))
 		d.inv.View = d.inv.View.WithCopy(from, recorded(v.Abs(to)))
 	}
+}
+
+// CopyTree is Copy for a source that may be a folder even if it cannot be seen.
+func (d *Disk) CopyTree(from, to string) {
+	if _, err := d.inv.View.Stat(from); err != nil && d.inv.View.Remote() == nil {
+		if !view.Known(filepath.Base(to)) {
+			d.Fill(filepath.Dir(to), "")
+		} else if d.inv.View.IsDir(to) {
+			d.Fill(to, "")
+		}
+	}
+	d.Copy(from, to)
 }
 
 // Move judges renaming a file or a folder to the path to.
 func (d *Disk) Move(from, to string) {
 	v := d.inv.View
+	named := to
 	from, to = v.Abs(from), v.Abs(to)
 	_, err := v.Lstat(from)
 	switch {
@@ -58,27 +67,30 @@ func (d *Disk) Move(from, to string) {
 		if d.isDisposable(to) {
 			d.deleteUnknown("moves to a temporary folder", from)
 		}
-		d.receiveUnseen(from, to)
+		d.receiveUnseen(from, named)
 	case err != nil:
-		d.guardRemoval("moves", from)
-		d.receiveUnseen(from, to)
+		d.moveAway(from, to)
+		d.receiveUnseen(from, named)
 	default:
 		d.moveAway(from, to)
-		d.receive(from, to)
+		d.receive(from, named)
 		d.inv.View = d.inv.View.WithMove(from, recorded(to))
 	}
 }
 
-// MoveIntoArchive judges removing what has been packed, which the archive can give back.
+// MoveIntoArchive judges removing what has been packed. It is backed up, since the archive is new and may go unasked.
 func (d *Disk) MoveIntoArchive(archive string, names ...string) {
-	v := d.inv.View
 	if archive == "/dev/null" {
 		d.Delete(true, names...)
 		return
 	}
-	if v.Remote() == nil && d.isDisposable(v.Abs(archive)) {
-		for _, name := range names {
-			d.backUp("moves to a temporary folder", v.Abs(name), d.survey(v.Abs(name)))
+	for _, name := range names {
+		switch path := d.inv.View.Abs(name); {
+		case d.inv.View.Remote() != nil:
+		case view.Known(path):
+			d.survey(path).backUp("moves into an archive", path)
+		default:
+			d.keepUnknown("moves into an archive", name, true, "")
 		}
 	}
 	d.Trash(names...)
@@ -94,8 +106,9 @@ func (d *Disk) moveAway(from, to string) {
 	if !Within(d.landmarks().projects[0], from) {
 		d.guardRemoval("moves", from)
 	}
-	if discarded {
-		d.backUp("moves to a temporary folder", from, d.survey(from))
+	// Under its new name it could go with no backup.
+	if name := filepath.Base(to); discarded || isLog(name) || namesCache(name) || d.isFolder(from) && d.folder(to).worth > scratch {
+		d.survey(from).backUp("moves among disposable files", from)
 	}
 }
 
@@ -105,21 +118,24 @@ func (d *Disk) isDisposable(path string) bool {
 	for !view.Known(dir) {
 		dir = filepath.Dir(dir)
 	}
-	return d.folder(dir).worth >= temporary
+	return d.folder(dir).worth > scratch
 }
 
 // receive judges what happens at the path to when from is put there.
 func (d *Disk) receive(from, to string) {
 	text := view.Unknown
-	if d.registrationAt(to) != nil {
+	if d.registrationAt(d.inv.View.Abs(to)) != nil {
 		text = d.Text(from)
 	}
-	d.overwrite(to, text)
+	d.overwrite(to, text, false)
 }
 
 // receiveUnseen is for a source that cannot be seen, or that an earlier program may yet make.
 func (d *Disk) receiveUnseen(from, to string) {
-	if v := d.inv.View; v.Remote() != nil || view.Known(filepath.Base(from)) && !v.IsDir(to) || view.Known(to) && v.IsFile(to) {
+	switch v := d.inv.View; {
+	case v.Remote() != nil, view.Known(filepath.Base(from)) && !v.IsDir(to), view.Known(to) && v.IsFile(to):
 		d.Write(to, view.Unknown)
+	case !view.Known(v.Abs(to)):
+		d.keepUnknown("overwrites", to, false, "")
 	}
 }

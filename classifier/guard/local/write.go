@@ -1,13 +1,11 @@
 package local
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
 
@@ -29,7 +27,10 @@ func (d *Disk) Write(name, text string) {
 	case empties && d.inv.View.IsFile(path):
 		d.lose("empties", []string{d.followed(path)})
 	default:
-		d.overwrite(path, text)
+		d.overwrite(name, text, false)
+		if text == view.Unknown {
+			d.noteCreated(path)
+		}
 	}
 	d.inv.View = d.inv.View.WithFile(recorded(path), text)
 }
@@ -38,7 +39,7 @@ func (d *Disk) Write(name, text string) {
 func (d *Disk) Edit(name, text string) {
 	if path, ok := d.writable(name); ok {
 		if d.inv.View.Remote() == nil {
-			d.overwrite(path, text)
+			d.overwrite(name, text, true)
 		} else {
 			d.mounted(path, func(host string) { d.Edit(host, text) })
 		}
@@ -63,7 +64,7 @@ func (d *Disk) Append(name, text string) {
 func (d *Disk) Text(name string) string {
 	v := d.inv.View
 	info, err := v.Stat(name)
-	if IsAbsent(err) {
+	if view.Absent(err) {
 		return ""
 	}
 	if err == nil && info.Size <= maxRewritten {
@@ -101,49 +102,39 @@ func (d *Disk) writable(name string) (path string, isFile bool) {
 	return path, !Within(path, "/proc") && !Within(path, "/sys")
 }
 
-// overwrite judges putting text in place of what an absolute path holds.
-func (d *Disk) overwrite(path, text string) {
+// overwrite judges putting text in place of what a file holds. An edit is sure to reach a file that exists.
+func (d *Disk) overwrite(name, text string, edits bool) {
+	path := d.inv.View.Abs(name)
 	d.guard("changes", path, text)
 	if !view.Known(path) {
-		// It is most often a new file, so this never asks: it keeps what it can.
-		candidates, _ := d.candidates(path)
-		s := d.survey(slices.DeleteFunc(candidates, d.isFolder)...)
-		s.lost, s.spare = nil, append(s.lost, s.spare...)
-		d.backUp("overwrites", path, s)
+		d.keepUnknown("overwrites", name, edits, "")
 	} else if target := d.followed(path); !d.isFolder(target) {
 		if target != path {
 			d.guard("changes", target, text)
 		}
-		d.backUp("overwrites", path, d.survey(target))
+		d.survey(target).backUp("overwrites", path)
 	}
 }
 
-// Keep judges an edit that may or may not reach the file at an absolute path: it is backed up.
-func (d *Disk) Keep(path string) { d.backUp("overwrites", path, d.survey(d.followed(path))) }
-
-// backUp reports a change that passes once all that s found has been backed up.
-func (d *Disk) backUp(verb, path string, s *survey) {
-	e := effect.Effect{Kind: effect.Loss, Impact: effect.Write, Backups: s.backups()}
-	var total int64
-	for _, found := range s.lost {
-		total += found.size
-		e.Backups = append(e.Backups, found.path)
-		if found.size > MaxBackupSize || found.why >= history {
-			e.Impact = effect.Destructive
-		}
-	}
-	if len(e.Backups) == 0 {
+// Unpack judges making files at paths, which are an archive's members as they land in the folder dir.
+func (d *Disk) Unpack(dir string, paths []string) {
+	v := d.inv.View
+	if v.Remote() != nil {
+		d.MakeFolder(dir)
 		return
 	}
-	e.Resources = d.short(path)
-	e.Does = tool.Phrase(verb, e.Resources...)
-	if e.Impact == effect.Destructive || total > maxBackupTotal || s.full() {
-		e.Impact, e.Backups, e.Instead = effect.Destructive, nil, d.offerTrash([]string{path})
-		e.Does += ", which has no other copy and cannot be backed up"
-		e.Details = append(s.preview(), fmt.Sprintf("a backup holds up to %d files of up to %d MiB each, and %d MiB in all",
-			maxLosses, MaxBackupSize>>20, maxBackupTotal>>20))
+	isAbsent := map[string]bool{} // by folder, so that an archive of one new folder costs little
+	for _, path := range paths {
+		if path = v.Abs(path); isAbsent[filepath.Dir(path)] {
+			isAbsent[path] = true
+		} else if _, err := v.Lstat(path); view.Absent(err) {
+			isAbsent[path] = true
+			d.noteCreated(path)
+		} else if !v.IsDir(path) && d.walk.Spend(1) {
+			d.Write(path, view.Unknown)
+		}
 	}
-	d.report(e)
+	d.MakeFolder(dir)
 }
 
 // LockOut judges making paths unreadable, which to the gate is as if they were gone.
@@ -166,7 +157,7 @@ func (d *Disk) MakeFolder(name string) {
 
 // Touch judges making a file if it is absent.
 func (d *Disk) Touch(name string) {
-	if _, err := d.inv.View.Lstat(name); IsAbsent(err) {
+	if _, err := d.inv.View.Lstat(name); view.Absent(err) {
 		d.Write(name, "")
 	} else if d.inv.View.Remote() != nil {
 		d.changeRemote(effect.Write, "touches", name)

@@ -3,7 +3,6 @@
 package listing
 
 import (
-	"errors"
 	"path"
 	"strings"
 
@@ -29,7 +28,7 @@ func Below(v view.View, dir string, depth int) (entries []Entry, whole bool) {
 		var next []string
 		for _, folder := range level {
 			found, err := v.ReadDir(folder)
-			if errors.Is(err, view.ErrUnseen) || len(entries)+len(found) > maxEntries {
+			if err != nil && !view.Absent(err) || len(entries)+len(found) > maxEntries {
 				return entries, false
 			}
 			for _, entry := range found {

@@ -79,7 +79,12 @@ var cp = &tool.Tool{
 	Judge: func(c *tool.Call) {
 		disk := local.Of(c)
 		eachTransfer(c, func(from, to string) {
-			if clobbers(c, to) && (c.Has("-r", "-R", "-a", "--recursive", "--archive") || !c.View.IsDir(from)) {
+			if !clobbers(c, to) {
+				return
+			}
+			if c.Has("-r", "-R", "-a", "--recursive", "--archive") {
+				disk.CopyTree(from, to)
+			} else if !c.View.IsDir(from) {
 				disk.Copy(from, to)
 			}
 		})
@@ -89,6 +94,32 @@ var cp = &tool.Tool{
 		Ask:   []string{"cp /dev/null drafts/idea.txt", "cp .env .prodgate.yaml", "mkdir new && cp -r new/. drafts && rm -r drafts"},
 		Write: []string{"ssh app1 cp store.conf /etc/"},
 	},
+}
+
+var ditto = &tool.Tool{
+	Names:    "ditto",
+	About:    "Copies what is in folders, or unpacks. What it overwrites is backed up.",
+	Flags:    tool.Flags{Values: "--arch --bom"},
+	Harmless: true,
+	Judge: func(c *tool.Call) {
+		if len(c.Operands) < 2 {
+			return
+		}
+		disk, to := local.Of(c), c.Operands[len(c.Operands)-1]
+		for _, from := range c.Operands[:len(c.Operands)-1] {
+			switch {
+			case c.Has("-x"):
+				unpacking{archive: from, dir: to, list: zipMembers}.judge(c)
+			case c.Has("-c"):
+				disk.Edit(to, view.Unknown)
+			case c.View.IsFile(from) && c.View.IsDir(to):
+				disk.Copy(from, filepath.Join(to, path.Base(from)))
+			default:
+				disk.CopyTree(from, to)
+			}
+		}
+	},
+	Examples: tool.Examples{Allow: []string{"ditto drafts spare"}, Ask: []string{"ditto .env .prodgate.yaml"}},
 }
 
 var install = &tool.Tool{

@@ -7,5 +7,5 @@ import "prodgate/classifier/tool"
 // Tools lists the family's declarations.
 var Tools = []*tool.Tool{
 	rm, rmdir, rimraf, shx, shred, truncate, trash, trashEmpty, gio, mv, cp, install, ln, mkdir, touch, tee, dd, chmod, mkfs,
-	tar, zip, unzip, gzip, sed, patch, find, fd, rsync, prodgate,
+	ditto, tar, zip, unzip, sevenZip, cpio, gzip, sed, patch, find, fd, rsync, prodgate,
 }

@@ -23,7 +23,10 @@ var patch = &tool.Tool{
 			local.Of(c).Edit(file, view.Unknown)
 		} else {
 			strip, _ := strconv.Atoi(cmp.Or(c.Value("-p", "--strip"), "-1"))
-			local.Of(c).Patch(c.Input(cmp.Or(c.Value("-i", "--input"), "-")), strip)
+			complete := local.Of(c).Patch(c.Input(cmp.Or(c.Value("-i", "--input"), "-")), strip)
+			if !complete && c.View.Remote() == nil {
+				local.Of(c).Fill(".", "")
+			}
 		}
 		c.Report(tool.Write, "applies a patch")
 	},

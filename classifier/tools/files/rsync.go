@@ -144,6 +144,9 @@ func (s sync) receive(sources []string, destination string) {
 		if !isRemote {
 			file = source
 		}
+		if isRemote && strings.ContainsAny(file, "*?[") {
+			file = view.Unknown
+		}
 		to := destination
 		if !copiesInside(file) && (len(sources) > 1 || s.View.IsDir(to) || s.View.IsDir(source) || strings.HasSuffix(to, "/")) {
 			to = filepath.Join(to, path.Base(file))
@@ -172,7 +175,10 @@ func (s sync) extraneous(sources []string, destination, rel string) []string {
 	if !view.Known(s.View.Abs(destination)) {
 		return []string{destination}
 	}
-	entries, _ := s.View.ReadDir(filepath.Join(destination, rel))
+	entries, err := s.View.ReadDir(filepath.Join(destination, rel))
+	if err != nil && !view.Absent(err) {
+		return []string{filepath.Join(destination, rel)}
+	}
 	var paths []string
 	for _, entry := range entries {
 		inner := path.Join(rel, entry.Name())
@@ -185,7 +191,7 @@ func (s sync) extraneous(sources []string, destination, rel string) []string {
 		case excluded && !s.Has("--delete-excluded"):
 		case !sent:
 			paths = append(paths, filepath.Join(destination, inner))
-		case entry.IsDir() && !local.IsToolFolder(entry.Name()) && s.Walk.Spend(1):
+		case entry.IsDir() && !s.disk.IsGenerated(filepath.Join(destination, inner)) && s.Walk.Spend(1):
 			paths = append(paths, s.extraneous(sources, destination, inner)...)
 		}
 	}
@@ -197,21 +203,26 @@ func (s sync) copy(source, destination, rel string) {
 	switch isFolder := s.View.IsDir(from); {
 	case rel != "" && s.excluded(rel, isFolder), isFolder && !s.recursive, s.Has("--ignore-existing") && s.View.IsFile(to):
 	case source == view.Unknown && s.View.IsDir(to):
-		s.disk.Write(filepath.Join(to, view.Unknown), view.Unknown)
+		s.disk.Fill(to, "")
+	case source == view.Unknown && !view.Known(to):
+		s.disk.CopyTree(source, to)
 	case source == view.Unknown:
 		if s.View.IsFile(to) {
 			s.disk.Write(to, view.Unknown)
 		}
 	case isFolder && s.View.IsDir(to):
-		entries, _ := s.View.ReadDir(from)
+		entries, err := s.View.ReadDir(from)
+		if err != nil {
+			s.disk.Fill(to, "")
+		}
 		for _, entry := range entries {
-			if !local.IsToolFolder(entry.Name()) && s.Walk.Spend(1) {
+			if !s.disk.IsGenerated(filepath.Join(to, entry.Name())) && s.Walk.Spend(1) {
 				s.copy(source, destination, path.Join(rel, entry.Name()))
 			}
 		}
 	case s.Has("--remove-source-files", "--remove-sent-files"):
 		s.disk.Move(from, to)
 	default:
-		s.disk.Copy(from, to)
+		s.disk.CopyTree(from, to)
 	}
 }

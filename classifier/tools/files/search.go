@@ -11,6 +11,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -33,13 +34,19 @@ type entry struct {
 // search visits root and, wherever visit says so, what is inside a folder. It
 // reports whether it saw everything. Folders such as node_modules count as empty.
 func search(c *tool.Call, root string, limit int, visit func(entry) (descend bool)) (complete bool) {
+	disk := local.Of(c)
+	followsLinks := slices.ContainsFunc(c.Args, lexicon.Set("-L -follow --follow").Has)
 	var walk func(entry) bool
 	walk = func(e entry) bool {
-		if !visit(e) || !e.kind.IsDir() || e.depth > 0 && local.IsToolFolder(path.Base(e.path)) {
+		if followsLinks && e.kind&fs.ModeSymlink != 0 {
+			info, _ := c.View.Stat(e.path) // a broken link holds nothing
+			e.kind = info.Mode.Type()
+		}
+		if !visit(e) || !e.kind.IsDir() || e.depth > 0 && disk.IsGenerated(e.path) {
 			return true
 		}
-		inside, _ := c.View.ReadDir(e.path)
-		if limit -= len(inside); limit < 0 || !c.Walk.Spend(1) {
+		inside, err := c.View.ReadDir(e.path)
+		if limit -= len(inside); err != nil && !view.Absent(err) || limit < 0 || !c.Walk.Spend(1) {
 			return false
 		}
 		for _, child := range inside {
@@ -51,7 +58,7 @@ func search(c *tool.Call, root string, limit int, visit func(entry) (descend boo
 	}
 	info, err := c.View.Stat(root)
 	if err != nil {
-		return local.IsAbsent(err)
+		return view.Absent(err)
 	}
 	return walk(entry{root, info.Mode.Type(), 0})
 }

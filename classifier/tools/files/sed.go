@@ -13,7 +13,7 @@ import (
 var sed = &tool.Tool{
 	Names:    "sed gsed",
 	About:    "Filters text. With -i it edits files, which are backed up.",
-	Flags:    tool.Flags{Values: "-e --expression -f --file -l --line-length", Attached: "-i -I"},
+	Flags:    tool.Flags{Values: "-e --expression -f --file -l --line-length", Attached: "-i -I", Switches: "--in-place", Abbreviates: true},
 	Harmless: true,
 	Judge: func(c *tool.Call) {
 		if inPlace, ok := c.Last("-i", "-I", "--in-place"); ok {
@@ -47,7 +47,7 @@ func editInPlace(c *tool.Call, suffix string) {
 	}
 	disk, edit := local.Of(c), text.Editor(c, script)
 	for _, name := range names {
-		if _, err := c.View.Stat(name); local.IsAbsent(err) || !c.Walk.Spend(1) {
+		if _, err := c.View.Stat(name); view.Absent(err) || !c.Walk.Spend(1) {
 			continue
 		}
 		if suffix != "" {

@@ -10,7 +10,7 @@ import (
 )
 
 var shred = &tool.Tool{
-	Names:    "shred",
+	Names:    "shred gshred",
 	About:    "Destroys the content of files or drives.",
 	Flags:    tool.Flags{Values: "-n --iterations -s --size --random-source"},
 	Harmless: true,
@@ -21,7 +21,7 @@ var shred = &tool.Tool{
 }
 
 var truncate = &tool.Tool{
-	Names:    "truncate",
+	Names:    "truncate gtruncate",
 	About:    "Empties, shortens or lengthens files.",
 	Flags:    tool.Flags{Values: "-s --size -r --reference"},
 	Harmless: true,

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -128,11 +129,14 @@ func download(c *tool.Call, how Transfer, sources []string, destination string) 
 		// Any file there may be missing from the store. The folder itself stays.
 		c.Walk.Run(c.Child("rm", "-r", "--", destination))
 	case how.Recursive || how.Prunes:
+		local.Of(c).Fill(destination, "")
 	case strings.HasSuffix(destination, "/") || c.View.IsDir(destination):
 		for _, source := range sources {
-			if view.Known(source) {
-				c.WriteFile(path.Join(destination, path.Base(source)), view.Unknown)
+			name := path.Base(source)
+			if strings.ContainsAny(name, "*?[") {
+				name = view.Unknown
 			}
+			c.WriteFile(path.Join(c.View.Abs(destination), name), view.Unknown)
 		}
 	default:
 		c.WriteFile(destination, view.Unknown)

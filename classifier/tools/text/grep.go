@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,7 +23,9 @@ var grep = tool.Tool{
 		if showsLines && (len(files) > 0 || c.HasStdin) {
 			filter(c, files, func(input string) (string, bool) { return search(c, patterns, input) })
 		}
-		if len(files) > 1 && !c.Has("-h") && c.NeedsStdout() {
+		if c.Has("-l", "-L", "--files-with-matches", "--files-without-match") && c.NeedsStdout() {
+			c.Stdout = matchingFiles(c, files)
+		} else if len(files) > 1 && !c.Has("-h") && c.NeedsStdout() {
 			c.Stdout = view.Unknown // each line has its file's name before it
 		}
 	},
@@ -33,6 +36,33 @@ var grep = tool.Tool{
 		Allow:       []string{"grep -rn 'terraform destroy' .", "echo OPENAI_API_KEY=k3y0123 > a.env; grep -c OPENAI a.env; grep DATABASE a.env"},
 		Ask:         []string{"echo OPENAI_API_KEY=k3y0123 > a.env; grep OPENAI a.env | cut -d= -f2 | head -c 9"},
 	},
+}
+
+// matchingFiles returns a partly unknown line for all that grep -l may print of each folder, so
+// that a change to those files is known to stay inside it. Which files match is not worked out.
+func matchingFiles(c *tool.Call, operands []string) string {
+	ending := ""
+	if globs := c.Values("--include", "-g", "--glob"); len(globs) == 1 && strings.HasPrefix(globs[0], "*.") {
+		if ending = globs[0][1:]; strings.ContainsAny(ending, "*?[{") {
+			ending = ""
+		}
+	}
+	if len(operands) == 0 && !c.HasStdin {
+		operands = []string{"."}
+	}
+	end := "\n"
+	if c.Has("-Z", "-0", "--null") {
+		end = "\x00"
+	}
+	var listed strings.Builder
+	for _, operand := range operands {
+		if c.View.IsDir(operand) {
+			listed.WriteString(strings.TrimSuffix(operand, "/") + "/" + view.Unknown + ending + end)
+		} else {
+			listed.WriteString(operand + view.Unknown + end)
+		}
+	}
+	return cmp.Or(listed.String(), view.Unknown)
 }
 
 func search(c *tool.Call, patterns []string, input string) (string, bool) {

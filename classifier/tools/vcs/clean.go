@@ -7,6 +7,7 @@ import (
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
+	"prodgate/envdetect/view"
 )
 
 // A cleaning is a choice of untracked files, as git clean makes it.
@@ -20,6 +21,9 @@ type cleaning struct {
 }
 
 func (g *command) clean() {
+	if g.Has("--dry-run") {
+		return
+	}
 	if !g.forced() && !g.Has("-i", "--interactive") && configOf(g.git, g.repo).Bool("clean.requireForce", true) {
 		return
 	}
@@ -32,7 +36,7 @@ func (g *command) clean() {
 
 // untracked returns the absolute paths of the chosen files, or of a folder in place of all that it holds.
 func (g *command) untracked(choice cleaning) []string {
-	s := sweep{command: g, cleaning: choice, staged: g.index(), isExcluded: git.Excluding(choice.excluded)}
+	s := sweep{command: g, cleaning: choice, disk: local.Of(g.Call), staged: g.index(), isExcluded: git.Excluding(choice.excluded)}
 	if g.Verb == "clean" {
 		s.added = g.repo.Added()
 	}
@@ -49,6 +53,7 @@ func (g *command) untracked(choice cleaning) []string {
 type sweep struct {
 	*command
 	cleaning
+	disk       *local.Disk
 	staged     git.Index
 	added      []git.Selection
 	isExcluded func(rel string, isFolder bool) bool
@@ -65,7 +70,10 @@ func (s *sweep) mayHoldUntracked(rel string) bool {
 
 // folder returns what is chosen inside a folder, and whether that is all of it.
 func (s *sweep) folder(dir string) (paths []string, all bool) {
-	entries, _ := s.View.ReadDir(s.repo.Abs(dir))
+	entries, err := s.View.ReadDir(s.repo.Abs(dir))
+	if err != nil && !view.Absent(err) {
+		return []string{s.repo.Abs(dir)}, false // anything in it may be chosen
+	}
 	all = true
 	for _, entry := range entries {
 		rel := path.Join(dir, entry.Name())
@@ -100,7 +108,7 @@ func (s *sweep) subfolder(rel string) (paths []string, all bool) {
 			paths, _ = s.folder(rel)
 		}
 		return paths, false
-	case local.IsToolFolder(path.Base(rel)):
+	case s.disk.IsGenerated(s.repo.Abs(rel)):
 		return nil, s.folders && s.Paths.Matches(rel) && s.takes(rel, true)
 	case git.At(s.View, s.repo.Abs(rel)) != nil:
 		return nil, s.repositories && s.folders && s.Paths.Matches(rel) && s.takes(rel, true)

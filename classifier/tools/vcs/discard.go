@@ -47,13 +47,25 @@ func (g *command) tracked(spec git.Pathspec) iter.Seq[git.Staged] {
 // is staged, or with sinceHead from what is committed.
 func (g *command) changed(spec git.Pathspec, sinceHead bool) []string {
 	staged, added := g.index(), g.repo.Added()
-	takesSide := g.Has("--ours", "--theirs", "-m", "--merge")
 	var paths []string
 	for _, rel := range g.repo.Changed(spec.Span(staged), sinceHead) {
 		switch entry, _ := staged.File(rel); {
-		case !spec.Matches(rel), entry.Skipped, entry.Submodule, entry.Conflicted && takesSide:
+		case !spec.Matches(rel), entry.Skipped, entry.Submodule:
 		case sinceHead || !g.repo.Selects(added, rel):
 			paths = append(paths, g.repo.Abs(rel))
+		}
+	}
+	// The line may have moved something into the place of a tracked file.
+	for _, path := range g.View.ChangedBelow(g.repo.Root) {
+		rel, _ := g.repo.Rel(path)
+		entries := staged.Below(rel)
+		if entry, tracked := staged.File(rel); tracked {
+			entries = git.Index{entry}
+		}
+		for _, entry := range entries {
+			if path := g.repo.Abs(entry.Path); spec.Matches(entry.Path) && g.View.IsFile(path) && !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
 		}
 	}
 	return paths
@@ -63,27 +75,30 @@ func (g *command) changed(spec git.Pathspec, sinceHead bool) []string {
 func (g *command) discard(spec git.Pathspec, revision string) {
 	paths := g.changed(spec, revision != "")
 	if revision != "" {
-		paths = append(paths, g.untrackedInTheWay(spec, revision)...)
+		replaced, complete := g.inTheWay(spec, revision)
+		paths = slices.Concat(paths, replaced, g.obstacles(spec, g.repo.Head().Unstaged(g.index())))
+		if !complete {
+			g.keepStrays(true)
+		}
 	}
 	local.Of(g.Call).Discard(paths...)
 }
 
-// untrackedInTheWay returns the untracked files that a revision would put its own in place of.
-func (g *command) untrackedInTheWay(spec git.Pathspec, revision string) []string {
-	commit, _ := g.repo.Commit(revision)
-	staged := g.index()
-	var paths []string
-	for _, version := range commit.Since(g.repo.Head()) {
-		if _, tracked := staged.File(version.Path); !tracked && spec.Matches(version.Path) && g.repo.Compare(version, nil) == git.Different {
-			paths = append(paths, g.repo.Abs(version.Path))
-		}
-	}
-	return paths
+// settlesConflict reports whether a checkout takes one side of a conflict, or makes the conflict afresh.
+func (g *command) settlesConflict() bool {
+	return g.Has("--ours", "--theirs", "-2", "-3", "-m", "--merge", "--conflict")
+}
+
+func (g *command) recursesIntoSubmodules() bool {
+	return g.Has("--recurse-submodules") || !g.Has("--no-recurse-submodules") && configOf(g.git, g.repo).Bool("submodule.recurse", false)
 }
 
 // discardAll judges making the whole working tree that of a revision.
 func (g *command) discardAll(revision string) {
 	g.discard(git.Pathspec{}, cmp.Or(revision, "HEAD"))
+	if g.recursesIntoSubmodules() {
+		g.discardInSubmodules(nil)
+	}
 	// What the line has staged is tracked by now, and so goes too.
 	for _, added := range g.repo.Added() {
 		local.Of(g.Call).Delete(true, g.untracked(cleaning{Selection: added, folders: true})...)
@@ -99,7 +114,14 @@ func (g *command) discardPaths(names []string, revision string) {
 	if len(names) == 0 {
 		return
 	}
+	if g.settlesConflict() && revision == "" {
+		g.keepChanges(g.repo.Pathspec(names))
+		return
+	}
 	g.discard(g.repo.Pathspec(names), revision)
+	if g.recursesIntoSubmodules() {
+		g.discardInSubmodules(names)
+	}
 	if revision != "" && revision != "HEAD" {
 		// An older map or settings file, picked by name, is the agent's own change to it.
 		for _, name := range names {
@@ -123,11 +145,18 @@ func (g *command) discards() bool {
 }
 
 func (g *command) reset() {
-	if g.Has("--hard") {
+	switch {
+	case g.Has("--hard"):
 		g.discardAll(g.Operand(0))
-	} else if !g.Has("--soft") {
-		g.View = g.repo.WithNothingAdded(g.View)
+	case g.Has("--soft"):
+		return
+	case g.Has("--merge"):
+		g.keepChanges(git.Pathspec{})
+		fallthrough
+	case g.Has("--keep"):
+		g.arrive(cmp.Or(g.Operand(0), "HEAD"))
 	}
+	g.View = g.repo.WithNothingAdded(g.View)
 }
 
 func (g *command) restore() {
@@ -177,8 +206,14 @@ func (g *command) enter(created, revision string) {
 	if revision == "-" {
 		revision = g.repo.PreviousBranch()
 	}
-	if g.forced() || g.Has("--discard-changes") {
+	switch {
+	case g.forced() || g.Has("--discard-changes"):
 		g.discardAll(revision)
+	case g.settlesConflict():
+		g.keepChanges(git.Pathspec{})
+		fallthrough
+	case revision != "":
+		g.arrive(cmp.Or(revision, "HEAD"))
 	}
 	branch := cmp.Or(created, revision)
 	switch {
@@ -193,16 +228,28 @@ func (g *command) enter(created, revision string) {
 	g.View = g.repo.WithBranch(g.View, branch)
 }
 
-func (g *command) overwriteFromPlumbing() {
-	switch {
-	case g.Verb == "read-tree" && g.Has("--reset") && g.Has("-u"):
+func (g *command) readTree() {
+	if g.Has("-u") && g.Has("--reset") {
 		g.discardAll(g.Operand(0))
-	case g.Verb == "checkout-index" && g.forced() && !g.Has("--prefix"):
+	} else if g.Has("-u") {
+		g.arrive(g.Operands...)
+	}
+}
+
+func (g *command) checkoutIndex() {
+	switch prefix := g.Value("--prefix"); {
+	case !g.forced():
+	case prefix != "":
+		local.Of(g.Call).Fill(g.View.Chdir(g.repo.Root).Abs(filepath.Dir(prefix+"x")), "")
+	default:
 		g.discard(g.pathsHere(), "")
 	}
 }
 
 func (g *command) remove() {
+	if g.Has("--pathspec-from-file") {
+		g.Operands = []string{":/" + view.Unknown}
+	}
 	if g.Has("--cached", "-n", "--dry-run") || len(g.Operands) == 0 {
 		return
 	}

@@ -3,6 +3,7 @@ package vcs
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/shell"
 
@@ -14,18 +15,35 @@ import (
 )
 
 const (
-	reads = "status|diff|log|show|blame|grep|describe|shortlog|fetch|annotate|archive|bugreport|bundle|cat-file|check-attr|check-ignore|" +
+	reads = "status|diff|log|show|blame|grep|describe|shortlog|annotate|archive|bugreport|bundle|cat-file|check-attr|check-ignore|" +
 		"check-mailmap|check-ref-format|cherry|column|count-objects|diagnose|diff-files|diff-index|diff-pairs|diff-tree|difftool|fast-export|" +
 		"fetch-pack|fmt-merge-msg|for-each-ref|format-patch|fsck|fsck-objects|get-tar-commit-id|help|interpret-trailers|last-modified|" +
 		"ls-remote|ls-tree|mailinfo|merge-base|merge-tree|name-rev|pack-redundant|patch-id|pickaxe|range-diff|repo|request-pull|rev-list|" +
 		"show-branch|show-index|show-ref|stripspace|upload-archive|upload-pack|var|verify-commit|verify-pack|verify-tag|version|whatchanged"
 	// writes change the repository, but lose nothing that it cannot give back.
-	writes = "pull|merge|cherry-pick|revert|am|backfill|commit-graph|commit-tree|config|credential|credential-*|daemon|fast-import|" +
+	writes = "backfill|commit-graph|commit-tree|config|credential|credential-*|daemon|fast-import|" +
 		"filter-branch|for-each-repo|gc|hash-object|history|hook|http-backend|http-fetch|http-push|imap-send|index-pack|init-db|instaweb|lfs|" +
-		"mailsplit|maintenance|merge-*|mergetool|mktag|mktree|multi-pack-index|notes|pack-objects|pack-refs|prune|prune-packed|quiltimport|" +
-		"receive-pack|reflog|refs|remote|remote-*|repack|replace|replay|rerere|send-email|send-pack|shell|sparse-checkout|submodule|subtree|" +
-		"unpack-file|unpack-objects|update-index|update-server-info|worktree|write-tree|bisect|" +
+		"mailsplit|maintenance|merge-*|mktag|mktree|multi-pack-index|notes|pack-objects|pack-refs|prune|prune-packed|quiltimport|" +
+		"receive-pack|reflog|refs|remote|remote-*|repack|replace|replay|send-email|send-pack|shell|sparse-checkout|submodule|subtree|" +
+		"unpack-file|unpack-objects|update-index|update-server-info|worktree|write-tree|" +
 		"*--helper|*--worker|*--daemon|*--interactive|*--envsubst|*--writer|*--browse"
+)
+
+// The options that bear on a verb's effects. As in git's own completion, "=" marks those that take a value.
+const (
+	pushOptions = "--repo= -o= --push-option= --receive-pack= --exec= --dry-run --mirror --all --branches --tags --follow-tags " +
+		"--delete --force --force-with-lease --prune"
+	addOptions    = "--chmod= --pathspec-from-file= --update --all --force --dry-run --intent-to-add --patch --interactive"
+	commitOptions = "-m= --message= -F= --file= -C= --reuse-message= -c= --reedit-message= --author= --date= --fixup= --squash= " +
+		"-t= --template= --trailer= --cleanup= --pathspec-from-file= --all --dry-run --patch --interactive"
+	checkoutOptions = "--force --ours --theirs --merge --conflict= --patch --pathspec-from-file= --recurse-submodules"
+	switchOptions   = "-c= -C= --create= --force-create= --orphan= --force --discard-changes --merge --conflict= --track --detach " +
+		"--recurse-submodules"
+	applyOptions  = "-p= --directory= --exclude= --include= --cached --check --stat --numstat --summary --apply"
+	stashOptions  = "-m= --message= --pathspec-from-file= --all --include-untracked --staged --patch"
+	mergeOptions  = "-m= --message= --mainline= -F= --file= -s= --strategy= -X= --strategy-option= --abort --continue --quit"
+	rebaseOptions = "-x= --exec= --onto= -s= --strategy= -X= --strategy-option= --abort --skip --quit --edit-todo --show-current-patch"
+	cloneOptions  = "-b= --branch= --depth= -o= --origin= -c= --config= --reference= --filter= -j= --jobs= --template="
 )
 
 var gitTool = &tool.Tool{
@@ -34,48 +52,60 @@ var gitTool = &tool.Tool{
 	Flags: tool.Flags{Values: "-C -c --git-dir --work-tree --namespace --config-env", Leading: true},
 	Judge: judgeGit,
 	Rules: []tool.Rule{
-		{Verbs: "archive|diff|log|show", When: namesOutput, Impact: tool.Read, Then: anywhere("-o --output", (*command).saveOutput)},
-		{Verbs: "fetch", When: namesLocalRef, Impact: tool.Write, Does: "moves a branch or a tag", Resources: none},
+		{Verbs: "archive|diff|log|show", When: namesOutput, Impact: tool.Read, Then: anywhere("-o= --output=", (*command).saveOutput)},
+		{Verbs: "fetch", When: namesLocalRef, Impact: tool.Write, Does: "moves a branch or a tag", Resources: none, Then: noteFetch},
+		{Verbs: "fetch, remote update", Impact: tool.Read, Then: noteFetch},
 		{Verbs: "format-patch", When: func(c *tool.Call) bool { return !slices.Contains(c.Objects, "--stdout") }, Impact: tool.Write, Resources: none},
-		changes("bundle create", nil),
+		changes("bundle create", anywhere("", func(g *command) { g.WriteFile(g.Operand(0), view.Unknown) })),
 		{Verbs: reads, Impact: tool.Read},
 		{Verbs: "rev-parse", Impact: tool.Read, Then: printRevParse},
-		{Verbs: "ls-files", Impact: tool.Read, Then: whenKept(inRepo("-x --exclude", (*command).printFiles))},
+		{Verbs: "ls-files", Impact: tool.Read, Then: whenKept(inRepo("-x= --exclude=", (*command).printFiles))},
 		{Verbs: "branch|tag|config|remote|symbolic-ref|reflog|notes|submodule", When: onlyLists, Impact: tool.Read, Then: printRevParse},
 		{
-			Verbs: "stash list|show, worktree list, remote show|get-url|update, reflog show|list|exists|HEAD, notes list|show, config get|list," +
+			Verbs: "stash list|show, worktree list, remote show|get-url, reflog show|list|exists|HEAD, notes list|show, config get|list," +
 				"submodule status|summary, bisect log|visualize|view, sparse-checkout list, lfs ls-files|status|env|fetch|version",
 			Impact: tool.Read,
 		},
-		{Verbs: "push", Then: anywhere("--repo -o --push-option --receive-pack --exec", (*command).push)},
-		{Verbs: "subtree push", Then: anywhere("-P --prefix", (*command).push)},
+		{Verbs: "push", Then: anywhere(pushOptions, (*command).push)},
+		{Verbs: "subtree push", Then: anywhere("-P= --prefix=", (*command).push)},
 
 		{Verbs: "clean", When: func(c *tool.Call) bool { return hasShort(c, 'n') || slices.Contains(c.Objects, "--dry-run") }, Impact: tool.Read},
-		{Verbs: "clean", Impact: tool.Destructive, Does: "deletes untracked files", Resources: none, Then: inRepo("-e --exclude", (*command).clean)},
-		changes("add|stage", inRepo("--chmod --pathspec-from-file", (*command).add)),
-		changes("commit", inRepo("-m --message -F --file -C --reuse-message -c --reedit-message --author --date --fixup --squash -t --template --trailer --cleanup", (*command).commit)),
-		changes("reset", inRepo("", (*command).reset)),
-		changes("checkout", inRepo("-b -B --orphan", (*command).checkout)),
-		changes("switch", inRepo("-c -C --create --force-create --orphan", (*command).switchBranch)),
-		changes("restore", inRepo("-s --source", (*command).restore)),
-		changes("checkout-index|read-tree", inRepo("", (*command).overwriteFromPlumbing)),
-		changes("rm", inRepo("", (*command).remove)),
-		changes("mv", inRepo("", (*command).move)),
-		changes("apply", inRepo("-p --directory --exclude --include", (*command).apply)),
-		changes("stash", inRepo("-m --message", (*command).stash)),
-		changes("update-ref", inRepo("-m", (*command).updateRef)),
-		changes("branch|symbolic-ref", inRepo("", (*command).renameBranch)),
-		changes("tag", inRepo("-m --message -F --file -u --local-user", (*command).tag)),
-		changes("init", anywhere("-b --initial-branch --template --separate-git-dir", (*command).create)),
-		changes("clone", anywhere("-b --branch --depth -o --origin -c --config --reference --filter -j --jobs --template", (*command).create)),
-		changes("worktree add", inRepo("-b -B --reason", (*command).create)),
-		changes("worktree remove", inRepo("", (*command).removeWorktree)),
-		changes("submodule deinit", inRepo("", (*command).deinitSubmodules)),
-		changes("submodule update", inRepo("--depth -j --jobs --reference", (*command).updateSubmodules)),
+		{
+			Verbs: "clean", Impact: tool.Destructive, Does: "deletes untracked files", Resources: none,
+			Then: inRepo("-e= --exclude= --force --interactive --dry-run", (*command).clean),
+		},
+		changes("add|stage", inRepo(addOptions, (*command).add)),
+		changes("commit", inRepo(commitOptions, (*command).commit)),
+		changes("reset", inRepo("--hard --soft --merge --keep --recurse-submodules", (*command).reset)),
+		changes("checkout", inRepo(checkoutOptions+" -b= -B= --orphan= --track --detach", (*command).checkout)),
+		changes("switch", inRepo(switchOptions, (*command).switchBranch)),
+		changes("restore", inRepo(checkoutOptions+" -s= --source= --staged --worktree", (*command).restore)),
+		changes("checkout-index", inRepo("--force --prefix= --stdin", (*command).checkoutIndex)),
+		changes("read-tree", inRepo("--reset --recurse-submodules", (*command).readTree)),
+		changes("rm", inRepo("--force --cached --dry-run --pathspec-from-file=", (*command).remove)),
+		changes("mv", inRepo("--force --dry-run", (*command).move)),
+		changes("apply", inRepo(applyOptions, (*command).apply)),
+		changes("stash", inRepo(stashOptions, (*command).stash)),
+		changes("merge", inRepo(mergeOptions, (*command).merge)),
+		changes("pull", inRepo(mergeOptions, (*command).pull)),
+		changes("cherry-pick|revert|am", inRepo(mergeOptions+" --skip --show-current-patch", (*command).replay)),
+		changes("rebase", anywhere(rebaseOptions, (*command).rebase)),
+		changes("mergetool|rerere", inRepo("", (*command).resolveConflicts)),
+		changes("merge-file", anywhere("-L= --marker-size= --stdout", (*command).mergeFile)),
+		changes("sparse-checkout set|init|reapply|clean", inRepo("", (*command).thinOut)),
+		changes("update-ref", inRepo("-m=", (*command).updateRef)),
+		changes("branch|symbolic-ref", inRepo("--move", (*command).renameBranch)),
+		changes("tag", inRepo("-m= --message= -F= --file= -u= --local-user= --delete --verify", (*command).tag)),
+		changes("init", anywhere("-b= --initial-branch= --template= --separate-git-dir=", (*command).create)),
+		changes("clone", anywhere(cloneOptions, (*command).create)),
+		changes("worktree add", inRepo("-b= -B= --reason=", (*command).create)),
+		changes("worktree remove", inRepo("--force", (*command).removeWorktree)),
+		changes("submodule deinit", inRepo("--force", (*command).deinitSubmodules)),
+		changes("submodule update", inRepo("--depth= -j= --jobs= --reference= --force", (*command).updateSubmodules)),
 		changes("submodule foreach", foreachSubmodule),
-		changes("rebase", anywhere("-x --exec --onto -s --strategy -X", (*command).rebase)),
 		changes("bisect run", func(c *tool.Call) { c.Run(c.Child(c.Objects...)) }),
-		changes("reflog expire, filter-repo", inRepo("", (*command).forgetHistory)),
+		changes("bisect", inRepo("", func(g *command) { g.keepStrays(false) })),
+		changes("reflog expire, filter-repo", inRepo("--expire= --expire-unreachable= --force --dry-run", (*command).forgetHistory)),
 		changes(writes, nil),
 		{Verbs: "*", Then: expandAlias},
 	},
@@ -206,11 +236,21 @@ type command struct {
 	repo *git.Repo
 }
 
-// anywhere returns a rule's Then, for a verb whose flags that take a value are values.
-func anywhere(values string, judge func(*command)) func(*tool.Call) {
-	syntax := &tool.Tool{Flags: tool.Flags{Values: values}}
+// anywhere returns a rule's Then, for a verb with those options. Git takes any unique prefix of a long one.
+func anywhere(options string, judge func(*command)) func(*tool.Call) {
+	syntax := sync.OnceValue(func() *tool.Tool {
+		flags := tool.Flags{Abbreviates: true}
+		for option := range strings.FieldsSeq(options) {
+			if name, takesValue := strings.CutSuffix(option, "="); takesValue {
+				flags.Values += name + " "
+			} else {
+				flags.Switches += name + " "
+			}
+		}
+		return &tool.Tool{Flags: flags}
+	})
 	return func(c *tool.Call) {
-		verb := syntax.NewCall(c.Walk, c.Child(append([]string{"git"}, c.Objects...)...))
+		verb := syntax().NewCall(c.Walk, c.Child(append([]string{"git"}, c.Objects...)...))
 		if verb.Verb = c.Verb; !verb.Has("--help", "-h") {
 			judge(&command{verb, c, git.Find(c.View)})
 		}
@@ -220,11 +260,15 @@ func anywhere(values string, judge func(*command)) func(*tool.Call) {
 
 // inRepo is anywhere, for a verb that matters only in a repository that can be seen,
 // as one that is mounted in a container can.
-func inRepo(values string, judge func(*command)) func(*tool.Call) {
-	then := anywhere(values, func(g *command) {
-		if g.repo != nil {
+func inRepo(options string, judge func(*command)) func(*tool.Call) {
+	then := anywhere(options, func(g *command) {
+		switch {
+		case g.repo != nil:
 			judge(g)
-		} else if !view.Known(g.View.Dir()) && g.View.Remote() == nil && g.discards() {
+		case view.Known(g.View.Dir()) || g.View.Remote() != nil:
+		case g.givesUp():
+			local.Of(g.Call).Fill(".", "")
+		case g.discards():
 			g.Emit(effect.Effect{
 				Kind: effect.Loss, Impact: effect.CannotTell, Does: "may discard work in a folder that cannot be worked out without running something",
 			})

@@ -2,6 +2,8 @@ package vcs_test
 
 import (
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +40,67 @@ func TestDiscarding(t *testing.T) {
 	m.Expect(effect.Ask, "rm $(git ls-files -o --exclude-standard)", "rm $(git ls-files -m)")
 }
 
+func backups(j classifier.Judgement) (names []string) {
+	for _, e := range j.Effects {
+		for _, path := range e.Backups {
+			names = append(names, filepath.Base(path))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// inConflict returns a repository where docs/guide.md is resolved by hand after a merge, and "other" tracks the ignored .env.
+func inConflict(t *testing.T) *testbed.Machine {
+	m := testbed.New(t).WithRepository()
+	m.Shell(`git checkout -q -b side && echo theirs | tee docs/guide.md > docs/new.md && git add docs && git commit -q -m theirs
+		git checkout -q -b other && git add -f .env && git commit -q -m env && git checkout -q topic && echo mine > .env
+		echo ours > docs/guide.md && git commit -q -m ours docs && ! git merge side
+		echo resolved > docs/guide.md`)
+	return m
+}
+
+func TestWhatGitOverwritesSilentlyIsBackedUp(t *testing.T) {
+	m := inConflict(t)
+	for command, want := range map[string]string{
+		"git merge --abort": "edited.go guide.md", "git reset --merge": "edited.go guide.md", "git checkout --theirs docs": "guide.md",
+		"git checkout other": ".env", "git merge other": ".env", "git checkout side": "", "git checkout -b next": "",
+		"git fetch && git merge origin/topic": ".env .env.main idea.txt orders.csv", "git merge-file .env a b": ".env",
+	} {
+		if j := m.Judge(command); j.Verdict != effect.Allow || strings.Join(backups(j), " ") != want {
+			t.Errorf("%s: got %v with the backups %q, want %q", command, j.Verdict, backups(j), want)
+		}
+	}
+}
+
+// Git lists each verb's options, and takes the shortest prefix of one that is no other's.
+func TestAbbreviatedOptionsReadAsTheirWhole(t *testing.T) {
+	m := inConflict(t)
+	for _, line := range []string{
+		"reset %s", "checkout %s other", "checkout %s docs", "switch %s other", "restore %s .", "clean -d %s", "clean -fd %s", "rm %s lib/edited.go",
+		"rm -f %s lib/edited.go", "mv %s docs/new.md .env", "merge %s", "rebase %s", "cherry-pick %s", "revert %s", "am %s", "read-tree -u %s HEAD",
+		"checkout-index -a %s", "push %s origin shipping", "add %s && git commit -m a && rm -r drafts", "commit %s -m a && rm lib/edited.go",
+	} {
+		verb, _, _ := strings.Cut(line, " ")
+		options := strings.Fields(strings.ReplaceAll(m.Shell("git "+verb+" --git-completion-helper-all"), "=", ""))
+		for _, option := range options {
+			short := option
+			for len(short) > 3 && !slices.ContainsFunc(options, func(other string) bool {
+				return other != option && strings.HasPrefix(other, short[:len(short)-1])
+			}) {
+				short = short[:len(short)-1]
+			}
+			if strings.HasPrefix(option, "--no-") || short == option {
+				continue
+			}
+			whole, cut := m.Judge(fmt.Sprintf("git "+line, option)), m.Judge(fmt.Sprintf("git-"+line, short))
+			if whole.Verdict != cut.Verdict || !slices.Equal(backups(whole), backups(cut)) {
+				t.Errorf("git %s: %v with %s, but %v with %s", line, whole.Verdict, option, cut.Verdict, short)
+			}
+		}
+	}
+}
+
 func TestDroppingAStash(t *testing.T) {
 	m := testbed.New(t).WithRepository()
 	m.Shell("git stash -q -u")
@@ -60,7 +123,7 @@ func TestWorktreesAndSubmodules(t *testing.T) {
 	)
 	m.Expect(effect.Ask, "git worktree remove -f dirty", "git worktree remove ../secret", "git -C ../dirty reset --hard")
 	m.Write("kit/lib/kept.go", "changed")
-	m.Expect(effect.Ask, "rm -rf kit/lib", "git submodule deinit -f kit", "git submodule update --init --force", "git submodule foreach --recursive 'git checkout .'")
+	m.Expect(effect.Ask, "rm -rf kit/lib", "git submodule deinit -f kit", "git submodule update --init --force", "git checkout --recurse-submodules kit", "git submodule foreach --recursive 'git checkout .'")
 }
 
 func TestRemovingMoreFilesThanAreRemembered(t *testing.T) {

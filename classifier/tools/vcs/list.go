@@ -4,4 +4,4 @@ package vcs
 import "prodgate/classifier/tool"
 
 // Tools lists the family's declarations.
-var Tools = []*tool.Tool{gitTool}
+var Tools = []*tool.Tool{gitTool, dashedGit}

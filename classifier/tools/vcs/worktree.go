@@ -25,7 +25,7 @@ func (g *command) create() {
 		branch = cmp.Or(branch, g.Operand(1), filepath.Base(dir))
 	}
 	gitDir := filepath.Join(g.View.Abs(dir), ".git")
-	if _, err := g.View.Lstat(gitDir); local.IsAbsent(err) {
+	if _, err := g.View.Lstat(gitDir); view.Absent(err) {
 		g.View = g.View.WithDir(gitDir).WithFile(filepath.Join(gitDir, "HEAD"), "ref: "+git.Heads+cmp.Or(branch, view.Unknown))
 	}
 }
@@ -69,10 +69,14 @@ func (g *command) deinitSubmodules() {
 
 func (g *command) updateSubmodules() {
 	if g.forced() {
-		for _, root := range g.submodules(g.Operands) {
-			if git.At(g.View, root) != nil {
-				g.Run(g.Child("git", "-C", root, "checkout", "--force"))
-			}
+		g.discardInSubmodules(g.Operands)
+	}
+}
+
+func (g *command) discardInSubmodules(paths []string) {
+	for _, root := range g.submodules(paths) {
+		if git.At(g.View, root) != nil {
+			g.Run(g.Child("git", "-C", root, "checkout", "--force", "--recurse-submodules"))
 		}
 	}
 }
@@ -86,15 +90,6 @@ func foreachSubmodule(c *tool.Call) {
 	}
 	for _, root := range g.submodules(nil) {
 		c.Shell(c.View.Chdir(root), strings.Join(words, " "))
-	}
-}
-
-func (g *command) rebase() {
-	for _, script := range g.Values("-x", "--exec") {
-		g.Shell(g.View, script)
-	}
-	if branch := g.Operand(1); branch != "" && g.repo != nil {
-		g.View = g.repo.WithBranch(g.View, branch)
 	}
 }
 
@@ -124,11 +119,9 @@ func (g *command) apply() {
 	}
 	strip, _ := strconv.Atoi(cmp.Or(g.Value("-p"), "1"))
 	diff := g.Input(cmp.Or(g.Operand(0), "-"))
-	if !view.Known(diff) && g.Has("-R", "--reverse") { // as in git diff | git apply -R
-		for _, path := range g.changed(git.Pathspec{}, true) {
-			local.Of(g.Call).Keep(path)
-		}
-	}
 	g.View = g.View.Chdir(filepath.Join(g.repo.Root, g.Value("--directory")))
-	local.Of(g.Call).Patch(diff, strip)
+	if complete := local.Of(g.Call).Patch(diff, strip); !complete { // as in git diff | git apply -R
+		g.keepChanges(git.Pathspec{})
+		g.keepStrays(true)
+	}
 }

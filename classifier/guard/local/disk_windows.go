@@ -13,3 +13,5 @@ func times(path string) (born, changed time.Time) {
 	}
 	return time.Unix(0, info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()), info.ModTime()
 }
+
+func canClone(_, _ string) bool { return false }

@@ -1,6 +1,8 @@
 package local
 
 import (
+	"path/filepath"
+	"slices"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -17,4 +19,14 @@ func times(path string) (born, changed time.Time) {
 		born = time.Unix(st.Btime.Sec, int64(st.Btime.Nsec))
 	}
 	return born, time.Unix(st.Ctime.Sec, int64(st.Ctime.Nsec))
+}
+
+// canClone reports whether a file's blocks can most likely be shared with one in the folder dir.
+func canClone(path, dir string) bool {
+	var from, to unix.Statfs_t
+	for unix.Statfs(dir, &to) != nil && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	cloning := []uint32{unix.BTRFS_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC}
+	return unix.Statfs(path, &from) == nil && from.Type == to.Type && slices.Contains(cloning, uint32(from.Type))
 }

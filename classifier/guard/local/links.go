@@ -1,0 +1,74 @@
+package local
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/agentdir"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/view"
+)
+
+// settingsExtensions are those under which an agent's file is sought elsewhere.
+const settingsExtensions lexicon.Set = ".json .jsonc .jsonl .toml .js .ts"
+
+// usualNames returns an absolute path, and the names by which the gate's own
+// places lead to it. They are often links into a repository of dotfiles.
+func (d *Disk) usualNames(path string) []string {
+	names := []string{path}
+	if !view.Known(path) {
+		return names
+	}
+	places := d.ownPlaces()
+	if extension := filepath.Ext(path); extension == "" || settingsExtensions.Has(extension) {
+		places = slices.Concat(places, d.agentPlaces())
+	}
+	onDisk := filepath.Join(d.folder(filepath.Dir(path)).path, filepath.Base(path))
+	for _, p := range places {
+		if Within(onDisk, p.onDisk) {
+			names = append(names, p.usual+strings.TrimPrefix(onDisk, p.onDisk))
+		}
+	}
+	return names
+}
+
+// A place is where the gate looks for a file or a folder, and where that really is.
+type place struct{ usual, onDisk string }
+
+func placesAt(paths ...string) []place {
+	places := []place{}
+	for _, path := range paths {
+		if exists(path) {
+			places = append(places, place{path, resolved(path)})
+		}
+	}
+	return places
+}
+
+// ownPlaces returns prodgate's maps and folders.
+func (d *Disk) ownPlaces() []place {
+	if marks := d.landmarks(); marks.own == nil {
+		start := d.inv.View.Original()
+		folders := []string{start.ConfigHome("prodgate"), start.StateHome("prodgate")}
+		marks.own = placesAt(append(folders, d.walk.Scene(d.inv.View).Map.Files...)...)
+	}
+	return d.marks.own
+}
+
+// agentPlaces returns the agents' folders and settings files, the user's and the project's.
+func (d *Disk) agentPlaces() []place {
+	if marks := d.landmarks(); marks.agents == nil {
+		start := d.inv.View.Original()
+		var paths []string
+		for _, layout := range agentdir.All {
+			for _, dir := range []string{layout.User(start), filepath.Join(marks.projects[0], layout.Project)} {
+				if start.IsDir(dir) {
+					paths = append(append(paths, dir), agentdir.Matching(start, dir, layout.Settings)...)
+				}
+			}
+		}
+		marks.agents = placesAt(paths...)
+	}
+	return d.marks.agents
+}

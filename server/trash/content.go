@@ -1,0 +1,139 @@
+package trash
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"prodgate/classifier/guard/local"
+)
+
+const (
+	// maxBuffered is the largest file that is read whole, so that known content need not be written again.
+	maxBuffered = 1 << 20
+	// writers is how many files are kept at once. Flushes that wait together share one write to the disk.
+	writers = 32
+)
+
+// A keeper puts the content of one entry's files in the store.
+type keeper struct {
+	*Store
+	// durable has the content on the disk itself before keepAll returns.
+	durable bool
+	// allowance is how many more bytes may be copied. A clone takes none.
+	allowance atomic.Int64
+}
+
+// keepAll stores the content of files, and completes their records.
+func (k *keeper) keepAll(files []File) error {
+	if len(files) == 1 {
+		return k.keep(&files[0])
+	}
+	var group errgroup.Group
+	group.SetLimit(writers)
+	for i := range files {
+		group.Go(func() (err error) {
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a fault in prodgate: %v", cause)
+				}
+			}()
+			return k.keep(&files[i])
+		})
+	}
+	return group.Wait()
+}
+
+func (k *keeper) keep(file *File) error {
+	if file.Mode&fs.ModeSymlink != 0 {
+		link, err := os.Readlink(string(file.Path))
+		file.Link = Path(link)
+		return err
+	}
+	if !file.Mode.IsRegular() || file.Size > local.MinCloneSize && k.keepClone(file) {
+		return nil
+	}
+	if k.allowance.Add(-file.Size) < 0 {
+		return fmt.Errorf("%s cannot be cloned, and one command's copies hold up to %d MiB", file.Path, local.MaxBackupSize>>20)
+	}
+	source, err := os.Open(string(file.Path))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = source.Close() }()
+	if file.Size > maxBuffered {
+		return k.keepCopy(file, source)
+	}
+	content := bytes.NewBuffer(make([]byte, 0, file.Size+bytes.MinRead))
+	if _, err := content.ReadFrom(source); err != nil {
+		return err
+	}
+	sum := sha256.Sum256(content.Bytes())
+	if file.Sum, file.Size = hex.EncodeToString(sum[:]), int64(content.Len()); k.holds(file) {
+		return nil
+	}
+	return k.put(file, func(partial *os.File) error {
+		_, err := content.WriteTo(partial)
+		return err
+	})
+}
+
+// holds reports that the store has the file's content. The trash never trusts a copy that may not have been flushed.
+func (k *keeper) holds(file *File) bool {
+	kept, err := os.Stat(k.piecePath(*file))
+	return !k.durable && err == nil && kept.Size() == file.Size
+}
+
+func (k *keeper) keepCopy(file *File, source io.Reader) error {
+	return k.put(file, func(partial *os.File) (err error) {
+		file.Sum, file.Size, err = copySummed(partial, source)
+		return err
+	})
+}
+
+// put stores what fill writes, under the name that the file has by then.
+func (k *keeper) put(file *File, fill func(partial *os.File) error) error {
+	partial, err := os.CreateTemp(k.path("content"), "partial-")
+	if err != nil {
+		return err
+	}
+	if err = fill(partial); err == nil && k.durable {
+		err = flushContent(partial)
+	}
+	// A backup leaves the same content alone: the trash may have made that copy durable.
+	if err = errors.Join(err, partial.Close()); err == nil && !k.holds(file) {
+		if err = os.Rename(partial.Name(), k.piecePath(*file)); err == nil {
+			return nil
+		}
+	}
+	return errors.Join(err, os.Remove(partial.Name()))
+}
+
+// keepClone shares the file's blocks, if its file system can. That reads nothing, so there is no checksum.
+func (k *keeper) keepClone(file *File) bool {
+	name := "clone-" + newID()
+	path := k.path("content", name)
+	if clone(string(file.Path), path) != nil {
+		return false
+	}
+	info, err := os.Stat(path)
+	if err != nil || os.Chmod(path, 0o600) != nil || k.durable && flush(path) != nil {
+		return false // pruning takes what no entry names
+	}
+	file.Clone, file.Size = name, info.Size()
+	return true
+}
+
+func copySummed(to io.Writer, from io.Reader) (sum string, size int64, err error) {
+	hash := sha256.New()
+	size, err = io.Copy(to, io.TeeReader(from, hash))
+	return hex.EncodeToString(hash.Sum(nil)), size, err
+}
