@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -43,7 +44,7 @@ func TestReplyWithTheCodeLiftsAHeldAskOnce(t *testing.T) {
 		r.expect(deny, "for i in 1 2; do "+marker+restart+"; done", held)
 		var passed atomic.Int32
 		together(8, func(int) {
-			if r.hook(r.event("date && "+marker+"kubectl rollout restart deploy cart --context=oncall", held)).verdict == pass {
+			if r.hook(r.event("date && "+marker+"kubectl rollout restart deployment/cart --context=oncall", held)).verdict == pass {
 				passed.Add(1)
 			}
 		})
@@ -64,12 +65,68 @@ func TestOneRequestJudgedTwiceSpendsOnce(t *testing.T) {
 	r.expect(deny, restart, held)
 }
 
+func TestHookThatIsRegisteredTwiceIssuesAndSpendsOneCode(t *testing.T) {
+	withAndWithoutDaemon(t, func(t *testing.T, r *rig) {
+		twice := func(want, command, id string) (answers [2]answer) {
+			together(2, func(i int) { answers[i] = r.expect(want, command, held, fields{"tool_use_id": id}) })
+			return answers
+		}
+		stops := twice(deny, restart, "a")
+		if stops[0] != stops[1] || strings.Contains(stops[0].reason, "prodgate grant") {
+			t.Errorf("one call got %q", stops)
+		}
+		r.prodgate("approve", r.code(stops[0]))
+		twice(pass, restart, "b")
+		twice(deny, restart, "c")
+
+		const paid = "PRODGATE_OK=2 curl https://api.openai.com/v1/responses -d '{}'"
+		r.say("Try it 2 times.")
+		for i, want := range []string{pass, pass, deny} {
+			twice(want, paid, strconv.Itoa(i))
+		}
+	})
+}
+
 func TestARepeatedCallIDDoesNotSpendACodeAgain(t *testing.T) {
+	id := fields{"tool_use_id": "call_0"}
+	for _, end := range []func(r *rig){
+		func(r *rig) { r.expect(pass, restart, id, fields{"hook_event_name": "PostToolUse"}) },
+		func(r *rig) {
+			r.Write("~/talk.jsonl", `{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"call_0"}]}}`+"\n")
+		},
+	} {
+		r := newRig(t)
+		r.prodgate("approve", r.code(r.expect(deny, restart, held, id)))
+		r.expect(pass, restart, held, id)
+		end(r)
+		r.expect(deny, restart, held, id)
+	}
+}
+
+func TestPersonSeesAHeldAskWithoutTheModel(t *testing.T) {
 	r := newRig(t)
-	code := r.code(r.expect(deny, restart, held))
-	r.say(code)
-	for _, want := range []string{pass, deny} {
-		r.expect(want, "PRODGATE_OK="+code+" "+restart, held, fields{"tool_use_id": "call_0"})
+	got := r.expect(deny, restart, held)
+	firstLine, _, _ := strings.Cut(got.reason, "\n")
+	for _, seen := range []string{firstLine, got.notice} {
+		if !strings.Contains(seen, `"deployment/cart" in production`) || !strings.Contains(seen, "reply "+r.code(got)) {
+			t.Errorf("the person sees %q", seen)
+		}
+	}
+}
+
+func TestLogKeepsThePassesTextOnlyOnRequest(t *testing.T) {
+	r := newRig(t)
+	r.Setenv("USER", "sam")
+	r.expect(pass, "git log swordfish")
+	r.stop()
+	r.Write("~/.config/prodgate/map.yaml", "log: full\n")
+	r.expect(pass, "git log swordfish")
+	if got := r.logged("[user,command]"); !slices.Equal(got, []string{`["sam","git log …"]`, `["sam","git log swordfish"]`}) {
+		t.Errorf("logged %q", got)
+	}
+	host, _ := os.Hostname()
+	if maps := r.logged("map"); maps[0] == "" || maps[0] == maps[1] || r.logged("host")[0] != host || r.logged("version")[0] == "" {
+		t.Errorf("logged %q", r.logged("@this"))
 	}
 }
 

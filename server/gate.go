@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.uber.org/zap"
@@ -23,7 +24,9 @@ type gate struct {
 	// maps caches the maps, which the gate consults for what to log.
 	maps  *view.Cache
 	audit audit.Writer
-	log   *zap.Logger
+	// unlogged counts the passes that have their answer, and have not yet reached audit.
+	unlogged atomic.Int64
+	log      *zap.Logger
 	// fleeting says that the process ends with this request, so nothing is worth warming.
 	fleeting bool
 
@@ -99,7 +102,13 @@ func (g *gate) warn(err error) {
 }
 
 // flush writes out the passes that wait to be logged.
-func (g *gate) flush() { g.audit.Flush() }
+func (g *gate) flush() {
+	const patience = 200 * time.Millisecond
+	for deadline := time.Now().Add(patience); g.unlogged.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+	g.audit.Flush()
+}
 
 // prune tidies a store now and then.
 func (g *gate) prune(store *approval.Store) {

@@ -38,8 +38,8 @@ func (c *call) stopUnjudged() {
 	within(stopPatience, start(c.gate.log, func() {
 		e := effect.Unreadable("could not be read in " + judgingPatience.String() + " (a file system may be hung)")
 		e.Verdict = effect.Ask
-		mode := envmap.Load(c.view).Mode // without the project's map, which may be on that file system
-		c.stop(classifier.Judgement{Verdict: e.Verdict, Class: e.Class(), Effects: []effect.Effect{e}, Mode: mode})
+		m := envmap.Load(c.view) // without the project's map, which may be on that file system
+		c.stop(classifier.Judgement{Verdict: e.Verdict, Class: e.Class(), Effects: []effect.Effect{e}, Mode: m.Mode}, m)
 	}))
 	c.block("a file system that does not answer, so it could not be judged")
 }

@@ -62,13 +62,21 @@ type rig struct {
 func newRig(t testing.TB) *rig {
 	t.Helper()
 	buildOnce.Do(func() { agenttest.Build(t, programs) })
+	_, err := os.Stat(filepath.Join(programs, "prodgate-hook")) // the build may have failed in another test
+	must(t, err)
 	sockets, err := os.MkdirTemp("", "pg") // the test's own folder has too long a path
 	must(t, err)
 	r := &rig{Machine: testbed.New(t), t: t, bin: programs}
 	r.Setenv("CLAUDE_CODE_ENTRYPOINT", "cli")
+	r.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(sockets, "race"))
 	r.useSocket(filepath.Join(sockets, "s"))
 	t.Cleanup(func() {
 		r.stop()
+		reports, _ := filepath.Glob(filepath.Join(sockets, "race.*")) // the pattern is sound
+		for _, path := range reports {
+			report, _ := os.ReadFile(path)
+			t.Errorf("a program had a data race:\n%s", report)
+		}
 		_ = os.RemoveAll(sockets)
 	})
 	return r
@@ -139,19 +147,19 @@ func (r *rig) say(text string) {
 }
 
 // An answer is what the agent makes of the hook's output.
-type answer struct{ verdict, reason string }
+type answer struct{ verdict, reason, notice string }
 
 func readAnswer(status int, stdout, stderr []byte) answer {
 	output := gjson.GetBytes(stdout, "hookSpecificOutput")
 	switch {
 	case status == 2 && len(stderr) > 0 && !bytes.Contains(stderr, []byte("goroutine ")):
-		return answer{deny, string(stderr)}
+		return answer{verdict: deny, reason: string(stderr)}
 	case status != 0 || len(stdout) > 0 && !json.Valid(stdout):
-		return answer{"broken", fmt.Sprintf("exit %d: %s%s", status, stdout, stderr)}
+		return answer{verdict: "broken", reason: fmt.Sprintf("exit %d: %s%s", status, stdout, stderr)}
 	case !output.Exists():
-		return answer{pass, string(stdout) + string(stderr)}
+		return answer{verdict: pass, reason: string(stdout) + string(stderr)}
 	}
-	return answer{output.Get("permissionDecision").Str, output.Get("permissionDecisionReason").Str}
+	return answer{output.Get("permissionDecision").Str, output.Get("permissionDecisionReason").Str, gjson.GetBytes(stdout, "systemMessage").Str}
 }
 
 var codeInReason = regexp.MustCompile(`prodgate approve (\d+)`)
@@ -180,7 +188,7 @@ func (r *rig) hook(input []byte, args ...string) answer {
 	cmd := r.command("prodgate-hook", args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), &stdout, &stderr
 	if err := cmd.Run(); cmd.ProcessState == nil {
-		return answer{"broken", err.Error()}
+		return answer{verdict: "broken", reason: err.Error()}
 	}
 	return readAnswer(cmd.ProcessState.ExitCode(), stdout.Bytes(), stderr.Bytes())
 }
@@ -207,12 +215,12 @@ func (r *rig) message(event []byte, environ ...string) []byte {
 func (r *rig) send(message []byte) answer {
 	conn, err := hookclient.Dial(r.socket)
 	if err != nil {
-		return answer{"broken", err.Error()}
+		return answer{verdict: "broken", reason: err.Error()}
 	}
 	defer conn.Close()
 	reply, err := hookclient.Exchange(conn, message, make([]byte, 1024))
 	if err != nil || reply.Kind != hookclient.Answer {
-		return answer{"broken", fmt.Sprint(err, string(reply.Stderr))}
+		return answer{verdict: "broken", reason: fmt.Sprint(err, string(reply.Stderr))}
 	}
 	return readAnswer(0, reply.Stdout, reply.Stderr)
 }

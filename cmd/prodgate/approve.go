@@ -8,6 +8,8 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
+	"prodgate/classifier/redact"
+	"prodgate/server"
 	"prodgate/server/approval"
 	"prodgate/server/audit"
 )
@@ -34,7 +36,7 @@ func runApprove(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	logDecision(cmd, audit.Record{Event: audit.Approve, Code: hold.Code, Note: hold.Shown})
+	logDecision(cmd, audit.Record{Event: audit.Approve, Code: hold.Code, Note: redact.Suspects(hold.Shown)})
 	if asJSON {
 		return printJSON(cmd.OutOrStdout(), hold)
 	}
@@ -60,6 +62,9 @@ func listHolds(cmd *cobra.Command, holds []approval.Hold) error {
 // logDecision records what the person has decided, which holds even if it cannot be logged.
 func logDecision(cmd *cobra.Command, record audit.Record) {
 	record.Time = time.Now()
+	if v, m, err := callerMap(); err == nil {
+		server.Sign(&record, v, m)
+	}
 	if err := new(audit.Writer).Write(stateDir(), record); err != nil {
 		cmd.PrintErrln("prodgate: this is missing from the audit log:", err)
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,28 +10,36 @@ import (
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier/redact"
-	"prodgate/envdetect/target"
+	"prodgate/envdetect/git"
 	"prodgate/server/approval"
 	"prodgate/server/audit"
 )
 
 var grantArgs struct {
-	life   time.Duration
-	target string
+	life          time.Duration
+	targets, only []string
+	here          bool
+	reason        string
 }
 
 func init() {
 	command := &cobra.Command{
 		Use:   "grant [ENVIRONMENT]",
 		Short: "Lift the asks for writes to an environment, for a while",
-		Long: "Lift the asks for writes to an environment, for a while. Destructive commands, and those that\n" +
-			"prodgate cannot read, are still stopped. Run this in your own terminal: an agent that runs it is denied.",
-		Example: "  prodgate grant production --for 30m\n  prodgate grant production --for 1h --target db.main.corp.example\n  prodgate grant revoke production",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    runGrant,
+		Long: "Lift the asks for writes to an environment, for a while. Destructive commands, and those that prodgate\n" +
+			"cannot read, are still stopped. So is what may destroy, such as an apply with no plan, unless --only names it.\n" +
+			"Run this in your own terminal: an agent that runs it is denied.",
+		Example: "  prodgate grant production --for 30m --here --only 'kubectl rollout restart' --reason 'INC-204'\n" +
+			"  prodgate grant production --for 1h --target namespace:ledger\n  prodgate grant revoke production",
+		Args: cobra.MaximumNArgs(1),
+		RunE: runGrant,
 	}
-	command.Flags().DurationVar(&grantArgs.life, "for", 30*time.Minute, "how long it lasts, such as 90m or 2h, up to 24h")
-	command.Flags().StringVar(&grantArgs.target, "target", "", "only this account, context, host or other target, as a stop names it")
+	flags := command.Flags()
+	flags.DurationVar(&grantArgs.life, "for", 30*time.Minute, "how long it lasts, such as 90m or 2h, up to 24h")
+	flags.StringSliceVar(&grantArgs.targets, "target", nil, "only this `[KIND:]NAME`, such as context:main or database:orders")
+	flags.StringArrayVar(&grantArgs.only, "only", nil, "only this `OPERATION`, as prodgate why names it; may be repeated")
+	flags.BoolVar(&grantArgs.here, "here", false, "only calls made in this repository, or else this folder")
+	flags.StringVar(&grantArgs.reason, "reason", "", "why, for the audit log")
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
 	command.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the grants in force", Args: cobra.NoArgs, RunE: runGrantList},
@@ -40,15 +49,15 @@ func init() {
 }
 
 func runGrant(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 && (cmd.Flags().Changed("for") || grantArgs.target != "") {
+	if len(args) == 0 && slices.ContainsFunc([]string{"for", "target", "only", "here", "reason"}, cmd.Flags().Changed) {
 		return fmt.Errorf("name the environment, as in: prodgate grant production --for %v", grantArgs.life)
 	} else if len(args) == 0 {
 		return runGrantList(cmd, nil)
 	}
-	if err := checkEnvironment(args[0]); err != nil {
-		return err
+	grant, err := requestedGrant(cmd, args[0])
+	if err == nil {
+		grant, err = approval.Open(stateDir()).Grant(grant, grantArgs.life)
 	}
-	grant, err := approval.Open(stateDir()).Grant(args[0], redact.Visible(redact.Secrets(grantArgs.target)), grantArgs.life)
 	if err != nil {
 		return err
 	}
@@ -56,26 +65,63 @@ func runGrant(cmd *cobra.Command, args []string) error {
 	if asJSON {
 		return printJSON(cmd.OutOrStdout(), grant)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Writes to %s pass until %s; each is logged. Destructive commands are still stopped.\nTo end it sooner: prodgate grant revoke %s\n",
-		grant.Scope(), clock(grant.Expires), grant.ID)
+	stopped := "Destructive commands are still stopped"
+	if len(grant.Only) == 0 {
+		stopped += ", and so is what may destroy"
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Writes to %s pass until %s; each is logged. %s.\nTo end it sooner: prodgate grant revoke %s\n",
+		grant.Scope(), clock(grant.Expires), stopped, grant.ID)
 	return err
 }
 
-// checkEnvironment catches a misspelt name, whose grant would silently lift nothing.
-func checkEnvironment(name string) error {
-	_, m, err := callerMap()
+func requestedGrant(cmd *cobra.Command, environment string) (approval.Grant, error) {
+	grant := approval.Grant{Environment: environment, Reason: redact.Visible(redact.Secrets(grantArgs.reason))}
+	known, err := takeInventory(cmd.Context(), environment)
+	if err == nil {
+		err = known.checkEnvironment()
+	}
 	if err != nil {
-		return err
+		return grant, err
 	}
-	names := []string{target.Production.String()} // what names alone decide
-	for _, environment := range m.Environments {
-		names = append(names, environment.Name)
+	if cmd.Flags().Changed("target") && len(grantArgs.targets) == 0 {
+		return grant, errors.New("--target is empty, and the grant would cover every target; name one, or leave it out")
 	}
-	slices.Sort(names)
-	if !slices.Contains(names, name) {
-		return fmt.Errorf("the map here has no environment %q; choose one of %s, or run this in the project's folder", name, strings.Join(slices.Compact(names), ", "))
+	for _, typed := range grantArgs.targets {
+		name, err := known.resolve(cmd, typed)
+		if err != nil {
+			return grant, err
+		}
+		grant.Target = strings.TrimPrefix(grant.Target+","+string(name), ",")
 	}
-	return nil
+	for _, typed := range grantArgs.only {
+		operation := strings.Join(strings.Fields(typed), " ")
+		if operation == "" {
+			return grant, errors.New("--only takes an operation, such as 'kubectl rollout restart'")
+		}
+		known.checkOperation(cmd, operation)
+		grant.Only = append(grant.Only, operation)
+	}
+	if grantArgs.here {
+		grant.Project, err = projectHere()
+	}
+	return grant, err
+}
+
+func projectHere() (string, error) {
+	v, err := callerView()
+	if repo := git.Find(v); err == nil && repo != nil {
+		return repo.Root, nil
+	}
+	return v.Dir(), err
+}
+
+// describeGrant gives a grant's scope, its end and its reason.
+func describeGrant(grant approval.Grant) string {
+	text := "writes to " + grant.Scope() + " until " + clock(grant.Expires)
+	if grant.Reason != "" {
+		text += " (" + redact.Visible(grant.Reason) + ")"
+	}
+	return text
 }
 
 func runGrantList(cmd *cobra.Command, _ []string) error {
@@ -105,7 +151,7 @@ func printGrants(cmd *cobra.Command, grants []approval.Grant, until string) erro
 	}
 	var rows [][]string
 	for _, grant := range grants {
-		rows = append(rows, []string{grant.ID, grant.Scope(), until + " " + clock(grant.Expires)})
+		rows = append(rows, []string{grant.ID, grant.Scope(), until + " " + clock(grant.Expires), redact.Visible(grant.Reason)})
 	}
 	if len(rows) == 0 {
 		rows = [][]string{{"No grant is in force."}}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
@@ -29,10 +30,10 @@ var logArgs struct {
 
 func init() {
 	command := &cobra.Command{
-		Use:     "log",
+		Use:     "log [PATH...]",
 		Short:   "Show what the gate did",
-		Example: "  prodgate log --stops --since 7d\n  prodgate log --follow\n  prodgate log --summary",
-		Args:    cobra.NoArgs,
+		Long:    "Show what the gate did here, or what the logs collected in these files and folders hold.",
+		Example: "  prodgate log --stops --since 7d\n  prodgate log --follow\n  prodgate log --summary collected/",
 		RunE:    runLog,
 	}
 	flags, filter := command.Flags(), &logArgs.filter
@@ -43,6 +44,8 @@ func init() {
 	flags.StringVar(&filter.Class, "class", "", "only this class, such as prod-write")
 	flags.StringVar(&filter.Environment, "environment", "", "only calls with an effect in this environment")
 	flags.StringVar(&filter.Agent, "agent", "", "only this agent")
+	flags.StringVar(&filter.User, "user", "", "only this user")
+	flags.StringVar(&filter.Host, "host", "", "only this machine")
 	flags.StringVar(&filter.Conversation, "conversation", "", "only the conversation whose id starts so")
 	flags.StringVar(&filter.Dir, "dir", "", "only calls in or below this folder")
 	flags.StringVar(&filter.Text, "grep", "", "only commands that hold this text")
@@ -63,7 +66,7 @@ func openLog(filter audit.Filter) (*audit.Log, error) {
 
 func logFilter() (filter audit.Filter, err error) {
 	filter = logArgs.filter
-	filter.Since, filter.NoProbes = logArgs.since.Time, logArgs.summary
+	filter.Since = logArgs.since.Time
 	if filter.Dir != "" {
 		filter.Dir, err = filepath.Abs(filter.Dir)
 	}
@@ -83,65 +86,89 @@ func oneOf[T ~string](flag, value string, choices ...T) error {
 	return nil
 }
 
-func runLog(cmd *cobra.Command, _ []string) error {
+func runLog(cmd *cobra.Command, paths []string) error {
 	filter, err := logFilter()
 	if err != nil {
 		return err
+	}
+	printer := recordPrinter{cmd: cmd, collected: len(paths) > 0}
+	if printer.collected {
+		if logArgs.follow {
+			return errors.New("--follow waits for this machine's own log, so it takes no path")
+		}
+		collection, err := audit.Collect(paths, filter)
+		if err != nil {
+			return fmt.Errorf("%w; name an audit log, or a folder of them", err)
+		}
+		return printer.show(collection)
 	}
 	log, err := openLog(filter)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
+	if err := printer.show(log); err != nil || !logArgs.follow {
+		return err
+	}
+	return printer.print(log.Follow(cmd.Context()), 0)
+}
+
+type recordPrinter struct {
+	cmd            *cobra.Command
+	collected      bool
+	shown, damaged int
+}
+
+// show prints the records that are there now, or their sum.
+func (p *recordPrinter) show(source audit.Source) error {
 	if logArgs.summary {
-		report, err := log.Summary()
+		report, err := audit.Summary(source)
 		if err != nil {
 			return err
 		}
-		return printReport(cmd.OutOrStdout(), report)
+		return printReport(p.cmd.OutOrStdout(), report)
 	}
-	records := log.Last(logArgs.last)
-	if logArgs.last == 0 || !cmd.Flags().Changed("last") && (asJSON || !filter.Since.IsZero()) {
-		records = log.All()
+	last := logArgs.last
+	if !p.cmd.Flags().Changed("last") && (asJSON || !logArgs.since.IsZero()) {
+		last = 0
 	}
 	const outputBuffer = 64 << 10
-	shown, err := printRecords(cmd, log, records, outputBuffer)
-	if err == nil && logArgs.follow {
-		_, err = printRecords(cmd, log, log.Follow(cmd.Context()), 0)
-	} else if err == nil && shown == 0 && !asJSON {
-		cmd.PrintErrln("No record matches.")
+	err := p.print(source.Last(last), outputBuffer)
+	if err == nil && p.shown == 0 && !asJSON && !logArgs.follow {
+		p.cmd.PrintErrln("No record matches.")
 	}
-	if log.Damaged > 0 {
-		cmd.PrintErrf("Damaged lines skipped: %d\n", log.Damaged)
+	if damaged := p.damaged + source.Damaged(); damaged > 0 {
+		p.cmd.PrintErrf("Damaged lines skipped: %d\n", damaged)
 	}
 	return err
 }
 
-// printRecords holds back no more than buffered bytes.
-func printRecords(cmd *cobra.Command, log *audit.Log, records iter.Seq2[[]byte, error], buffered int) (shown int, err error) {
-	out := bufio.NewWriterSize(cmd.OutOrStdout(), 2*buffered)
-	styled := &colorprofile.Writer{Forward: out, Profile: colorprofile.Detect(cmd.OutOrStdout(), environ)}
+// print holds back no more than buffered bytes.
+func (p *recordPrinter) print(records iter.Seq2[[]byte, error], buffered int) error {
+	out := bufio.NewWriterSize(p.cmd.OutOrStdout(), 2*buffered)
+	styled := &colorprofile.Writer{Forward: out, Profile: colorprofile.Detect(p.cmd.OutOrStdout(), environ)}
 	for line, err := range records {
 		if err != nil {
-			return shown, err
+			return err
 		}
 		// The writer keeps its first error for Flush.
 		if asJSON {
 			_, _ = out.Write(line)
 			_ = out.WriteByte('\n')
 		} else if record, err := audit.Decode(line); err != nil {
-			log.Damaged++
+			p.damaged++
 		} else {
-			_, _ = styled.WriteString(recordLine(record) + "\n")
+			_, _ = styled.WriteString(recordLine(record, p.collected) + "\n")
 		}
-		if shown++; out.Buffered() > buffered && out.Flush() != nil {
+		if p.shown++; out.Buffered() > buffered && out.Flush() != nil {
 			break
 		}
 	}
-	return shown, out.Flush()
+	return out.Flush()
 }
 
-func recordLine(r audit.Record) string {
+// recordLine says whose the record is if it may be anyone's.
+func recordLine(r audit.Record, collected bool) string {
 	what, where, text := string(r.Outcome), r.Class, r.Command
 	if len(r.Effects) > 0 && r.Effects[0].Environment != "" {
 		where = r.Effects[0].Environment
@@ -150,7 +177,7 @@ func recordLine(r audit.Record) string {
 	case r.Event != audit.Call:
 		what = string(r.Event)
 		if r.Grant != nil {
-			where, text = r.Grant.Environment, r.Grant.ID+": writes to "+r.Grant.Scope()+" until "+clock(r.Grant.Expires)
+			where, text = r.Grant.Environment, r.Grant.ID+": "+describeGrant(*r.Grant)
 		} else if r.Event == audit.Approve {
 			summary, _, _ := strings.Cut(strings.TrimPrefix(r.Note, "prodgate: "), "\n")
 			text = r.Code + ": " + summary
@@ -158,6 +185,10 @@ func recordLine(r audit.Record) string {
 	case text == "":
 		text = r.Note
 	}
-	return r.Time.Local().Format("2006-01-02 15:04:05") + "  " + outcomeStyle(r.Outcome).Render(fmt.Sprintf("%-8s", redact.Visible(what))) +
+	start := r.Time.Local().Format(time.DateTime)
+	if collected {
+		start += fmt.Sprintf("  %-20s", redact.Visible(strings.Trim(r.User+"@"+r.Host, "@")))
+	}
+	return start + "  " + outcomeStyle(r.Outcome).Render(fmt.Sprintf("%-8s", redact.Visible(what))) +
 		fmt.Sprintf("  %-8s  %-14s  %s", redact.Visible(r.Agent), redact.Visible(where), oneLine(text, 160))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strconv"
@@ -15,7 +16,10 @@ func printReport(w io.Writer, report audit.Report) error {
 	if asJSON {
 		return printJSON(w, report)
 	}
-	for i, rows := range [][][]string{totalRows(report), dayRows(report.Days), causeRows(report.Causes), mapLineRows(report.MapLines)} {
+	for i, rows := range [][][]string{
+		totalRows(report), dayRows(report.Days), shareRows("By person", report.People), shareRows("By environment", report.Environments),
+		causeRows(report.Causes), mapLineRows(report.MapLines),
+	} {
 		if i > 0 && len(rows) < 2 {
 			continue // a heading alone
 		} else if i > 0 {
@@ -56,6 +60,21 @@ func dayRows(days []audit.Day) [][]string {
 	for _, day := range days {
 		bar := caution.Render(strings.Repeat("█", cells(day.Stopped))) + faint.Render(strings.Repeat("░", cells(day.Commands)-cells(day.Stopped)))
 		rows = append(rows, []string{"  " + day.Date, bar, fmt.Sprintf("%d of %d", day.Stopped, day.Commands)})
+	}
+	return rows
+}
+
+func shareRows(heading string, shares []audit.Share) [][]string {
+	rows := [][]string{{heading}}
+	for _, share := range shares {
+		var setup string
+		if share.Version != "" {
+			setup = faint.Render(redact.Visible("version " + share.Version + ", map " + cmp.Or(share.Map, "none")))
+		}
+		rows = append(rows, []string{
+			"  " + redact.Visible(cmp.Or(share.Name, "(not recorded)")), fmt.Sprintf("%d of %d stopped", share.Stopped, share.Commands),
+			fmt.Sprintf("%d denied", share.Denied), fmt.Sprintf("%d lifted", share.Lifted), setup,
+		})
 	}
 	return rows
 }

@@ -15,6 +15,7 @@ import (
 	"prodgate/envdetect/target"
 	"prodgate/hookclient"
 	"prodgate/server"
+	"prodgate/server/approval"
 )
 
 func init() {
@@ -32,8 +33,9 @@ type statusReport struct {
 	Maps []string    `json:"maps"`
 	Mode envmap.Mode `json:"mode"`
 	// Daemon is nil unless one answers.
-	Daemon *server.Status `json:"daemon"`
-	Hooks  []hookStatus   `json:"hooks"`
+	Daemon *server.Status   `json:"daemon"`
+	Hooks  []hookStatus     `json:"hooks"`
+	Grants []approval.Grant `json:"grants"`
 }
 
 type hookStatus struct {
@@ -53,12 +55,16 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	report := statusReport{Status: classifier.New().Status(cmd.Context(), request), Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses()}
+	report.Grants = approval.Open(stateDir()).Grants()
 	for _, file := range m.Files {
 		report.Maps = append(report.Maps, v.Short(file))
 	}
 	daemon := "not running; the next hook call starts it"
 	if status, err := server.Ping(hookclient.SocketPath(environ)); err == nil {
 		report.Daemon, daemon = &status, "running as process "+strconv.Itoa(status.PID)
+		if status.Elsewhere {
+			daemon += caution.Render(", with other mounts or another network: see prodgate daemon status")
+		}
 	} else if !errors.Is(err, server.ErrNotRunning) {
 		daemon = caution.Render(redact.Visible(err.Error()))
 	}
@@ -68,6 +74,9 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 	rows := append(targetRows(report.Targets), nil, []string{"map", report.describeMap()})
 	for _, problem := range report.Problems {
 		rows = append(rows, []string{"", alarm.Render("broken, so every change asks: ") + problem})
+	}
+	for _, grant := range report.Grants {
+		rows = append(rows, []string{"grant", alarm.Render("no ask for " + describeGrant(grant))})
 	}
 	return printColumns(cmd.OutOrStdout(), slices.Concat(rows, hookRows(report.Hooks), [][]string{{"daemon", daemon}}))
 }

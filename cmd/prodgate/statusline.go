@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -15,7 +16,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier"
+	"prodgate/classifier/redact"
 	"prodgate/envdetect/target"
+	"prodgate/server/approval"
 )
 
 var statuslineArgs struct{ shell string }
@@ -50,7 +53,8 @@ func runStatusline(cmd *cobra.Command, _ []string) error {
 		session := readClaudeSession(os.Stdin)
 		request.Dir, request.Project = cmp.Or(session.Cwd, request.Dir), cmp.Or(session.Workspace.Project, request.Project)
 	}
-	line := statusLine(classifier.New().Status(cmd.Context(), request), os.Getenv("NO_COLOR") == "")
+	grants := approval.Open(stateDir()).Grants()
+	line := statusLine(classifier.New().Status(cmd.Context(), request), grants, os.Getenv("NO_COLOR") == "")
 	if known {
 		line = regexp.MustCompile("\x1b[^m]*m").ReplaceAllString(line, marks)
 	}
@@ -86,7 +90,7 @@ func readClaudeSession(stdin *os.File) claudeSession {
 }
 
 // statusLine groups the tools by environment. It holds no character that a prompt would expand.
-func statusLine(status classifier.Status, colour bool) string {
+func statusLine(status classifier.Status, grants []approval.Grant, colour bool) string {
 	var parts []string
 	add := func(style lipgloss.Style, text string) {
 		if text = strings.NewReplacer("%", "", "$", "", "`", "", `\`, "", "!", "").Replace(text); colour {
@@ -116,6 +120,9 @@ func statusLine(status classifier.Status, colour bool) string {
 	}
 	if len(parts) == 0 {
 		add(calm, "local")
+	}
+	for _, grant := range grants {
+		add(alarm, fmt.Sprintf("GRANT %s %.0fm", redact.Visible(grant.Environment), math.Ceil(time.Until(grant.Expires).Minutes())))
 	}
 	return strings.Join(parts, " · ")
 }

@@ -1,14 +1,19 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
+	"prodgate/classifier"
+	"prodgate/classifier/effect"
 	"prodgate/classifier/redact"
 	"prodgate/server/approval"
 	"prodgate/server/audit"
@@ -34,7 +39,7 @@ func lastRecord(filter audit.Filter) ([]byte, error) {
 }
 
 func runWhy(cmd *cobra.Command, _ []string) error {
-	line, err := lastRecord(audit.Filter{Stops: true, Unlifted: true, NoProbes: true})
+	line, err := lastRecord(audit.Filter{Stops: true, Unlifted: true})
 	switch {
 	case err != nil:
 		return err
@@ -54,11 +59,21 @@ func runWhy(cmd *cobra.Command, _ []string) error {
 	}
 	heading := outcomeStyle(stop.Outcome).Render(redact.Visible(string(stop.Outcome)))
 	lines := append(stopLines(stop), "", sequel(stop, ran != nil))
-	for i := range lines {
-		lines[i] = redact.Visible(lines[i])
+	if ran == nil && stop.Outcome != audit.Observed {
+		lines = append(lines, rerunLines(cmd.Context(), stop)...)
+	}
+	for i, line := range lines {
+		lines[i] = strings.Join(visibleParts(strings.Split(line, "\t")), "\t") // a here-document's tabs must paste as they are
 	}
 	_, err = lipgloss.Fprintln(cmd.OutOrStdout(), heading+"  "+strings.Join(lines, "\n"))
 	return err
+}
+
+func visibleParts(parts []string) []string {
+	for i := range parts {
+		parts[i] = redact.Visible(parts[i])
+	}
+	return parts
 }
 
 func stopLines(stop audit.Record) []string {
@@ -70,6 +85,9 @@ func stopLines(stop audit.Record) []string {
 		lines = append(lines, "", e.Verdict+": this "+e.Summary+".")
 		for _, reason := range e.Reasons {
 			lines = append(lines, "  "+reason)
+		}
+		if e.Verdict == effect.Ask.String() && e.Environment != "" {
+			lines = append(lines, "  operation: "+e.Operation)
 		}
 	}
 	if stop.Note != "" {
@@ -96,4 +114,51 @@ func sequel(stop audit.Record, ran bool) string {
 		}
 	}
 	return "It was held, and its code no longer waits: it was approved, or has expired."
+}
+
+// rerunLines end with the stopped command, as the person's own terminal would have to run it.
+func rerunLines(ctx context.Context, stop audit.Record) []string {
+	switch {
+	case stop.Rerun == nil:
+		return nil
+	case strings.HasSuffix(stop.Command, "…"):
+		return []string{"The log keeps only the start of this command: have the agent write it to a script."}
+	}
+	// Pasted as it is, *** would match every file.
+	const blank = "<fill-in>"
+	command := strings.ReplaceAll(stop.Command, "***", blank)
+	line, lines := stop.Rerun.Line(stop.Dir, command), []string{""}
+	if stop.Rerun.PowerShell {
+		line = stop.Rerun.PowerShellLine(stop.Dir, command)
+	}
+	if command != stop.Command {
+		lines = append(lines, "The log masks what may be a secret: replace each "+blank+" first.")
+	}
+	if names := stop.Rerun.Unrecorded; len(names) > 0 {
+		lines = append(lines, "Set these as the agent had them, since their values are not recorded: "+strings.Join(names, ", "))
+	}
+	if slices.ContainsFunc(slices.Collect(maps.Values(stop.Rerun.Variables)), func(value string) bool { return strings.Contains(value, "://") }) {
+		lines = append(lines, "A URL is recorded without its password and its options.")
+	}
+	if missed := missedTargets(ctx, stop, strings.ReplaceAll(line, blank, "x")); len(missed) > 0 {
+		lines = append(lines, "Take care: in this terminal it does not seem to reach "+strings.Join(missed, " or ")+", as it did for the agent.")
+	}
+	return slices.Concat(lines, []string{"To run it yourself:"}, strings.Split(line, "\n"))
+}
+
+// missedTargets judges line as this terminal would run it, and returns the stop's targets that it does not reach.
+func missedTargets(ctx context.Context, stop audit.Record, line string) (missed []string) {
+	request, err := callerRequest(classifier.Command{Text: line, PowerShell: stop.Rerun.PowerShell})
+	if err != nil {
+		request.Dir = stop.Dir // the line begins by going there
+	}
+	request.Offline = true
+	here := classifier.New().Judge(ctx, request).Effects
+	for _, stopped := range stop.Effects {
+		reached := slices.ContainsFunc(here, func(e effect.Effect) bool { return e.Place.Label == stopped.Target })
+		if stopped.Target != "" && !reached && !slices.Contains(missed, stopped.Target) {
+			missed = append(missed, stopped.Target)
+		}
+	}
+	return missed
 }

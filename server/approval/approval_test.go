@@ -16,9 +16,9 @@ const restart = "kubectl --context prod rollout restart deployment/cart"
 // A desk is a store with a clock that stands still, on the invented machine.
 type desk struct {
 	*Store
-	machine *testbed.Machine
-	clock   time.Time
-	said    string
+	machine            *testbed.Machine
+	clock              time.Time
+	said, conversation string
 }
 
 func newDesk(t *testing.T) *desk {
@@ -35,7 +35,8 @@ func (d *desk) call(t *testing.T, command string) Call {
 	}
 	d.clock = d.clock.Add(time.Millisecond)
 	return Call{
-		Spender: d.clock.String(), Text: command, Dir: d.machine.Dir, Asks: j.Stops(),
+		Conversation: d.conversation, Run: d.clock.String(), Text: command, Dir: d.machine.Dir, Asks: j.Stops(),
+		Ended:  func() bool { return false },
 		Latest: func(func(string) bool) transcript.Message { return transcript.Message{ID: "1", Text: d.said} },
 	}
 }
@@ -64,13 +65,14 @@ func TestCodeCoversWhatWasShownHoweverItIsTyped(t *testing.T) {
 		shown, retyped string
 		others         []string
 	}{
-		{"kubectl --context prod delete pod cart", "kubectl delete po/cart --context=oncall", []string{
+		{"kubectl --context prod delete pod cart", "date; kubectl delete pod cart --context=oncall", []string{
 			"kubectl --context prod delete deployment cart", "kubectl --context prod delete pod cart till", "kubectl --context prod -n b delete pod cart",
 		}},
-		{"aws --profile prod ecs stop-task --task a", "AWS_PROFILE=oncall aws ecs stop-task --task=a", []string{
+		{"aws --profile prod ecs stop-task --task a", "AWS_PROFILE=oncall aws ecs stop-task --task a", []string{
 			"aws --profile stranger ecs stop-task --task a", "aws --profile prod ecs stop-task --task b",
 		}},
-		{update, "psql postgres://db.main.corp.example/store <<< 'update carts set open=false where id=1'", []string{
+		{update, update + " | cat", []string{
+			strings.Replace(update, "id = 1", "id = 2", 1),
 			strings.Replace(update, "carts", "users", 1), strings.Replace(update, " store ", " ledger ", 1),
 		}},
 		{"gen a | psql -h db.main.corp.example", "gen  a  |  psql -h db.main.corp.example", []string{"gen b | psql -h db.main.corp.example"}},
@@ -86,14 +88,87 @@ func TestCodeCoversWhatWasShownHoweverItIsTyped(t *testing.T) {
 	}
 }
 
+func TestCodeCountsOnlyInItsConversation(t *testing.T) {
+	d := newDesk(t)
+	code := d.hold(t, restart)
+	if again := d.hold(t, restart); again != code {
+		t.Errorf("the same ask got %s, then %s", code, again)
+	}
+	d.said, d.conversation = code, "another"
+	d.expect(t, false, "PRODGATE_OK="+code+" "+restart)
+	if _, err := d.Approve(code); err != nil || d.hold(t, restart) == code {
+		t.Fatalf("%v, or the other conversation got the same code", err)
+	}
+	d.expect(t, false, restart)
+	d.conversation = ""
+	d.expect(t, true, restart)
+}
+
+func TestOnlyTheSameCallSharesAnApproval(t *testing.T) {
+	for name, c := range map[string]struct {
+		id     string
+		change func(d *desk, second *Call)
+		lifted bool
+	}{
+		"the same id":                      {"a", func(*desk, *Call) {}, true},
+		"another registration, with no id": {"", func(_ *desk, c *Call) { c.Registration = "plugin" }, true},
+		"another event for the same call":  {"a", func(_ *desk, c *Call) { c.Registration, c.ID = "plugin", "" }, true},
+		"no id":                            {"", func(*desk, *Call) {}, false},
+		"another id":                       {"a", func(_ *desk, c *Call) { c.Registration, c.ID = "plugin", "b" }, false},
+		"later":                            {"a", func(d *desk, _ *Call) { d.clock = d.clock.Add(twinDelay) }, false},
+		"after a result":                   {"a", func(_ *desk, c *Call) { c.Ended = func() bool { return true } }, false},
+		"after it ran":                     {"a", func(d *desk, c *Call) { d.Ran(*c); c.Registration = "plugin" }, false},
+	} {
+		d := newDesk(t)
+		if _, err := d.Approve(d.hold(t, restart)); err != nil {
+			t.Fatal(err)
+		}
+		first, second := d.call(t, restart), d.call(t, restart)
+		first.ID, second.ID = c.id, c.id
+		if uses, _ := d.Lift(first); len(uses) == 0 || d.Expect(first) != nil {
+			t.Fatalf("%s: the first was not lifted", name)
+		}
+		c.change(d, &second)
+		if uses, _ := d.Lift(second); len(uses) > 0 != c.lifted {
+			t.Errorf("%s: lifted by %v", name, uses)
+		}
+	}
+}
+
+func TestGrantKeepsToItsKindOfTarget(t *testing.T) {
+	d := newDesk(t)
+	if _, err := d.Grant(Grant{Environment: "production", Target: "namespace:pay"}, time.Hour); err != nil {
+		t.Fatal(err)
+	}
+	d.machine.Write("two.yaml", "kind: ConfigMap\nmetadata: {name: a, namespace: pay}\n---\nkind: ConfigMap\nmetadata: {name: a, namespace: b}\n")
+	d.expect(t, true, restart+" -n pay")
+	d.expect(t, false, restart, "kubectl --context prod apply -f two.yaml", "kubectl --context prod label pods -A -l a=b c=d",
+		"psql -h db.main.corp.example pay -c 'INSERT INTO carts VALUES (1)'")
+}
+
+func TestWhatMayDestroyNeedsItsWholeName(t *testing.T) {
+	d := newDesk(t)
+	call := d.call(t, restart)
+	for only, covers := range map[string][2]bool{
+		"": {true, false}, "kubectl": {true, false}, "kubectl rollout restart": {true, true}, "kubectl roll": {}, "helm": {},
+	} {
+		grant := Grant{Environment: "production", Only: strings.FieldsFunc(only, func(rune) bool { return false })}
+		for i, want := range covers {
+			if call.Asks[0].MayDestroy = i == 1; grant.coversAll(call) != want {
+				t.Errorf("--only %q, where MayDestroy is %v: want %v", only, i == 1, want)
+			}
+		}
+	}
+}
+
 func TestCodesExpire(t *testing.T) {
 	d := newDesk(t)
-	waiting, approved := d.hold(t, restart), d.hold(t, restart)
+	waiting, approved := d.hold(t, restart+" -n other"), d.hold(t, restart)
 	if _, err := d.Approve(approved); err != nil || len(d.Pending()) != 1 {
 		t.Fatalf("%v, with %v pending", err, d.Pending())
 	}
 	d.clock, d.said = d.clock.Add(CodeLife+time.Minute), waiting
-	d.expect(t, false, restart, "PRODGATE_OK="+waiting+" "+restart)
+	d.expect(t, false, restart, "PRODGATE_OK="+waiting+" "+restart+" -n other")
 	if _, err := d.Approve(waiting); err == nil || !strings.Contains(err.Error(), "expired") {
 		t.Errorf("got %v", err)
 	}
@@ -137,12 +212,12 @@ func TestDamagedFileLiftsNothing(t *testing.T) {
 func TestGrantLiftsOnlyWritesThereAndThen(t *testing.T) {
 	const insert = "psql -h db.main.corp.example -c 'INSERT INTO carts VALUES (1)'"
 	d := newDesk(t)
-	if _, err := d.Grant("production", "db.main.corp.example", time.Hour); err != nil {
+	if _, err := d.Grant(Grant{Environment: "production", Target: "host:db.main.corp.example"}, time.Hour); err != nil {
 		t.Fatal(err)
 	}
 	d.expect(t, true, insert, insert)
 	d.expect(t, false, restart, insert+"; "+restart)
-	if _, err := d.Grant("production", "", time.Minute); err != nil {
+	if _, err := d.Grant(Grant{Environment: "production"}, time.Minute); err != nil {
 		t.Fatal(err)
 	}
 	d.expect(t, true, restart, insert+"; "+restart)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -25,24 +26,38 @@ const (
 type Hold struct {
 	Code    string    `json:"code"`
 	Expires time.Time `json:"expires"`
-	// Shown is what the ask said.
+	// Shown is what the ask said. It is dropped once the code is spent.
 	Shown string `json:"shown"`
+	// Conversation is the only one in which the code counts.
+	Conversation string `json:"conversation"`
 	// Covers has how often each effect may happen, by its fingerprint.
 	Covers map[string]int `json:"covers"`
-	// UsedBy is the call that has spent the code.
+	// UsedBy is the spender of the code.
 	UsedBy string `json:"used_by,omitempty"`
 }
 
-// Hold issues a code for a call's asks.
+// Hold issues a code for a call's asks. While one for the same asks is fresh, it gives that again.
 func (s *Store) Hold(call Call) (code string, err error) {
-	hold := Hold{Expires: s.now().Add(CodeLife), Shown: classifier.Explain(call.Asks), Covers: map[string]int{}}
-	f := call.fingerprinter()
+	hold := Hold{Expires: s.now().Add(CodeLife), Shown: classifier.Explain(call.Asks), Conversation: call.Conversation, Covers: map[string]int{}}
 	for i := range call.Asks {
-		hold.Covers[f.fingerprint(&call.Asks[i])] += max(call.Asks[i].Times, 1)
+		hold.Covers[call.fingerprint(&call.Asks[i])] += max(call.Asks[i].Times, 1)
 	}
-	for err = fs.ErrExist; errors.Is(err, fs.ErrExist); err = s.create(held, hold.Code, hold) {
-		hold.Code = strconv.Itoa(100_000 + rand.N(900_000))
-	}
+	issued := digest("issued", call.Conversation, fmt.Sprint(hold.Covers)) // a map prints in the order of its keys
+	err = s.locked(func() (err error) {
+		if s.read(notes, issued, &hold.Code) == nil {
+			earlier, problem := s.liveHold(held, hold.Code, "")
+			if problem == "" && maps.Equal(earlier.Covers, hold.Covers) && hold.Expires.Sub(earlier.Expires) < CodeLife/2 {
+				return nil
+			}
+		}
+		for err = fs.ErrExist; errors.Is(err, fs.ErrExist); err = s.create(held, hold.Code, hold) {
+			hold.Code = strconv.Itoa(100_000 + rand.N(900_000))
+		}
+		if err != nil {
+			return err
+		}
+		return s.replace(notes, issued, hold.Code)
+	})
 	return hold.Code, err
 }
 

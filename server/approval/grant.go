@@ -2,13 +2,16 @@ package approval
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/redact"
 	"prodgate/envdetect/target"
 )
 
@@ -21,36 +24,69 @@ const grantPrefix = "g-"
 type Grant struct {
 	ID          string `json:"id"`
 	Environment string `json:"environment"`
-	// Target narrows it to one account, cluster, host or other target.
-	Target  string    `json:"target,omitempty"`
+	// Target narrows it to some Names, separated by commas.
+	Target string `json:"target,omitempty"`
+	// Project narrows it to the calls made in or below a folder.
+	Project string `json:"project,omitempty"`
+	// Only narrows it to the operations that begin with these words.
+	Only    []string  `json:"only,omitempty"`
+	Reason  string    `json:"reason,omitempty"`
 	Expires time.Time `json:"expires"`
 }
 
-// Scope says what the grant covers.
+// Scope says what the grant covers. It ends the phrase "writes to …".
 func (g Grant) Scope() string {
+	scope := g.Environment
 	if g.Target != "" {
-		return g.Target + " in " + g.Environment
+		scope = g.Target + " in " + scope
 	}
-	return g.Environment
+	if len(g.Only) > 0 {
+		scope += " by " + strings.Join(g.Only, " or ")
+	}
+	if g.Project != "" {
+		scope += " from " + g.Project
+	}
+	return redact.Visible(scope)
 }
 
-func (g Grant) covers(e *effect.Effect) bool {
+// covers reports whether the grant lifts an ask of a call that was made in dir.
+func (g Grant) covers(e *effect.Effect, dir string) bool {
 	if e.Kind != effect.Remote || e.Impact != effect.Write || e.Place.Tier == target.Unknown || e.Place.Name() != g.Environment {
 		return false
 	}
-	names := strings.FieldsFunc(e.Place.Label, func(r rune) bool { return r == ' ' || r == ',' })
-	for _, clue := range e.Place.Clues {
-		names = append(names, clue.Value)
+	var names []Name
+	for name := range strings.FieldsFuncSeq(g.Target, func(r rune) bool { return r == ',' }) {
+		names = append(names, Name(name))
 	}
-	return g.Target == "" || slices.Contains(names, g.Target)
+	return g.allows(e) && within(e.Place, names) && (g.Project == "" || isBelow(dir, g.Project))
 }
 
-// Grant starts a grant.
-func (s *Store) Grant(environment, target string, life time.Duration) (Grant, error) {
+// allows takes an operation that may destroy only by its whole name.
+func (g Grant) allows(e *effect.Effect) bool {
+	return len(g.Only) == 0 && !e.MayDestroy || slices.ContainsFunc(g.Only, func(words string) bool {
+		return strings.EqualFold(e.Operation, words) || !e.MayDestroy && BeginsWith(e.Operation, words)
+	})
+}
+
+// BeginsWith reports whether an operation's first words are these.
+func BeginsWith(operation, words string) bool {
+	return strings.HasPrefix(strings.ToLower(operation)+" ", strings.ToLower(words)+" ")
+}
+
+// isBelow reports whether dir is project or lies in it, by whichever links either is reached.
+func isBelow(dir, project string) bool {
+	dir, dirErr := filepath.EvalSymlinks(dir)
+	project, projectErr := filepath.EvalSymlinks(project)
+	rel, err := filepath.Rel(project, dir)
+	return errors.Join(dirErr, projectErr, err) == nil && filepath.IsLocal(rel)
+}
+
+// Grant starts a grant, and returns it with its id and its end.
+func (s *Store) Grant(grant Grant, life time.Duration) (Grant, error) {
 	if life <= 0 || life > MaxGrant {
 		return Grant{}, fmt.Errorf("a grant lasts more than no time and at most %.0fh; try --for 30m", MaxGrant.Hours())
 	}
-	grant := Grant{ID: grantPrefix + strings.ToLower(rand.Text()[:6]), Environment: environment, Target: target, Expires: s.now().Add(life)}
+	grant.ID, grant.Expires = grantPrefix+strings.ToLower(rand.Text()[:6]), s.now().Add(life)
 	return grant, s.locked(func() error { return s.replace(standing, grant.ID, grant) })
 }
 

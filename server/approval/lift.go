@@ -11,18 +11,6 @@ import (
 	"prodgate/server/transcript"
 )
 
-// A Call is a tool call whose verdict is ask.
-type Call struct {
-	// Spender identifies one run of the hook, which spends once even if both the daemon and
-	// its stand-in judge it. The agent's own id for the call would not do: it can repeat.
-	Spender string
-	// Text is the command as typed, and Dir where. Only digests of them are stored.
-	Text, Dir string
-	Asks      []effect.Effect
-	// Latest returns the person's latest message, and may wait for one that is wanted.
-	Latest func(wanted func(text string) bool) transcript.Message
-}
-
 // A Way is how a person lifted an ask.
 type Way string
 
@@ -61,9 +49,15 @@ func (s *Store) Lift(call Call) (uses []Use, refusals []string) {
 		})
 	}
 	// Most asks have nothing to spend, and take no lock.
-	p := s.plan(call, said)
-	if p.complete && len(p.holds)+len(p.tallies) > 0 {
-		if err := s.locked(func() error { p = s.plan(call, said); return p.spend() }); err != nil {
+	p := s.plan(call, call.Run, said)
+	if len(p.holds)+len(p.tallies) > 0 || !p.complete && (len(markers) > 0 || slices.ContainsFunc(s.names(standing), isCode)) {
+		err := s.locked(func() error {
+			return s.asSpender(call, func(spender string) (bool, error) {
+				p = s.plan(call, spender, said)
+				return p.complete, p.spend()
+			})
+		})
+		if err != nil {
 			return nil, []string{"The approval could not be recorded, so it does not count: " + err.Error() + "."}
 		}
 	}
@@ -78,7 +72,7 @@ func (s *Store) Lift(call Call) (uses []Use, refusals []string) {
 
 // A plan matches a call's asks with approvals.
 type plan struct {
-	fingerprinter
+	call    Call
 	store   *Store
 	spender string
 	said    transcript.Message
@@ -100,9 +94,9 @@ type drawnHold struct {
 // A tally has the paid calls that each spender has made on one number.
 type tally map[string]int
 
-func (s *Store) plan(call Call, said transcript.Message) *plan {
+func (s *Store) plan(call Call, spender string, said transcript.Message) *plan {
 	p := &plan{
-		fingerprinter: call.fingerprinter(), store: s, spender: call.Spender, said: said,
+		call: call, store: s, spender: spender, said: said,
 		complete: true, numbers: map[string]bool{}, holds: map[string]*drawnHold{}, tallies: map[string]tally{},
 	}
 	grants, approved := s.standing(p.spender)
@@ -118,7 +112,7 @@ func (s *Store) plan(call Call, said transcript.Message) *plan {
 
 func (p *plan) lift(e *effect.Effect, grants []Grant, approved []Hold) bool {
 	for _, grant := range grants {
-		if grant.covers(e) {
+		if grant.covers(e, p.call.Dir) {
 			return p.use(ByGrant, grant.ID)
 		}
 	}
@@ -160,7 +154,10 @@ func (p *plan) marker(e *effect.Effect) bool {
 		if problem != "" {
 			return p.refuse("its code %s", problem)
 		}
-		return p.draw(held, hold, e) && p.use(ByReply, number) || p.refuse("its code was issued for something else")
+		if hold.Conversation != p.call.Conversation {
+			return p.refuse("its code was issued in another conversation")
+		}
+		return p.draw(held, hold, e) && p.use(ByReply, number) || p.refuse("its code was issued for other arguments, files or targets")
 	case !e.IsPaidCall():
 		return p.refuse("a number from the user approves only paid calls")
 	case e.Times >= effect.Unbounded:
@@ -178,11 +175,14 @@ func (p *plan) wasSaid(number string) bool {
 
 // draw takes e from what a code covers.
 func (p *plan) draw(on shelf, hold Hold, e *effect.Effect) bool {
+	if hold.Conversation != p.call.Conversation {
+		return false
+	}
 	drawn := p.holds[hold.Code]
 	if drawn == nil {
 		drawn = &drawnHold{hold, on, map[string]int{}}
 	}
-	fingerprint, times := p.fingerprint(e), max(e.Times, 1)
+	fingerprint, times := p.call.fingerprint(e), max(e.Times, 1)
 	if drawn.drawn[fingerprint]+times > hold.Covers[fingerprint] {
 		return false
 	}
@@ -221,7 +221,7 @@ func (p *plan) spend() error {
 	var errs []error
 	for code, hold := range p.holds {
 		if hold.UsedBy == "" {
-			hold.UsedBy, hold.Expires = p.spender, p.store.now().Add(afterUse)
+			hold.UsedBy, hold.Expires, hold.Shown = p.spender, p.store.now().Add(afterUse), ""
 		}
 		errs = append(errs, p.store.replace(hold.on, code, hold.Hold))
 	}

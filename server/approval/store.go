@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -37,6 +36,8 @@ const (
 	counts shelf = "counts"
 	// asked has the calls that are expected to run.
 	asked shelf = "asked"
+	// notes has what ties a call to earlier ones: the codes issued, the spendings and the like asks.
+	notes shelf = "notes"
 )
 
 // Open returns the store in a state folder. It touches nothing until it is used.
@@ -101,7 +102,7 @@ func (s *Store) locked(run func() error) error {
 // Prune deletes the files that are too old to matter.
 func (s *Store) Prune() {
 	const day = 24 * time.Hour
-	for on, life := range map[shelf]time.Duration{held: CodeLife, standing: MaxGrant, asked: day, counts: 90 * day} {
+	for on, life := range map[shelf]time.Duration{held: CodeLife, standing: MaxGrant, asked: day, notes: day, counts: 90 * day} {
 		for _, name := range s.names(on) {
 			if info, err := os.Stat(s.path(on, name)); err == nil && s.now().Sub(info.ModTime()) > life {
 				_ = os.Remove(s.path(on, name)) // the next prune tries again
@@ -109,14 +110,3 @@ func (s *Store) Prune() {
 		}
 	}
 }
-
-// Expect notes a call that was stopped, and may yet run.
-func (s *Store) Expect(call string) error {
-	if err := s.create(asked, digest(call), nil); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
-}
-
-// Ran reports, once, whether a call that has ended was expected.
-func (s *Store) Ran(call string) bool { return os.Remove(s.path(asked, digest(call))) == nil }

@@ -48,6 +48,7 @@ func commands(t testing.TB, records iter.Seq2[[]byte, error]) (found []string) {
 func TestEveryFieldIsWrittenAndReadBack(t *testing.T) {
 	want := Record{
 		Version: Version, Time: noon, Event: Call, Verdict: "ask", Outcome: Lifted, Class: "prod-write", Agent: "claude", Conversation: "c",
+		User: "u", Host: "h", Build: "1.2", Map: "ab", Rerun: &Rerun{Context: "c"},
 		Subagent: "s", Call: "1", Dir: "/src", Tool: "Bash", Command: "a\n\x1b\"<é>", Code: "123456", Note: "n", Failed: true,
 		Effects:   []Effect{{Verdict: "ask", Evidence: []target.Evidence{{Finding: "is production"}}}},
 		Approvals: []approval.Use{{Way: approval.ByGrant, ID: "g"}}, Grant: &approval.Grant{ID: "g", Expires: noon},
@@ -168,7 +169,7 @@ func BenchmarkMillionRecords(b *testing.B) {
 	}
 	b.Run("summary", func(b *testing.B) {
 		for b.Loop() {
-			if report, err := open(b, state, Filter{}).Summary(); report.Commands != records {
+			if report, err := Summary(open(b, state, Filter{})); report.Commands != records {
 				b.Fatal(report.Commands, err)
 			}
 		}

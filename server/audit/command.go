@@ -32,9 +32,12 @@ func Text(action classifier.Action) string {
 func Command(request classifier.Request) string {
 	text := Text(request.Action)
 	// Secrets are sought in more than is kept, so that the cut splits none unseen.
-	text = redact.Suspects(redact.Secrets(request.Secrets().Hide(text[:min(len(text), 2*maxCommand)])))
+	return clip(redact.Suspects(redact.Secrets(request.Secrets().Hide(text[:min(len(text), 2*maxCommand)]))))
+}
+
+func clip(text string) string {
 	if len(text) > maxCommand {
-		return strings.ToValidUTF8(text[:maxCommand], "") + "…"
+		return strings.ToValidUTF8(text[:maxCommand], "") + omitted
 	}
 	return text
 }

@@ -22,17 +22,15 @@ import (
 // ProbeConversation is the conversation of the calls with which doctor tries the hook.
 const ProbeConversation = "prodgate-doctor"
 
-// A Filter chooses records. Its zero value takes all of them.
+// A Filter chooses records. Its zero value takes all but doctor's probes.
 type Filter struct {
 	Since time.Time
 	// Stops takes only the calls whose verdict was ask or deny.
 	Stops bool
 	// Unlifted leaves out the calls that an approval let through.
 	Unlifted bool
-	// NoProbes leaves out ProbeConversation.
-	NoProbes bool
 	// These must equal the record's own.
-	Event, Verdict, Outcome, Class, Agent, Call string
+	Event, Verdict, Outcome, Class, Agent, Call, User, Host string
 	// Conversation is the start of an id, Dir a folder at or above the record's,
 	// Environment that of any effect, and Text a part of the command.
 	Conversation, Dir, Environment, Text string
@@ -60,11 +58,14 @@ func (f Filter) matcher() func(line []byte) bool {
 	if f.Unlifted {
 		field("outcome", "", func(value string) bool { return value != string(Lifted) })
 	}
-	if f.NoProbes {
-		field("conversation", "", func(value string) bool { return value != ProbeConversation })
+	if probe := []byte(ProbeConversation); f.Conversation != ProbeConversation {
+		tests = append(tests, func(line []byte) bool {
+			return !bytes.Contains(line, probe) || gjson.GetBytes(line, "conversation").Str != ProbeConversation
+		})
 	}
 	for key, want := range map[string]string{
 		"event": f.Event, "verdict": f.Verdict, "outcome": f.Outcome, "class": f.Class, "agent": f.Agent, "call": f.Call,
+		"user": f.User, "host": f.Host,
 	} {
 		if want != "" {
 			field(key, want, func(value string) bool { return value == want })
@@ -97,14 +98,48 @@ func Decode(line []byte) (record Record, err error) {
 	return record, err
 }
 
+// A Source is a Log or a Collection.
+type Source interface {
+	All() iter.Seq2[[]byte, error]
+	Last(n int) iter.Seq2[[]byte, error]
+	// Damaged returns how many lines have been skipped so far.
+	Damaged() int
+}
+
+// A sieve picks the lines that are whole and pass a filter.
+type sieve struct {
+	matches func(line []byte) bool
+	damaged int
+}
+
+// Damaged implements Source.
+func (s *sieve) Damaged() int { return s.damaged }
+
+func (s *sieve) takes(line []byte) bool {
+	if !s.matches(line) {
+		return false
+	}
+	if !lines.Valid(line) {
+		s.damaged++
+		return false
+	}
+	return true
+}
+
+func (s *sieve) forward(r io.Reader, yield func([]byte, error) bool) bool {
+	for line, err := range lines.Forward(r) {
+		if (err != nil || s.takes(line)) && !yield(line, err) {
+			return false
+		}
+	}
+	return true
+}
+
 // A Log reads the records in a state folder that pass a filter.
 type Log struct {
-	// Damaged counts the lines that were skipped.
-	Damaged int
-
-	state   string
-	since   time.Time
-	matches func(line []byte) bool
+	sieve
+	state string
+	since time.Time
 	// current is the newest file, and read how much of it has been seen.
 	current *os.File
 	read    int64
@@ -113,7 +148,7 @@ type Log struct {
 
 // Open returns the log as it is now. A log that does not exist is empty.
 func Open(state string, filter Filter) (*Log, error) {
-	l := &Log{state: state, since: filter.Since, matches: filter.matcher(), older: rotated(state)}
+	l := &Log{state: state, since: filter.Since, sieve: sieve{matches: filter.matcher()}, older: rotated(state)}
 	err := l.openCurrent()
 	if err == nil {
 		l.read, err = l.wholeLines()
@@ -153,17 +188,6 @@ func (l *Log) wholeLines() (int64, error) {
 	return size, err
 }
 
-func (l *Log) takes(line []byte) bool {
-	if !l.matches(line) {
-		return false
-	}
-	if !lines.Valid(line) {
-		l.Damaged++
-		return false
-	}
-	return true
-}
-
 // All yields the records' lines, oldest first. Each is valid until the next.
 func (l *Log) All() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
@@ -178,17 +202,11 @@ func (l *Log) All() iter.Seq2[[]byte, error] {
 	}
 }
 
-func (l *Log) forward(r io.Reader, yield func([]byte, error) bool) bool {
-	for line, err := range lines.Forward(r) {
-		if (err != nil || l.takes(line)) && !yield(line, err) {
-			return false
-		}
-	}
-	return true
-}
-
-// Last yields the lines of the newest n records, oldest first.
+// Last yields the lines of the newest n records, or of all for 0, oldest first.
 func (l *Log) Last(n int) iter.Seq2[[]byte, error] {
+	if n == 0 {
+		return l.All()
+	}
 	return func(yield func([]byte, error) bool) {
 		var found [][]byte
 		backward := func(file *os.File, size int64) bool {

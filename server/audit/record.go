@@ -26,6 +26,8 @@ const (
 	Call Event = "call"
 	// Ran says that a call whose verdict was not allow has run.
 	Ran Event = "ran"
+	// Probe is a call with which doctor tried the hook. It has no verdict or outcome.
+	Probe Event = "probe"
 	// Approve, Grant and Revoke are what the person did in their terminal.
 	Approve Event = "approve"
 	Grant   Event = "grant"
@@ -57,6 +59,12 @@ type Record struct {
 	Outcome Outcome   `json:"outcome"`
 	Class   string    `json:"class"`
 
+	User string `json:"user"`
+	Host string `json:"host"`
+	// Build is prodgate's version, and Map the digest of the map in force.
+	Build string `json:"version"`
+	Map   string `json:"map"`
+
 	Agent        string `json:"agent"`
 	Conversation string `json:"conversation"`
 	Subagent     string `json:"subagent"`
@@ -66,6 +74,7 @@ type Record struct {
 	Tool    string   `json:"tool"`
 	Command string   `json:"command"`
 	Effects []Effect `json:"effects"`
+	Rerun   *Rerun   `json:"rerun"`
 
 	// Code is the one that was issued or approved.
 	Code      string          `json:"code"`
@@ -82,11 +91,15 @@ func (r *Record) Stopped() bool { return r.Event == Call && r.Outcome != Passed 
 
 // fields leaves out what is empty. What filters look at most comes first.
 func (r *Record) fields() []zap.Field {
-	fields := append(make([]zap.Field, 0, 18), zap.Int("v", Version), zap.String("time", r.Time.UTC().Format(timeLayout)))
+	if r.Conversation == ProbeConversation && r.Event == Call { // so that no reader counts it, and no alert fires
+		r.Event, r.Verdict, r.Outcome, r.Class, r.Effects, r.Rerun = Probe, "", "", "", nil, nil
+	}
+	fields := append(make([]zap.Field, 0, 24), zap.Int("v", Version), zap.String("time", r.Time.UTC().Format(timeLayout)))
 	for _, text := range [...][2]string{
 		{"event", string(r.Event)}, {"verdict", r.Verdict}, {"outcome", string(r.Outcome)}, {"class", r.Class},
 		{"agent", r.Agent}, {"conversation", r.Conversation}, {"subagent", r.Subagent}, {"call", r.Call},
 		{"dir", r.Dir}, {"tool", r.Tool}, {"command", r.Command}, {"code", r.Code}, {"note", r.Note},
+		{"user", r.User}, {"host", r.Host}, {"version", r.Build}, {"map", r.Map},
 	} {
 		if text[1] != "" {
 			fields = append(fields, zap.String(text[0], text[1]))
@@ -97,6 +110,9 @@ func (r *Record) fields() []zap.Field {
 	}
 	if r.Grant != nil {
 		fields = append(fields, zap.Reflect("grant", r.Grant))
+	}
+	if r.Rerun != nil {
+		fields = append(fields, zap.Reflect("rerun", r.Rerun))
 	}
 	if len(r.Approvals) > 0 {
 		fields = append(fields, zap.Reflect("approvals", r.Approvals))
@@ -124,6 +140,8 @@ type Effect struct {
 	Environment string            `json:"environment,omitempty"`
 	Target      string            `json:"target,omitempty"`
 	Evidence    []target.Evidence `json:"evidence,omitempty"`
+	// Names are the targets of a stop, as a grant would name them.
+	Names []approval.Name `json:"names,omitempty"`
 	// Hint is the command that adds an unknown target to the map.
 	Hint string `json:"hint,omitempty"`
 }
@@ -141,6 +159,7 @@ func Effects(effects []effect.Effect) []Effect {
 			Resources: e.Resources, Summary: classifier.Summary(e), Target: e.Place.Label, Evidence: e.Place.Evidence, Hint: e.Place.Hint,
 		}
 		if e.Verdict != effect.Allow {
+			entry.Names = approval.Names(e.Place)
 			for _, reason := range classifier.Reasons(e) {
 				entry.Reasons = append(entry.Reasons, redact.Suspects(reason))
 			}

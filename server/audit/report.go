@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -24,6 +25,9 @@ type Report struct {
 
 	Days   []Day   `json:"days"`
 	Causes []Cause `json:"causes"`
+	// People has each user's calls, and Environments the calls with an effect in each. A replay has neither.
+	People       []Share `json:"people"`
+	Environments []Share `json:"environments"`
 	// MapLines are the commands that would give the most unknown targets a place.
 	MapLines []MapLine `json:"map_lines"`
 }
@@ -33,6 +37,52 @@ type Day struct {
 	Date     string `json:"date"`
 	Commands int    `json:"commands"`
 	Stopped  int    `json:"stopped"`
+}
+
+// A Share is the calls of one person, or in one environment.
+type Share struct {
+	Name     string `json:"name"`
+	Commands int    `json:"commands"`
+	Stopped  int    `json:"stopped"`
+	Denied   int    `json:"denied"`
+	Lifted   int    `json:"lifted"`
+	// Version and Map are those of a person's latest call.
+	Version string `json:"version,omitempty"`
+	Map     string `json:"map,omitempty"`
+
+	latest string
+}
+
+type shares map[string]*Share
+
+// count adds a call, by the verdict on its part and its outcome.
+func (s shares) count(name, verdict string, outcome Outcome) *Share {
+	share := s[name]
+	if share == nil {
+		share = &Share{Name: strings.Clone(name)}
+		s[share.Name] = share
+	}
+	if share.Commands++; verdict == effect.Allow.String() {
+		return share
+	}
+	if share.Stopped++; verdict == effect.Deny.String() {
+		share.Denied++
+	} else if outcome == Lifted {
+		share.Lifted++
+	}
+	return share
+}
+
+// sorted puts the most stopped first.
+func (s shares) sorted() []Share {
+	all := []Share{}
+	for share := range maps.Values(s) {
+		all = append(all, *share)
+	}
+	slices.SortFunc(all, func(a, b Share) int {
+		return cmp.Or(b.Stopped-a.Stopped, b.Commands-a.Commands, cmp.Compare(a.Name, b.Name))
+	})
+	return all
 }
 
 // A Cause is the stops that share their strictest effect's operation and environment.
@@ -57,9 +107,10 @@ type MapLine struct {
 // A Tally collects a Report. The zero value is ready.
 type Tally struct {
 	Report
-	days     map[date]*Day
-	causes   map[Cause]*Cause
-	mapLines map[string]int
+	days                 map[date]*Day
+	causes               map[Cause]*Cause
+	mapLines             map[string]int
+	people, environments shares
 }
 
 type date struct {
@@ -122,6 +173,7 @@ func (t *Tally) Stop(r Record) {
 func (t *Tally) Finish() Report {
 	const maxMapLines = 5
 	report := t.Report
+	report.People, report.Environments = t.people.sorted(), t.environments.sorted()
 	report.Days, report.Causes, report.MapLines = []Day{}, []Cause{}, []MapLine{}
 	for day := range maps.Values(t.days) {
 		report.Days = append(report.Days, *day)
@@ -141,26 +193,45 @@ func (t *Tally) Finish() Report {
 	return report
 }
 
-// Summary returns the report on the log's records.
-func (l *Log) Summary() (Report, error) {
-	var t Tally
-	for line, err := range l.All() {
+// share counts a call under its person, and under each of its environments by the strictest effect there.
+func (t *Tally) share(call gjson.Result, outcome Outcome, at string) {
+	person := t.people.count(call.Get("user").Str, call.Get("verdict").Str, outcome)
+	if at >= person.latest {
+		person.latest, person.Version, person.Map = at, call.Get("version").Str, call.Get("map").Str
+	}
+	var counted []string
+	for _, e := range call.Get("effects").Array() {
+		if name := e.Get("environment").Str; name != "" && !slices.Contains(counted, name) {
+			t.environments.count(name, e.Get("verdict").Str, outcome)
+			counted = append(counted, name)
+		}
+	}
+}
+
+// Summary returns the report on a source's records.
+func Summary(source Source) (Report, error) {
+	t := Tally{people: shares{}, environments: shares{}}
+	for line, err := range source.All() {
 		if err != nil {
 			return Report{}, err
 		}
-		if gjson.GetBytes(line, "outcome").Str == string(Passed) { // nearly all, and not worth decoding
-			t.Pass(gjson.GetBytes(line, "time").Time())
+		call := gjson.ParseBytes(line)
+		if call.Get("outcome").Str == string(Passed) { // nearly all, and not worth decoding
+			at := call.Get("time")
+			t.Pass(at.Time())
+			t.share(call, Passed, at.Str)
 			continue
 		}
 		switch record, err := Decode(line); {
 		case err != nil:
-			l.Damaged++
+			t.Damaged++
 		case record.Stopped():
 			t.Stop(record)
+			t.share(call, record.Outcome, call.Get("time").Str)
 		case record.Event == Ran:
 			t.Ran++
 		}
 	}
-	t.Damaged = l.Damaged
+	t.Damaged += source.Damaged()
 	return t.Finish(), nil
 }

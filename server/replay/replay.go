@@ -17,6 +17,7 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
+	"prodgate/server/agent"
 	"prodgate/server/audit"
 	"prodgate/server/transcript"
 )
@@ -69,13 +70,14 @@ func (r Replay) Run(ctx context.Context) (audit.Report, error) {
 		tally   audit.Tally
 		judges  sync.WaitGroup
 		judge   = classifier.New()
+		callers = r.callers()
 		batches = make(chan []transcript.Call, 1)
 	)
 	for range runtime.GOMAXPROCS(0) {
 		judges.Go(func() {
 			for batch := range batches {
 				for _, call := range batch {
-					stop, stopped := r.judge(ctx, judge, call)
+					stop, stopped := judgeCall(ctx, judge, callers[call.Agent], call)
 					mu.Lock()
 					if stopped {
 						tally.Stop(stop)
@@ -142,13 +144,26 @@ func (p progress) Write(read []byte) (int, error) {
 	return len(read), nil
 }
 
-func (r Replay) judge(ctx context.Context, judge *classifier.Classifier, call transcript.Call) (stop audit.Record, stopped bool) {
+// callers gives each agent's calls the aliases and start-up files that its shell would load in a new conversation.
+func (r Replay) callers() map[agent.Name]classifier.Request {
+	callers := map[agent.Name]classifier.Request{}
+	for _, name := range []agent.Name{agent.Claude, agent.Codex, agent.Gemini} {
+		caller := r.Caller
+		hook := agent.Hook{Args: []string{string(name), "SessionStart"}, Environ: caller.Environ, Dir: caller.Dir, Input: []byte("{}")}
+		if event, err := agent.NewDecoder().Decode(hook); err == nil {
+			caller.Aliases, caller.Startup = event.Request.Aliases, event.Request.Startup
+		}
+		callers[name] = caller
+	}
+	return callers
+}
+
+func judgeCall(ctx context.Context, judge *classifier.Classifier, request classifier.Request, call transcript.Call) (stop audit.Record, stopped bool) {
 	defer func() {
 		if recover() != nil { // the gate would have stopped it too
 			stop, stopped = audit.Record{Time: call.Time, Verdict: effect.Ask.String(), Class: effect.Unread.String()}, true
 		}
 	}()
-	request := r.Caller
 	request.Action, request.Offline, request.Began = call.Command, true, func() time.Time { return call.Began }
 	if filepath.IsAbs(call.Dir) {
 		request.Dir, request.Project = call.Dir, call.Project
