@@ -64,14 +64,9 @@ func (a *arguments) from(position int) *arguments {
 }
 
 func (e *evaluator) bind(f *function, args *arguments) {
-	if f.isCommand && len(args.positional) == 0 {
-		named := args.named
-		args = e.commandArguments(f)
-		e.merge(args.named, named)
-	}
 	given := args.positional
 	switch {
-	case f.receiver != nil && e.isPython():
+	case f.receiver != nil && e.semantics.ExplicitSelf:
 		given = append([]value{f.receiver}, given...)
 	case f.receiver != nil && f.node.Text != "=>":
 		e.scope.own("this").value = f.receiver
@@ -109,18 +104,7 @@ func (e *evaluator) namedArgument(parameter *syntax.Node, args *arguments) value
 	return null{}
 }
 
-// words spells the arguments as a command line would, with a flag for each that has a name.
-func (a *arguments) words() (words []string) {
-	for _, arg := range append([]value{a.named}, a.positional...) {
-		options, hasNames := arg.(*object)
-		if !hasNames {
-			words = append(words, textsOf(arg)...)
-		}
-		for name, given := range options.entries {
-			for _, text := range textsOf(given) {
-				words = append(words, "--"+kebab(name)+"="+text)
-			}
-		}
-	}
-	return words
+// String spells the arguments as JSON.
+func (a *arguments) String() string {
+	return jsonOf(&list{items: append([]value{a.named}, a.positional...)})
 }

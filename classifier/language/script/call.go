@@ -1,7 +1,6 @@
 package script
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,29 +23,25 @@ type frame struct {
 	node   *syntax.Node
 	caller *frame
 	depth  int
-	// folder is the one that a function which walks a tree was called on.
-	folder  string
-	began   moment
-	results []value
-	emitted *list
+	// distinction tells the calls of a recursion apart, as the folder does for a function that walks a tree.
+	distinction string
+	began       moment
+	results     []value
+	emitted     *list
 }
 
-// A call is one call of something whose source is not read.
-type call struct {
-	*evaluator
+// A site is one call of something whose source is not read.
+type site struct {
 	*arguments
 	node   *syntax.Node
 	callee *external
 }
 
-// given returns the same call with other arguments.
-func (c *call) given(args *arguments) *call { return &call{c.evaluator, args, c.node, c.callee} }
-
 // isTagged reports a call that is written as a tagged template: tag`…`.
-func (c *call) isTagged() bool { return c.node.Text == "`" }
+func (c site) isTagged() bool { return c.node.Text == "`" }
 
 // taggedText returns the text of a tagged template, with what fill makes of each hole.
-func (c *call) taggedText(fill func(value) string) string {
+func (c site) taggedText(fill func(value) string) string {
 	var text strings.Builder
 	for i, part := range c.positional {
 		if i%2 == 0 {
@@ -66,12 +61,8 @@ func (e *evaluator) evaluateCall(n *syntax.Node) value {
 	}
 	receiver := e.evaluate(target.Kids[0])
 	args := e.evaluateArguments(n)
-	name := target.Text
-	if e.isPowerShell() && !isA[*external](receiver) {
-		name = cmp.Or(dotNetMethods[name], name)
-	}
-	return eachOption(receiver, func(receiver value) value {
-		return e.callMethod(&call{e, args, n, &external{name: name}}, receiver)
+	return e.inEachCase(receiver, func(receiver value) value {
+		return orUnknown(e.runtime.OnMethod(site{args, n, &external{name: target.Text}}, receiver))
 	})
 }
 
@@ -80,7 +71,7 @@ func (e *evaluator) call(n *syntax.Node, callee value, args *arguments) value {
 	if e.flow == exited {
 		return unknown
 	}
-	return orUnknown(eachOption(callee, func(callee value) value {
+	return orUnknown(e.inEachCase(callee, func(callee value) value {
 		if e.isMocked(callee) {
 			return unknown
 		}
@@ -88,7 +79,7 @@ func (e *evaluator) call(n *syntax.Node, callee value, args *arguments) value {
 		case *function:
 			return e.callFunction(callee, args)
 		case *external:
-			return (&call{e, args, n, callee}).external()
+			return e.runtime.OnCall(site{args, n, callee})
 		case *partial:
 			if len(callee.positional) > 0 {
 				all := positional(slices.Concat(callee.positional[1:], args.positional)...)
@@ -99,33 +90,28 @@ func (e *evaluator) call(n *syntax.Node, callee value, args *arguments) value {
 		case *object:
 			return e.construct(n, callee, args)
 		}
-		(&call{evaluator: e, arguments: args, node: n}).callBack(unknown)
-		return unknown
+		return e.runtime.OnCall(site{arguments: args, node: n})
 	}))
 }
 
 // construct calls a class, a module that is itself a function, or super.
 func (e *evaluator) construct(n *syntax.Node, callee *object, args *arguments) value {
-	made := &object{parent: callee, role: instance}
+	made := &object{parent: callee, role: instance, born: e.clock}
 	switch callee.role {
 	case module:
-		if exported := e.moduleMember(callee, "default"); !hasRole(exported, module) {
+		if exported := e.member(callee, "default"); !hasRole(exported, module) {
 			return e.call(n, exported, args)
 		}
 		return unknown
 	case instance: // super
-		if e.isPython() {
+		if e.semantics.ExplicitSelf {
 			return callee
 		}
 		if this, ok := e.lookUp("this").(*object); ok {
 			made = this
 		}
 	}
-	for class := callee; class != nil; class = class.parent {
-		if base, ok := class.base.(*external); ok && base.method() == "BaseSettings" {
-			e.readSettings(made)
-		}
-	}
+	e.runtime.OnConstruct(made)
 	if initialiser, ok := field(callee, "__init__", "constructor").(*function); ok {
 		bound := *initialiser
 		bound.receiver = made
@@ -138,9 +124,9 @@ func (e *evaluator) construct(n *syntax.Node, callee *object, args *arguments) v
 
 // enter evaluates a function's body in scope, once bind has set its parameters.
 // One turn, repeated without bound, stands for a recursion; within it, enter returns nil.
-func (e *evaluator) enter(f *function, scope *object, folder string, bind func()) *frame {
+func (e *evaluator) enter(f *function, scope *object, distinction string, bind func()) *frame {
 	for caller := e.frame; caller != nil; caller = caller.caller {
-		if caller.node == f.node && caller.folder == folder {
+		if caller.node == f.node && caller.distinction == distinction {
 			if e.now.times == effect.Unbounded {
 				return nil
 			}
@@ -154,34 +140,31 @@ func (e *evaluator) enter(f *function, scope *object, folder string, bind func()
 		e.reportUnread(fmt.Sprintf("calls functions deeper than the limit of %d", maxCallDepth))
 		return nil
 	}
-	outerUnit, outerScope, own := e.unit, e.scope, &frame{node: f.node, caller: e.frame, depth: e.frame.depth + 1, began: e.now, folder: folder}
-	e.unit, e.scope, e.frame, f.called = f.unit, scope, own, true
-	bind()
-	e.evaluate(f.node.Kids[1])
-	if e.flow < returned {
-		own.results = append(own.results, null{})
-	}
+	own := &frame{node: f.node, caller: e.frame, depth: e.frame.depth + 1, began: e.now, distinction: distinction}
+	outerUnit, outerScope := e.unit, e.scope
+	e.unit, e.scope, e.frame, f.wasCalled = f.unit, scope, own, true
+	e.untilReturn(func() {
+		bind()
+		e.evaluate(f.node.Kids[1])
+		if e.flow < returned {
+			own.results = append(own.results, null{})
+		}
+	})
 	e.unit, e.scope, e.frame = outerUnit, outerScope, own.caller
-	if e.flow != exited {
-		e.flow = onward
-	}
 	return own
 }
 
 func (e *evaluator) callFunction(f *function, args *arguments) value {
-	if (e.steps > followBudget || e.walk.StepsLeft() < reservedSteps) && !f.unit.isMain {
-		e.opaque = true
+	if e.isTired() && !f.unit.isMain {
+		e.hasUnread = true
 		return unknown
 	}
-	mocked, folder := e.mocked, ""
+	mocked, distinction := e.mocked, ""
 	if e.frame.node == f.node {
-		folder, args = e.descend(args)
+		args, distinction = e.runtime.OnRecursion(args)
 	}
-	own := e.enter(f, e.newScope(f.scope, functionScope), folder, func() {
-		e.applyMocks(f.decorators)
-		e.bind(f, args)
-	})
-	if !e.testing { // what setUp mocks lasts through the test
+	own := e.enter(f, e.newScope(f.scope, functionScope), distinction, func() { e.bind(f, e.runtime.OnEnter(f, args)) })
+	if !e.testing {
 		e.mocked = mocked
 	}
 	switch {
@@ -196,17 +179,33 @@ func (e *evaluator) callFunction(f *function, args *arguments) value {
 	}
 }
 
-// descend lets a program that deletes recurse into the folder that is its first
-// argument. In a large tree, one call on an unknown path stands for all below it.
-func (e *evaluator) descend(args *arguments) (folder string, given *arguments) {
-	const walkBudget = 20_000
-	folder = textOf(args.arg(0))
-	if folder == "" || !e.mentions(deletingWords) || !e.view.IsDir(folder) {
-		return "", args
-	}
-	if e.steps > walkBudget {
-		folder = joinPath(folder, unknown)
-		args = &arguments{append([]value{filePath(folder)}, args.positional[1:]...), args.named}
-	}
-	return folder, args
+// isTired reports that only the main program is still followed.
+func (e *evaluator) isTired() bool {
+	return e.steps > followBudget || e.walk.StepsLeft() < reservedSteps
+}
+
+// replace has a mock stand in for a function or a module, until the with block or the function around it ends.
+func (e *evaluator) replace(mocked value) { e.mocked = append(slices.Clip(e.mocked), mocked) }
+
+// test evaluates the steps of a test, through all of which a mock stays in place.
+func (e *evaluator) test(steps func()) {
+	mocked := e.mocked
+	e.testing = true
+	steps()
+	e.testing, e.mocked, e.flow = false, mocked, onward
+}
+
+// isMocked reports whether a callee, or the module that it belongs to, has been replaced.
+func (e *evaluator) isMocked(callee value) bool {
+	return slices.ContainsFunc(e.mocked, func(mocked value) bool {
+		switch mocked := mocked.(type) {
+		case *external:
+			x, ok := callee.(*external)
+			return ok && (x.name == mocked.name || x.root() == mocked.name)
+		case *function:
+			f, ok := callee.(*function)
+			return ok && f.node == mocked.node
+		}
+		return false
+	})
 }

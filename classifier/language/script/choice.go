@@ -13,9 +13,17 @@ func eachPairing(values []value, use func([]value) value) value {
 
 // eachCombination is eachPairing for the choices inside lists and dictionaries too.
 func (e *evaluator) eachCombination(values []value, use func([]value) value) value {
+	start, isFirst := e.view, true
 	return combine(values, maxCombinations, true, func(settled []value) value {
 		e.charge(nodesPerStep)
-		return use(settled)
+		others := e.view
+		e.view = start
+		result := use(settled)
+		if !isFirst {
+			e.view = others.Merge(e.view)
+		}
+		isFirst = false
+		return result
 	})
 }
 

@@ -6,8 +6,7 @@ import (
 	"prodgate/classifier/language/script/syntax"
 )
 
-// A flow says why statements are being passed over. Errors are not among the
-// reasons: a check that fails here may well pass in the real shell.
+// A flow says why statements are being passed over.
 type flow uint8
 
 const (
@@ -26,13 +25,14 @@ func (e *evaluator) control(n *syntax.Node) value {
 		return e.block(n)
 	case syntax.If:
 		then, otherwise := func() value { return e.optional(kids[1]) }, func() value { return e.optional(kids[2]) }
-		switch truthOf(e.evaluate(kids[0])) {
-		case yes:
-			return then()
-		case no:
-			return otherwise()
+		holds := truthOf(e.evaluate(kids[0]))
+		if holds == maybe {
+			return e.anyOf(then, otherwise)
 		}
-		return e.either(then, otherwise)
+		if e.decided = true; holds == yes {
+			return then()
+		}
+		return otherwise()
 	case syntax.Loop:
 		e.loop(n)
 	case syntax.While:
@@ -59,8 +59,13 @@ func (e *evaluator) control(n *syntax.Node) value {
 		if n.Text == "break" {
 			e.flow = broke
 		}
-	default:
+	case syntax.Raise:
 		e.evaluateAll(kids)
+		e.fail()
+	case syntax.Other, syntax.Entry, syntax.Spread, syntax.Keyword:
+		e.evaluateAll(kids)
+	default:
+		return e.runtime.OnNode(n)
 	}
 	return nil
 }
@@ -104,17 +109,32 @@ func (e *evaluator) with(items []*syntax.Node, body *syntax.Node) {
 }
 
 func (e *evaluator) try(body, always *syntax.Node, handlers []*syntax.Node) {
-	e.trying++
-	e.evaluate(body)
-	e.trying--
+	if len(handlers) == 0 {
+		e.evaluate(body)
+	} else {
+		e.handle(body, handlers)
+	}
 	ended := e.flow
 	e.flow = onward
-	for _, handler := range handlers {
-		e.perhaps(func() { e.evaluate(handler) })
-	}
 	e.evaluate(always)
-	if len(handlers) > 0 && ended == returned {
-		ended = onward // the body may have failed before it returned
-	}
 	e.flow = max(e.flow, ended)
+}
+
+// handle evaluates body, and each handler from every point at which body may fail.
+func (e *evaluator) handle(body *syntax.Node, handlers []*syntax.Node) {
+	failed, outer := &junction{}, e.failure
+	e.failure, e.decided = failed, true
+	e.evaluate(body)
+	if failed.since == 0 { // anything can fail somehow
+		e.arrive(failed)
+	}
+	e.failure = outer
+	e.pass(failed)
+	ended := e.flow
+	ways := []func() value{func() value { e.flow = ended; return nil }}
+	for _, handler := range handlers {
+		ways = append(ways, func() value { e.resume(failed); return e.evaluate(handler) })
+	}
+	e.flow = onward
+	e.anyOf(ways...)
 }

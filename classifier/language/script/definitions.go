@@ -1,51 +1,6 @@
 package script
 
-import (
-	"slices"
-	"strings"
-
-	"prodgate/classifier/language/script/syntax"
-)
-
-// decorate takes a decorator to leave a function or a class much as it is.
-func (e *evaluator) decorate(n *syntax.Node) value {
-	definition, decorators := e.evaluate(n.Kids[0]), n.Kids[1:]
-	switch defined := definition.(type) {
-	case *object:
-		for name, member := range defined.entries {
-			if f, ok := member.(*function); ok && (strings.HasPrefix(name, "test") || name == "setUp") {
-				f.decorators = slices.Concat(decorators, f.decorators)
-			}
-		}
-	case *function:
-		defined.decorators = decorators
-		for _, decorator := range decorators {
-			switch calleeOf(decorator).Text {
-			case "staticmethod":
-				defined.static = true
-			case "property", "cached_property":
-				defined.property = true
-			case "command", "task":
-				e.commands, defined.isCommand = append(e.commands, defined), true
-			case "group":
-				defined.isCommand = true
-			case "callback": // Typer's, which runs before any command
-				e.commandSetups, defined.isCommand = append(e.commandSetups, defined), true
-			case "contextmanager", "asynccontextmanager":
-				defined.contextManager = true
-			}
-		}
-	}
-	return definition
-}
-
-// calleeOf returns a decorator without its arguments. Its Text is its last name.
-func calleeOf(decorator *syntax.Node) *syntax.Node {
-	if decorator.Kind == syntax.Call {
-		return decorator.Kids[0]
-	}
-	return decorator
-}
+import "prodgate/classifier/language/script/syntax"
 
 func (e *evaluator) defineClass(n *syntax.Node) value {
 	body := &object{parent: e.scope, role: blockScope}

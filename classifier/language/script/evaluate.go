@@ -38,7 +38,10 @@ func (e *evaluator) evaluateKind(n *syntax.Node) value {
 	case syntax.Name:
 		return e.lookUp(n.Text)
 	case syntax.String:
-		return e.literal(n.Text)
+		if len(e.inv.Expanded) > 0 { // the shell may have put a key into it
+			return e.runtime.OnNode(n)
+		}
+		return n.Text
 	case syntax.Number:
 		if number, err := strconv.ParseInt(n.Text, 0, 32); err == nil {
 			return int(number)
@@ -61,8 +64,6 @@ func (e *evaluator) evaluateKind(n *syntax.Node) value {
 		return truthOf(e.evaluate(kids[0])).not().value()
 	case syntax.Binary:
 		return e.binary(n)
-	case syntax.Import:
-		return e.importModule(n.Text)
 	case syntax.Assign:
 		v := e.evaluate(kids[1])
 		e.assign(kids[0], v, n.Text == "let")
@@ -73,10 +74,6 @@ func (e *evaluator) evaluateKind(n *syntax.Node) value {
 		return &function{node: n, scope: e.scope, unit: e.unit}
 	case syntax.Class:
 		return e.defineClass(n)
-	case syntax.Decorated:
-		return e.decorate(n)
-	case syntax.Pipeline, syntax.Output, syntax.Capture:
-		return e.powerShell(n)
 	default:
 		return e.control(n)
 	}
@@ -97,3 +94,9 @@ func (e *evaluator) evaluateAll(nodes []*syntax.Node) []value {
 	}
 	return values
 }
+
+// moment returns how doubtful and how repeated the code under way is.
+func (e *evaluator) moment() moment { return e.now }
+
+// work returns how many nodes have been evaluated.
+func (e *evaluator) work() int { return e.steps }

@@ -38,7 +38,7 @@ func init() {
 		return joinTables(builtinFunctions(), printers(), mockFunctions())
 	})
 	libraryFunctions = sync.OnceValue(func() table {
-		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(), dataFrameFunctions(), dotNetFunctions(),
+		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(), dataFrameFunctions(),
 			patternFunctions(), bucketFunctions(), settingsFunctions())
 	})
 	libraries = sync.OnceValue(func() table {
@@ -70,8 +70,45 @@ func isKnownLibrary(x *external) bool {
 	return IsInert(x.root()) || libraries()[libraryOf(x)] != nil || libraryFunctions()[x.name] != nil || sdk != nil
 }
 
+// OnMember implements script.Runtime.
+func (s *session) OnMember(owner value, name string) value {
+	switch o := owner.(type) {
+	case *external:
+		return s.externalMember(o, name)
+	case *object:
+		if o.role == module {
+			return s.moduleMember(o, name)
+		}
+	case filePath:
+		return pathPart(o, name)
+	case pattern: // a method that is handed on, as to filter
+		return &partial{positional(&external{name: "re." + name}, o.source)}
+	case string:
+		if name == "value" || name == "name" && strings.HasSuffix(o, temporaryName) { // of an Enum, or a TemporaryDirectory
+			return o
+		}
+	case *openFile:
+		if name == "name" {
+			return o.path
+		}
+	case *list:
+		if (name == "length" || name == "count") && o.isExact() {
+			return len(o.items)
+		}
+	}
+	return nil
+}
+
+// OnAssign implements script.Runtime.
+func (s *session) OnAssign(owner *external, name string, v value) {
+	if owner.name == "sys" && name == "argv" && len(textsOf(v)) > 0 {
+		s.argv, s.parsed = s.sequence(v), *newParsedArguments(textsOf(v))
+	}
+	s.configure(owner.root(), name, v)
+}
+
 // externalMember returns a member of a library, which for a few is a value that is known.
-func (e *evaluator) externalMember(x *external, name string) value {
+func (s *session) externalMember(x *external, name string) value {
 	if x.args == nil && (name == "default" || name == "promises" || name == "posix") {
 		return x
 	}
@@ -79,16 +116,16 @@ func (e *evaluator) externalMember(x *external, name string) value {
 		return secret{unknown, name}
 	}
 	if isVariableName(name) && mentionsEnv(x) {
-		return e.dictionaryEntry(e.environ, name, unknown) // its schema may have a default
+		return s.dictionaryEntry(s.environ, name, unknown) // its schema may have a default
 	}
 	member := x.member(name)
 	switch member.name {
 	case "os.environ", "process.env", "Bun.env", "Deno.env", "import.meta.env":
-		return e.environ
+		return s.environ
 	case "sys.argv", "process.argv", "Bun.argv":
-		return e.argv
+		return s.argv
 	case "Deno.args":
-		return slice(e.argv, 2, nil)
+		return slice(s.argv, 2, nil)
 	case "os.sep", "path.sep":
 		return "/"
 	case "sys.executable":
@@ -96,16 +133,16 @@ func (e *evaluator) externalMember(x *external, name string) value {
 	case "process.execPath":
 		return "node"
 	case "import.meta.url":
-		return "file://" + e.fileOf(e.unit)
+		return "file://" + s.fileOf(s.unit)
 	case "import.meta.filename":
-		return e.fileOf(e.unit)
+		return s.fileOf(s.unit)
 	case "import.meta.dirname", "import.meta.dir":
-		return pathPart(filePath(e.fileOf(e.unit)), "parent")
+		return pathPart(filePath(s.fileOf(s.unit)), "parent")
 	case "import.meta.main":
-		return e.unit.isMain
+		return s.unit.isMain
 	case "require.main":
-		if e.unit.isMain {
-			return e.lookUp("module")
+		if s.unit.isMain {
+			return s.lookUp("module")
 		}
 		return null{}
 	case "sys.stdin", "process.stdin":
@@ -119,16 +156,16 @@ func (e *evaluator) externalMember(x *external, name string) value {
 }
 
 // configure records a library's setting, as in openai.base_url = ….
-func (e *evaluator) configure(library, key string, v value) {
-	if e.settings[library] == nil {
-		e.settings[library] = &arguments{named: &object{}}
+func (s *session) configure(library, key string, v value) {
+	if s.settings[library] == nil {
+		s.settings[library] = &arguments{named: &object{}}
 	}
-	e.settings[library].named.own(key).value = v
+	s.settings[library].named.own(key).value = v
 }
 
 // setting returns what a library was given as its default under any of keys, or nil.
-func (e *evaluator) setting(library string, keys ...string) value {
-	if given := e.settings[library]; given != nil {
+func (s *session) setting(library string, keys ...string) value {
+	if given := s.settings[library]; given != nil {
 		return given.option(keys...)
 	}
 	return nil
@@ -137,8 +174,11 @@ func (e *evaluator) setting(library string, keys ...string) value {
 // storeLibraries are clients whose calls become those of a command-line client of the same server.
 func storeLibraries() table {
 	return table{
-		"redis ioredis valkey aioredis": redis, "pymongo motor mongodb": mongo, "mongoose": mongoose, "kubernetes @kubernetes/client-node": kubernetes,
+		"redis ioredis valkey aioredis": redis, "pymongo motor mongodb mongosh": mongo, "mongoose": mongoose, "kubernetes @kubernetes/client-node": kubernetes,
 		"elasticsearch opensearchpy @elastic/elasticsearch": elasticsearch, "paramiko fabric": secureShell, "google": googleCloud,
 		"supabase @supabase/supabase-js": supabase, "git": gitPython, "sh": programByName,
 	}
 }
+
+// defaults returns all that configure has recorded of a library, or nil.
+func (s *session) defaults(library string) *arguments { return s.settings[library] }

@@ -39,7 +39,7 @@ func (c *call) parserMethod(parser *argumentParser) value {
 	case "parse_args", "parse_intermixed_args":
 		line := c.parseDeclared()
 		if line.asksForHelp() {
-			c.flow = exited
+			c.exit()
 		}
 		return line.values
 	case "parse_known_args":
@@ -63,7 +63,7 @@ func (c *call) parseDeclared() *parsedArguments {
 		case !d.parser.mayBeChosen(line.words):
 		case d.method == "set_defaults":
 			for key, v := range d.named.entries {
-				defaults.own(key).value = oneOf(defaults.own(key).value, v)
+				defaults.put(key, oneOf(defaults.own(key).value, v))
 			}
 		case !strings.HasPrefix(textOf(d.arg(0)), "-"):
 			operands = append(operands, d)
@@ -73,7 +73,7 @@ func (c *call) parseDeclared() *parsedArguments {
 				own.value = fallback
 			}
 			if found != nil {
-				given.own(d.key()).value = oneOf(given.own(d.key()).value, found)
+				given.put(d.key(), oneOf(given.own(d.key()).value, found))
 			}
 		}
 	}
@@ -81,7 +81,7 @@ func (c *call) parseDeclared() *parsedArguments {
 	for _, d := range operands {
 		switch {
 		case len(words) == 0:
-			line.values.own(d.key()).value = c.defaultOf(d)
+			line.values.put(d.key(), c.defaultOf(d))
 		case d.takesMany():
 			given.own(d.key()).value, words = listed(words, func(word string) value { return c.converted(word, d) }), nil
 		default:

@@ -33,6 +33,7 @@ func (c *call) awsOperation(service, operation string, parameters value, setting
 	given, _ := parameters.(*object)
 	for name, v := range given.entries {
 		switch flag := kebab(name); v := v.(type) {
+		case null:
 		case bool:
 			if !v {
 				flag = "no-" + flag

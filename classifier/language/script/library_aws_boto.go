@@ -31,7 +31,7 @@ func boto(c *call) value {
 	case "upload_file", "upload_fileobj", "copy":
 		return c.runAWS([]string{"s3api", "put-object", "--bucket=" + textOf(c.arg(1, "Bucket")), "--key=" + textOf(c.arg(2, "Key"))}, settings)
 	case "download_file", "download_fileobj":
-		c.write(textOf(c.arg(2, "Filename")), unknown, false)
+		c.writeFile(textOf(c.arg(2, "Filename")), unknown, false)
 		return unknown
 	}
 	return c.awsOperation(service, method, c.named, settings...)
@@ -83,9 +83,9 @@ func resourceOf(x *external) (kind string, parameters *object) {
 		class := x.parent.method()
 		kind = cmp.Or(kind, class)
 		if class == "Object" && x.args.arg(1) != nil {
-			parameters.own("Bucket").value = x.args.arg(0)
+			parameters.put("Bucket", x.args.arg(0))
 		} else if key := resourceKeys[class]; key != "" {
-			parameters.own(key).value = x.args.arg(0, "name", "id")
+			parameters.put(key, x.args.arg(0, "name", "id"))
 		}
 	}
 	return kind, parameters

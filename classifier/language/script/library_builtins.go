@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/envdetect/view"
 )
@@ -23,13 +22,13 @@ func builtinFunctions() table {
 		"Array":                     func(c *call) value { return repeated(c.arg(0)) },
 		"Array.from":                arrayFrom,
 		"str String":                toText,
-		"int Number parseInt":       toNumber,
+		"int Number parseInt":       func(c *call) value { return toNumber(c.arg(0)) },
 		"bool Boolean":              func(c *call) value { return truthOf(c.arg(0)).value() },
 		"len":                       func(c *call) value { return c.member(oneOf(c.arg(0)), "length") },
 		"next":                      func(c *call) value { return c.firstOf(c.sequence(c.arg(0)), cmp.Or(c.arg(1), value(unknown))) },
 		"enumerate":                 func(c *call) value { return enumerate(c.sequence(c.arg(0))) },
 		"map filter":                func(c *call) value { return c.applyToItems(c.arg(1), c.arg(0), c.callee.name) },
-		"dict Map Object.fromEntries types.SimpleNamespace": func(c *call) value { return c.mergeArguments(&object{}, c.positional...) },
+		"dict Map Object.fromEntries types.SimpleNamespace": func(c *call) value { return c.mergeArguments(c.newDictionary(), c.positional...) },
 		"Object.assign": assignProperties,
 		"Object.keys Object.values Object.entries": objectListing,
 		"json.dumps JSON.stringify":                func(c *call) value { return derived(jsonOf(c.arg(0)), c.exposed(c.arg(0))) },
@@ -55,7 +54,7 @@ func importByName(c *call) value {
 	if name := textOf(c.arg(0)); view.Known(name) {
 		return c.importModule(name)
 	}
-	c.opaque = true
+	c.hasUnread = true
 	return unknown
 }
 
@@ -67,25 +66,24 @@ func (c *call) attribute(name string) value {
 	if x, ok := c.arg(0).(*external); ok {
 		return x.member(unknown)
 	}
-	c.opaque = true
+	c.hasUnread = true
 	return unknown
 }
 
 func evaluateText(c *call) value {
 	text := textOf(c.arg(0))
-	if c.frame.depth >= maxCallDepth || !c.walk.Spend(len(text)/100) {
-		c.opaque = true
+	if !c.walk.Spend(len(text) / 100) {
+		c.hasUnread = true
 		return unknown
 	}
-	c.frame.depth++
-	defer func() { c.frame.depth-- }()
 	return c.runUnit(&unit{Program: c.language.parse(text), file: c.unit.file, isMain: c.unit.isMain}, c.scope)
 }
 
-// exit ends the program only if it does so with success: see flow.
 func exit(c *call) value {
 	if status := c.arg(0); status == nil || status == 0 {
-		c.flow = exited
+		c.exit()
+	} else {
+		c.fail()
 	}
 	return unknown
 }
@@ -102,28 +100,7 @@ func numberRange(c *call) value {
 			limits[0], limits[1] = 0, number
 		}
 	}
-	from, step := limits[0], cmp.Or(limits[2], 1)
-	count := (limits[1] - from + step - step/max(step, -step)) / step
-	if count > longestUnrolled {
-		return repeated(count)
-	}
-	numbers := c.newList()
-	for i := range count {
-		numbers.items = append(numbers.items, from+i*step)
-	}
-	return numbers
-}
-
-// repeated returns a list of count unknown items.
-func repeated(count value) *list {
-	number, isNumber := count.(int)
-	switch {
-	case !isNumber:
-		number = effect.Unbounded
-	case number <= 0:
-		return &list{}
-	}
-	return &list{items: []value{unknown}, repeats: min(number, effect.Unbounded)}
+	return c.span(limits[0], limits[1], cmp.Or(limits[2], 1))
 }
 
 func arrayFrom(c *call) value {
@@ -166,8 +143,8 @@ func toText(c *call) value {
 	return eachOption(orUnknown(c.arg(0)), func(v value) value { return derived(textOf(v), c.exposed(v)) })
 }
 
-func toNumber(c *call) value {
-	if number, err := strconv.ParseInt(textOf(c.arg(0)), 10, 32); err == nil {
+func toNumber(v value) value {
+	if number, err := strconv.ParseInt(textOf(v), 10, 32); err == nil {
 		return int(number)
 	}
 	return unknown

@@ -25,20 +25,20 @@ type commandParameter struct {
 
 // runCommands evaluates the functions that a command-line framework would choose,
 // unless the program called them itself.
-func (e *evaluator) runCommands() {
-	for _, f := range e.commands {
-		e.flow = onward
-		if !f.called && (e.placeOf(f) > 0 || len(e.commands) == 1 && f.unit.isMain) {
-			for _, setup := range e.commandSetups {
-				e.callFunction(setup, positional())
+func (s *session) runCommands() {
+	for _, f := range s.commands {
+		s.revive()
+		if !f.wasCalled && (s.placeOf(f) > 0 || len(s.commands) == 1 && f.unit.isMain) {
+			for _, setup := range s.commandSetups {
+				s.callFunction(setup, positional())
 			}
-			e.callFunction(f, positional())
+			s.callFunction(f, positional())
 		}
 	}
 }
 
 // placeOf returns where the command line names a command, or -1.
-func (e *evaluator) placeOf(f *function) int {
+func (s *session) placeOf(f *function) int {
 	dashed := strings.ReplaceAll(f.node.Text, "_", "-")
 	names := []string{f.node.Text, dashed, strings.TrimSuffix(strings.TrimSuffix(dashed, "-command"), "-cmd")}
 	for _, decorator := range f.decorators {
@@ -54,33 +54,33 @@ func (e *evaluator) placeOf(f *function) int {
 			}
 		}
 	}
-	return slices.IndexFunc(e.parsed.words, func(word string) bool { return slices.Contains(names, word) })
+	return slices.IndexFunc(s.parsed.words, func(word string) bool { return slices.Contains(names, word) })
 }
 
 func typerRun(c *call) value {
 	if f, ok := c.arg(0).(*function); ok {
-		f.isCommand = true
+		c.takeWords = append(c.takeWords, f.node)
 	}
 	return c.call(c.node, orUnknown(c.arg(0)), positional())
 }
 
 // commandArguments returns what Click or Typer would pass to a command.
-func (e *evaluator) commandArguments(f *function) *arguments {
-	declared := e.clickParameters(f)
+func (s *session) commandArguments(f *function) *arguments {
+	declared := s.clickParameters(f)
 	if declared == nil {
-		declared = e.typerParameters(f)
+		declared = s.typerParameters(f)
 	}
-	args, line := positional(), &e.parsed
+	args, line := positional(), &s.parsed
 	args.named.open = true
 	given := make([]value, len(declared))
 	for i, p := range declared {
 		given[i] = line.takeOption(p.flags, p.isSwitch)
 	}
 	if line.asksForHelp() {
-		e.flow = exited
+		s.exit()
 	}
 	// An option that was declared out of sight may be any parameter's, or take any word.
-	operands, isClear := line.operandsAfter(e.placeOf(f))
+	operands, isClear := line.operandsAfter(s.placeOf(f))
 	for i, p := range declared {
 		switch {
 		case given[i] != nil && p.many, given[i] == nil && !isClear:
@@ -91,7 +91,7 @@ func (e *evaluator) commandArguments(f *function) *arguments {
 		default:
 			given[i], operands = operands[0], operands[1:]
 		}
-		args.named.own(p.key).value = p.convert(cmp.Or(given[i], p.fallback))
+		args.named.put(p.key, p.convert(cmp.Or(given[i], p.fallback)))
 	}
 	return args
 }
@@ -105,7 +105,7 @@ func (p commandParameter) convert(v value) value {
 	case strings.Contains(kind, "path") && (strings.Contains(kind, "path_type") || !strings.Contains(kind, "(")):
 		return filePath(word)
 	case kind == "" && isA[int](p.fallback), strings.Contains(kind, "int") && !strings.Contains(kind, "choice"):
-		return toNumber(&call{arguments: positional(word)})
+		return toNumber(word)
 	case strings.Contains(kind, "float"), strings.Contains(kind, "bool"):
 		return unknown
 	}
@@ -113,13 +113,13 @@ func (p commandParameter) convert(v value) value {
 }
 
 // configureParameter applies the settings that Click and Typer share.
-func (e *evaluator) configureParameter(p *commandParameter, settings *arguments) {
+func (s *session) configureParameter(p *commandParameter, settings *arguments) {
 	p.many = p.many || settings.option("nargs", "multiple") != nil
 	if isA[*function](p.fallback) || isA[*external](p.fallback) || settings.option("prompt", "callback", "default_factory", "flag_value") != nil {
 		p.fallback = unknown
 	}
 	if name := settings.option("envvar"); name != nil {
-		if set := e.getenv(textOf(name)); isGiven(set) && p.isSwitch {
+		if set := s.Getenv(textOf(name)); isGiven(set) && p.isSwitch {
 			p.fallback = unknown
 		} else if isGiven(set) {
 			p.fallback = set
@@ -127,15 +127,15 @@ func (e *evaluator) configureParameter(p *commandParameter, settings *arguments)
 	}
 }
 
-func (e *evaluator) clickParameters(f *function) (declared []commandParameter) {
+func (s *session) clickParameters(f *function) (declared []commandParameter) {
 	for _, decorator := range f.decorators {
 		if calleeOf(decorator).Text == "confirmation_option" {
-			e.parsed.take([]string{"--yes"}, false)
+			s.parsed.take([]string{"--yes"}, false)
 		}
 		if decorator.Kind != syntax.Call || !lexicon.Set("option argument").Has(calleeOf(decorator).Text) {
 			continue
 		}
-		settings := e.evaluateArguments(decorator)
+		settings := s.evaluateArguments(decorator)
 		p := commandParameter{isSwitch: settings.option("is_flag", "count", "flag_value") != nil, fallback: cmp.Or[value](settings.option("default"), null{})}
 		for _, name := range settings.texts() {
 			if strings.HasPrefix(name, "-") {
@@ -151,9 +151,9 @@ func (e *evaluator) clickParameters(f *function) (declared []commandParameter) {
 				p.kind = f.unit.Source[arg.Start:arg.End]
 			}
 		}
-		e.configureParameter(&p, settings)
+		s.configureParameter(&p, settings)
 		if p.many && !isGiven(p.fallback) {
-			p.fallback = e.newList()
+			p.fallback = s.newList()
 		}
 		if settings.option("flag_value", "callback") == nil {
 			declared = append(declared, p)
@@ -167,7 +167,7 @@ var annotation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^\s*:\s*(?:[\w.]*Annotated\[([^,]*),.*?((?:Option|Argument)\(.*\))\s*,?\s*\]|([^,=)]*))`)
 })
 
-func (e *evaluator) typerParameters(f *function) (declared []commandParameter) {
+func (s *session) typerParameters(f *function) (declared []commandParameter) {
 	parameters := slices.DeleteFunc(slices.Clone(f.node.Kids[0].Kids), func(n *syntax.Node) bool { return n == nil })
 	for i, n := range parameters {
 		name, end, fallback := n, f.node.Kids[0].End, (*syntax.Node)(nil)
@@ -185,34 +185,34 @@ func (e *evaluator) typerParameters(f *function) (declared []commandParameter) {
 		p := commandParameter{key: name.Text, kind: parts[1] + parts[3], fallback: unknown}
 		isOption, settings := fallback != nil, positional()
 		if fallback != nil && fallback.Kind == syntax.Call && lexicon.Set("Option Argument").Has(calleeOf(fallback).Text) {
-			isOption, settings = calleeOf(fallback).Text == "Option", e.evaluateArguments(fallback)
+			isOption, settings = calleeOf(fallback).Text == "Option", s.evaluateArguments(fallback)
 			p.fallback = cmp.Or[value](settings.arg(0, "default"), null{})
 		} else if fallback != nil {
-			p.fallback = e.evaluate(fallback)
+			p.fallback = s.evaluate(fallback)
 		}
 		if parts[2] != "" {
-			isOption, settings = strings.HasPrefix(parts[2], "Option"), e.argumentsIn(parts[2])
+			isOption, settings = strings.HasPrefix(parts[2], "Option"), s.argumentsIn(parts[2])
 		}
 		p.isSwitch, p.many = isA[bool](p.fallback) || strings.Contains(p.kind, "bool"), strings.Contains(strings.ToLower(p.kind), "list[")
 		p.flags = slices.DeleteFunc(settings.texts(), func(text string) bool { return !strings.HasPrefix(text, "-") })
 		if dashed := strings.ReplaceAll(p.key, "_", "-"); isOption && len(p.flags) == 0 {
 			p.flags = []string{"--" + dashed + "/--no-" + dashed}
 		}
-		e.configureParameter(&p, settings)
+		s.configureParameter(&p, settings)
 		declared = append(declared, p)
 	}
 	return declared
 }
 
 // argumentsIn evaluates the arguments of a call that the parser passed over, as it does annotations.
-func (e *evaluator) argumentsIn(text string) *arguments {
-	if body := e.language.parse(text + "\n").Body; body != nil && len(body.Kids) == 1 {
+func (s *session) argumentsIn(text string) *arguments {
+	if body := s.language.parse(text + "\n").Body; body != nil && len(body.Kids) == 1 {
 		for n := body.Kids[0]; n != nil && len(n.Kids) > 0; n = n.Kids[0] {
 			if n.Kind == syntax.Call {
-				outer := e.unit
-				defer func() { e.unit = outer }()
-				e.unit = &unit{Program: &syntax.Program{Source: text + "\n"}, file: outer.file}
-				return e.evaluateArguments(n)
+				outer := s.unit
+				defer func() { s.unit = outer }()
+				s.unit = &unit{Program: &syntax.Program{Source: text + "\n"}, file: outer.file}
+				return s.evaluateArguments(n)
 			}
 		}
 	}

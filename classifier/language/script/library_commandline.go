@@ -5,8 +5,20 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/language/script/syntax"
 	"prodgate/envdetect/view"
 )
+
+// A commandLine is what a program has told the libraries that read its arguments.
+type commandLine struct {
+	parsed parsedArguments
+	// declarations are argparse's.
+	declarations []declaration
+	// commands are Click's and Typer's, and commandSetups run before any of them.
+	commands, commandSetups []*function
+	// takeWords are the functions whose arguments come from the command line.
+	takeWords []*syntax.Node
+}
 
 // parsedArguments is a command line, and what a library has made of it so far.
 type parsedArguments struct {
@@ -22,16 +34,9 @@ func newParsedArguments(words []string) *parsedArguments {
 	return &parsedArguments{words: words, values: &object{role: instance}, taken: map[int]bool{0: true}}
 }
 
-func (e *evaluator) setArguments(source Source) {
-	argv := []string{cmp.Or(source.File, "-c")}
-	if !e.isPython() {
-		argv = []string{"node"}
-		if source.File != "" {
-			argv = append(argv, e.view.Abs(source.File))
-		}
-	}
-	argv = append(argv, source.Args...)
-	e.argv, e.parsed = listOf(argv), *newParsedArguments(argv)
+func (s *session) setArguments(source Source) {
+	argv := append(s.language.argv(s.view, source.File), source.Args...)
+	s.argv, s.parsed = listOf(argv), *newParsedArguments(argv)
 }
 
 // take finds an option on the command line.
@@ -101,14 +106,14 @@ func parseArgs(c *call) value {
 		switch {
 		case !view.Known(strings.Join(c.parsed.words, "")) || field(option, "multiple") != nil:
 		case !found:
-			values.own(name).value = cmp.Or[value](field(option, "default"), null{})
+			values.put(name, cmp.Or[value](field(option, "default"), null{}))
 		case isSwitch:
-			values.own(name).value = true
+			values.put(name, true)
 		default:
-			values.own(name).value = given
+			values.put(name, given)
 		}
 	}
-	result.own("values").value = values
+	result.put("values", values)
 	return result
 }
 

@@ -24,14 +24,20 @@ type connection struct {
 // connectedTo returns the call's result, through which statements go to on.
 func (c *call) connectedTo(on *connection) *external {
 	made := c.callee.called(c.arguments)
-	made.connection = on
+	made.through = on
 	return made
+}
+
+// openedOn returns the connection that x was reached through, or nil.
+func openedOn(x *external) *connection {
+	on, _ := x.through.(*connection)
+	return on
 }
 
 // connectionOf returns the connection behind v, or else the likeliest one.
 func (c *call) connectionOf(v value) *connection {
-	if x, ok := v.(*external); ok && x.connection != nil {
-		return x.connection
+	if x, ok := v.(*external); ok && openedOn(x) != nil {
+		return openedOn(x)
 	}
 	if isA[string](v) && database.IsConnectionString(textOf(v)) {
 		return c.given(positional(v)).connect("")

@@ -64,22 +64,23 @@ func (d *databases) noteImport(library *external, inMain bool) {
 }
 
 // closeDatabases reports the program's SQL, and the application's database if the program may have used it unseen.
-func (e *evaluator) closeDatabases() {
-	d := e.databases
+func (s *session) closeDatabases() {
+	d := s.databases
+	d.hidden = d.hidden || s.hasUnread
 	for _, on := range d.active {
-		e.reportStatements(on)
+		s.reportStatements(on)
 	}
-	if !d.hidden && (d.used || d.last == nil || !d.unexplained && !e.opaque) {
+	if !d.hidden && (d.used || d.last == nil || !d.unexplained && !s.calledUnread) {
 		return
 	}
-	t, isNamed := database.Application(e.walk.Scene(e.view))
+	t, isNamed := database.Application(s.walk.Scene(s.view))
 	if d.last != nil {
 		t = d.last.locate()
 	} else if !isNamed {
 		return
 	}
-	e.report(nil, effect.Effect{
-		Impact: effect.CannotTell, Operation: tool.ProgramName(e.inv.Args[0]), OnlyProduction: true,
+	s.report(nil, effect.Effect{
+		Impact: effect.CannotTell, Operation: tool.ProgramName(s.inv.Args[0]), OnlyProduction: true,
 		Does:   "runs application code, whose SQL cannot be read, on its database",
 		Locate: func() target.Target { return t },
 	})
@@ -104,7 +105,7 @@ func (c *call) driver(scheme string) value {
 	if result := c.sqlHelper(); result != nil {
 		return result
 	}
-	method, first, opened := c.callee.method(), c.arg(0, "query", "sql", "statement"), c.callee.connection
+	method, first, opened := c.callee.method(), c.arg(0, "query", "sql", "statement"), openedOn(c.callee)
 	switch {
 	case opened != nil && lexicon.Set("commit rollback").Has(method) && !strings.HasSuffix(c.callee.name, ".migrate.rollback"):
 		return c.endTransaction(method)
@@ -123,7 +124,7 @@ func (c *call) driver(scheme string) value {
 		return c.execute(c.connectionOf(c.callee), textOf(cmp.Or(field(first, "text", "sql"), first)))
 	case lexicon.Set("drop drop_all truncate dropTable dropTableIfExists dropAllTables dropSchema").Has(method),
 		method == "sync" && c.option("force") == true, method == "destroy" && c.option("truncate") == true:
-		table := cmp.Or(c.callee.tableName(), textOf(first), unknown)
+		table := cmp.Or(tableName(c.callee), textOf(first), unknown)
 		return c.execute(c.connectionOf(cmp.Or[value](c.arg(0, "bind"), c.callee)), "DROP TABLE "+table)
 	case c.buildsStatement(method):
 	case lexicon.Set(bulkMethods).Has(method), method == "destroy" && first != nil:
@@ -171,7 +172,7 @@ func (c *call) seemsToSendSQL() bool {
 	if c.databases.last == nil || !lexicon.Set(statementMethods).Has(method) {
 		return false
 	}
-	return strings.HasPrefix(method, "execute") || method[0] == '$' || method == "query" && !c.isPython() || MentionsSQLChange(textOf(c.arg(0)))
+	return strings.HasPrefix(method, "execute") || method[0] == '$' || c.language.sqlMethods.Has(method) || MentionsSQLChange(textOf(c.arg(0)))
 }
 
 // MentionsSQLChange reports whether text, which need not be SQL, holds the words that begin a change.

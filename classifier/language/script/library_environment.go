@@ -19,9 +19,10 @@ func environmentFunctions() table {
 		"os.getenv":                      func(c *call) value { return c.dictionaryMethod(c.environ, "get") },
 		"os.getcwd process.cwd Deno.cwd": func(c *call) value { return c.view.Dir() },
 		"os.homedir":                     func(c *call) value { return c.view.Home() },
-		"os.chdir process.chdir Deno.chdir cd zx.cd":           func(c *call) value { c.view = c.view.Chdir(textOf(c.arg(0))); return unknown },
-		"dotenv.load_dotenv dotenv.config process.loadEnvFile": func(c *call) value { c.loadDotenv(c.arguments); return unknown },
-		"dotenv.find_dotenv":                                   func(c *call) value { return c.findDotenv(cmp.Or(textOf(c.arg(0, "filename")), ".env")) },
+		"os.chdir process.chdir Deno.chdir cd zx.cd": func(c *call) value { c.view = c.view.Chdir(textOf(c.arg(0))); return unknown },
+		"dotenv.load_dotenv":                         func(c *call) value { return c.loadDotenv(c.arguments, c.findDotenv(".env")) },
+		"dotenv.config process.loadEnvFile":          func(c *call) value { return c.loadDotenv(c.arguments, c.dotenvOfNode()) },
+		"dotenv.find_dotenv":                         func(c *call) value { return c.findDotenv(cmp.Or(textOf(c.arg(0, "filename")), ".env")) },
 		"dotenv.parse": func(c *call) value {
 			if !view.Known(textOf(c.arg(0))) {
 				return unknown
@@ -34,77 +35,106 @@ func environmentFunctions() table {
 			return unknown
 		},
 		"pydantic_settings.SettingsConfigDict": func(c *call) value { return c.named },
-		"dotenv.dotenv_values":                 func(c *call) value { return variablesIn(c.view, c.dotenvFiles(c.arguments)...) },
+		"dotenv.dotenv_values":                 func(c *call) value { return variablesIn(c.view, dotenvFiles(c.arguments, c.findDotenv(".env"))...) },
 	}
 }
 
-func (e *evaluator) getenv(name string) value {
-	text, isSet := e.view.LookupEnv(name)
-	if !isSet && e.fallback != nil {
-		text, isSet = e.fallback.View.LookupEnv(name)
+// Getenv implements script.Runtime.
+func (s *session) Getenv(name string) value {
+	text, isSet := s.view.LookupEnv(name)
+	if !isSet && s.fallback != nil {
+		text, isSet = s.fallback.View.LookupEnv(name)
 	}
 	switch {
 	case paid.IsKeyName(name):
 		return secret{unknown, name}
-	case e.view.Choices(name) != nil:
-		return oneOf(listOf(e.view.Choices(name)).items...)
+	case s.view.Choices(name) != nil:
+		return eachOption(oneOf(listOf(s.view.Choices(name)).items...), unsetIfEmpty)
 	case isSet:
-		if read := (envdetect.Setting{Value: text, Source: name}); !slices.Contains(e.variablesRead, read) {
-			e.variablesRead = append(e.variablesRead, read)
+		if read := (envdetect.Setting{Value: text, Source: name}); !slices.Contains(s.variablesRead, read) {
+			s.variablesRead = append(s.variablesRead, read)
 		}
 		return text
-	case !view.Known(name) || e.view.Remote() != nil || e.view.UnreadVariables() != "":
+	case !view.Known(name) || s.view.Remote() != nil || s.view.UnreadVariables() != "":
 		return unknown
-	case e.isPowerShell():
-		return e.windowsVariable(name)
 	}
 	return null{}
 }
 
-// findDotenv searches as python-dotenv does: upwards from the file that calls it.
-func (e *evaluator) findDotenv(name string) string {
-	return cmp.Or(e.view.Chdir(filepath.Dir(e.fileOf(e.unit))).FindUp(name), name)
-}
-
-func (e *evaluator) dotenvFiles(args *arguments) []string {
-	switch given := cmp.Or(args.option("path", "dotenv_path"), args.arg(0)); {
-	case given != nil && !isA[*object](given):
-		return textsOf(given)
-	case e.isPython():
-		return []string{e.findDotenv(".env")}
+// unsetIfEmpty undoes what a merged view does, which keeps "" for a branch that did not set a variable.
+func unsetIfEmpty(v value) value {
+	if v == "" {
+		return null{}
 	}
-	return []string{cmp.Or(e.view.Getenv("DOTENV_CONFIG_PATH"), ".env")}
+	return v
 }
 
-func (e *evaluator) loadDotenv(args *arguments) {
-	load := dotenv.Load
+// Setenv implements script.Runtime. A value that is one of a few gives a view for each.
+func (s *session) Setenv(name string, v value) {
+	s.eachCombination([]value{v}, func(settled []value) value {
+		if view.Known(name) {
+			s.view = s.view.Setenv(name, textOf(settled[0]))
+		} else {
+			s.view = s.view.WithUnreadVariables(unreadVariables)
+		}
+		return nil
+	})
+}
+
+func (s *session) dotenvOfNode() string { return cmp.Or(s.view.Getenv("DOTENV_CONFIG_PATH"), ".env") }
+
+// dotenvFiles returns the files that a loader is given, or else its usual one.
+func dotenvFiles(args *arguments, usual string) []string {
+	if given := cmp.Or(args.option("path", "dotenv_path", "env_file"), args.arg(0)); given != nil && !isA[*object](given) {
+		return textsOf(given)
+	}
+	return []string{usual}
+}
+
+func (s *session) loadDotenv(args *arguments, usual string) value {
+	load, files := dotenv.Load, dotenvFiles(args, usual)
 	if args.option("override", "overwrite") == true {
 		load = dotenv.Override
 	}
-	files := e.dotenvFiles(args)
-	e.view, e.dotenvsRead = load(e.view, files...), append(e.dotenvsRead, files...)
+	s.view, s.dotenvsRead = load(s.view, files...), append(s.dotenvsRead, files...)
+	return unknown
+}
+
+// findDotenv searches as python-dotenv does: upwards from the file that calls it.
+func (s *session) findDotenv(name string) string {
+	return cmp.Or(s.view.Chdir(filepath.Dir(s.fileOf(s.unit))).FindUp(name), name)
+}
+
+// OnConstruct implements script.Runtime.
+func (s *session) OnConstruct(made *object) {
+	for class := made.parent; class != nil; class = class.parent {
+		if base, ok := class.base.(*external); ok && base.method() == "BaseSettings" {
+			s.readSettings(made)
+		}
+	}
 }
 
 // readSettings fills an instance of Pydantic's BaseSettings, whose variables outrank its class's defaults.
-func (e *evaluator) readSettings(made *object) {
-	config, outer := field(made, "model_config", "Config"), e.view
+func (s *session) readSettings(made *object) {
+	config, outer := field(made, "model_config", "Config"), s.view
 	if files := field(config, "env_file"); files != nil {
 		weakestFirst := textsOf(files)
 		slices.Reverse(weakestFirst)
-		e.view = dotenv.Load(e.view, weakestFirst...)
+		s.view = dotenv.Load(s.view, weakestFirst...)
 	}
-	names := e.view.Names()
-	e.charge(len(names))
+	names := s.view.Names()
+	s.charge(len(names))
 	for _, variable := range names {
 		if name, ok := strings.CutPrefix(strings.ToLower(variable), strings.ToLower(textOf(field(config, "env_prefix")))); ok {
-			given := e.getenv(variable)
+			given := s.Getenv(variable)
 			if isA[int](field(made, name, strings.ToUpper(name))) || isA[bool](field(made, name, strings.ToUpper(name))) {
 				given = unknown // it is converted
 			}
-			made.adopt(strings.ToUpper(name), made.own(name)).value = given
+			made.put(name, given)
+			made.put(strings.ToUpper(name), given)
 		}
 	}
-	e.view = outer
+	s.view = outer
 }
 
 func variablesIn(v view.View, files ...string) value {
@@ -113,9 +143,9 @@ func variablesIn(v view.View, files ...string) value {
 		variables, err := dotenv.Read(v, file)
 		values.open = err != nil
 		for _, variable := range variables {
-			values.own(variable.Name).value = variable.Value
+			values.put(variable.Name, variable.Value)
 			if paid.IsKeyName(variable.Name) {
-				values.own(variable.Name).value = secret{unknown, variable.Name}
+				values.put(variable.Name, secret{unknown, variable.Name})
 			}
 		}
 	}

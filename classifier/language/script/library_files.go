@@ -69,10 +69,10 @@ func fileFunctions() table {
 		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                  does(func(c *call, from, to string) { c.transfer("cp", from, to, "-rT") }),
 
 		"fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write Deno.writeTextFile": does(func(c *call, name, text string) {
-			c.write(name, text, strings.HasPrefix(textOf(c.option("flag")), "a"))
+			c.writeFile(name, text, strings.HasPrefix(textOf(c.option("flag")), "a"))
 		}),
-		"fs.createWriteStream fs.writeJsonSync fs.writeJson": does(func(c *call, name, _ string) { c.write(name, unknown, false) }),
-		"fs.appendFileSync fs.appendFile":                    does(func(c *call, name, text string) { c.write(name, text, true) }),
+		"fs.createWriteStream fs.writeJsonSync fs.writeJson": does(func(c *call, name, _ string) { c.writeFile(name, unknown, false) }),
+		"fs.appendFileSync fs.appendFile":                    does(func(c *call, name, text string) { c.writeFile(name, text, true) }),
 		"os.mkdir os.makedirs fs.mkdirSync fs.mkdir":         does(func(c *call, name, _ string) { c.view = c.view.WithDir(name) }),
 	}
 }
@@ -82,26 +82,27 @@ const maxRead = 256 << 10
 
 var smallText = view.Format[string]{Parse: func(_, text string) (string, error) { return text, nil }, MaxSize: maxRead}
 
-func (e *evaluator) read(name string) value {
-	if name == standardInput && e.inv.HasStdin {
-		return e.inv.Stdin
+func (s *session) read(name string) value {
+	if name == standardInput && s.inv.HasStdin {
+		return s.inv.Stdin
 	}
-	if text, err := smallText.Load(e.view, name); err == nil {
-		e.filesRead = append(e.filesRead, fileRead{e.view.Abs(name), text})
+	if text, err := smallText.Load(s.view, name); err == nil {
+		s.filesRead = append(s.filesRead, fileRead{s.view.Abs(name), text})
 		return text
 	}
 	return unknown
 }
 
 // content returns the text of an open file, or any other value as it is.
-func (e *evaluator) content(v value) value {
+func (s *session) content(v value) value {
 	if file, ok := v.(*openFile); ok {
-		return e.read(file.path)
+		return s.read(file.path)
 	}
 	return v
 }
 
 func readWhole(c *call) value {
+	c.mayFail()
 	c.callBack(unknown)
 	if c.arg(0) == 0 {
 		return c.read(standardInput)
@@ -110,7 +111,8 @@ func readWhole(c *call) value {
 }
 
 func (c *call) open(name, mode string) value {
-	file := &openFile{path: name, born: c.now}
+	c.mayFail()
+	file := &openFile{path: name, born: c.moment()}
 	if before := c.view; strings.Contains(mode, "w") {
 		file.before = &before
 	}
@@ -118,7 +120,7 @@ func (c *call) open(name, mode string) value {
 		file.written = textOf(c.read(name))
 	}
 	if strings.ContainsAny(mode, "wax+") {
-		c.write(name, unknown, strings.Contains(mode, "a"))
+		c.writeFile(name, unknown, strings.Contains(mode, "a"))
 	}
 	return file
 }
@@ -132,12 +134,12 @@ func (c *call) fileMethod(file *openFile) value {
 	case "close", "truncate":
 		if file.before != nil && c.node.Kids[0].Kids[0].Kind == syntax.Call { // open(…, "w").close()
 			c.view = *file.before
-			c.write(file.path, "", false)
+			c.writeFile(file.path, "", false)
 		}
 		return unknown
 	case "write":
 		file.written += textOf(c.arg(0))
-		if c.now != file.born || len(file.written) > maxText {
+		if c.moment() != file.born || len(file.written) > maxText {
 			file.written = unknown
 		}
 		if view.Known(file.path) {
@@ -148,8 +150,8 @@ func (c *call) fileMethod(file *openFile) value {
 	return nil
 }
 
-// write leaves alone a path that is not known: programs write where they compute, all day.
-func (c *call) write(name, text string, appends bool) {
+// writeFile leaves alone a path that is not known: programs write where they compute, all day.
+func (c *call) writeFile(name, text string, appends bool) {
 	if name != "" && view.Known(name) {
 		c.view = c.walk.WriteFile(c.invocation(c.node, c.inv.Args...), name, text, appends)
 	}
@@ -167,4 +169,12 @@ func (c *call) transfer(program, from, to string, flags ...string) {
 	if from != "" && to != "" && view.Known(to) {
 		c.run(c.node, append(append([]string{program}, flags...), "--", from, to)...)
 	}
+}
+
+// OnItems implements script.Runtime.
+func (s *session) OnItems(v value) *list {
+	if file, isFile := v.(*openFile); isFile {
+		return lines(s.read(file.path))
+	}
+	return nil
 }

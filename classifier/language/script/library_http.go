@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/request"
+	"prodgate/classifier/lexicon"
 )
 
 func httpFunctions() table {
@@ -13,12 +14,14 @@ func httpFunctions() table {
 		"fetch undici.request":       func(c *call) value { return c.send(c.arguments, cmp.Or(c.option("method"), "GET"), c.arg(0), nil) },
 		"urllib.request.Request":     (*call).handle,
 		"urllib.request.urlopen":     urlopen,
-		"urllib.request.urlretrieve": func(c *call) value { c.write(textOf(c.arg(1, "filename")), unknown, false); return urlopen(c) },
+		"urllib.request.urlretrieve": func(c *call) value { c.writeFile(textOf(c.arg(1, "filename")), unknown, false); return urlopen(c) },
 	}
 }
 
+const nodeClients lexicon.Set = "axios got ky superagent http https"
+
 func httpLibraries() table {
-	return table{"requests httpx aiohttp urllib3 axios got ky superagent http https": httpClient}
+	return table{"requests httpx aiohttp urllib3": httpClient, string(nodeClients): httpClient}
 }
 
 var httpVerbs = []string{"get", "head", "options", "post", "put", "patch", "delete"}
@@ -26,6 +29,7 @@ var httpVerbs = []string{"get", "head", "options", "post", "put", "patch", "dele
 // httpClient evaluates the libraries whose methods are HTTP's, on the module or on a session.
 func httpClient(c *call) value {
 	method, session := c.callee.method(), c.callee.firstCall()
+	isNodes := nodeClients.Has(c.callee.root()) && !strings.HasPrefix(c.callee.name, "http.client")
 	switch transport, _ := session.option("transport").(*external); {
 	case transport != nil && transport.madeBy("MockTransport", "ASGITransport", "WSGITransport") != nil: // it stays in the process
 		return unknown
@@ -33,13 +37,13 @@ func httpClient(c *call) value {
 		return unknown
 	case slices.Contains(httpVerbs, method):
 		return c.send(c.arguments, method, c.arg(0, "url"), c.arg(1))
-	case (method == "request" || method == "stream") && c.isPython():
+	case (method == "request" || method == "stream") && !isNodes:
 		url := textOf(c.arg(1, "url"))
 		if c.callee.root() == "http" { // http.client names the host apart
 			url = joinURL(textOf(session.arg(0, "host")), url)
 		}
 		return c.send(c.arguments, c.arg(0, "method"), url, c.arg(2))
-	case !c.isPython() && (method == "request" || !strings.Contains(strings.TrimSuffix(c.callee.name, ".create()"), ".")):
+	case isNodes && (method == "request" || !strings.Contains(strings.TrimSuffix(c.callee.name, ".create()"), ".")):
 		url := cmp.Or(c.option("url"), c.arg(0))
 		if host := c.option("hostname", "host"); host != nil {
 			url = textOf(host) + ":" + cmp.Or(textOf(c.option("port")), "443") + textOf(c.option("path"))
@@ -75,6 +79,7 @@ func (c *call) send(args *arguments, method, url, body value) value {
 	if name := keyIn(headers); name != "" {
 		inv.Expanded = []string{name}
 	}
+	c.mayFail()
 	request.Judge(c.walk, inv, r)
 	c.callBack(unknown)
 	return unknown

@@ -7,7 +7,6 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/listing"
-	"prodgate/envdetect/view"
 )
 
 // changingWords are in the source of any program whose listings are worth working out.
@@ -16,33 +15,21 @@ var changingWords = []string{"remove", "unlink", "rm", "rename", "move", "write"
 
 var deletingWords = []string{"remove(", "unlink", "rmtree", "rmSync", "rm("}
 
-func (e *evaluator) mentions(words []string) bool {
-	e.charge(len(e.unit.Source) / 1024)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(e.unit.Source, word) })
+func (s *session) mentions(words []string) bool {
+	s.charge(len(s.unit.Source) / 1024)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.unit.Source, word) })
 }
 
-func (e *evaluator) glob(pattern string, hidden bool) []string {
-	if !e.mentions(changingWords) {
+func (s *session) glob(pattern string, hidden bool) []string {
+	if !s.mentions(changingWords) {
 		pattern = unknown + pattern
 	}
-	matches := listing.Glob(e.view, pattern, hidden)
-	e.walk.Spend(len(matches))
+	matches := listing.Glob(s.view, pattern, hidden)
+	s.walk.Spend(len(matches))
 	if len(matches) > maxItems {
 		return []string{strings.ReplaceAll(pattern, "*", unknown)}
 	}
 	return matches
-}
-
-// listed returns paths as a list, which is endless if one of them stands for many.
-func listed[T any](paths []T, wrap func(T) value) *list {
-	l := &list{}
-	for _, name := range paths {
-		l.items = append(l.items, wrap(name))
-		if !view.Known(textOf(name)) {
-			l.repeats = effect.Unbounded
-		}
-	}
-	return l
 }
 
 func listNames(c *call) value {
@@ -66,8 +53,8 @@ func asText(name string) value { return name }
 
 func asPath(name string) value { return filePath(name) }
 
-func (e *evaluator) entriesOf(folder string) *list {
-	return listed(e.glob(joinPath(folder, "*"), true), asPath)
+func (s *session) entriesOf(folder string) *list {
+	return listed(s.glob(joinPath(folder, "*"), true), asPath)
 }
 
 // walkFolders evaluates os.walk and Path.walk; wrap gives a folder's name its type.
@@ -95,4 +82,19 @@ func (c *call) walkFolders(top string, wrap func(string) value) value {
 		siblings.items = append(siblings.items, path.Base(entry.Path))
 	}
 	return folders
+}
+
+// OnRecursion lets a program that deletes recurse into the folder that is its first
+// argument. In a large tree, one call on an unknown path stands for all below it.
+func (s *session) OnRecursion(args *arguments) (given *arguments, folder string) {
+	const walkBudget = 20_000
+	folder = textOf(args.arg(0))
+	if folder == "" || !s.mentions(deletingWords) || !s.view.IsDir(folder) {
+		return args, ""
+	}
+	if s.work() > walkBudget {
+		folder = joinPath(folder, unknown)
+		args = &arguments{append([]value{filePath(folder)}, args.positional[1:]...), args.named}
+	}
+	return args, folder
 }

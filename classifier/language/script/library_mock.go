@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"prodgate/classifier/language/script/syntax"
@@ -13,7 +12,7 @@ func mockFunctions() table {
 	replaces := func(libraries ...string) handler {
 		return func(c *call) value {
 			for _, name := range libraries {
-				c.mocked = append(c.mocked, &external{name: name})
+				c.replace(&external{name: name})
 			}
 			return unknown
 		}
@@ -35,41 +34,26 @@ func (c *call) mock(owner value, members ...string) value {
 		owner = c.member(owner, name)
 	}
 	if c.option("wraps") == nil {
-		c.mocked = append(c.mocked, owner)
+		c.replace(owner)
 	}
 	return unknown
-}
-
-// isMocked reports whether a callee, or the module that it belongs to, has been replaced.
-func (e *evaluator) isMocked(callee value) bool {
-	return slices.ContainsFunc(e.mocked, func(mocked value) bool {
-		switch mocked := mocked.(type) {
-		case *external:
-			x, ok := callee.(*external)
-			return ok && (x.name == mocked.name || x.root() == mocked.name)
-		case *function:
-			f, ok := callee.(*function)
-			return ok && f.node == mocked.node
-		}
-		return false
-	})
 }
 
 // mockDecorators are the last names of those that mock something while their function runs.
 const mockDecorators = "patch object mock_aws activate Mocker"
 
 // applyMocks evaluates a function's mocking decorators, and none that only shares such a name.
-func (e *evaluator) applyMocks(decorators []*syntax.Node) {
+func (s *session) applyMocks(decorators []*syntax.Node) {
 	for _, decorator := range decorators {
 		if !lexicon.Set(mockDecorators).Has(calleeOf(decorator).Text) {
 			continue
 		}
 		args := positional()
 		if decorator.Kind == syntax.Call {
-			args = e.evaluateArguments(decorator)
+			args = s.evaluateArguments(decorator)
 		}
-		if x, ok := e.evaluate(calleeOf(decorator)).(*external); ok && builtins()[x.name] != nil {
-			e.call(decorator, x, args)
+		if x, ok := s.evaluate(calleeOf(decorator)).(*external); ok && builtins()[x.name] != nil {
+			s.call(decorator, x, args)
 		}
 	}
 }

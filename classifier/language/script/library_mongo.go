@@ -2,94 +2,134 @@ package script
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect"
+	"prodgate/envdetect/database"
+	"prodgate/envdetect/view"
 )
 
-// mongoSelectors choose a database or a collection by their argument.
-const mongoSelectors = "db collection get_database get_collection get_default_database"
-
-// A mongoCall is one method of a collection, or of a database if it names no collection.
-type mongoCall struct {
-	database, collection, method string
-	args                         []value
+// A mongoPlace is a server, one of its databases, or a collection in that.
+type mongoPlace struct {
+	connection  database.Connection
+	hasDatabase bool
+	collection  string
 }
 
-// mongo evaluates a call of the official drivers.
+// in returns the database or the collection of that name.
+func (p mongoPlace) in(name string) *mongoPlace {
+	if !p.hasDatabase {
+		return p.database(name)
+	}
+	p.collection = strings.TrimPrefix(p.collection+"."+name, ".")
+	return &p
+}
+
+// database returns one of the same server. With no name, it is that of the connection.
+func (p mongoPlace) database(name string) *mongoPlace {
+	p.connection.Name = cmp.Or(name, p.connection.Name, "test")
+	return &mongoPlace{connection: p.connection, hasDatabase: true}
+}
+
+// mongoPlaceOf follows the members through which x was reached, or returns nil if it is no client's.
+func mongoPlaceOf(x *external) *mongoPlace {
+	place, _ := x.through.(*mongoPlace)
+	if place == nil || x.parent == nil || x.parent.through != x.through {
+		return place
+	}
+	return mongoPlaceOf(x.parent).in(strings.Replace(strings.TrimPrefix(x.name, x.parent.name+"."), "[]", unknown, 1))
+}
+
+func (p mongoPlace) value() *external { return &external{name: "mongosh.Mongo()", through: &p} }
+
+// MongoAddress reads a URL, host[:port]/database, a dotted host or a bare database. host and port come before the address's own.
+func MongoAddress(v view.View, address, host envdetect.Setting, port string) database.Connection {
+	if strings.Contains(address.Value, "://") || strings.HasPrefix(address.Value, unknown) && host.Value == "" {
+		return database.Resolve(v, address)
+	}
+	own, name, hasName := strings.Cut(address.Value, "/")
+	if !hasName && !strings.ContainsAny(own, ".:") {
+		own, name = "", own
+	}
+	host = host.Or(envdetect.Setting{Value: own, Source: address.Source}).Or(envdetect.Setting{Value: "localhost", Source: "the default"})
+	host.Value = host.Value[strings.IndexByte(host.Value, '/')+1:] // without the replica set's name
+	return database.At("mongodb", host, port, name)
+}
+
+func (c *call) mongoServer(address value) mongoPlace {
+	return mongoPlace{connection: MongoAddress(c.view, c.sourced(textOf(address)), envdetect.Setting{}, "")}
+}
+
+// mongo evaluates a call of the official drivers, or of the shell.
 func mongo(c *call) value {
-	method := c.callee.method()
+	method, first := camel(c.callee.method()), textOf(c.arg(0, "name"))
 	switch {
-	case !strings.Contains(c.callee.name, "().") || lexicon.Set("connect admin").Has(method) || lexicon.Set(mongoSelectors).Has(method):
+	case c.callee.through != nil && c.callee.parent != nil:
+	case c.callee.name == "mongosh.connect":
+		return c.mongoServer(c.arg(0)).database("").value()
+	case strings.HasSuffix(method, "Client") || method == "Mongo" || method == "connect":
+		client := c.mongoServer(c.arg(0, "host")).value()
+		c.callBack(client)
+		return client
+	default:
 		return c.handle()
-	case lexicon.Set(clientOwn).Has(method) || strings.HasPrefix(method, "list_") || lexicon.Set("server_info index_information indexes listDatabases").Has(method):
-		return unknown
 	}
-	m := mongoCall{method: camel(method), args: c.positional}
-	m.database, m.collection = selectedBy(c.callee)
-	switch first := c.arg(0); {
-	case first == nil:
-	case method == "drop_database":
-		m = mongoCall{database: textOf(first), method: "dropDatabase"}
-	case m.method == "dropCollection":
-		m.collection, m.method, m.args = textOf(first), "drop", nil
-	case method == "command" && isA[string](first):
-		document := &object{}
-		document.own(textOf(first)).value = cmp.Or(c.arg(1), 1)
-		m.method, m.args = "runCommand", []value{document}
-	case method == "command":
-		m.method = "runCommand"
+	place := mongoPlaceOf(c.callee.parent)
+	switch {
+	case lexicon.Set("db getDB getSiblingDB getSisterDB getDatabase getDefaultDatabase").Has(method):
+		return place.database(first).value()
+	case method == "collection" || method == "getCollection":
+		return place.in(first).value()
+	case lexicon.Set("connect admin getMongo startSession withOptions").Has(method):
+		c.callBack(place.value())
+		return place.value()
+	case method == "explain":
+		return &external{name: "Object"}
+	case lexicon.Set(clientOwn).Has(method):
+	case method == "dropDatabase" && isA[string](c.arg(0)):
+		c.mongoMethod(place.database(first), method)
+	case method == "dropCollection":
+		c.mongoMethod(place.in(first), "drop")
+	case lexicon.Set("command runCommand adminCommand").Has(method):
+		c.mongoCommand(place)
+	default:
+		c.mongoMethod(place, strings.Replace(method, "[]", unknown, 1))
 	}
-	c.run(c.node, "mongosh", cmp.Or(textOf(c.callee.firstCall().arg(0, "host")), "mongodb://localhost"), "--eval", m.statement())
+	c.callBack(unknown)
 	return unknown
 }
 
-// selectedBy returns the names through which a client's method was reached, as members or by selectors.
-func selectedBy(method *external) (database, collection string) {
-	for x := method.parent; x.parent != nil && strings.Contains(x.parent.name, "()"); x = x.parent {
-		if x.args == nil {
-			database, collection = x.method(), database
-			continue
-		}
-		args := x.args
-		x = x.parent
-		if lexicon.Set(mongoSelectors).Has(x.method()) {
-			database, collection = textOf(args.arg(0)), database
-		}
+// mongoCommand judges a command, whose document begins with its name. PyMongo also takes the two apart.
+func (c *call) mongoCommand(place *mongoPlace) {
+	name, subject := textOf(c.arg(0)), c.arg(1)
+	document, _ := c.arg(0).(*object)
+	for name, subject = range document.entries {
+		break
 	}
-	return database, collection
-}
-
-// statement spells the call for mongosh.
-func (m mongoCall) statement() string {
-	text := "db"
-	if m.database != "" {
-		text += ".getSiblingDB(" + strconv.Quote(m.database) + ")"
+	if isA[string](subject) {
+		place = place.in(textOf(subject))
 	}
-	if m.collection != "" {
-		text += ".getCollection(" + strconv.Quote(m.collection) + ")"
-	}
-	args := strings.ReplaceAll(jsonOf(&list{items: m.args}), `"`+unknown+`"`, unknown)
-	return text + "." + m.method + "(" + args[1:len(args)-1] + ")"
+	c.given(&arguments{[]value{unknown, c.arg(0)}, c.named}).mongoMethod(place, name)
 }
 
 // mongoose works out only reads, and the calls that lose data in bulk.
 func mongoose(c *call) value {
-	switch method := c.callee.method(); method {
+	method := c.callee.method()
+	switch method {
 	case "connect", "createConnection":
 		c.configure("mongoose", "url", c.arg(0))
 	case "dropDatabase", "deleteMany", "drop":
-		m := mongoCall{method: method, args: c.positional}
-		if method != "dropDatabase" {
-			m.collection = cmp.Or(textOf(cmp.Or(c.callee.madeBy("model", "collection"), positional()).arg(0)), unknown)
-		}
 		own := cmp.Or(c.callee.madeBy("createConnection"), positional())
 		if url := cmp.Or(own.arg(0), c.setting("mongoose", "url")); url != nil {
-			c.run(c.node, "mongosh", textOf(url), "--eval", m.statement())
+			place := c.mongoServer(url).database("")
+			if method != "dropDatabase" {
+				place.collection = cmp.Or(textOf(cmp.Or(c.callee.madeBy("model", "collection"), positional()).arg(0)), unknown)
+			}
+			c.mongoMethod(place, method)
 		}
 	}
-	if method := c.callee.method(); onlyLooks(method) || lexicon.Set("model Schema collection toArray").Has(method) {
+	if onlyLooks(method) || lexicon.Set("model Schema collection toArray").Has(method) {
 		return c.handle()
 	}
 	return mapper(c)

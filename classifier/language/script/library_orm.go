@@ -11,7 +11,7 @@ import (
 )
 
 // tableName returns the table of a builder such as knex("orders"), or "".
-func (x *external) tableName() string {
+func tableName(x *external) string {
 	if made := x.parent; made != nil && made.args != nil && made.parent.args != nil {
 		return textOf(made.args.arg(0))
 	}
@@ -27,7 +27,7 @@ const someRows = " WHERE id = 1"
 // buildsStatement says as SQL the deletions and updates of SQLAlchemy, Knex and
 // Drizzle. It reports whether the call was part of one.
 func (c *call) buildsStatement(method string) bool {
-	on := c.callee.connection
+	on := openedOn(c.callee)
 	if on == nil {
 		return false
 	}
@@ -39,15 +39,16 @@ func (c *call) buildsStatement(method string) bool {
 		}
 		return true
 	}
-	built, table := c.callee.called(c.arguments), value(c.callee.tableName())
+	built, table := c.callee.called(c.arguments), value(tableName(c.callee))
+	isAlchemy := lexicon.Set("sqlalchemy sqlmodel databases").Has(c.callee.root())
 	switch query := c.callee.madeBy("query"); {
-	case c.isPython() && method == "execute":
+	case isAlchemy && method == "execute":
 		built, _ = c.arg(0).(*external)
 		if built == nil {
 			return false
 		}
 		table = built.firstCall().arg(0)
-	case c.isPython() && query != nil && !strings.Contains(c.callee.name, "[]"):
+	case isAlchemy && query != nil && !strings.Contains(c.callee.name, "[]"):
 		table = query.arg(0)
 	case libraryOf(c.callee) == "drizzle-orm":
 		table = c.arg(0)
@@ -87,7 +88,7 @@ func (c *call) sendsEvidentSQL() bool {
 	on := c.databases.last
 	if server := c.server(); server != nil && !lexicon.Set(mappers).Has(c.callee.root()) {
 		on = &connection{dialect: sql.DialectOf(c.callee.root()), locate: server}
-	} else if _, isNamed := database.Application(c.walk.Scene(c.view), ".env"); on == nil && isNamed && c.databases.hidden {
+	} else if _, isNamed := database.Application(c.walk.Scene(c.view), ".env"); on == nil && isNamed && (c.databases.hidden || c.hasUnread) {
 		on = c.applicationConnection()
 	}
 	if on != nil {

@@ -120,7 +120,7 @@ func pathPart(p filePath, part string) value {
 
 func resolveURL(c *call) value {
 	reference, base := textOf(c.arg(0)), textOf(c.arg(1))
-	if c.isPython() {
+	if c.callee.method() == "urljoin" {
 		reference, base = base, reference
 	}
 	if file, isFile := strings.CutPrefix(base, "file://"); isFile {
@@ -129,28 +129,28 @@ func resolveURL(c *call) value {
 	return joinURL(base, reference)
 }
 
-func (e *evaluator) temporaryFolder() string { return cmp.Or(e.view.Getenv("TMPDIR"), "/tmp") }
+func (s *session) temporaryFolder() string { return cmp.Or(s.view.Getenv("TMPDIR"), "/tmp") }
 
 // temporaryName is one that nothing on disk has.
 const temporaryName = "made-by-the-script"
 
 func makeTemporary(c *call) value {
-	if !c.isPython() && isA[string](c.arg(0)) {
+	if c.callee.root() == "fs" && isA[string](c.arg(0)) {
 		return textOf(c.arg(0)) + temporaryName
 	}
 	return joinPath(cmp.Or(textOf(c.option("dir")), c.temporaryFolder()), temporaryName)
 }
 
 // exists answers only for what is there: the program may itself make what is not.
-func (e *evaluator) exists(name string) value {
-	if e.isFolder(name) == maybe {
+func (s *session) exists(name string) value {
+	if s.isFolder(name) == maybe {
 		return unknown
 	}
 	return true
 }
 
-func (e *evaluator) isFolder(name string) truth {
-	info, err := e.view.Stat(name)
+func (s *session) isFolder(name string) truth {
+	info, err := s.view.Stat(name)
 	if err != nil {
 		return maybe
 	}
@@ -199,11 +199,11 @@ func (c *call) pathMethod(name, method string) value {
 	case "read_text", "read_bytes":
 		return c.read(name)
 	case "write_text", "write_bytes":
-		c.write(name, first, false)
+		c.writeFile(name, first, false)
 	case "open":
 		return c.open(name, textOf(c.arg(0, "mode")))
 	case "unlink", "delete":
-		if c.isPowerShell() && truthOf(c.arg(0)) != no {
+		if method == "delete" && truthOf(c.arg(0)) != no {
 			c.remove(name, "-r")
 		} else {
 			c.remove(name)

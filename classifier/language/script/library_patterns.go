@@ -48,7 +48,7 @@ func newPattern(source, flags value) pattern {
 }
 
 // patternMethod tests a name, or a small file's text, against p. It returns nil for any other method.
-func (e *evaluator) patternMethod(p pattern, method string, subject value) value {
+func (s *session) patternMethod(p pattern, method string, subject value) value {
 	spansLines := p.flags == "m" || p.flags == "" && !strings.Contains(p.source, "$")
 	if p.flags == "m" {
 		p.source = "(?m:" + p.source + ")"
@@ -67,8 +67,8 @@ func (e *evaluator) patternMethod(p pattern, method string, subject value) value
 	if len(text) > longestSplit || strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && (r != '\n' || !spansLines) }) {
 		return unknown
 	}
-	e.charge(len(text) / 4)
-	holds, groups := e.match(text, p.source)
+	s.charge(len(text) / 4)
+	holds, groups := s.match(text, p.source)
 	switch {
 	case holds == maybe || method == "test":
 		return holds.value()
@@ -77,23 +77,23 @@ func (e *evaluator) patternMethod(p pattern, method string, subject value) value
 	}
 	found := &object{role: regexpMatch}
 	for i := 0; !strings.Contains(p.flags, "g") && i < len(groups.(*list).items); i++ {
-		found.own(strconv.Itoa(i)).value = groups.(*list).items[i]
+		found.put(strconv.Itoa(i), groups.(*list).items[i])
 	}
-	found.own("group").value = &partial{positional(&external{name: "getattr"}, found)}
+	found.put("group", &partial{positional(&external{name: "getattr"}, found)})
 	return found
 }
 
 // match returns whether a regular expression matches, and its groups if it does.
-func (e *evaluator) match(text, source string) (truth, value) {
+func (s *session) match(text, source string) (truth, value) {
 	const longest = 200
 	if len(source) > longest || !view.Known(text+source) {
 		return maybe, unknown
 	}
-	compiled, isCached := e.patterns[source]
+	compiled, isCached := s.patterns[source]
 	if !isCached {
-		e.charge(4 * nodesPerStep)
+		s.charge(4 * nodesPerStep)
 		compiled, _ = regexp.Compile(source) // nil for what only the script's language has
-		e.patterns[source] = compiled
+		s.patterns[source] = compiled
 	}
 	if compiled == nil {
 		return maybe, unknown

@@ -25,31 +25,31 @@ func printers() table {
 }
 
 // show reports a key that printing v would put into the conversation.
-func (e *evaluator) show(n *syntax.Node, v value) {
-	if e.inv.Output == effect.Kept {
+func (s *session) show(n *syntax.Node, v value) {
+	if s.inv.Output == effect.Kept {
 		return
 	}
-	what := keyIn(e.exposed(v))
+	what := keyIn(s.exposed(v))
 	if search(v, func(part value) bool { return isA[string](part) && paid.HoldsKey(textOf(part)) }) != nil {
 		what = "in a file"
 	}
 	if what != "" {
-		e.report(n, paid.Printing(what))
+		s.report(n, paid.Printing(what))
 	}
 }
 
 // exposed returns the values that showing v would show: for the environment, its variables.
-func (e *evaluator) exposed(v value) value {
-	if o, ok := v.(*object); ok && (o == e.environ || o.parent == e.environ) {
-		return e.valuesOf(e.environ)
+func (s *session) exposed(v value) value {
+	if o, ok := v.(*object); ok && (o == s.environ || o.parent == s.environ) {
+		return s.valuesOf(s.environ)
 	}
 	return v
 }
 
 // literal returns a string of the source, which is a secret if the shell has put a key into it.
-func (e *evaluator) literal(text string) value {
-	for _, name := range e.inv.Expanded {
-		if key := e.inv.View.Getenv(name); key != "" && strings.Contains(text, key) && paid.IsKeyName(name) {
+func (s *session) literal(text string) value {
+	for _, name := range s.inv.Expanded {
+		if key := s.inv.View.Getenv(name); key != "" && strings.Contains(text, key) && paid.IsKeyName(name) {
 			return secret{text, name}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
@@ -95,25 +96,33 @@ func programByName(c *call) value {
 type process struct {
 	inv  effect.Invocation
 	line string
+	// isChecked reports that its failure raises an error.
+	isChecked bool
 }
 
-func (e *evaluator) launch(p *process) (stdout string) {
+// launch judges p. Unless its failure raises an error, the program goes on whether it fails or not.
+func (s *session) launch(p *process) (stdout string) {
 	result := effect.Result{View: p.inv.View, Stdout: unknown}
 	if p.line != "" {
 		p.inv.Args = []string{"sh"}
-		result = e.walk.Shell(effect.Script{Text: p.line}, p.inv)
+		result = s.walk.Shell(effect.Script{Text: p.line}, p.inv)
 	} else if len(p.inv.Args) > 0 && p.inv.Args[0] != "" {
-		result = e.walk.Run(p.inv)
+		result = s.walk.Run(p.inv)
 	}
-	e.view = e.view.After(result.Anyhow())
+	if p.isChecked {
+		s.adopt(result)
+	} else {
+		s.view = s.view.After(result.Anyhow())
+		s.mayFail()
+	}
 	return result.Stdout
 }
 
 // feed judges a process that was started with a pipe for its input, now that the input is known.
-func (e *evaluator) feed(p *process, input string) {
+func (s *session) feed(p *process, input string) {
 	if !p.inv.HasStdin {
-		p.inv.Stdin, p.inv.HasStdin, p.inv.View = input, true, p.inv.View.After(e.view)
-		e.launch(p)
+		p.inv.Stdin, p.inv.HasStdin, p.inv.View = input, true, p.inv.View.After(s.view)
+		s.launch(p)
 	}
 }
 
@@ -132,7 +141,7 @@ func (c *call) start(line string, words []string) value {
 	if givesText && c.option("stdio") == nil || c.option("capture_output", "stdout") != nil {
 		inv.Output = effect.Kept
 	}
-	started := &process{inv, line}
+	started := &process{inv, line, c.raisesOnFailure()}
 	if stdin, ok := c.option("stdin").(*external); ok && stdin.method() == "PIPE" && c.option("input") == nil {
 		started.inv.HasStdin, c.waiting = false, append(c.waiting, started)
 		return started
@@ -143,8 +152,16 @@ func (c *call) start(line string, words []string) value {
 		return stdout
 	}
 	finished := &object{role: instance}
-	finished.own("stdout").value = stdout
+	finished.put("stdout", stdout)
 	return finished
+}
+
+func (c *call) raisesOnFailure() bool {
+	if check := c.option("check", "reject"); check != nil {
+		return truthOf(check) == yes
+	}
+	isAwaited := c.isTagged() || c.callee.root() == "execa" || c.callee.root() == "zx"
+	return isAwaited || lexicon.Set("check_call check_output execSync execFileSync").Has(c.callee.method())
 }
 
 // childView returns the view of a process that is started with the call's cwd and env.

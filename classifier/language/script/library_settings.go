@@ -15,7 +15,7 @@ import (
 // A Setting is what a settings file makes of a name: nothing, or any of a few
 // candidates. What was not followed is a candidate whose text is unknown.
 type Setting struct {
-	file  *evaluator
+	file  *session
 	value value
 }
 
@@ -29,10 +29,11 @@ func ReadSettings(walk effect.Walk, v view.View, fallback database.Variables, fi
 	if strings.EqualFold(filepath.Ext(file), ".py") {
 		language = Python
 	}
-	e := language.newEvaluator(quietWalk{walk}, effect.Invocation{Args: []string{file}, View: v, Output: effect.Kept})
-	e.fallback, e.unit.file = &fallback, v.Abs(file)
-	e.setArguments(Source{File: file})
-	return Setting{e, orUnknown(e.importFile(strings.TrimSuffix(v.Abs(file), ".py")))}
+	inv := effect.Invocation{Args: []string{file}, View: v, Output: effect.Kept}
+	s := New(quietWalk{walk}, inv, language.semantics, language.newSession)
+	s.fallback, s.unit.file = &fallback, v.Abs(file)
+	s.setArguments(Source{File: file})
+	return Setting{s, orUnknown(s.importFile(strings.TrimSuffix(v.Abs(file), ".py")))}
 }
 
 // A quietWalk charges the budget, and judges nothing.
@@ -92,24 +93,14 @@ func (s Setting) Get(keys ...string) Setting {
 		if !isTable {
 			return unknownIf(isGiven(v))
 		}
-		return cmp.Or(fieldInAnyCase(o, keys...), unknownIf(o.open))
+		return cmp.Or(o.inAnyCase(keys...), unknownIf(o.open))
 	})}
 }
 
 // Has reports whether a lone candidate spells out any of keys.
 func (s Setting) Has(keys ...string) bool {
 	o, isTable := s.table().(*object)
-	return isTable && fieldInAnyCase(o, keys...) != nil
-}
-
-func fieldInAnyCase(o *object, keys ...string) value {
-	for _, key := range keys {
-		at := slices.IndexFunc(o.slots, func(s slot) bool { return strings.EqualFold(s.key, key) && isGiven(s.value) })
-		if at >= 0 {
-			return cmp.Or(field(o, key), o.slots[at].value)
-		}
-	}
-	return nil
+	return isTable && o.inAnyCase(keys...) != nil
 }
 
 func unknownIf(isDoubtful bool) value {

@@ -13,34 +13,34 @@ import (
 
 // sourced returns an address with the place that gave its host: a variable, or a file and line.
 // Values do not carry their origin, so it is searched for among all that the program has read.
-func (e *evaluator) sourced(address string) envdetect.Setting {
+func (s *session) sourced(address string) envdetect.Setting {
 	host := address
 	if strings.Contains(address, "://") {
 		host = cmp.Or(envdetect.SplitURL(address, "").Host, address)
 	}
 	found := envdetect.Setting{Value: address, Source: "the command"}
-	if e.unit.file != "" {
-		found.Source = e.view.Short(e.unit.file)
+	if s.unit.file != "" {
+		found.Source = s.view.Short(s.unit.file)
 	}
 	if host == "" {
 		return found
 	}
-	at := slices.IndexFunc(e.variablesRead, func(read envdetect.Setting) bool { return read.Value == address })
+	at := slices.IndexFunc(s.variablesRead, func(read envdetect.Setting) bool { return read.Value == address })
 	if at < 0 && view.Known(host) {
-		at = slices.IndexFunc(e.variablesRead, func(read envdetect.Setting) bool { return strings.Contains(read.Value, host) })
+		at = slices.IndexFunc(s.variablesRead, func(read envdetect.Setting) bool { return strings.Contains(read.Value, host) })
 	}
 	if at >= 0 {
-		name := e.variablesRead[at].Source
-		found.Source = cmp.Or(database.LoadVariables(e.inv.View, e.dotenvsRead...).Get(name).Source, name)
+		name := s.variablesRead[at].Source
+		found.Source = cmp.Or(database.LoadVariables(s.inv.View, s.dotenvsRead...).Get(name).Source, name)
 		return found
 	}
-	for _, read := range slices.Backward(e.filesRead) {
+	for _, read := range slices.Backward(s.filesRead) {
 		if before, _, holds := strings.Cut(read.text, host); holds && view.Known(host) {
-			found.Source = fmt.Sprintf("%s:%d", e.view.Short(read.file), strings.Count(before, "\n")+1)
+			found.Source = fmt.Sprintf("%s:%d", s.view.Short(read.file), strings.Count(before, "\n")+1)
 			return found
 		}
 	}
-	if slices.ContainsFunc(e.inv.Args[1:], func(arg string) bool { return strings.Contains(arg, host) }) {
+	if slices.ContainsFunc(s.inv.Args[1:], func(arg string) bool { return strings.Contains(arg, host) }) {
 		found.Source = "the command"
 	}
 	return found

@@ -14,10 +14,9 @@ import (
 // A statement is SQL that a program sends. It is judged when the program ends,
 // since a later call may roll it back or give it a condition.
 type statement struct {
-	text string
-	inv  effect.Invocation
-	// doubts is how many doubtful branches were around the call.
-	doubts int
+	text   string
+	inv    effect.Invocation
+	sentAt moment
 	// builder are the arguments of the call that began it, if a query builder writes it.
 	builder *arguments
 }
@@ -29,9 +28,9 @@ func (c *call) execute(on *connection, text string) value {
 		c.databases.active = append(c.databases.active, on)
 	}
 	// A rollback in an error handler, say, takes nothing back when all goes well.
-	mayBeSkipped := len(on.sent) > 0 && c.now.doubts > on.sent[len(on.sent)-1].doubts
+	mayBeSkipped := len(on.sent) > 0 && c.moment().isMoreDoubtful(on.sent[len(on.sent)-1].sentAt)
 	if !mayBeSkipped || !strings.EqualFold(strings.Trim(text, "; \n"), "ROLLBACK") {
-		on.sent = append(on.sent, statement{text: text, inv: c.invocation(c.node, c.inv.Args...), doubts: c.now.doubts})
+		on.sent = append(on.sent, statement{text: text, inv: c.invocation(c.node, c.inv.Args...), sentAt: c.moment()})
 	}
 	c.callBack(unknown)
 	return unknown
@@ -61,7 +60,7 @@ func (c *call) noteAutocommit() {
 }
 
 // reportStatements judges all that was sent on a connection as one session.
-func (e *evaluator) reportStatements(on *connection) {
+func (s *session) reportStatements(on *connection) {
 	session := sql.Session{Dialect: on.dialect, Locate: on.locate}
 	for _, sent := range on.sent {
 		session.Run(sent.text)
@@ -77,7 +76,7 @@ func (e *evaluator) reportStatements(on *connection) {
 		}
 	}
 	last := on.sent[len(on.sent)-1].inv
-	local.BackUpBeforeLoss((&tool.Tool{}).NewCall(e.walk, last), on.file, effects)
+	local.BackUpBeforeLoss((&tool.Tool{}).NewCall(s.walk, last), on.file, effects)
 	for _, found := range effects {
 		inv := last
 		for _, key := range []string{found.Operation, found.Does} {
@@ -85,6 +84,6 @@ func (e *evaluator) reportStatements(on *connection) {
 				inv = sender
 			}
 		}
-		e.walk.Report(inv, found)
+		s.walk.Report(inv, found)
 	}
 }

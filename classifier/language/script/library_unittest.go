@@ -16,7 +16,7 @@ func runTests(c *call) value {
 	for className, defined := range c.enclosing(module).entries {
 		cases, _ := defined.(*object)
 		for _, name := range testsOf(cases) {
-			if c.steps < followBudget && c.isChosen(className, name) {
+			if !c.isTired() && c.isChosen(className, name) {
 				c.runTest(cases, name)
 			}
 		}
@@ -53,14 +53,14 @@ func (c *call) runTest(cases *object, name string) {
 	if !isMethod || slices.ContainsFunc(test.decorators, c.skips) {
 		return
 	}
-	self, mocked := &object{parent: cases, role: instance}, c.mocked
-	c.testing = true
-	for _, step := range []string{"setUpClass", "setUp", "asyncSetUp", name, "asyncTearDown", "tearDown", "tearDownClass"} {
-		if method, ok := c.objectMember(self, step).(*function); ok {
-			c.callFunction(method, &arguments{named: &object{open: true}}) // a mock is passed for each patch
+	self := c.newScope(cases, instance)
+	c.test(func() {
+		for _, step := range []string{"setUpClass", "setUp", "asyncSetUp", name, "asyncTearDown", "tearDown", "tearDownClass"} {
+			if method, ok := c.objectMember(self, step).(*function); ok {
+				c.callFunction(method, &arguments{named: &object{open: true}}) // a mock is passed for each patch
+			}
 		}
-	}
-	c.testing, c.mocked, c.flow = false, mocked, onward
+	})
 }
 
 // skips reports a decorator that certainly keeps its test from running.

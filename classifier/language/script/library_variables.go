@@ -28,8 +28,7 @@ func (c *call) readVariable() value {
 	case !mentionsEnv(c.callee) && !lexicon.Set("config config()").Has(method):
 		return nil
 	case method == "read_env":
-		c.loadDotenv(&arguments{[]value{cmp.Or(c.arg(0, "env_file"), value(c.findDotenv(".env")))}, c.named})
-		return null{}
+		return c.loadDotenv(c.arguments, c.findDotenv(".env"))
 	case isDatabase:
 		return c.databaseSettings(c.variableOr(cmp.Or(name, "DATABASE_URL"), c.arg(1, "default")))
 	case !isVariableName(name) || !lexicon.Set("str int bool url get").Has(method) && !strings.Contains(method, "env") && !strings.HasPrefix(method, "config"):
@@ -72,7 +71,7 @@ func (c *call) databaseSettings(urls value) value {
 			servers, entry.own("PORT").value = append(servers, server.Host), server.Port
 		}
 		entry.own("ENGINE").value, entry.own("HOST").value = found.Scheme, strings.Join(servers, ",")
-		entry.own("NAME").value = cmp.Or(found.File, found.Name)
+		entry.put("NAME", cmp.Or(found.File, found.Name))
 	}
 	return oneOf(entries...)
 }
@@ -84,7 +83,7 @@ func settingsFunctions() table {
 			return c.databaseSettings(c.variableOr(cmp.Or(textOf(c.arg(0, "env")), "DATABASE_URL"), c.arg(1, "default")))
 		},
 		"decouple.config": func(c *call) value {
-			c.loadDotenv(positional())
+			c.loadDotenv(positional(), c.findDotenv(".env"))
 			return c.readVariable()
 		},
 		"split_settings.tools.optional": firstArgument,

@@ -5,6 +5,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/view"
 )
 
 // A list is a list, tuple, set or array. An item that is a choice of lists marked
@@ -116,7 +117,7 @@ func (e *evaluator) add(l *list, items ...value) {
 	if len(items) == 0 {
 		return
 	}
-	if e.now.doubts > l.born.doubts {
+	if e.now.isMoreDoubtful(l.born) {
 		items = []value{&choice{[]value{&list{items: slices.Clone(items), inline: true}, &list{inline: true}}}}
 	}
 	l.items = append(l.items[:len(l.items):len(l.items)], items...)
@@ -150,12 +151,6 @@ func (e *evaluator) sequence(v value) *list {
 	switch v := v.(type) {
 	case *list:
 		return v
-	case *object:
-		return e.listEntries(v, func(key string, _ value) value { return key })
-	case *openFile:
-		return lines(e.read(v.path))
-	case *external:
-		return &list{items: []value{v.member("[]")}, repeats: effect.Unbounded}
 	case *choice:
 		all := &list{}
 		for _, option := range v.options {
@@ -166,6 +161,15 @@ func (e *evaluator) sequence(v value) *list {
 		}
 		return all
 	}
+	if items := e.runtime.OnItems(v); items != nil {
+		return items
+	}
+	switch v := v.(type) {
+	case *object:
+		return e.listEntries(v, func(key string, _ value) value { return key })
+	case *external:
+		return &list{items: []value{v.member("[]")}, repeats: effect.Unbounded}
+	}
 	return &list{items: []value{derived(unknown, v)}, repeats: effect.Unbounded}
 }
 
@@ -174,7 +178,7 @@ func (e *evaluator) listEntries(o *object, pick func(string, value) value) *list
 	l := e.newList()
 	if o == e.environ {
 		for _, name := range e.view.Names() {
-			l.items = append(l.items, pick(name, e.getenv(name)))
+			l.items = append(l.items, pick(name, e.runtime.Getenv(name)))
 		}
 		return l
 	}
@@ -190,4 +194,54 @@ func (e *evaluator) listEntries(o *object, pick func(string, value) value) *list
 
 func (e *evaluator) valuesOf(o *object) *list {
 	return e.listEntries(o, func(_ string, v value) value { return v })
+}
+
+// asList returns v if it is a list, and otherwise a list of it, or of nothing.
+func asList(v value) *list {
+	switch l, isList := v.(*list); {
+	case isList:
+		return l
+	case !isGiven(v):
+		return &list{}
+	case v == unknown:
+		return repeated(unknown)
+	}
+	return &list{items: []value{v}}
+}
+
+// repeated returns a list of count unknown items.
+func repeated(count value) *list {
+	number, isNumber := count.(int)
+	switch {
+	case !isNumber:
+		number = effect.Unbounded
+	case number <= 0:
+		return &list{}
+	}
+	return &list{items: []value{unknown}, repeats: min(number, effect.Unbounded)}
+}
+
+// span returns the numbers from from up to, and not including, to.
+func (e *evaluator) span(from, to, step int) *list {
+	count := (to - from + step - step/max(step, -step)) / step
+	if count > longestUnrolled {
+		return repeated(count)
+	}
+	numbers := e.newList()
+	for i := range count {
+		numbers.items = append(numbers.items, from+i*step)
+	}
+	return numbers
+}
+
+// listed returns paths as a list, which is endless if one of them stands for many.
+func listed[T any](paths []T, wrap func(T) value) *list {
+	l := &list{}
+	for _, name := range paths {
+		l.items = append(l.items, wrap(name))
+		if !view.Known(textOf(name)) {
+			l.repeats = effect.Unbounded
+		}
+	}
+	return l
 }

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"slices"
 	"strings"
 
 	"prodgate/envdetect/view"
@@ -13,20 +12,13 @@ func (e *evaluator) setMember(owner value, key string, v value) {
 		case *list:
 			o.blur()
 		case *external:
-			if o.name == "sys" && key == "argv" && len(textsOf(v)) > 0 {
-				e.argv, e.parsed = e.sequence(v), *newParsedArguments(textsOf(v))
-			}
-			e.configure(o.root(), key, v)
+			e.runtime.OnAssign(o, key, v)
 		case *object:
 			switch {
-			case !view.Known(key) && o == e.environ:
-				e.view = e.view.WithUnreadVariables(unreadVariables)
+			case o == e.environ:
+				e.runtime.Setenv(key, v)
 			case !view.Known(key) || len(o.slots) > 4*maxItems:
 				e.leaveOpen(o, true)
-			case o == e.environ && e.isPowerShell():
-				e.setWindowsVariable(key, v)
-			case o == e.environ:
-				e.view = e.view.Setenv(key, textOf(v))
 			default:
 				e.set(o.own(key), v)
 			}
@@ -36,59 +28,19 @@ func (e *evaluator) setMember(owner value, key string, v value) {
 
 func (e *evaluator) member(owner value, name string) value {
 	return eachOption(owner, func(owner value) value {
-		switch o := owner.(type) {
-		case *external:
-			return e.externalMember(o, name)
-		case *object:
+		if found := e.runtime.OnMember(owner, name); found != nil {
+			return found
+		}
+		if o, isObject := owner.(*object); isObject {
 			return e.objectMember(o, name)
-		case filePath:
-			if e.isPowerShell() {
-				return e.itemProperty(o, name)
-			}
-			return pathPart(o, name)
-		case secret:
-			if name == "value" { // of an item of PowerShell's Env: drive
-				return o
-			}
-		case pattern: // a method that is handed on, as to filter
-			return &partial{positional(&external{name: "re." + name}, o.source)}
-		case string:
-			if name == "value" || name == "name" && strings.HasSuffix(o, temporaryName) { // of an Enum, or a TemporaryDirectory
-				return o
-			}
-		case *openFile:
-			if name == "name" {
-				return o.path
-			}
-		case *list:
-			return e.listMember(o, name)
 		}
 		return unknown
-	})
-}
-
-func (e *evaluator) listMember(l *list, name string) value {
-	isSize := name == "length" || name == "count"
-	if isSize && l.isExact() {
-		return len(l.items)
-	}
-	if isSize || !e.isPowerShell() {
-		return unknown
-	}
-	return listed(l.possible(), func(item value) value { // PowerShell gives the member of each item
-		if search(item, isA[*list]) != nil && !isA[*object](item) { // it may be this very list
-			return unknown
-		}
-		return orUnknown(e.member(item, name))
 	})
 }
 
 func (e *evaluator) objectMember(o *object, name string) value {
-	if o.role == module {
-		return e.moduleMember(o, name)
-	}
 	if found := o.find(name); found != nil && found.value != nil {
-		if method, ok := found.value.(*function); ok && !method.static && (o.role != dictionary || !e.isPython()) {
+		if method, ok := found.value.(*function); ok && !method.static && (o.role != dictionary || !e.semantics.ExplicitSelf) {
 			bound := *method
 			bound.receiver = o
 			if bound.property {
@@ -98,15 +50,10 @@ func (e *evaluator) objectMember(o *object, name string) value {
 		}
 		return found.value
 	}
-	if e.isPowerShell() {
-		if at := slices.IndexFunc(o.slots, func(s slot) bool { return strings.EqualFold(s.key, name) }); at >= 0 {
-			return o.slots[at].value
-		}
-	}
 	for owner := o; owner != nil; owner = owner.parent {
 		switch {
 		case owner == e.environ:
-			return e.getenv(name)
+			return e.runtime.Getenv(name)
 		case owner.base != nil:
 			return e.member(owner.base, name)
 		case owner.open || owner.role != dictionary:
@@ -140,7 +87,7 @@ func (e *evaluator) item(owner, key value) value {
 			return o.items[len(o.items)+position]
 		case position >= 0 && position < len(o.items):
 			return o.items[position]
-		case !e.isPython():
+		case !e.semantics.MissingItemsRaise:
 			return null{}
 		}
 		return unknown
@@ -154,7 +101,8 @@ func (e *evaluator) item(owner, key value) value {
 		}
 	}
 	found := e.member(owner, textOf(key))
-	if e.isPython() && !isGiven(found) || !view.Known(textOf(key)) {
+	if e.semantics.MissingItemsRaise && !isGiven(found) || !view.Known(textOf(key)) {
+		e.mayFail()
 		return unknown
 	}
 	return found

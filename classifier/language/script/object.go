@@ -1,7 +1,9 @@
 package script
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"prodgate/classifier/language/script/syntax"
 )
@@ -18,8 +20,10 @@ type object struct {
 	role role
 	// open reports that it may have keys beyond those listed.
 	open bool
-	// doubts is how many doubtful branches were around the code that made it.
-	doubts int
+	// born is the clock when the program made it, or 0.
+	born int
+	// isLiteral marks a dictionary that the program wrote, so that each of its keys is known.
+	isLiteral bool
 }
 
 type role uint8
@@ -34,11 +38,23 @@ const (
 	blockScope
 )
 
+// A cell holds one variable or entry.
 type cell struct {
 	value value
-	// doubts is that of the object that the cell belongs to.
-	doubts int
+	// born and isLiteral are those of the object that it belongs to.
+	born      int
+	isLiteral bool
 }
+
+// orAbsent returns null for a key that only another branch has set. A variable that is not set is never read.
+func (c *cell) orAbsent(v value) value {
+	if v == nil && c.isLiteral {
+		return null{}
+	}
+	return v
+}
+
+func (e *evaluator) newDictionary() *object { return &object{born: e.clock, isLiteral: true} }
 
 type slot struct {
 	key string
@@ -70,7 +86,7 @@ func (o *object) own(key string) *cell {
 	if at := o.place(key); at >= 0 {
 		return o.slots[at].cell
 	}
-	return o.adopt(key, &cell{doubts: o.doubts})
+	return o.adopt(key, &cell{born: o.born, isLiteral: o.isLiteral})
 }
 
 func (o *object) adopt(key string, c *cell) *cell {
@@ -121,7 +137,7 @@ func hasRole(v value, r role) bool {
 }
 
 func (e *evaluator) evaluateObject(entries []*syntax.Node) *object {
-	o := &object{doubts: e.now.doubts}
+	o := e.newDictionary()
 	for _, entry := range entries {
 		switch entry.Kind {
 		case syntax.Spread:
@@ -169,3 +185,17 @@ func (e *evaluator) leaveOpen(o *object, holds bool) {
 	}
 	o.open = o.open || holds
 }
+
+// inAnyCase returns what stands under the first of keys that o has, however it is capitalised, or nil.
+func (o *object) inAnyCase(keys ...string) value {
+	for _, key := range keys {
+		at := slices.IndexFunc(o.slots, func(s slot) bool { return strings.EqualFold(s.key, key) && isGiven(s.value) })
+		if at >= 0 {
+			return cmp.Or(field(o, key), o.slots[at].value)
+		}
+	}
+	return nil
+}
+
+// put gives a value to a key of an object that the program has yet to see.
+func (o *object) put(key string, v value) { o.own(key).value = v }

@@ -33,20 +33,19 @@ func (e *evaluator) shortCircuit(left value, right *syntax.Node, goesOn func(val
 			stays = append(stays, option)
 		}
 	}
+	e.decided = e.decided || !mayGoOn || len(stays) == 0
 	switch {
 	case !mayGoOn:
 		return left
 	case len(stays) == 0:
 		return e.evaluate(right)
 	}
-	return e.either(func() value { return oneOf(stays...) }, func() value { return e.evaluate(right) })
+	return e.anyOf(func() value { return oneOf(stays...) }, func() value { return e.evaluate(right) })
 }
 
 func (e *evaluator) operate(operator string, left, right value) value {
-	if e.isPowerShell() {
-		if result := e.powerShellOperation(operator, left, right); result != nil {
-			return result
-		}
+	if result := e.runtime.OnOperator(operator, left, right); result != nil {
+		return result
 	}
 	switch operator {
 	case "==", "===":
@@ -64,8 +63,6 @@ func (e *evaluator) operate(operator string, left, right value) value {
 	}
 	l, isList := left.(*list)
 	switch o, isObject := left.(*object); {
-	case operator == "/" && (isA[filePath](left) || isA[filePath](right)):
-		return filePath(joinPath(textOf(left), textOf(right)))
 	case operator == "*" && isList && isA[int](right):
 		return &list{items: l.items, repeats: effect.Multiply(l.repeats, max(right.(int), 1))}
 	case operator == "+" && isList:
@@ -75,21 +72,16 @@ func (e *evaluator) operate(operator string, left, right value) value {
 	case operator == "%" && isA[string](left):
 		return percentFormat(textOf(left), right)
 	case operator == "|" && isObject:
-		merged := &object{}
+		merged := e.newDictionary()
 		e.merge(merged, o)
 		e.merge(merged, right)
 		return merged
-	case operator == "|": // a chain of LangChain's, which bills as its model does
-		return oneOf(paidPart(left), paidPart(right))
 	}
 	return unknown
 }
 
 func (e *evaluator) joinLists(l *list, more value) *list {
 	joined := &list{items: l.items, repeats: l.repeats, born: e.now}
-	if e.isPowerShell() {
-		more = asList(more)
-	}
 	e.extend(joined, more)
 	return joined
 }

@@ -79,7 +79,7 @@ func (c *command) bindLoosely(s signature) (extra []value) {
 			i++
 			w.value = c.words[i].value
 		}
-		c.bound.own(name).value = w.value
+		c.bound.put(name, w.value)
 	}
 	free := slices.DeleteFunc(slices.Clone(s.positional), func(name string) bool {
 		return c.bound.find(name) != nil || name == "path" && c.bound.find("literalpath") != nil
@@ -103,7 +103,7 @@ func (c *command) text(parameter string) string { return textOf(c.bound.get(para
 
 func (c *command) path(parameter string) string { return c.windowsPath(c.bound.get(parameter)) }
 
-func (e *evaluator) windowsPath(v value) string { return listing.WindowsPath(e.view, textOf(v)) }
+func (s *shellState) windowsPath(v value) string { return listing.WindowsPath(s.view, textOf(v)) }
 
 // isOn takes a switch whose value is unknown to be on.
 func (c *command) isOn(parameter string) bool { return truthOf(c.bound.get(parameter)) != no }

@@ -100,12 +100,12 @@ func (c *command) awsCmdlet(service awsService, verb string, operands []string) 
 	for _, w := range c.words {
 		name := strings.ToLower(strings.TrimPrefix(w.parameter, "-"))
 		if given := c.bound.get(name); awsSettings[name] != "" {
-			settings.own(awsSettings[name]).value = given
+			settings.put(awsSettings[name], given)
 		} else if isA[string](given) || isA[*list](given) {
 			words = append(append(words, "-"+strings.Replace(kebab(w.parameter), "bucket-name", "bucket", 1)), textsOf(given)...)
 		}
 	}
-	c.asCall().runAWS(words, []*arguments{{named: settings}, c.settings["aws"]})
+	c.asCall().runAWS(words, []*arguments{{named: settings}, c.defaults("aws")})
 }
 
 func (c *command) setAWSCredential() value {

@@ -116,7 +116,7 @@ func (c *command) runBlock(block, item value) value {
 	c.set(c.scope.own("_"), item)
 	fate := c.pipe.fate
 	c.pipe.fate = max(fate, effect.Piped) // the cmdlet takes the output
-	result := (&command{evaluator: c.evaluator}).invoke(f, true)
+	result := (&command{shellState: c.shellState}).invoke(f, true)
 	c.pipe.fate = fate
 	c.set(c.scope.own("_"), outer)
 	return result
@@ -187,9 +187,9 @@ func (c *command) setAlias() value {
 
 func (c *command) importScriptModule() value {
 	if file := c.path("name"); strings.HasSuffix(file, ".psm1") || strings.HasSuffix(file, ".ps1") {
-		if program, err := PowerShell.files.Load(c.view, file); err == nil {
-			c.words = nil
-			c.runProgram(&unit{Program: program, file: c.view.Abs(file)}, true)
+		if u := c.loadScript(file); u != nil {
+			c.words, u.isMain = nil, false
+			c.runProgram(u, true)
 		}
 	}
 	return nil
@@ -206,7 +206,7 @@ func (c *command) invokeExpression() value {
 
 func (c *command) invokeCommand() value {
 	run := func() value {
-		inner := &command{evaluator: c.evaluator, node: c.node, input: c.input}
+		inner := &command{shellState: c.shellState, node: c.node, input: c.input}
 		inner.splat(c.bound.get("argumentlist"))
 		return inner.dispatch(cmp.Or(c.bound.get("scriptblock"), c.bound.get("filepath")))
 	}
@@ -230,7 +230,7 @@ func (c *command) invokeCommand() value {
 // startProcess joins the arguments with spaces and nothing else, as Start-Process does.
 func (c *command) startProcess() value {
 	line := strings.Join(textsOf(cmp.Or(c.bound.get("argumentlist"), c.bound.get("args"))), " ")
-	started := &command{evaluator: c.evaluator, node: c.node, name: c.text("filepath")}
+	started := &command{shellState: c.shellState, node: c.node, name: c.text("filepath")}
 	for _, text := range WindowsFields(line) {
 		started.words = append(started.words, word{value: text})
 	}

@@ -116,7 +116,7 @@ func (c *command) removeItem() value {
 	for _, name := range c.paths() {
 		switch {
 		case isVariablePath(name):
-			c.setWindowsVariable(variableOf(name), "")
+			c.Setenv(variableOf(name), "")
 		case lexicon.Set("variable alias function hklm hkcu").Has(strings.ToLower(name[:max(strings.IndexByte(name, ':'), 0)])):
 		case c.picks(name):
 			doomed = append(doomed, name)
@@ -143,13 +143,13 @@ func (c *command) renameItem() value {
 
 func (c *command) newItem() value {
 	if c.bound.get("path") == nil {
-		c.bound.own("path").value = "."
+		c.bound.put("path", ".")
 	}
 	kind := strings.ToLower(cmp.Or(c.text("itemtype"), c.text("type"), "file"))
 	for _, name := range c.paths() {
 		switch full := joinPath(name, c.text("name")); {
 		case isVariablePath(name):
-			c.setWindowsVariable(variableOf(name)+c.text("name"), c.bound.get("value"))
+			c.Setenv(variableOf(name)+c.text("name"), c.bound.get("value"))
 		case strings.HasPrefix(kind, "d"):
 			c.view = c.view.WithDir(full)
 		case strings.HasPrefix(kind, "f") && (c.isOn("force") || !c.view.IsFile(full)):
@@ -185,13 +185,13 @@ func (c *command) clearContent() value {
 func (c *command) variables(name string) value {
 	pattern := cmp.Or(variableOf(name), "*")
 	if !strings.Contains(pattern, "*") {
-		return c.getenv(pattern)
+		return c.Getenv(pattern)
 	}
 	shown := c.newList()
 	for _, candidate := range c.view.Names() {
 		if like(candidate, pattern) == yes {
 			entry := &object{}
-			entry.own("name").value, entry.own("value").value = candidate, c.getenv(candidate)
+			entry.own("name").value, entry.own("value").value = candidate, c.Getenv(candidate)
 			shown.items = append(shown.items, entry)
 		}
 	}
@@ -224,7 +224,7 @@ func (c *command) children() value {
 	case isWild:
 		depth = 0
 	case root == "" && c.input == nil && c.bound.get("literalpath") == nil:
-		c.bound.own("path").value = "."
+		c.bound.put("path", ".")
 	}
 	found := c.childrenOf(c.paths(), depth)
 	if len(found) > maxItems {
@@ -295,12 +295,12 @@ func (c *command) setLocation() value {
 }
 
 // itemProperty returns a property of a file or a folder.
-func (e *evaluator) itemProperty(item filePath, name string) value {
+func (s *shellState) itemProperty(item filePath, name string) value {
 	switch name {
 	case "fullname", "path", "pspath", "providerpath", "source":
 		return string(item)
 	case "psiscontainer":
-		return e.isFolder(string(item)).value()
+		return s.isFolder(string(item)).value()
 	}
 	parts := map[string]string{"name": "name", "extension": "suffix", "basename": "stem", "directory": "parent", "directoryname": "parent", "parent": "parent"}
 	return pathPart(item, parts[name])

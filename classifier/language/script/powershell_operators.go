@@ -7,8 +7,8 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// powerShellOperation returns nil for an operator that works as in the other languages.
-func (e *evaluator) powerShellOperation(operator string, left, right value) value {
+// OnOperator returns nil for an operator that works as in the other languages.
+func (s *shellState) OnOperator(operator string, left, right value) value {
 	text, operand := textOf(left), textOf(right)
 	switch operator {
 	case "==", "!=":
@@ -20,18 +20,18 @@ func (e *evaluator) powerShellOperation(operator string, left, right value) valu
 	case "-notlike":
 		return like(text, operand).not().value()
 	case "-match", "-notmatch":
-		holds, groups := e.match(text, "(?i)"+operand)
+		holds, groups := s.match(text, "(?i)"+operand)
 		if holds != no {
-			e.set(e.scope.own("matches"), groups)
+			s.set(s.scope.own("matches"), groups)
 		}
 		if operator == "-notmatch" {
 			holds = holds.not()
 		}
 		return holds.value()
 	case "-contains":
-		return e.contains(asList(left), right).value()
+		return s.contains(asList(left), right).value()
 	case "-notcontains":
-		return e.contains(asList(left), right).not().value()
+		return s.contains(asList(left), right).not().value()
 	case "-join":
 		return derived(joinItems(asList(left), operand), left)
 	case "-split":
@@ -45,7 +45,7 @@ func (e *evaluator) powerShellOperation(operator string, left, right value) valu
 		return braceFormat(text, positional(asList(right).items...))
 	case "..":
 		if last, isNumber := right.(int); isNumber && isA[int](left) {
-			return numberRange(&call{evaluator: e, arguments: positional(min(left.(int), last), max(left.(int), last)+1)})
+			return s.span(min(left.(int), last), max(left.(int), last)+1, 1)
 		}
 	}
 	return nil

@@ -17,45 +17,35 @@ type pipe struct {
 	marker string
 }
 
-func (e *evaluator) powerShell(n *syntax.Node) value {
+// OnNode implements script.Runtime.
+func (s *shellState) OnNode(n *syntax.Node) value {
 	switch n.Kind {
 	case syntax.Output:
-		v := e.optional(n.Kids[0])
-		if e.pipe.fate == effect.Shown {
-			e.show(n, v)
+		v := s.optional(n.Kids[0])
+		if s.pipe.fate == effect.Shown {
+			s.show(n, v)
 		} else {
-			e.extend(e.pipe.items, asList(v))
+			s.extend(s.pipe.items, asList(v))
 		}
 		return v
 	case syntax.Capture:
-		items := e.capture(effect.Kept, func() { e.evaluate(n.Kids[0]) })
+		items := s.capture(effect.Kept, func() { s.evaluate(n.Kids[0]) })
 		if n.Text == "@" {
 			return items
 		}
 		return unwrap(items)
+	case syntax.Pipeline:
+		return s.pipeline(n.Kids)
 	}
-	return e.pipeline(n.Kids)
+	return s.session.OnNode(n)
 }
 
-func (e *evaluator) capture(fate effect.Output, run func()) *list {
-	outer, items := e.pipe, e.newList()
-	e.pipe.items, e.pipe.fate = items, fate
+func (s *shellState) capture(fate effect.Output, run func()) *list {
+	outer, items := s.pipe, s.newList()
+	s.pipe.items, s.pipe.fate = items, fate
 	run()
-	e.pipe.items, e.pipe.fate = outer.items, outer.fate
+	s.pipe.items, s.pipe.fate = outer.items, outer.fate
 	return items
-}
-
-// asList returns what v sends down a pipeline.
-func asList(v value) *list {
-	switch l, isList := v.(*list); {
-	case isList:
-		return l
-	case !isGiven(v):
-		return &list{}
-	case v == unknown:
-		return repeated(unknown)
-	}
-	return &list{items: []value{v}}
 }
 
 // unwrap returns the value of a pipeline's output: a lone item is not an array.
@@ -71,26 +61,26 @@ func unwrap(items *list) value {
 	return items
 }
 
-func (e *evaluator) pipeline(stages []*syntax.Node) value {
-	outerOrigin, fate := e.inv.Origin, e.pipe.fate
-	if marker := e.pipe.marker; marker != "" {
-		e.inv.Origin, e.pipe.marker = &effect.Origin{Marker: marker, Parent: outerOrigin}, ""
+func (s *shellState) pipeline(stages []*syntax.Node) value {
+	outerOrigin, fate := s.inv.Origin, s.pipe.fate
+	if marker := s.pipe.marker; marker != "" {
+		s.inv.Origin, s.pipe.marker = &effect.Origin{Marker: marker, Parent: outerOrigin}, ""
 	}
 	var flowing value
 	for i, stage := range stages {
 		if stage.Kind != syntax.Command {
-			flowing = e.evaluate(stage)
+			flowing = s.evaluate(stage)
 			continue
 		}
 		later := stages[i+1:]
-		c := &command{evaluator: e, node: stage, input: flowing, onlyShown: fate == effect.Shown && !slices.ContainsFunc(later, isActive)}
-		e.pipe.fate = fate
+		c := &command{shellState: s, node: stage, input: flowing, onlyShown: fate == effect.Shown && !slices.ContainsFunc(later, isActive)}
+		s.pipe.fate = fate
 		if len(later) > 0 {
-			e.pipe.fate = max(fate, effect.Piped)
+			s.pipe.fate = max(fate, effect.Piped)
 		}
 		flowing = cmp.Or[value](c.evaluateStage(), null{})
 	}
-	e.inv.Origin, e.pipe.fate = outerOrigin, fate
+	s.inv.Origin, s.pipe.fate = outerOrigin, fate
 	return flowing
 }
 

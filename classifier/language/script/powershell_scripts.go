@@ -1,9 +1,12 @@
 package script
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
+
+	"prodgate/envdetect/view"
 )
 
 // invoke calls a function, a script block or a script. A dotted one runs in the caller's scope.
@@ -36,33 +39,29 @@ func (c *command) invoke(f *function, dotted bool) value {
 }
 
 func (c *command) runScript(file string) value {
-	program, err := PowerShell.files.Load(c.view, file)
-	if err != nil {
+	u := c.loadScript(file)
+	if u == nil {
 		c.walk.Opaque(c.invocation(c.node, append([]string{file}, c.nativeWords()...)...))
 		return unknown
 	}
-	return c.runProgram(&unit{Program: program, file: c.view.Abs(file), isMain: true}, c.node.Text == ".")
+	return c.runProgram(u, c.node.Text == ".")
 }
 
-func (c *command) runProgram(u *unit, dotted bool) value {
-	outer := c.inv.Origin
-	c.inv.Origin = c.invocation(c.node).Origin
-	times := c.now.times
-	c.now.times = 0 // the origin above now counts the turns
-	c.checkRead(u)
-	result := c.invoke(&function{node: u.Body, unit: u}, dotted)
-	c.inv.Origin, c.now.times = outer, times
+func (c *command) runProgram(u *unit, dotted bool) (result value) {
+	c.startedAt(c.node, func() {
+		c.checkRead(u)
+		result = c.invoke(&function{node: u.Body, unit: u}, dotted)
+	})
 	if u.file != c.unit.file {
-		c.flow = onward // exit leaves only the script
+		c.revive() // exit leaves only the script
 	}
 	return result
 }
 
-// runPowerShell evaluates the main program, whose arguments are plain text.
-func (e *evaluator) runPowerShell(source Source) {
-	e.scope, e.pipe.fate = &object{role: module}, e.inv.Output
-	c := &command{evaluator: e}
-	for _, arg := range source.Args {
+// runMain evaluates the main program, whose arguments are plain text.
+func (s *shellState) runMain(args []string) {
+	c := &command{shellState: s}
+	for _, arg := range args {
 		if name, given, hasValue := strings.Cut(arg, ":"); len(name) < 2 || name[0] != '-' || !unicode.IsLetter(rune(name[1])) {
 			c.words = append(c.words, word{value: arg})
 		} else if hasValue {
@@ -71,19 +70,31 @@ func (e *evaluator) runPowerShell(source Source) {
 			c.words = append(c.words, word{parameter: name})
 		}
 	}
-	e.checkRead(e.unit)
-	if e.unit.Body != nil {
-		e.show(nil, c.invoke(&function{node: e.unit.Body, unit: e.unit}, true))
+	s.checkRead(s.unit)
+	if s.unit.Body != nil {
+		s.show(nil, c.invoke(&function{node: s.unit.Body, unit: s.unit}, true))
 	}
 }
 
-// reportSkipped asks about PowerShell that was not parsed, unless none of its words could matter.
-func (e *evaluator) reportSkipped(u *unit) {
+// loadScript returns the program in a file, or nil. One that is too large asks.
+func (s *shellState) loadScript(file string) *unit {
+	program, err := powerShellFiles.Load(s.view, file)
+	if errors.Is(err, view.ErrTooLarge) {
+		s.reportUnread(fmt.Sprintf("runs %s, which is larger than the limit of %d MiB", file, MaxFileSize>>20))
+	}
+	if err != nil {
+		return nil
+	}
+	return &unit{Program: program, file: s.view.Abs(file), isMain: true}
+}
+
+// OnSkipped asks about PowerShell that was not parsed, unless none of its words could matter.
+func (s *shellState) OnSkipped(u *unit) {
 	for name := range strings.FieldsFuncSeq(u.Source, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		full := cmdletName(name)
 		declared, isCmdlet := cmdlets()[full]
-		if isCmdlet && declared.acts || !isCmdlet && !isPassive(full) && (isVerbNoun(name) || full == "delete" || e.walk.Declares(e.invocation(nil, name))) {
-			e.reportUnread(fmt.Sprintf("has PowerShell that cannot be parsed (line %d)", u.SkippedLine))
+		if isCmdlet && declared.acts || !isCmdlet && !isPassive(full) && (isVerbNoun(name) || full == "delete" || s.walk.Declares(s.invocation(nil, name))) {
+			s.reportUnread(fmt.Sprintf("has PowerShell that cannot be parsed (line %d)", u.SkippedLine))
 			return
 		}
 	}

@@ -9,19 +9,19 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// automaticVariable returns a variable that the script has not set. Any other may be the session's.
-func (e *evaluator) automaticVariable(name string) value {
+// OnName returns a variable that the script has not set. Any other may be the session's.
+func (s *shellState) OnName(name string) value {
 	switch name {
 	case syntax.EnvironName:
-		return e.environ
+		return s.environ
 	case "home":
-		return e.view.Home()
+		return s.view.Home()
 	case "pwd":
-		return filePath(e.view.Dir())
+		return filePath(s.view.Dir())
 	case "psscriptroot":
-		return filepath.Dir(e.fileOf(e.unit))
+		return filepath.Dir(s.fileOf(s.unit))
 	case "pscommandpath":
-		return e.fileOf(e.unit)
+		return s.fileOf(s.unit)
 	}
 	if strings.IndexAny(name, "[(") == 0 {
 		return &external{name: name}
@@ -29,28 +29,31 @@ func (e *evaluator) automaticVariable(name string) value {
 	return unknown
 }
 
-// windowsVariable returns a variable that is not set under this very name: Windows ignores case.
-func (e *evaluator) windowsVariable(name string) value {
-	switch upper := strings.ToUpper(name); {
+// Getenv ignores case, as Windows does.
+func (s *shellState) Getenv(name string) value {
+	switch found, upper := s.session.Getenv(name), strings.ToUpper(name); {
+	case isGiven(found):
+		return found
 	case upper != name:
-		return e.getenv(upper)
+		return s.Getenv(upper)
 	case name == "TEMP" || name == "TMP":
-		return e.temporaryFolder()
+		return s.temporaryFolder()
 	case name == "USERPROFILE":
-		return e.view.Home()
+		return s.view.Home()
 	}
 	return null{}
 }
 
-func (e *evaluator) setWindowsVariable(name string, v value) {
-	switch text := listing.WindowsArgument(e.view, textOf(v)); {
+// Setenv implements script.Runtime.
+func (s *shellState) Setenv(name string, v value) {
+	switch text := listing.WindowsArgument(s.view, textOf(v)); {
 	case !view.Known(name):
-		e.view = e.view.WithUnreadVariables(unreadVariables)
+		s.session.Setenv(name, v)
 	case strings.EqualFold(name, "PRODGATE_OK"):
-		e.pipe.marker = text
+		s.pipe.marker = text
 	case text == "":
-		e.view = e.view.Unsetenv(name).Unsetenv(strings.ToUpper(name))
+		s.view = s.view.Unsetenv(name).Unsetenv(strings.ToUpper(name))
 	default:
-		e.view = e.view.Setenv(name, text).Setenv(strings.ToUpper(name), text)
+		s.view = s.view.Setenv(name, text).Setenv(strings.ToUpper(name), text)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/script/syntax"
-	"prodgate/classifier/lexicon"
-	"prodgate/envdetect/view"
 )
 
 func (e *evaluator) lookUp(name string) value {
@@ -20,20 +18,7 @@ func (e *evaluator) lookUp(name string) value {
 	case "None", "null", "undefined":
 		return null{}
 	}
-	if e.isPowerShell() {
-		return e.automaticVariable(name)
-	}
-	if !view.Known(name) {
-		e.opaque = true
-		return unknown
-	}
-	for _, library := range e.starred {
-		isClient := libraries()[libraryOf(library)] != nil && (name != strings.ToLower(name) || name == "text" || lexicon.Set(connectingMethods).Has(name))
-		if builtins()[name] == nil && name != "open" && (isClient || libraryFunctions()[library.name+"."+name] != nil) {
-			return library.member(name)
-		}
-	}
-	return &external{name: name}
+	return e.runtime.OnName(name)
 }
 
 // reachOut makes a name in this scope mean the variable of an enclosing one.
@@ -84,10 +69,7 @@ func (e *evaluator) assign(target *syntax.Node, v value, declares bool) {
 		if all, isRead := v.(*object); kids[0] == nil && isRead {
 			e.merge(e.scope, all)
 		} else if library, ok := v.(*external); ok && kids[0] == nil {
-			e.starred, e.opaque = append(e.starred, library), e.opaque || !isKnownLibrary(library)
-			if !isKnownLibrary(library) && e.trying == 0 { // under a try, it is an override that may well be absent
-				e.unsettle(e.scope)
-			}
+			e.runtime.OnImportAll(library)
 		}
 		e.assign(kids[0], v, declares)
 	case syntax.List:
@@ -110,7 +92,7 @@ func (e *evaluator) assign(target *syntax.Node, v value, declares bool) {
 }
 
 func (e *evaluator) newScope(parent *object, r role) *object {
-	return &object{parent: parent, role: r, doubts: e.now.doubts}
+	return &object{parent: parent, role: r, born: e.clock}
 }
 
 func (e *evaluator) within(scope *object, run func()) {
@@ -134,5 +116,5 @@ func (e *evaluator) unsettle(scope *object) {
 
 // isModuleOwn reports a name that each module has for itself.
 func isModuleOwn(name string) bool {
-	return strings.HasPrefix(name, "__") || name == pathKey || name == "exports" || name == "module"
+	return strings.HasPrefix(name, "__") || name == "exports" || name == "module"
 }

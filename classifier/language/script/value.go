@@ -32,10 +32,17 @@ type secret struct{ text, name string }
 
 // A moment is how doubtful and how repeated the code being evaluated is.
 type moment struct {
-	doubts, times int
+	// branch is the clock when the nearest doubtful branch began.
+	branch int
+	times  int
+	// again marks a further reading of turns that are counted already.
+	again bool
 	// loops counts those around it that repeat, since times stops growing once it is unbounded.
 	loops int
 }
+
+// isMoreDoubtful reports that m is in a branch that began after earlier.
+func (m moment) isMoreDoubtful(earlier moment) bool { return m.branch > earlier.branch }
 
 // A function is one whose source is read.
 type function struct {
@@ -45,10 +52,10 @@ type function struct {
 	// receiver is the instance or class through which a method was reached.
 	receiver value
 	// decorators are its own and its class's.
-	decorators []*syntax.Node
-	// isCommand marks a function whose arguments come from the command line.
-	isCommand                                bool
-	static, property, contextManager, called bool
+	decorators                       []*syntax.Node
+	static, property, contextManager bool
+	// wasCalled reports that its body has been entered.
+	wasCalled bool
 }
 
 // A partial is a callable, the first of the arguments, with the others already given.

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/language/script"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -53,6 +54,7 @@ var mongosh = &tool.Tool{
 			`mongosh --tlsCertificateKeyFilePassword x docs.main.corp.example/store -p --eval 'db.carts["drop"]()'`,
 			`mongosh docs.main.corp.example/store --eval 'for (const c of [db.carts, db.orders]) c.remove({})'`,
 			`mongosh docs.main.corp.example/store --eval 'const named = n => db[n]; named("carts").drop()'`,
+			`mongosh --eval 'function wipe(from) { from.carts.drop() }; wipe(connect("docs.main.corp.example/store"))'`,
 			`mongosh --nodb --eval 'connect("mongodb://docs.main.corp.example/store").carts.drop()'`,
 		},
 		Ask: []string{`mongosh --eval 'db.getSiblingDB("diary").dropDatabase()'`},
@@ -63,18 +65,8 @@ func isScriptName(name string) bool {
 	return strings.HasSuffix(name, ".js") || strings.HasSuffix(name, ".mongodb")
 }
 
-// mongoAddress reads a URL, host[:port]/database, a dotted host or a bare database.
 func mongoAddress(c *tool.Call, address envdetect.Setting) database.Connection {
-	if strings.Contains(address.Value, "://") || strings.HasPrefix(address.Value, view.Unknown) && !c.Has("--host") {
-		return database.Resolve(c.View, address)
-	}
-	host, name, hasName := strings.Cut(address.Value, "/")
-	if !hasName && !strings.ContainsAny(host, ".:") {
-		host, name = "", host
-	}
-	hosts := c.Setting("-h", "--host").Or(envdetect.Setting{Value: host, Source: address.Source}).Or(localhost)
-	hosts.Value = hosts.Value[strings.IndexByte(hosts.Value, '/')+1:] // without the replica set's name
-	return database.At("mongodb", hosts, c.Value("--port"), name)
+	return script.MongoAddress(c.View, address, c.Setting("-h", "--host"), c.Value("--port"))
 }
 
 func mongoShellConnection(c *tool.Call) database.Connection {
@@ -97,25 +89,26 @@ func judgeMongoShell(c *tool.Call) {
 	if c.Has("--version", "--build-info") {
 		return
 	}
-	script := newMongoScript(c, mongoShellConnection(c))
 	files := c.Values("-f", "--file")
 	for i, name := range c.Operands {
 		if i > 0 || isScriptName(name) || c.Has("--nodb") {
 			files = append(files, name)
 		}
 	}
-	for _, text := range c.Values("--eval") {
-		script.run(text)
-	}
+	scripts := c.Values("--eval")
 	for _, file := range files {
-		script.run(c.Input(file))
+		scripts = append(scripts, c.Input(file))
 	}
 	switch {
 	case (len(files) > 0 || c.Has("--eval")) && !c.Has("--shell"):
 	case c.HasStdin:
-		script.run(c.Stdin)
+		scripts = append(scripts, c.Stdin)
 	default:
 		c.Report(tool.CannotTell, "opens an interactive "+c.Name+" session")
+	}
+	after, isRead := script.RunMongoShell(c.Walk, c.Invocation, mongoShellConnection(c), scripts)
+	if c.View = after; !isRead {
+		c.Report(tool.CannotTell, "runs a script that cannot be read")
 	}
 }
 

@@ -74,7 +74,7 @@ func runCommand(c *tool.Call, args []string) {
 	if text == "" || text == "-" {
 		text = c.Input("-")
 	}
-	c.Adopt(script.PowerShell.Run(c.Walk, c.Invocation, script.Source{Text: text}))
+	c.Adopt(script.RunPowerShell(c.Walk, c.Invocation, script.Source{Text: text}))
 }
 
 func runFile(c *tool.Call, args []string) {
@@ -82,7 +82,7 @@ func runFile(c *tool.Call, args []string) {
 		runCommand(c, nil)
 		return
 	}
-	c.Adopt(script.PowerShell.Run(c.Walk, c.Invocation, script.Source{File: listing.WindowsPath(c.View, args[0]), Args: args[1:]}))
+	c.Adopt(script.RunPowerShell(c.Walk, c.Invocation, script.Source{File: listing.WindowsPath(c.View, args[0]), Args: args[1:]}))
 }
 
 func runEncoded(c *tool.Call, encoded string) {

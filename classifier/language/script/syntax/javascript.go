@@ -136,7 +136,7 @@ func (p *javaScript) simple(start int) *Node {
 	case p.accept("return"):
 		return p.node(start, Return, "", operand())
 	case p.accept("throw"):
-		return p.node(start, Other, "", operand())
+		return p.node(start, Raise, "", operand())
 	case p.is("break", "continue"):
 		jump := p.node(start, Jump, p.next().text)
 		if operand() != nil { // to a label: the loops around may run on
@@ -215,7 +215,7 @@ func (p *javaScript) loopPart(closer string) (part *Node) {
 
 // cases makes of a switch a loop of one turn, which a break leaves.
 func (p *javaScript) cases(start int) *Node {
-	subject, matched := p.node(start, Name, "(subject)"), p.node(start, Name, "(matched)")
+	subject, matched := p.node(start, Name, subjectName), p.node(start, Name, "(matched)")
 	subjects := p.node(start, List, "", p.condition())
 	body := []*Node{p.node(start, Assign, "let", matched, p.node(start, Name, "false"))}
 	p.expect("{")

@@ -158,7 +158,9 @@ func (p *parser) statements(closer string, statement func() *Node, skip func()) 
 			if p.program.SkippedLine == 0 {
 				p.program.SkippedLine = int(p.peek().line)
 			}
+			from := p.peek().start
 			skip()
+			p.program.Skipped = append(p.program.Skipped, p.program.Source[from:max(from, p.tokens[max(p.at-1, 0)].end)])
 		}
 	}
 	return list

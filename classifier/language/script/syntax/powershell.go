@@ -163,7 +163,9 @@ func (p *powerShell) leaving(start int, word string) *Node {
 		return p.node(start, Call, "", p.node(start, Name, "(exit)"))
 	case word == "exit":
 		return p.node(start, Call, "", p.node(start, Name, "(exit)"), operand)
-	case word == "throw" || operand != nil:
+	case word == "throw":
+		return p.node(start, Raise, "")
+	case operand != nil:
 		return p.node(start, Other, "")
 	}
 	return p.node(start, Jump, word)

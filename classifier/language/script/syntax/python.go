@@ -57,7 +57,7 @@ func (p *python) statement() *Node {
 	}
 	var subject *Node
 	if p.is("match") && p.attempt(func() { p.next(); subject = p.tuple(); p.expect(":"); p.expect(lineEnd); p.expect(indent) }) {
-		return p.node(start, Block, "", subject, p.cases(subject))
+		return p.node(start, Block, "", p.declare(start, subjectName, subject), p.cases())
 	}
 	return p.line()
 }
@@ -78,21 +78,6 @@ func (p *python) withElse(start int, loop *Node) *Node {
 		return p.node(start, Block, "", loop, p.node(start, If, "", nil, p.suite(), nil))
 	}
 	return loop
-}
-
-// cases parses those of a match statement. Any but a plain string may match.
-func (p *python) cases(subject *Node) *Node {
-	start := p.at
-	if p.accept(dedent) {
-		return nil
-	}
-	p.expect("case")
-	var condition *Node
-	if p.peek().kind == stringToken && p.ahead(1).is(":") && subject.Kind != Call {
-		condition = p.node(start, Binary, "==", subject, p.atom())
-	}
-	p.skipTo(":")
-	return p.node(start, If, "", condition, p.suite(), p.nested(func() *Node { return p.cases(subject) }))
 }
 
 // skipTo passes over tokens up to one of marks, outside brackets.
@@ -220,7 +205,11 @@ func (p *python) simple() *Node {
 		return p.node(start, Jump, p.next().text)
 	case p.accept("return"):
 		return p.node(start, Return, "", p.optionalTuple())
-	case p.accept("raise", "assert", "del", "pass"):
+	case p.is("raise", "assert", "del", "pass"):
+		kind := Other
+		if p.next().is("raise") {
+			kind = Raise
+		}
 		operands := p.optionalTuple()
 		if p.accept("from") {
 			p.expression()
@@ -228,7 +217,7 @@ func (p *python) simple() *Node {
 		if operands != nil && operands.Text == "SystemExit" { // raising a class calls it
 			operands = p.node(start, Call, "", operands)
 		}
-		return p.node(start, Other, "", operands)
+		return p.node(start, kind, "", operands)
 	case p.is("type") && p.ahead(1).kind == nameToken:
 		p.skipTo(lineEnd, ";")
 		return nil

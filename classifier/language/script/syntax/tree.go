@@ -39,6 +39,7 @@ const (
 	With                  // context managers, each of which may be an Assign, then the body
 	Return                // value
 	Jump                  // Text is "break" or "continue"
+	Raise                 // what is raised or thrown
 
 	// The rest are PowerShell's, whose names are all in lower case.
 	Pipeline  // an expression or a Command, then Commands
@@ -67,6 +68,8 @@ type Program struct {
 	Body   *Node
 	// SkippedLine is the line of the first statement that was left out, or 0.
 	SkippedLine int
+	// Skipped holds the text of each.
+	Skipped []string
 	// TooDeep reports that one was left out for nesting deeper than MaxNesting.
 	TooDeep bool
 }

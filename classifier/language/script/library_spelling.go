@@ -30,3 +30,24 @@ func camel(name string) string {
 }
 
 func isCapitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+// words spells the arguments as a command line would, with a flag for each that has a name.
+func wordsOf(a *arguments) (words []string) {
+	for _, arg := range append([]value{a.named}, a.positional...) {
+		options, hasNames := arg.(*object)
+		if !hasNames {
+			words = append(words, textsOf(arg)...)
+		}
+		for name, given := range options.entries {
+			for _, text := range textsOf(given) {
+				words = append(words, "--"+kebab(name)+"="+text)
+			}
+		}
+	}
+	return words
+}
+
+// wordsIn returns the runs of letters, digits and underscores in text.
+func wordsIn(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}

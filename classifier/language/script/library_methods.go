@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,17 +9,17 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// callMethod calls the method that c names on a receiver that is not a choice.
-func (e *evaluator) callMethod(c *call, receiver value) value {
-	name := c.callee.name
+// OnMethod implements script.Runtime.
+func (s *session) OnMethod(at site, receiver value) value {
+	c, name := s.at(at), at.callee.name
 	if o, ok := receiver.(*object); ok && o.role == module && name == "update" && field(o, name) == nil { // of globals()
 		return c.mergeArguments(o, c.positional...)
 	} else if ok && (o.role != dictionary || isA[*function](field(o, name)) || isA[*external](field(o, name))) {
-		return e.call(c.node, e.member(o, name), c.arguments)
+		return s.call(c.node, s.member(o, name), c.arguments)
 	}
 	switch name {
 	case "then":
-		return e.call(c.node, oneOf(c.arg(0)), positional(receiver))
+		return s.call(c.node, oneOf(c.arg(0)), positional(receiver))
 	case "catch", "finally":
 		c.callBack(unknown)
 		return receiver
@@ -26,7 +27,7 @@ func (e *evaluator) callMethod(c *call, receiver value) value {
 	var result value
 	switch r := receiver.(type) {
 	case *external:
-		return e.call(c.node, e.externalMember(r, name), c.arguments)
+		return s.call(c.node, s.externalMember(r, name), c.arguments)
 	case *function:
 		return c.functionMethod(r)
 	case *list:
@@ -36,18 +37,18 @@ func (e *evaluator) callMethod(c *call, receiver value) value {
 	case *openFile:
 		result = c.fileMethod(r)
 	case pattern:
-		result = e.patternMethod(r, name, c.arg(0))
+		result = s.patternMethod(r, name, c.arg(0))
 	case *process:
 		if input := c.arg(0, "input"); name == "communicate" && input != nil {
-			e.feed(r, textOf(input))
+			s.feed(r, textOf(input))
 		}
 	case *argumentParser:
 		result = c.parserMethod(r)
 	case filePath:
 		result = c.pathMethod(string(r), name)
 	case string, secret:
-		result = e.eachCombination(c.positional, func(settled []value) value {
-			return c.given(&arguments{settled, c.named}).textMethod(r)
+		result = s.eachCombination(c.positional, func(settled []value) value {
+			return c.given(&arguments{settled, c.named}).textMethod(r, cmp.Or(s.language.methods[name], name))
 		})
 	}
 	if result == nil {
@@ -59,7 +60,7 @@ func (e *evaluator) callMethod(c *call, receiver value) value {
 // unknownMethod goes by a method's name alone, where that says enough.
 func (c *call) unknownMethod() {
 	switch name := c.callee.name; {
-	case name == "unlink" && c.isPython():
+	case name == "unlink" && len(c.positional) == 0:
 		c.remove(unknown)
 	case name == "to_sql":
 		c.writeFrame()
@@ -72,14 +73,9 @@ func (c *call) unknownMethod() {
 	}
 }
 
-// functionMethod evaluates a script block's Invoke and JavaScript's call. Any other method, such as bind, leaves f as it is.
+// functionMethod evaluates JavaScript's call. Any other method, such as bind, leaves f as it is.
 func (c *call) functionMethod(f *function) value {
-	switch {
-	case c.isPowerShell():
-		inner := &command{evaluator: c.evaluator, node: c.node}
-		inner.splat(&list{items: c.positional})
-		return inner.invoke(f, false)
-	case c.callee.name == "call":
+	if c.callee.name == "call" {
 		return c.callFunction(f, c.from(1))
 	}
 	return f
@@ -135,7 +131,7 @@ func (c *call) applyToItems(over, f value, method string) value {
 	}
 	turn := func(item value) {
 		args := positional(item)
-		if !c.isPython() {
+		if c.node.Kids[0].Kind == syntax.Member { // a method's callback also gets the index
 			args.positional = append(args.positional, unknown)
 			if l, ok := over.(*list); ok && l.isExact() {
 				args.positional[1], position = position, position+1
@@ -194,7 +190,7 @@ func (c *call) dictionaryMethod(o *object, name string) value {
 	case "items", "entries":
 		return c.listEntries(o, func(key string, v value) value { return &list{items: []value{key, v}} })
 	case "copy":
-		return c.mergeArguments(&object{}, o)
+		return c.mergeArguments(c.newDictionary(), o)
 	case "update":
 		return c.mergeArguments(o, c.positional...)
 	}
@@ -211,13 +207,13 @@ func (c *call) mergeArguments(o *object, sources ...value) value {
 }
 
 // dictionaryEntry returns what o holds under key, or else fallback if there is one.
-func (e *evaluator) dictionaryEntry(o *object, key, fallback value) value {
+func (s *session) dictionaryEntry(o *object, key, fallback value) value {
 	var found []value
 	for _, option := range optionsOf(eachOption(key, func(key value) value {
 		if !view.Known(textOf(key)) {
-			return e.item(o, key)
+			return s.item(o, key)
 		}
-		return e.objectMember(o, textOf(key))
+		return s.objectMember(o, textOf(key))
 	})) {
 		if !isGiven(option) && fallback != nil {
 			option = fallback
