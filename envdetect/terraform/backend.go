@@ -70,7 +70,11 @@ func Workspace(v view.View) envdetect.Setting {
 	return envdetect.Setting{Value: defaultWorkspace}
 }
 
-const defaultWorkspace = "default"
+const (
+	defaultWorkspace = "default"
+	// typedBackend is the source of a backend that this line's init configured.
+	typedBackend = "-backend-config"
+)
 
 // findBackend trusts init's record, as Terraform stops if the block no longer fits it.
 func (r *root) findBackend() backend {
@@ -102,7 +106,7 @@ func (r *root) findBackend() backend {
 			maps.Copy(b.settings, constants().attributes(assignments))
 			r.sources = append([]Source{{Text: config, IsFile: true}}, r.sources...)
 		}
-		b.source = "-backend-config"
+		b.source = typedBackend
 	}
 	return b
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -161,12 +162,20 @@ func (r *root) withBackend(t target.Target, workspace string) target.Target {
 	}
 	// The name of a storage account cannot be split into words, but that of its group can.
 	t = t.Perhaps(target.Of(target.Resource, r.backend.settings["resource_group_name"], "the backend's resource group"))
-	inProduction := func(entry envmap.Entry) bool { return entry.Environment.Production }
-	if !view.Known(own) && !r.backend.runsRemotely() && !slices.ContainsFunc(r.Map.Entries(target.TerraformBackend), inProduction) {
-		// The map tells production by its accounts, so the rest of this address would add nothing.
+	if !view.Known(own) && !r.backend.runsRemotely() && !r.mayPickProduction(own) {
+		// The account decides, as it does for a backend that is in no map.
 		return t.Perhaps(target.Of(target.TerraformBackend, own, r.backend.source))
 	}
 	return t.With(target.TerraformBackend, own, r.backend.source)
+}
+
+// mayPickProduction reports whether the line itself hides a part of the address, which may be one that the map calls production.
+func (r *root) mayPickProduction(address string) bool {
+	begins, _, _ := strings.Cut(address, view.Unknown)
+	return r.backend.source == typedBackend && slices.ContainsFunc(r.Map.Entries(target.TerraformBackend), func(entry envmap.Entry) bool {
+		listed, _, _ := strings.Cut(entry.Value, "*")
+		return entry.Environment.Production && (strings.HasPrefix(listed, begins) || strings.HasPrefix(begins, listed))
+	})
 }
 
 // environmentVariables are the input variables that commonly say which environment is meant.

@@ -111,6 +111,11 @@ func TestTarget(t *testing.T) {
 			files: files{"main.tf": s3("trial/net") + provider("aws", "assume_role { role_arn = data.aws_iam_role.a.arn }")},
 			allow: []string{"AWS_PROFILE=prod " + destroy}, ask: []string{"terraform init -backend-config=key=other && " + destroy},
 		},
+		"a state that cannot be worked out": {
+			files: files{"main.tf": s3("${run_cmd()}") + provider("aws")},
+			allow: []string{destroy, `terraform init -backend-config="key=reviews/$(pick)" && ` + destroy},
+			ask:   []string{`terraform init -backend-config="key=$(pick)" && ` + destroy, "AWS_PROFILE=stranger " + destroy},
+		},
 		"credentials that the line hides": {files: files{"main.tf": s3("trial/net")}, ask: []string{`AWS_PROFILE="$(pick)" ` + destroy}},
 		"try passes over what is absent, and not what is unknown": {
 			files: files{
