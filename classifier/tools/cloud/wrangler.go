@@ -159,8 +159,8 @@ func pagesTarget(c *tool.Call) target.Target {
 	switch {
 	case branch.Value == "" || !view.Known(branch.Value):
 		return wranglerTarget(c)
-	case provider.MainBranch(c, branch.Value):
-		return provider.Live(c, wranglerTarget(c), "--branch "+branch.Value)
+	case provider.MainBranch(branch.Value):
+		return provider.Live(wranglerTarget(c), "--branch "+branch.Value)
 	}
-	return provider.Preview("--branch " + branch.Value)
+	return provider.OnBranch(provider.Preview("--branch "+branch.Value), branch)
 }

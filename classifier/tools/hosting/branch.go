@@ -10,14 +10,14 @@ import (
 
 // branchTarget returns the target of a branch of a hosted database. The main
 // branch, or none, is the database itself; any other is known by its own name.
-func branchTarget(c *tool.Call, database target.Target, branch envdetect.Setting) target.Target {
+func branchTarget(database target.Target, branch envdetect.Setting) target.Target {
 	switch {
 	case branch.Value == "" || !view.Known(branch.Value):
 		return database
-	case provider.MainBranch(c, branch.Value):
-		return provider.Live(c, database, "the branch "+branch.Value)
+	case provider.MainBranch(branch.Value):
+		return provider.Live(database, "the branch "+branch.Value)
 	}
-	return provider.Named(branch)
+	return provider.OnBranch(provider.Named(branch), branch)
 }
 
 // newBranch is the target of making a branch, which leaves the others alone.

@@ -43,5 +43,5 @@ func neonTarget(c *tool.Call) target.Target {
 	case "branches", "branch":
 		branch = provider.Object(c, 0)
 	}
-	return branchTarget(c, provider.Named(project), branch)
+	return branchTarget(provider.Named(project), branch)
 }

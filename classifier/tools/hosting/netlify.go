@@ -13,7 +13,7 @@ var netlify = &tool.Tool{
 	Names:  "netlify ntl",
 	About:  "Production with --prod or --context production, and otherwise a draft; the site comes from --site, NETLIFY_SITE_ID or .netlify/state.json.",
 	Flags:  tool.Flags{Values: "-s --site -a --auth -d --dir --data -c --context --alias -m --message -f --functions --filter --scope"},
-	Target: func(c *tool.Call) target.Target { return provider.Live(c, netlifySite(c), c.Operation()) },
+	Target: func(c *tool.Call) target.Target { return provider.Live(netlifySite(c), c.Operation()) },
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "dev:exec", Then: runLocally("--context")},

@@ -14,7 +14,7 @@ var pscale = &tool.Tool{
 	About: "The branch that the command names, and for the main one the database.",
 	Flags: tool.Flags{Values: "--org --format -f --service-token --service-token-id --api-token --port --host --from --into --dir --output --role --execute --region --query --keyspace --dbname"},
 	Target: func(c *tool.Call) target.Target {
-		return branchTarget(c, provider.Named(provider.Object(c, 0)), provider.Object(c, 1))
+		return branchTarget(provider.Named(provider.Object(c, 0)), provider.Object(c, 1))
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
@@ -27,7 +27,7 @@ var pscale = &tool.Tool{
 		}},
 		{Verbs: "branch|database|db create, deploy-request|dr create|close|review|edit", Impact: tool.Write, Target: newBranch},
 		{Verbs: "deploy-request|dr *", Impact: tool.Write, Does: "changes the schema of", Resources: provider.First, Target: func(c *tool.Call) target.Target {
-			return provider.Live(c, provider.Named(provider.Object(c, 0)), "a deploy request")
+			return provider.Live(provider.Named(provider.Object(c, 0)), "a deploy request")
 		}},
 		{Verbs: "database|db|branch|backup|keyspace delete|rm", Impact: tool.Destructive, Does: "deletes, with its data,"},
 		{Verbs: "database|db restore-dump", When: tool.Flag("--overwrite-tables"), Impact: tool.Destructive, Does: "overwrites the tables of"},

@@ -109,7 +109,7 @@ func railwayTarget(c *tool.Call) target.Target {
 	case environment.Value == "":
 		return provider.Require(project, "environment", "--environment", nil)
 	case environment.Value == "production":
-		return provider.Live(c, project, environment.Source)
+		return provider.Live(project, environment.Source)
 	}
 	return target.Of(target.Stage, environment.Value, environment.Source)
 }

@@ -21,7 +21,7 @@ var vercel = &tool.Tool{
 	About: "Production with --prod or --target production, and otherwise a preview; the project comes from .vercel/project.json.",
 	Flags: tool.Flags{Values: "-t --token -S --scope --cwd --target --environment -e --env -b --build-env -m --meta -A --local-config -Q --global-config" +
 		" --project --git-branch --regions --timeout --value -X --method"},
-	Target: func(c *tool.Call) target.Target { return provider.Live(c, vercelProject(c), c.Operation()) },
+	Target: func(c *tool.Call) target.Target { return provider.Live(vercelProject(c), c.Operation()) },
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "curl|api", When: func(c *tool.Call) bool {
@@ -81,7 +81,7 @@ func vercelProject(c *tool.Call) target.Target {
 func vercelDeployment(c *tool.Call) target.Target {
 	switch {
 	case c.On("--prod"):
-		return provider.Live(c, vercelProject(c), "--prod")
+		return provider.Live(vercelProject(c), "--prod")
 	case c.Verb == "redeploy" && !c.Has("--target"): // it keeps the old deployment's environment
 		return vercelProject(c)
 	}
@@ -90,7 +90,7 @@ func vercelDeployment(c *tool.Call) target.Target {
 
 func vercelEnvironment(c *tool.Call, environment envdetect.Setting) target.Target {
 	if environment.Value == "production" {
-		return provider.Live(c, vercelProject(c), environment.Source)
+		return provider.Live(vercelProject(c), environment.Source)
 	}
 	return target.Of(target.Stage, environment.Value, environment.Source)
 }

@@ -36,14 +36,14 @@ func Preview(source string) target.Target { return target.Of(target.Stage, "prev
 
 // Live returns the target of what a provider calls a site's production. That is
 // production, unless the whole site is known not to be.
-func Live(c *tool.Call, site target.Target, source string) target.Target {
-	if c.Scene().Place(site).Tier == target.NonProduction {
-		return site
-	}
-	return site.With(target.Stage, "production", source)
+func Live(site target.Target, source string) target.Target {
+	return site.Otherwise(site.With(target.Stage, "production", source))
 }
 
-// MainBranch reports whether a branch is a default one, or is production by the map or its name.
-func MainBranch(c *tool.Call, branch string) bool {
-	return branch == "main" || branch == "master" || c.Scene().Place(target.Of(target.GitBranch, branch, "")).Tier == target.Production
+// MainBranch reports whether a branch has the name of a default one.
+func MainBranch(branch string) bool { return branch == "main" || branch == "master" }
+
+// OnBranch returns t, the deployment of another branch, which the map or the branch's name may still mark as production.
+func OnBranch(t target.Target, branch envdetect.Setting) target.Target {
+	return t.Perhaps(target.Of(target.GitBranch, branch.Value, branch.Source))
 }
