@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/ansible"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -22,11 +24,11 @@ var ansibleFlags = tool.Flags{
 
 var onlyLooks = tool.Flag("-C", "--check", "--list-hosts", "--list-tasks", "--list-tags", "--syntax-check", "-h")
 
-var ansible = &tool.Tool{
+var ansibleAdHoc = &tool.Tool{
 	Names:  "ansible ansible-console",
 	About:  "The hosts that the pattern and --limit choose from the inventory; a command is judged as on each.",
 	Flags:  ansibleFlags,
-	Target: func(c *tool.Call) target.Target { return hostsTarget(c, cmp.Or(c.Operand(0), "all")) },
+	Target: func(c *tool.Call) target.Target { return openAnsible(c).Locate(cmp.Or(c.Operand(0), "all")) },
 	Judge:  judgeAdHoc,
 	Examples: tool.Examples{
 		Read: []string{
@@ -50,15 +52,23 @@ var ansible = &tool.Tool{
 	},
 }
 
+func openAnsible(c *tool.Call, playbooks ...string) *ansible.Run {
+	return ansible.Open(c.Scene(), ansible.Command{
+		Inventories: c.Values("-i", "--inventory", "--inventory-file"), ExtraVars: c.Values("-e", "--extra-vars"),
+		Limit: c.Value("-l", "--limit"), Connection: c.Value("-c", "--connection"), Playbooks: playbooks,
+	})
+}
+
 func judgeAdHoc(c *tool.Call) {
 	module := cmp.Or(c.Value("-m", "--module-name"), "command")
 	module = module[strings.LastIndex(module, ".")+1:]
 	arguments := c.Value("-a", "--args")
+	parameters := ansible.Parameters(arguments)
 	onHosts := c.View.On(&view.Remote{Locate: c.Locate})
-	switch equivalent := commandOfModule(module, arguments); {
+	switch equivalent := commandOfModule(module, parameters); {
 	case c.Name == "ansible-console":
 		c.Report(tool.CannotTell, "opens an interactive client")
-	case len(c.Operands) == 0 || onlyLooks(c) || readsOnly(module):
+	case len(c.Operands) == 0 || onlyLooks(c) || ansible.OnlyReads(module, parameters):
 		c.Report(tool.Read, "")
 	case module == "command" || module == "shell" || module == "raw":
 		c.Shell(onHosts, strings.TrimPrefix(arguments, "cmd="))
@@ -66,11 +76,9 @@ func judgeAdHoc(c *tool.Call) {
 		child := c.Child(equivalent...)
 		child.View = onHosts
 		c.Run(child)
-	case parameter(arguments, "state") == "absent" && (strings.HasSuffix(module, "_db") || holdsData(module) || slices.Contains([]string{"lvol", "rds_instance", "ec2_instance"}, module)):
-		name := parameter(arguments, "name", "db")
+	case parameters.Text("state") == "absent" && (strings.HasSuffix(module, "_db") || holdsData(module) || slices.Contains([]string{"lvol", "rds_instance", "ec2_instance"}, module)):
+		name := parameters.Text("name", "db")
 		c.Report(tool.Destructive, tool.Phrase("deletes the "+module, name), name)
-	case module == "uri" && slices.Contains([]string{"", "GET", "HEAD"}, parameter(arguments, "method")):
-		c.Report(tool.Read, "")
 	case module == "script" || !view.Known(module):
 		c.Report(tool.CannotTell, "runs a script")
 	default:
@@ -79,9 +87,9 @@ func judgeAdHoc(c *tool.Call) {
 }
 
 // commandOfModule returns the command that does what a module is asked to, where its impact depends on that.
-func commandOfModule(module, arguments string) []string {
-	value := func(names ...string) string { return cmp.Or(parameter(arguments, names...), view.Unknown) }
-	switch state := parameter(arguments, "state"); {
+func commandOfModule(module string, parameters ansible.Variables) []string {
+	value := func(names ...string) string { return cmp.Or(parameters.Text(names...), view.Unknown) }
+	switch state := parameters.Text("state"); {
 	case module == "file" && state == "absent":
 		return []string{"rm", "-r", "--", value("path", "dest", "name")}
 	case module == "postgresql_query":
@@ -96,9 +104,43 @@ func commandOfModule(module, arguments string) []string {
 	return nil
 }
 
-func readsOnly(module string) bool {
-	return strings.HasSuffix(module, "_facts") || strings.HasSuffix(module, "_info") || strings.HasSuffix(module, "ping") ||
-		slices.Contains([]string{"setup", "debug", "stat", "slurp", "fetch", "find", "getent", "assert", "wait_for", "wait_for_connection"}, module)
+var ansiblePlaybook = &tool.Tool{
+	Names:  "ansible-playbook",
+	About:  "The hosts that the plays and --limit choose from the inventory, and those that their tasks are delegated to or name.",
+	Flags:  ansibleFlags,
+	Target: func(c *tool.Call) target.Target { return openAnsible(c, c.Operands...).LocatePlays() },
+	Judge:  judgePlaybook,
+	Examples: tool.Examples{
+		Read:    []string{"ansible-playbook -i production site.yml -CD", "ansible-playbook -i production site.yml --syntax"},
+		NonProd: []string{"ansible-playbook -i inventories/staging/hosts.yml product.yml", "ansible-playbook -i localhost, -c local setup.yml"},
+		Write:   []string{"ansible-playbook site.yml --limit prod-db", "ANSIBLE_INVENTORY=hosts.prod ansible-playbook site.yml -t deploy", "ansible-playbook site.yml -e env=prod"},
+		Unknown: []string{"ansible-playbook site.yml", "ansible-playbook -i staging site.yml -e @vars/production.yml"},
+	},
+}
+
+// judgePlaybook takes a playbook for a change, unless all its tasks read or are commands, which are judged as such.
+func judgePlaybook(c *tool.Call) {
+	if len(c.Operands) == 0 || onlyLooks(c) {
+		c.Report(tool.Read, "makes a dry run")
+		return
+	}
+	run := openAnsible(c, c.Operands...)
+	locate := sync.OnceValue(run.LocatePlays)
+	var commands []string
+	for task := range run.Tasks() {
+		if command := task.Command(); command != "" {
+			commands = append(commands, command)
+		} else if !task.OnlyReads() {
+			c.Emit(effect.Effect{Impact: tool.Write, MayDestroy: true, Does: tool.Phrase("runs the playbook", c.Operands...), Locate: locate})
+			c.Opaque() // its tasks can use whatever credentials the line hands it
+			return
+		}
+	}
+	c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
+	onHosts := c.View.On(&view.Remote{Locate: locate})
+	for _, command := range commands {
+		c.Shell(onHosts, command)
+	}
 }
 
 var ansibleLocal = &tool.Tool{

@@ -59,9 +59,9 @@ func TestInventoriesChooseHosts(t *testing.T) {
 			m.Write("fleet/group_vars/prod.yml", "size: 2\n")
 			m.Write("ansible.cfg", "[defaults]\ninventory = fleet\n")
 			m.Write("site.yml", "- import_playbook: plays/web.yml\n- hosts: [lab]\n")
-			m.Write("plays/web.yml", "- hosts: web\n  vars: {key: !vault x}\n")
-			m.Write("some.yml", "- hosts: \"{{ chosen | default('all') }}\"\n")
-			m.Write("here.yml", "- hosts: localhost\n")
+			m.Write("plays/web.yml", "- hosts: web\n  vars: {key: !vault x}\n  roles: [shop]\n")
+			m.Write("some.yml", "- hosts: \"{{ chosen | default('all') }}\"\n  roles: [shop]\n")
+			m.Write("here.yml", "- hosts: localhost\n  roles: [shop]\n")
 			m.Expect(effect.Ask,
 				"ansible web -m reboot", "ansible backend -m reboot", "ansible '~bl.*' -m reboot", "ansible-playbook site.yml", "ansible-playbook some.yml",
 				"AWS_PROFILE=prod ansible-playbook here.yml", "ansible 'lab[0:1]:db' -m reboot", "ansible 'web:!web[0]' -m reboot",

@@ -6,5 +6,5 @@ import "prodgate/classifier/tool"
 // Tools lists the family's declarations.
 var Tools = []*tool.Tool{
 	terraformCLI, terragrunt, terramate, atmos, cdktf, pulumi, cdk, sam, serverless, sst, copilot, eb,
-	zappa, chalice, ecspresso, ampx, ansible, ansiblePlaybook, ansibleLocal, packer,
+	zappa, chalice, ecspresso, ampx, ansibleAdHoc, ansiblePlaybook, ansibleLocal, packer,
 }

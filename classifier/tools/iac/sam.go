@@ -2,6 +2,7 @@ package iac
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/tool"
@@ -55,6 +56,12 @@ func samTarget(c *tool.Call) target.Target {
 	t := unlessUnread(c, staged(account(c, samSetting(c, "--profile")), c.Setting("--config-env")), file, err)
 	// The flag takes several words, of which all but the first are parsed as operands.
 	overrides := samSetting(c, "--parameter-overrides")
-	assignments := strings.ToLower(overrides.Value + " " + strings.Join(c.Objects, " "))
-	return withStageParameter(t, parameter(assignments, stageParameters...), overrides.Source)
+	for _, assignment := range strings.Fields(strings.ToLower(overrides.Value + " " + strings.Join(c.Objects, " "))) {
+		// A production name decides where nothing else does, and casts doubt on anything else.
+		name, value, _ := strings.Cut(assignment, "=")
+		if slices.Contains(stageParameters, name) && target.TierOfName(value) == target.Production {
+			t = t.With(target.Resource, value, overrides.Source).With(target.ValuesFile, value, overrides.Source)
+		}
+	}
+	return t
 }

@@ -1,11 +1,8 @@
 package iac
 
 import (
-	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	"go.yaml.in/yaml/v3"
@@ -53,23 +50,3 @@ func textAt(value any, keys ...string) string {
 	text, _ := value.(string)
 	return text
 }
-
-// parameter returns the value of any of names in "a=b c='d e'", or in a JSON object.
-func parameter(arguments string, names ...string) string {
-	var object map[string]any
-	if json.Unmarshal([]byte(arguments), &object) == nil {
-		for _, name := range names {
-			if value := textAt(object, name); value != "" {
-				return value
-			}
-		}
-	}
-	for _, pair := range slices.Backward(assignment().FindAllStringSubmatch(arguments, -1)) {
-		if slices.Contains(names, pair[1]) {
-			return pair[2] + pair[3] + pair[4]
-		}
-	}
-	return ""
-}
-
-var assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)=(?:"([^"]*)"|'([^']*)'|(\S*))`) })

@@ -17,15 +17,6 @@ func account(c *tool.Call, profile envdetect.Setting) target.Target {
 // stageParameters are the parameters that commonly say which environment is meant.
 var stageParameters = []string{"env", "environment", "stage"}
 
-// withStageParameter adds a parameter's value if it has a production name. That
-// decides where nothing else does, and casts doubt on anything else.
-func withStageParameter(t target.Target, value, source string) target.Target {
-	if target.TierOfName(value) != target.Production {
-		return t
-	}
-	return t.With(target.Resource, value, source).With(target.ValuesFile, value, source)
-}
-
 // staged adds the stage that a command names to its credentials. Where all that
 // is known of those is that they are the default ones, the stage decides alone.
 func staged(credentials target.Target, stage envdetect.Setting) target.Target {

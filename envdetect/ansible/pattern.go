@@ -1,4 +1,4 @@
-package iac
+package ansible
 
 import (
 	"path"
@@ -15,7 +15,7 @@ var subscripted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // patternTerms splits "web:db:&eu:!canary" or "web,db".
 func patternTerms(pattern string) []string {
-	if !strings.HasPrefix(pattern, "~") {
+	if !strings.HasPrefix(pattern, "~") && strings.Contains(pattern, "[") {
 		// All of a group stands for a slice of it, and so a slice excludes nothing.
 		pattern = subscripted().ReplaceAllStringFunc(pattern, func(term string) string {
 			if group, _, _ := strings.Cut(term, "["); !strings.HasPrefix(group, "!") {
@@ -44,14 +44,16 @@ func everyHost([]string) bool { return true }
 
 // chooserOf reads a pattern once, for all the hosts of an inventory.
 func chooserOf(pattern string) chooser {
-	if !view.Known(pattern) || strings.HasPrefix(pattern, "@") {
+	if pattern == "" {
 		return everyHost
 	}
 	var wanted, required, excluded []chooser
 	for _, term := range patternTerms(pattern) {
-		switch matches := matcherOf(strings.TrimLeft(term, "!&")); term[0] {
+		switch matches := matcherOf(strings.ReplaceAll(strings.TrimLeft(term, "!&"), view.Unknown, "*")); term[0] {
 		case '!':
-			excluded = append(excluded, matches)
+			if view.Known(term) {
+				excluded = append(excluded, matches)
+			}
 		case '&':
 			required = append(required, matches)
 		default:

@@ -1,0 +1,171 @@
+package ansible
+
+import (
+	"errors"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"prodgate/envdetect/view"
+)
+
+// Variables hold text, lists and more Variables. Every scalar is text.
+type Variables map[string]any
+
+// Text returns the first of the variables that is text, or "".
+func (v Variables) Text(names ...string) string {
+	for _, name := range names {
+		if text, _ := v[name].(string); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+var valuesFormat = view.Format[any]{Growth: 4, Parse: func(_, text string) (any, error) { return decode(text) }}
+
+// decode reads YAML as Ansible does, which lets a key repeat.
+func decode(text string) (any, error) {
+	var document yaml.Node
+	if yaml.Unmarshal([]byte(text), &document) != nil {
+		return nil, errors.New("it is not valid YAML")
+	}
+	return valueOf(&document, map[*yaml.Node]any{}), nil
+}
+
+func valueOf(node *yaml.Node, anchored map[*yaml.Node]any) (value any) {
+	switch {
+	case node.Kind == yaml.AliasNode:
+		return anchored[node.Alias]
+	case node.Kind == yaml.DocumentNode:
+		return valueOf(node.Content[0], anchored)
+	case node.Kind == yaml.MappingNode:
+		value = mappingOf(node, anchored)
+	case node.Kind == yaml.SequenceNode:
+		list := make([]any, len(node.Content))
+		for i, item := range node.Content {
+			list[i] = valueOf(item, anchored)
+		}
+		value = list
+	case node.Tag == "!vault":
+		value = view.Unknown
+	case node.Tag != "!!null":
+		value = node.Value
+	}
+	if node.Anchor != "" {
+		anchored[node] = value
+	}
+	return value
+}
+
+func mappingOf(node *yaml.Node, anchored map[*yaml.Node]any) Variables {
+	mapping := Variables{}
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		mapping[node.Content[i].Value] = valueOf(node.Content[i+1], anchored)
+	}
+	for _, merged := range listOf(mapping["<<"]) {
+		for name, value := range variablesOf(merged) {
+			if _, own := mapping[name]; !own {
+				mapping[name] = value
+			}
+		}
+	}
+	delete(mapping, "<<")
+	return mapping
+}
+
+func variablesOf(value any) Variables {
+	variables, _ := value.(Variables)
+	return variables
+}
+
+// listOf takes a single value for a list of one, as most keywords do.
+func listOf(value any) []any {
+	if list, ok := value.([]any); ok || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+var assignment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\w+)=(?:"([^"]*)"|'([^']*)'|((?:\{\{.*?\}\}|\S)*))`)
+})
+
+// Parameters reads "a=b c='d e'", or a mapping in JSON or YAML.
+func Parameters(text string) Variables {
+	if strings.HasPrefix(text, "{") {
+		if value, err := decode(text); err == nil && variablesOf(value) != nil {
+			return variablesOf(value)
+		}
+	}
+	parameters := Variables{}
+	for _, pair := range assignment().FindAllStringSubmatch(text, -1) {
+		parameters[pair[1]] = pair[2] + pair[3] + pair[4]
+	}
+	return parameters
+}
+
+// load returns the variables in a file. One that is encrypted has none that can be seen.
+func (r *Run) load(path string) Variables {
+	value, _ := valuesFormat.Load(r.scene.View, path) // Ansible stops at a malformed one
+	return variablesOf(value)
+}
+
+// filed returns the variables of a group or a host in the folder group_vars or host_vars, strongest first.
+func (r *Run) filed(folder, name string) []Variables {
+	if r.varsFiles == nil {
+		r.varsFiles, r.vars = map[string][]string{}, map[string][]Variables{}
+		for _, dir := range r.varsDirs {
+			r.listVariables(dir, "group_vars")
+			r.listVariables(dir, "host_vars")
+		}
+	}
+	key := folder + "/" + name
+	if _, loaded := r.vars[key]; !loaded {
+		r.vars[key] = nil
+		for _, path := range r.varsFiles[key] {
+			for _, file := range r.filesAt(path, 0) {
+				r.vars[key] = append([]Variables{r.load(file)}, r.vars[key]...)
+			}
+		}
+	}
+	return r.vars[key]
+}
+
+func (r *Run) listVariables(dir, folder string) {
+	entries, _ := r.scene.View.ReadDir(filepath.Join(dir, folder))
+	for _, entry := range entries {
+		key := folder + "/" + entry.Name()
+		if isYAML(key) {
+			key = strings.TrimSuffix(key, filepath.Ext(key))
+		}
+		r.varsFiles[key] = append(r.varsFiles[key], filepath.Join(dir, folder, entry.Name()))
+	}
+}
+
+func isYAML(path string) bool {
+	extension := filepath.Ext(path)
+	return extension == ".yml" || extension == ".yaml" || extension == ".json"
+}
+
+// ofHost returns a variable that the inventory gives a host, or nil.
+func (r *Run) ofHost(host, name string) any {
+	find := func(filed []Variables, inline Variables) any {
+		for _, variables := range filed {
+			if value := variables[name]; value != nil {
+				return value
+			}
+		}
+		return inline[name]
+	}
+	value := find(r.filed("host_vars", host), r.inventory.hosts[host])
+	for _, group := range r.inventory.groupsOf[host] {
+		if value == nil {
+			value = find(r.filed("group_vars", group), r.inventory.groups[group])
+		}
+	}
+	return value
+}
