@@ -2,109 +2,109 @@ package script
 
 import "prodgate/classifier/language/script/syntax"
 
-type arguments struct {
-	positional []value
-	named      *object
+type Arguments struct {
+	Positional []Value
+	Named      *Object
 }
 
-// arg returns the argument at a position or under any of names, or nil.
-func (a *arguments) arg(position int, names ...string) value {
-	if position >= 0 && position < len(a.positional) && isGiven(a.positional[position]) {
-		return a.positional[position]
+// Arg returns the argument at a position or under any of names, or nil.
+func (a *Arguments) Arg(position int, names ...string) Value {
+	if position >= 0 && position < len(a.Positional) && IsGiven(a.Positional[position]) {
+		return a.Positional[position]
 	}
-	return field(a.named, names...)
+	return Field(a.Named, names...)
 }
 
-// option returns a keyword argument, or a property of an object of options.
-func (a *arguments) option(names ...string) value {
-	found := field(a.named, names...)
-	for i := len(a.positional) - 1; i >= 0 && found == nil; i-- {
-		found = field(a.positional[i], names...)
+// Option returns a keyword argument, or a property of an object of options.
+func (a *Arguments) Option(names ...string) Value {
+	found := Field(a.Named, names...)
+	for i := len(a.Positional) - 1; i >= 0 && found == nil; i-- {
+		found = Field(a.Positional[i], names...)
 	}
 	return found
 }
 
-func (e *evaluator) evaluateArguments(n *syntax.Node) *arguments {
-	args := positional()
+func (e *Evaluator) EvaluateArguments(n *syntax.Node) *Arguments {
+	args := Positional()
 	if n.Text == "`" { // a tag gets the parts: text, hole, text…
-		args.positional = e.evaluateAll(n.Kids[1].Kids)
+		args.Positional = e.evaluateAll(n.Kids[1].Kids)
 		return args
 	}
-	given := list{born: e.now, items: make([]value, 0, len(n.Kids)-1)}
+	given := List{born: e.now, Items: make([]Value, 0, len(n.Kids)-1)}
 	for _, arg := range n.Kids[1:] {
 		switch {
 		case arg.Kind == syntax.Keyword:
-			args.named.own(arg.Text).value = e.evaluate(arg.Kids[0])
+			args.Named.Own(arg.Text).Value = e.Evaluate(arg.Kids[0])
 		case arg.Kind == syntax.Spread && arg.Text == "**":
-			e.merge(args.named, e.evaluate(arg.Kids[0]))
+			e.Merge(args.Named, e.Evaluate(arg.Kids[0]))
 		case arg.Kind == syntax.Spread:
-			e.extend(&given, e.evaluate(arg.Kids[0]))
+			e.Extend(&given, e.Evaluate(arg.Kids[0]))
 		default:
-			given.items = append(given.items, e.evaluate(arg))
+			given.Items = append(given.Items, e.Evaluate(arg))
 		}
 	}
-	args.positional, args.named.open = given.possible(), args.named.open || given.repeats > 0
+	args.Positional, args.Named.Open = given.Possible(), args.Named.Open || given.Repeats > 0
 	return args
 }
 
-func positional(values ...value) *arguments {
+func Positional(values ...Value) *Arguments {
 	both := &struct { // one allocation, on the commonest path
-		arguments
-		object
+		Arguments
+		Object
 	}{}
-	both.positional, both.named = values, &both.object
-	return &both.arguments
+	both.Positional, both.Named = values, &both.Object
+	return &both.Arguments
 }
 
-func (a *arguments) texts() []string { return textsOf(&list{items: a.positional}) }
+func (a *Arguments) Texts() []string { return Texts(&List{Items: a.Positional}) }
 
-// from returns the arguments without the positional ones before position.
-func (a *arguments) from(position int) *arguments {
-	return &arguments{a.positional[min(position, len(a.positional)):], a.named}
+// From returns the arguments without the positional ones before position.
+func (a *Arguments) From(position int) *Arguments {
+	return &Arguments{a.Positional[min(position, len(a.Positional)):], a.Named}
 }
 
-func (e *evaluator) bind(f *function, args *arguments) {
-	given := args.positional
+func (e *Evaluator) bind(f *Function, args *Arguments) {
+	given := args.Positional
 	switch {
 	case f.receiver != nil && e.semantics.ExplicitSelf:
-		given = append([]value{f.receiver}, given...)
-	case f.receiver != nil && f.node.Text != "=>":
-		e.scope.own("this").value = f.receiver
+		given = append([]Value{f.receiver}, given...)
+	case f.receiver != nil && f.Node.Text != "=>":
+		e.Scope.Own("this").Value = f.receiver
 	}
-	for _, parameter := range f.node.Kids[0].Kids {
+	for _, parameter := range f.Node.Kids[0].Kids {
 		switch {
 		case parameter == nil:
 		case parameter.Kind == syntax.Spread && parameter.Text == "**":
-			rest := &object{}
-			e.merge(rest, args.named)
-			e.assign(parameter, rest, true)
+			rest := &Object{}
+			e.Merge(rest, args.Named)
+			e.Assign(parameter, rest, true)
 		case parameter.Kind == syntax.Spread:
-			e.assign(parameter, &list{items: given, born: e.now}, true)
+			e.Assign(parameter, &List{Items: given, born: e.now}, true)
 			given = nil
 		case len(given) > 0:
-			e.assign(parameter, given[0], true)
+			e.Assign(parameter, given[0], true)
 			given = given[1:]
 		default:
-			e.assign(parameter, e.namedArgument(parameter, args), true)
+			e.Assign(parameter, e.namedArgument(parameter, args), true)
 		}
 	}
 }
 
-func (e *evaluator) namedArgument(parameter *syntax.Node, args *arguments) value {
+func (e *Evaluator) namedArgument(parameter *syntax.Node, args *Arguments) Value {
 	name := parameter.Text
 	if parameter.Kind == syntax.Assign {
 		name = parameter.Kids[0].Text
 	}
-	switch found := args.named.find(name); {
+	switch found := args.Named.Find(name); {
 	case found != nil:
-		return found.value
-	case args.named.open:
+		return found.Value
+	case args.Named.Open:
 		return unknown
 	}
-	return null{}
+	return Null{}
 }
 
 // String spells the arguments as JSON.
-func (a *arguments) String() string {
-	return jsonOf(&list{items: append([]value{a.named}, a.positional...)})
+func (a *Arguments) String() string {
+	return JSON(&List{Items: append([]Value{a.Named}, a.Positional...)})
 }

@@ -22,77 +22,77 @@ type history struct {
 
 // A change is an assignment that may have to be undone.
 type change struct {
-	cell   *cell
-	before value
+	cell   *Cell
+	before Value
 }
 
-// set assigns to a cell, so that a doubtful branch can undo it.
-func (e *evaluator) set(c *cell, v value) {
-	if e.now.branch > c.born && c.value != v {
-		e.trail = append(e.trail, change{c, c.value})
+// Set assigns to a cell, so that a doubtful branch can undo it.
+func (e *Evaluator) Set(c *Cell, v Value) {
+	if e.now.branch > c.born && c.Value != v {
+		e.trail = append(e.trail, change{c, c.Value})
 	}
 	e.write(c, v)
 }
 
-func (e *evaluator) write(c *cell, v value) {
+func (e *Evaluator) write(c *Cell, v Value) {
 	for _, j := range e.reached {
-		if c.born < j.since && c.value != v {
+		if c.born < j.since && c.Value != v {
 			j.note(c)
 		}
 	}
-	c.value = v
+	c.Value = v
 }
 
 // anyOf evaluates ways of which one runs, and joins what they leave behind.
-func (e *evaluator) anyOf(ways ...func() value) value {
+func (e *Evaluator) anyOf(ways ...func() Value) Value {
 	if e.flow != onward {
 		return unknown
 	}
-	start, outcomes, least := e.view, make([]outcome, len(ways)), exited
+	start, outcomes, least := e.View, make([]outcome, len(ways)), exited
 	for i, way := range ways {
 		outcomes[i] = e.branch(start, way)
 		least = min(least, outcomes[i].flow)
 	}
 	// The others have ended the program, or wait at a junction further on.
 	outcomes = slices.DeleteFunc(outcomes, func(o outcome) bool { return o.flow != least })
-	e.flow, e.view = least, outcomes[0].view
-	var result value
-	joined := map[*cell]value{}
+	e.flow, e.View = least, outcomes[0].view
+	var result Value
+	joined := map[*Cell]Value{}
 	for _, o := range outcomes {
-		result, e.view = oneOf(result, o.result), e.view.Merge(o.view)
+		result, e.View = OneOf(result, o.result), e.View.Merge(o.view)
 		for c := range o.set {
 			joined[c] = nil
 		}
 	}
-	e.charge(len(joined))
+	e.Charge(len(joined))
 	for c, all := range joined {
 		for _, o := range outcomes {
 			v, isSet := o.set[c]
 			if !isSet {
-				v = c.value
+				v = c.Value
 			}
-			all = oneOf(all, c.orAbsent(v))
+			all = OneOf(all, c.orAbsent(v))
 		}
-		e.set(c, all)
+		e.Set(c, all)
 	}
 	return result
 }
 
-// perhaps evaluates something that may not run at all.
-func (e *evaluator) perhaps(run func()) {
-	e.anyOf(func() value { return nil }, func() value { run(); return nil })
+// Perhaps evaluates something that may not run at all.
+func (e *Evaluator) Perhaps(run func()) {
+	e.anyOf(func() Value { return nil }, func() Value { run(); return nil })
 }
 
 // inEachCase is eachOption where use may change variables: each option is a branch.
-func (e *evaluator) inEachCase(v value, use func(value) value) value {
+func (e *Evaluator) inEachCase(v Value, use func(Value) Value) Value {
 	c, isChoice := v.(*choice)
 	if !isChoice {
 		return use(v)
 	}
-	var ways []func() value
+	var ways []func() Value
 	for _, option := range c.options {
-		if isGiven(option) {
-			ways = append(ways, func() value { return use(option) })
+		if IsGiven(option) {
+			ways = append(ways, func() Value { return use(option) })
 		}
 	}
 	if len(ways) == 1 {
@@ -103,26 +103,26 @@ func (e *evaluator) inEachCase(v value, use func(value) value) value {
 
 // An outcome is what a branch would leave behind.
 type outcome struct {
-	result value
+	result Value
 	flow   flow
 	view   view.View
-	set    map[*cell]value
+	set    map[*Cell]Value
 }
 
 // branch evaluates run from the view start, and then undoes its assignments.
-func (e *evaluator) branch(start view.View, run func() value) outcome {
+func (e *Evaluator) branch(start view.View, run func() Value) outcome {
 	mark, mocked, outer, decided := len(e.trail), e.mocked, e.now.branch, e.decided
 	e.clock++
-	e.view, e.flow, e.now.branch, e.decided = start, onward, e.clock, false
+	e.View, e.flow, e.now.branch, e.decided = start, onward, e.clock, false
 	left := outcome{result: run()}
-	left.flow, left.view = e.flow, e.view
+	left.flow, left.view = e.flow, e.View
 	e.wait()
 	changes := e.trail[mark:]
 	if len(changes) > 0 {
-		left.set = map[*cell]value{}
+		left.set = map[*Cell]Value{}
 	}
 	for _, made := range changes {
-		left.set[made.cell] = made.cell.value
+		left.set[made.cell] = made.cell.Value
 	}
 	for _, undone := range slices.Backward(changes) {
 		e.write(undone.cell, undone.before)

@@ -18,34 +18,34 @@ const (
 	reservedSteps = 50_000
 )
 
-// A frame is one call of a function whose source is read.
-type frame struct {
+// A Frame is one call of a function whose source is read.
+type Frame struct {
 	node   *syntax.Node
-	caller *frame
+	caller *Frame
 	depth  int
 	// distinction tells the calls of a recursion apart, as the folder does for a function that walks a tree.
 	distinction string
-	began       moment
-	results     []value
-	emitted     *list
+	began       Moment
+	results     []Value
+	emitted     *List
 }
 
-// A site is one call of something whose source is not read.
-type site struct {
-	*arguments
-	node   *syntax.Node
-	callee *external
+// A Site is one call of something whose source is not read.
+type Site struct {
+	*Arguments
+	Node   *syntax.Node
+	Callee *External
 }
 
-// isTagged reports a call that is written as a tagged template: tag`…`.
-func (c site) isTagged() bool { return c.node.Text == "`" }
+// IsTagged reports a call that is written as a tagged template: tag`…`.
+func (c Site) IsTagged() bool { return c.Node.Text == "`" }
 
-// taggedText returns the text of a tagged template, with what fill makes of each hole.
-func (c site) taggedText(fill func(value) string) string {
+// TaggedText returns the text of a tagged template, with what fill makes of each hole.
+func (c Site) TaggedText(fill func(Value) string) string {
 	var text strings.Builder
-	for i, part := range c.positional {
+	for i, part := range c.Positional {
 		if i%2 == 0 {
-			text.WriteString(textOf(part))
+			text.WriteString(Text(part))
 		} else {
 			text.WriteString(fill(part))
 		}
@@ -53,80 +53,80 @@ func (c site) taggedText(fill func(value) string) string {
 	return text.String()
 }
 
-func (e *evaluator) evaluateCall(n *syntax.Node) value {
+func (e *Evaluator) evaluateCall(n *syntax.Node) Value {
 	target := n.Kids[0]
 	if target.Kind != syntax.Member {
-		callee := e.evaluate(target)
-		return e.call(n, callee, e.evaluateArguments(n))
+		callee := e.Evaluate(target)
+		return e.Call(n, callee, e.EvaluateArguments(n))
 	}
-	receiver := e.evaluate(target.Kids[0])
-	args := e.evaluateArguments(n)
-	return e.inEachCase(receiver, func(receiver value) value {
-		return orUnknown(e.runtime.OnMethod(site{args, n, &external{name: target.Text}}, receiver))
+	receiver := e.Evaluate(target.Kids[0])
+	args := e.EvaluateArguments(n)
+	return e.inEachCase(receiver, func(receiver Value) Value {
+		return OrUnknown(e.runtime.OnMethod(Site{args, n, &External{Name: target.Text}}, receiver))
 	})
 }
 
-func (e *evaluator) call(n *syntax.Node, callee value, args *arguments) value {
-	e.charge(1)
+func (e *Evaluator) Call(n *syntax.Node, callee Value, args *Arguments) Value {
+	e.Charge(1)
 	if e.flow == exited {
 		return unknown
 	}
-	return orUnknown(e.inEachCase(callee, func(callee value) value {
+	return OrUnknown(e.inEachCase(callee, func(callee Value) Value {
 		if e.isMocked(callee) {
 			return unknown
 		}
 		switch callee := callee.(type) {
-		case *function:
-			return e.callFunction(callee, args)
-		case *external:
-			return e.runtime.OnCall(site{args, n, callee})
-		case *partial:
-			if len(callee.positional) > 0 {
-				all := positional(slices.Concat(callee.positional[1:], args.positional)...)
-				e.merge(all.named, callee.named)
-				e.merge(all.named, args.named)
-				return e.call(n, callee.positional[0], all)
+		case *Function:
+			return e.CallFunction(callee, args)
+		case *External:
+			return e.runtime.OnCall(Site{args, n, callee})
+		case *Partial:
+			if len(callee.Positional) > 0 {
+				all := Positional(slices.Concat(callee.Positional[1:], args.Positional)...)
+				e.Merge(all.Named, callee.Named)
+				e.Merge(all.Named, args.Named)
+				return e.Call(n, callee.Positional[0], all)
 			}
-		case *object:
+		case *Object:
 			return e.construct(n, callee, args)
 		}
-		return e.runtime.OnCall(site{arguments: args, node: n})
+		return e.runtime.OnCall(Site{Arguments: args, Node: n})
 	}))
 }
 
 // construct calls a class, a module that is itself a function, or super.
-func (e *evaluator) construct(n *syntax.Node, callee *object, args *arguments) value {
-	made := &object{parent: callee, role: instance, born: e.clock}
-	switch callee.role {
-	case module:
-		if exported := e.member(callee, "default"); !hasRole(exported, module) {
-			return e.call(n, exported, args)
+func (e *Evaluator) construct(n *syntax.Node, callee *Object, args *Arguments) Value {
+	made := &Object{Parent: callee, Role: Instance, born: e.clock}
+	switch callee.Role {
+	case Module:
+		if exported := e.Member(callee, "default"); !HasRole(exported, Module) {
+			return e.Call(n, exported, args)
 		}
 		return unknown
-	case instance: // super
+	case Instance: // super
 		if e.semantics.ExplicitSelf {
 			return callee
 		}
-		if this, ok := e.lookUp("this").(*object); ok {
+		if this, ok := e.LookUp("this").(*Object); ok {
 			made = this
 		}
 	}
 	e.runtime.OnConstruct(made)
-	if initialiser, ok := field(callee, "__init__", "constructor").(*function); ok {
+	if initialiser, ok := Field(callee, "__init__", "constructor").(*Function); ok {
 		bound := *initialiser
 		bound.receiver = made
-		e.callFunction(&bound, args)
+		e.CallFunction(&bound, args)
 	} else {
 		e.fillFields(made, args)
 	}
 	return made
 }
 
-// enter evaluates a function's body in scope, once bind has set its parameters.
+// Enter evaluates a function's body in scope, once bind has set its parameters.
 // One turn, repeated without bound, stands for a recursion; within it, enter returns nil.
-func (e *evaluator) enter(f *function, scope *object, distinction string, bind func()) *frame {
+func (e *Evaluator) Enter(f *Function, scope *Object, distinction string, bind func()) *Frame {
 	for caller := e.frame; caller != nil; caller = caller.caller {
-		if caller.node == f.node && caller.distinction == distinction {
+		if caller.node == f.Node && caller.distinction == distinction {
 			if e.now.times == effect.Unbounded {
 				return nil
 			}
@@ -137,74 +137,74 @@ func (e *evaluator) enter(f *function, scope *object, distinction string, bind f
 		}
 	}
 	if e.frame.depth >= maxCallDepth {
-		e.reportUnread(fmt.Sprintf("calls functions deeper than the limit of %d", maxCallDepth))
+		e.ReportUnread(fmt.Sprintf("calls functions deeper than the limit of %d", maxCallDepth))
 		return nil
 	}
-	own := &frame{node: f.node, caller: e.frame, depth: e.frame.depth + 1, began: e.now, distinction: distinction}
-	outerUnit, outerScope := e.unit, e.scope
-	e.unit, e.scope, e.frame, f.wasCalled = f.unit, scope, own, true
+	own := &Frame{node: f.Node, caller: e.frame, depth: e.frame.depth + 1, began: e.now, distinction: distinction}
+	outerUnit, outerScope := e.Unit, e.Scope
+	e.Unit, e.Scope, e.frame, f.WasCalled = f.Unit, scope, own, true
 	e.untilReturn(func() {
 		bind()
-		e.evaluate(f.node.Kids[1])
+		e.Evaluate(f.Node.Kids[1])
 		if e.flow < returned {
-			own.results = append(own.results, null{})
+			own.results = append(own.results, Null{})
 		}
 	})
-	e.unit, e.scope, e.frame = outerUnit, outerScope, own.caller
+	e.Unit, e.Scope, e.frame = outerUnit, outerScope, own.caller
 	return own
 }
 
-func (e *evaluator) callFunction(f *function, args *arguments) value {
-	if e.isTired() && !f.unit.isMain {
-		e.hasUnread = true
+func (e *Evaluator) CallFunction(f *Function, args *Arguments) Value {
+	if e.IsTired() && !f.Unit.IsMain {
+		e.HasUnread = true
 		return unknown
 	}
 	mocked, distinction := e.mocked, ""
-	if e.frame.node == f.node {
+	if e.frame.node == f.Node {
 		args, distinction = e.runtime.OnRecursion(args)
 	}
-	own := e.enter(f, e.newScope(f.scope, functionScope), distinction, func() { e.bind(f, e.runtime.OnEnter(f, args)) })
-	if !e.testing {
+	own := e.Enter(f, e.NewScope(f.scope, FunctionScope), distinction, func() { e.bind(f, e.runtime.OnEnter(f, args)) })
+	if !e.Testing {
 		e.mocked = mocked
 	}
 	switch {
 	case own == nil:
 		return unknown
-	case own.emitted != nil && f.contextManager:
-		return oneOf(own.emitted.possible()...)
+	case own.emitted != nil && f.ContextManager:
+		return OneOf(own.emitted.Possible()...)
 	case own.emitted != nil:
 		return own.emitted
 	default:
-		return oneOf(own.results...)
+		return OneOf(own.results...)
 	}
 }
 
-// isTired reports that only the main program is still followed.
-func (e *evaluator) isTired() bool {
-	return e.steps > followBudget || e.walk.StepsLeft() < reservedSteps
+// IsTired reports that only the main program is still followed.
+func (e *Evaluator) IsTired() bool {
+	return e.steps > followBudget || e.Walk.StepsLeft() < reservedSteps
 }
 
-// replace has a mock stand in for a function or a module, until the with block or the function around it ends.
-func (e *evaluator) replace(mocked value) { e.mocked = append(slices.Clip(e.mocked), mocked) }
+// Mock has a mock stand in for a function or a module, until the with block or the function around it ends.
+func (e *Evaluator) Mock(mocked Value) { e.mocked = append(slices.Clip(e.mocked), mocked) }
 
-// test evaluates the steps of a test, through all of which a mock stays in place.
-func (e *evaluator) test(steps func()) {
+// RunTest evaluates the steps of a test, through all of which a mock stays in place.
+func (e *Evaluator) RunTest(steps func()) {
 	mocked := e.mocked
-	e.testing = true
+	e.Testing = true
 	steps()
-	e.testing, e.mocked, e.flow = false, mocked, onward
+	e.Testing, e.mocked, e.flow = false, mocked, onward
 }
 
 // isMocked reports whether a callee, or the module that it belongs to, has been replaced.
-func (e *evaluator) isMocked(callee value) bool {
-	return slices.ContainsFunc(e.mocked, func(mocked value) bool {
+func (e *Evaluator) isMocked(callee Value) bool {
+	return slices.ContainsFunc(e.mocked, func(mocked Value) bool {
 		switch mocked := mocked.(type) {
-		case *external:
-			x, ok := callee.(*external)
-			return ok && (x.name == mocked.name || x.root() == mocked.name)
-		case *function:
-			f, ok := callee.(*function)
-			return ok && f.node == mocked.node
+		case *External:
+			x, ok := callee.(*External)
+			return ok && (x.Name == mocked.Name || x.Root() == mocked.Name)
+		case *Function:
+			f, ok := callee.(*Function)
+			return ok && f.Node == mocked.Node
 		}
 		return false
 	})

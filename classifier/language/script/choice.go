@@ -7,40 +7,40 @@ const maxCombinations = 32
 
 // eachPairing calls use with every way of choosing among values that are choices,
 // and returns the choice of its results.
-func eachPairing(values []value, use func([]value) value) value {
+func eachPairing(values []Value, use func([]Value) Value) Value {
 	return combine(values, maxCombinations, false, use)
 }
 
-// eachCombination is eachPairing for the choices inside lists and dictionaries too.
-func (e *evaluator) eachCombination(values []value, use func([]value) value) value {
-	start, isFirst := e.view, true
-	return combine(values, maxCombinations, true, func(settled []value) value {
-		e.charge(nodesPerStep)
-		others := e.view
-		e.view = start
+// EachCombination is eachPairing for the choices inside lists and dictionaries too.
+func (e *Evaluator) EachCombination(values []Value, use func([]Value) Value) Value {
+	start, isFirst := e.View, true
+	return combine(values, maxCombinations, true, func(settled []Value) Value {
+		e.Charge(NodesPerStep)
+		others := e.View
+		e.View = start
 		result := use(settled)
 		if !isFirst {
-			e.view = others.Merge(e.view)
+			e.View = others.Merge(e.View)
 		}
 		isFirst = false
 		return result
 	})
 }
 
-func combine(values []value, budget int, deep bool, use func([]value) value) value {
+func combine(values []Value, budget int, deep bool, use func([]Value) Value) Value {
 	var open *choice
 	for i := 0; i < len(values) && open == nil; i++ {
 		open, _ = values[i].(*choice)
 		if open == nil && deep {
-			open, _ = search(values[i], isA[*choice]).(*choice)
+			open, _ = Search(values[i], Is[*choice]).(*choice)
 		}
 	}
 	if open == nil || len(open.options) > budget {
 		return use(values) // a choice that is left reads as unknown
 	}
-	results := make([]value, len(open.options))
+	results := make([]Value, len(open.options))
 	for i, option := range open.options {
-		settled, copies := make([]value, len(values)), 2*maxItems
+		settled, copies := make([]Value, len(values)), 2*MaxItems
 		for j, v := range values {
 			settled[j] = v
 			if deep || v == open {
@@ -49,12 +49,12 @@ func combine(values []value, budget int, deep bool, use func([]value) value) val
 		}
 		results[i] = combine(settled, budget/len(open.options), deep, use)
 	}
-	return oneOf(results...)
+	return OneOf(results...)
 }
 
 // settle returns v with option in each place of the choice, copying what holds
 // it. It spends one of budget on each value, since a list may hold itself.
-func settle(v value, open *choice, option value, budget *int) value {
+func settle(v Value, open *choice, option Value, budget *int) Value {
 	if v == open {
 		return option
 	}
@@ -63,58 +63,58 @@ func settle(v value, open *choice, option value, budget *int) value {
 		return v
 	}
 	switch v := v.(type) {
-	case *list:
-		settled := &list{inline: v.inline, repeats: v.repeats, born: v.born, items: make([]value, 0, len(v.items))}
-		for _, item := range v.items {
+	case *List:
+		settled := &List{inline: v.inline, Repeats: v.Repeats, born: v.born, Items: make([]Value, 0, len(v.Items))}
+		for _, item := range v.Items {
 			item = settle(item, open, option, budget)
-			if inner, ok := item.(*list); ok && inner.inline {
-				settled.items = append(settled.items, inner.items...)
+			if inner, ok := item.(*List); ok && inner.inline {
+				settled.Items = append(settled.Items, inner.Items...)
 			} else {
-				settled.items = append(settled.items, item)
+				settled.Items = append(settled.Items, item)
 			}
 		}
 		return settled
-	case *object:
-		if v.role != dictionary || len(v.slots) == 0 {
+	case *Object:
+		if v.Role != Dictionary || len(v.slots) == 0 {
 			return v
 		}
-		settled := &object{parent: v.parent, open: v.open}
-		for key, item := range v.entries {
-			settled.own(key).value = settle(item, open, option, budget)
+		settled := &Object{Parent: v.Parent, Open: v.Open}
+		for key, item := range v.Entries {
+			settled.Own(key).Value = settle(item, open, option, budget)
 		}
 		return settled
 	}
 	return v
 }
 
-// eachOption applies use to v, or to each of its options that is not null.
-func eachOption(v value, use func(value) value) value {
+// EachOption applies use to v, or to each of its options that is not null.
+func EachOption(v Value, use func(Value) Value) Value {
 	c, isChoice := v.(*choice)
 	if !isChoice {
 		return use(v)
 	}
-	var results []value
+	var results []Value
 	for _, option := range c.options {
-		if isGiven(option) {
+		if IsGiven(option) {
 			results = append(results, use(option))
 		}
 	}
-	return oneOf(results...)
+	return OneOf(results...)
 }
 
 // A choice is one of a few values, none of them a choice.
-type choice struct{ options []value }
+type choice struct{ options []Value }
 
-// oneOf returns the value that stands for any of values. It leaves out nil.
-func oneOf(values ...value) value {
-	var buffer [maxOptions]value
+// OneOf returns the value that stands for any of values. It leaves out nil.
+func OneOf(values ...Value) Value {
+	var buffer [MaxOptions]Value
 	options := buffer[:0]
 	for _, v := range values {
-		for _, option := range optionsOf(v) {
+		for _, option := range OptionsOf(v) {
 			switch {
 			case option == nil || slices.Contains(options, option):
-			case len(options) == maxOptions:
-				options[maxOptions-1] = unknown
+			case len(options) == MaxOptions:
+				options[MaxOptions-1] = unknown
 			default:
 				options = append(options, option)
 			}
@@ -126,9 +126,9 @@ func oneOf(values ...value) value {
 	return &choice{slices.Clone(options)}
 }
 
-func optionsOf(v value) []value {
+func OptionsOf(v Value) []Value {
 	if c, ok := v.(*choice); ok {
 		return c.options
 	}
-	return []value{v}
+	return []Value{v}
 }

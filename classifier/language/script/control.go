@@ -17,19 +17,19 @@ const (
 	exited
 )
 
-func (e *evaluator) control(n *syntax.Node) value {
+func (e *Evaluator) control(n *syntax.Node) Value {
 	switch kids := n.Kids; n.Kind {
 	case syntax.With:
 		e.with(kids[:len(kids)-1], kids[len(kids)-1])
 	case syntax.Block:
 		return e.block(n)
 	case syntax.If:
-		then, otherwise := func() value { return e.optional(kids[1]) }, func() value { return e.optional(kids[2]) }
-		holds := truthOf(e.evaluate(kids[0]))
-		if holds == maybe {
+		then, otherwise := func() Value { return e.Optional(kids[1]) }, func() Value { return e.Optional(kids[2]) }
+		holds := TruthOf(e.Evaluate(kids[0]))
+		if holds == Maybe {
 			return e.anyOf(then, otherwise)
 		}
-		if e.decided = true; holds == yes {
+		if e.decided = true; holds == Yes {
 			return then()
 		}
 		return otherwise()
@@ -39,20 +39,20 @@ func (e *evaluator) control(n *syntax.Node) value {
 		e.while(kids[0], kids[1])
 	case syntax.Collect:
 		outer := e.frame.emitted
-		collected := e.newList()
+		collected := e.NewList()
 		e.frame.emitted = collected
-		e.within(e.newScope(e.scope, blockScope), func() { e.evaluate(kids[0]) })
+		e.within(e.NewScope(e.Scope, blockScope), func() { e.Evaluate(kids[0]) })
 		e.frame.emitted = outer
 		return collected
 	case syntax.Emit:
 		if e.frame.emitted == nil {
-			e.frame.emitted = &list{born: e.frame.began}
+			e.frame.emitted = &List{born: e.frame.began}
 		}
-		e.add(e.frame.emitted, e.evaluate(kids[0]))
+		e.Add(e.frame.emitted, e.Evaluate(kids[0]))
 	case syntax.Try:
 		e.try(kids[0], kids[1], kids[2:])
 	case syntax.Return:
-		e.frame.results = append(e.frame.results, oneOf(e.optional(kids[0])))
+		e.frame.results = append(e.frame.results, OneOf(e.Optional(kids[0])))
 		e.flow = max(e.flow, returned)
 	case syntax.Jump:
 		e.flow = continued
@@ -61,7 +61,7 @@ func (e *evaluator) control(n *syntax.Node) value {
 		}
 	case syntax.Raise:
 		e.evaluateAll(kids)
-		e.fail()
+		e.Fail()
 	case syntax.Other, syntax.Entry, syntax.Spread, syntax.Keyword:
 		e.evaluateAll(kids)
 	default:
@@ -70,70 +70,70 @@ func (e *evaluator) control(n *syntax.Node) value {
 	return nil
 }
 
-func (e *evaluator) block(n *syntax.Node) (last value) {
-	outer := e.scope
+func (e *Evaluator) block(n *syntax.Node) (last Value) {
+	outer := e.Scope
 	if n.Text == "scope" {
-		e.scope = e.newScope(outer, blockScope)
+		e.Scope = e.NewScope(outer, blockScope)
 	}
 	for i := 0; i < len(n.Kids) && e.flow == onward; i++ {
-		last = e.evaluate(n.Kids[i])
+		last = e.Evaluate(n.Kids[i])
 	}
-	e.scope = outer
+	e.Scope = outer
 	return last
 }
 
 // with takes a library's context manager to stand for what it gives.
-func (e *evaluator) with(items []*syntax.Node, body *syntax.Node) {
+func (e *Evaluator) with(items []*syntax.Node, body *syntax.Node) {
 	mocked := e.mocked
-	var exits []value
+	var exits []Value
 	for _, item := range items {
 		var target *syntax.Node
 		if item != nil && item.Kind == syntax.Assign {
 			target, item = item.Kids[0], item.Kids[1]
 		}
-		v := e.evaluate(item)
+		v := e.Evaluate(item)
 		for _, names := range [][2]string{{"__enter__", "__exit__"}, {"__aenter__", "__aexit__"}} {
-			if field(v, names[0]) != nil {
-				exits, v = append(exits, e.member(v, names[1])), e.call(item, e.member(v, names[0]), positional())
+			if Field(v, names[0]) != nil {
+				exits, v = append(exits, e.Member(v, names[1])), e.Call(item, e.Member(v, names[0]), Positional())
 			}
 		}
-		e.assign(target, v, true)
+		e.Assign(target, v, true)
 	}
-	e.evaluate(body)
+	e.Evaluate(body)
 	ended := e.flow
 	e.flow = onward
 	for _, exit := range slices.Backward(exits) {
-		e.call(body, exit, positional(unknown, unknown, unknown))
+		e.Call(body, exit, Positional(unknown, unknown, unknown))
 	}
 	e.flow, e.mocked = max(e.flow, ended), mocked
 }
 
-func (e *evaluator) try(body, always *syntax.Node, handlers []*syntax.Node) {
+func (e *Evaluator) try(body, always *syntax.Node, handlers []*syntax.Node) {
 	if len(handlers) == 0 {
-		e.evaluate(body)
+		e.Evaluate(body)
 	} else {
 		e.handle(body, handlers)
 	}
 	ended := e.flow
 	e.flow = onward
-	e.evaluate(always)
+	e.Evaluate(always)
 	e.flow = max(e.flow, ended)
 }
 
 // handle evaluates body, and each handler from every point at which body may fail.
-func (e *evaluator) handle(body *syntax.Node, handlers []*syntax.Node) {
+func (e *Evaluator) handle(body *syntax.Node, handlers []*syntax.Node) {
 	failed, outer := &junction{}, e.failure
 	e.failure, e.decided = failed, true
-	e.evaluate(body)
+	e.Evaluate(body)
 	if failed.since == 0 { // anything can fail somehow
 		e.arrive(failed)
 	}
 	e.failure = outer
 	e.pass(failed)
 	ended := e.flow
-	ways := []func() value{func() value { e.flow = ended; return nil }}
+	ways := []func() Value{func() Value { e.flow = ended; return nil }}
 	for _, handler := range handlers {
-		ways = append(ways, func() value { e.resume(failed); return e.evaluate(handler) })
+		ways = append(ways, func() Value { e.resume(failed); return e.Evaluate(handler) })
 	}
 	e.flow = onward
 	e.anyOf(ways...)

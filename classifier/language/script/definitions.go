@@ -2,39 +2,39 @@ package script
 
 import "prodgate/classifier/language/script/syntax"
 
-func (e *evaluator) defineClass(n *syntax.Node) value {
-	body := &object{parent: e.scope, role: blockScope}
-	defined := &object{role: class}
+func (e *Evaluator) defineClass(n *syntax.Node) Value {
+	body := &Object{Parent: e.Scope, Role: blockScope}
+	defined := &Object{Role: Class}
 	for _, base := range n.Kids[0].Kids {
-		switch base := e.evaluate(base).(type) {
-		case *object:
-			defined.parent = base
-		case *external:
-			defined.base = base
+		switch base := e.Evaluate(base).(type) {
+		case *Object:
+			defined.Parent = base
+		case *External:
+			defined.Base = base
 		}
 	}
-	e.within(body, func() { e.evaluate(n.Kids[1]) })
+	e.within(body, func() { e.Evaluate(n.Kids[1]) })
 	// Methods see the scope around the class, not one another.
 	defined.slots, defined.places, body.slots, body.places = body.slots, body.places, nil, nil
-	body.own("super").value = &object{parent: defined.parent, base: defined.base, role: instance}
+	body.Own("super").Value = &Object{Parent: defined.Parent, Base: defined.Base, Role: Instance}
 	return defined
 }
 
 // fillFields gives an instance its arguments as a data class does.
-func (e *evaluator) fillFields(made *object, args *arguments) {
+func (e *Evaluator) fillFields(made *Object, args *Arguments) {
 	var fields []string
-	for class := made.parent; class != nil; class = class.parent {
+	for class := made.Parent; class != nil; class = class.Parent {
 		var own []string
-		for name, v := range class.entries {
-			if !isA[*function](v) {
+		for name, v := range class.Entries {
+			if !Is[*Function](v) {
 				own = append(own, name)
 			}
 		}
 		fields = append(own, fields...)
 	}
-	e.charge(len(fields))
-	for i, given := range args.positional[:min(len(fields), len(args.positional))] {
-		made.own(fields[i]).value = given
+	e.Charge(len(fields))
+	for i, given := range args.Positional[:min(len(fields), len(args.Positional))] {
+		made.Own(fields[i]).Value = given
 	}
-	e.merge(made, args.named)
+	e.Merge(made, args.Named)
 }

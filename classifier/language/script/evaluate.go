@@ -6,24 +6,24 @@ import (
 	"prodgate/classifier/language/script/syntax"
 )
 
-// nodesPerStep is how many nodes cost about as much as a simple command.
-const nodesPerStep = 16
+// NodesPerStep is how many nodes cost about as much as a simple command.
+const NodesPerStep = 16
 
-// charge counts work, in nodes. Once the walk's budget is spent, nothing more is evaluated.
-func (e *evaluator) charge(nodes int) {
-	before := e.steps / nodesPerStep
+// Charge counts work, in nodes. Once the walk's budget is spent, nothing more is evaluated.
+func (e *Evaluator) Charge(nodes int) {
+	before := e.steps / NodesPerStep
 	e.steps += nodes
-	if e.steps/nodesPerStep > before {
-		e.spent = !e.walk.Spend(e.steps/nodesPerStep - before)
+	if e.steps/NodesPerStep > before {
+		e.spent = !e.Walk.Spend(e.steps/NodesPerStep - before)
 	}
 	if e.spent {
 		e.flow = exited
 	}
 }
 
-// evaluate returns the value of a node, which is unknown if it is missing.
-func (e *evaluator) evaluate(n *syntax.Node) value {
-	e.charge(1)
+// Evaluate returns the value of a node, which is unknown if it is missing.
+func (e *Evaluator) Evaluate(n *syntax.Node) Value {
+	e.Charge(1)
 	if n == nil || e.flow == exited {
 		return unknown
 	}
@@ -33,12 +33,12 @@ func (e *evaluator) evaluate(n *syntax.Node) value {
 	return unknown
 }
 
-func (e *evaluator) evaluateKind(n *syntax.Node) value {
+func (e *Evaluator) evaluateKind(n *syntax.Node) Value {
 	switch kids := n.Kids; n.Kind {
 	case syntax.Name:
-		return e.lookUp(n.Text)
+		return e.LookUp(n.Text)
 	case syntax.String:
-		if len(e.inv.Expanded) > 0 { // the shell may have put a key into it
+		if len(e.Inv.Expanded) > 0 { // the shell may have put a key into it
 			return e.runtime.OnNode(n)
 		}
 		return n.Text
@@ -47,31 +47,31 @@ func (e *evaluator) evaluateKind(n *syntax.Node) value {
 			return int(number)
 		}
 	case syntax.Template:
-		return eachPairing(e.evaluateAll(kids), concatenate)
+		return eachPairing(e.evaluateAll(kids), Concatenate)
 	case syntax.List:
 		return e.evaluateList(kids)
 	case syntax.Object:
 		return e.evaluateObject(kids)
 	case syntax.Member:
-		return e.member(e.evaluate(kids[0]), n.Text)
+		return e.Member(e.Evaluate(kids[0]), n.Text)
 	case syntax.Index:
-		return e.index(e.evaluate(kids[0]), e.evaluate(kids[1]))
+		return e.Index(e.Evaluate(kids[0]), e.Evaluate(kids[1]))
 	case syntax.Slice:
-		return slice(e.evaluate(kids[0]), e.optional(kids[1]), e.optional(kids[2]))
+		return Slice(e.Evaluate(kids[0]), e.Optional(kids[1]), e.Optional(kids[2]))
 	case syntax.Call:
 		return e.evaluateCall(n)
 	case syntax.Not:
-		return truthOf(e.evaluate(kids[0])).not().value()
+		return TruthOf(e.Evaluate(kids[0])).Not().Value()
 	case syntax.Binary:
 		return e.binary(n)
 	case syntax.Assign:
-		v := e.evaluate(kids[1])
-		e.assign(kids[0], v, n.Text == "let")
+		v := e.Evaluate(kids[1])
+		e.Assign(kids[0], v, n.Text == "let")
 		return v
 	case syntax.Outer:
 		e.reachOut(n.Text)
 	case syntax.Function:
-		return &function{node: n, scope: e.scope, unit: e.unit}
+		return &Function{Node: n, scope: e.Scope, Unit: e.Unit}
 	case syntax.Class:
 		return e.defineClass(n)
 	default:
@@ -80,23 +80,23 @@ func (e *evaluator) evaluateKind(n *syntax.Node) value {
 	return nil
 }
 
-func (e *evaluator) optional(n *syntax.Node) value {
+func (e *Evaluator) Optional(n *syntax.Node) Value {
 	if n == nil {
 		return nil
 	}
-	return e.evaluate(n)
+	return e.Evaluate(n)
 }
 
-func (e *evaluator) evaluateAll(nodes []*syntax.Node) []value {
-	values := make([]value, len(nodes))
+func (e *Evaluator) evaluateAll(nodes []*syntax.Node) []Value {
+	values := make([]Value, len(nodes))
 	for i, n := range nodes {
-		values[i] = e.evaluate(n)
+		values[i] = e.Evaluate(n)
 	}
 	return values
 }
 
-// moment returns how doubtful and how repeated the code under way is.
-func (e *evaluator) moment() moment { return e.now }
+// Moment returns how doubtful and how repeated the code under way is.
+func (e *Evaluator) Moment() Moment { return e.now }
 
-// work returns how many nodes have been evaluated.
-func (e *evaluator) work() int { return e.steps }
+// Work returns how many nodes have been evaluated.
+func (e *Evaluator) Work() int { return e.steps }

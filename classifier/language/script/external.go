@@ -5,56 +5,56 @@ import (
 	"strings"
 )
 
-// An external is something from a library whose source is not read. Its name is
+// An External is something from a library whose source is not read. Its name is
 // the way to it: "boto3.client().delete_table".
-type external struct {
-	name   string
-	parent *external
-	// args are those of the call that gave it, if one did.
-	args *arguments
-	// through is what the runtime has noted of the client that it was reached through.
-	through any
+type External struct {
+	Name   string
+	Parent *External
+	// Args are those of the call that gave it, if one did.
+	Args *Arguments
+	// Through is what the runtime has noted of the client that it was reached through.
+	Through any
 }
 
 // longestName keeps a long chain of calls from growing without end.
 const longestName = 400
 
-func (x *external) member(name string) *external {
-	if len(x.name) > longestName && x.parent != nil {
-		x = x.parent
+func (x *External) Member(name string) *External {
+	if len(x.Name) > longestName && x.Parent != nil {
+		x = x.Parent
 	}
-	return &external{name: x.name + "." + name, parent: x, through: x.through}
+	return &External{Name: x.Name + "." + name, Parent: x, Through: x.Through}
 }
 
-func (x *external) called(args *arguments) *external {
-	if len(x.name) > longestName {
+func (x *External) Called(args *Arguments) *External {
+	if len(x.Name) > longestName {
 		return x
 	}
-	return &external{name: x.name + "()", parent: x, args: args, through: x.through}
+	return &External{Name: x.Name + "()", Parent: x, Args: args, Through: x.Through}
 }
 
-// method returns the last part of the name.
-func (x *external) method() string { return x.name[strings.LastIndexByte(x.name, '.')+1:] }
+// Method returns the last part of the name.
+func (x *External) Method() string { return x.Name[strings.LastIndexByte(x.Name, '.')+1:] }
 
-// root returns the module, or the global, that the name begins with.
-func (x *external) root() string { return x.name[:strings.IndexAny(x.name+".", ".(")] }
+// Root returns the module, or the global, that the name begins with.
+func (x *External) Root() string { return x.Name[:strings.IndexAny(x.Name+".", ".(")] }
 
-// madeBy returns the arguments of the nearest call of one of methods on the way to x, or nil.
-func (x *external) madeBy(methods ...string) *arguments {
-	for ; x != nil; x = x.parent {
-		if x.args != nil && slices.Contains(methods, x.parent.method()) {
-			return x.args
+// MadeBy returns the arguments of the nearest call of one of methods on the way to x, or nil.
+func (x *External) MadeBy(methods ...string) *Arguments {
+	for ; x != nil; x = x.Parent {
+		if x.Args != nil && slices.Contains(methods, x.Parent.Method()) {
+			return x.Args
 		}
 	}
 	return nil
 }
 
-// firstCall returns the arguments of the first call on the way to x, which are empty if there was none.
-func (x *external) firstCall() *arguments {
-	first := positional()
-	for ; x != nil; x = x.parent {
-		if x.args != nil {
-			first = x.args
+// FirstCall returns the arguments of the first call on the way to x, which are empty if there was none.
+func (x *External) FirstCall() *Arguments {
+	first := Positional()
+	for ; x != nil; x = x.Parent {
+		if x.Args != nil {
+			first = x.Args
 		}
 	}
 	return first

@@ -3,22 +3,22 @@ package script
 import "strings"
 
 // percentFormat fills in "%s" and "%(name)s".
-func percentFormat(format string, operands value) value {
-	queue := []value{operands}
-	if l, isTuple := operands.(*list); isTuple {
-		queue = l.items
+func percentFormat(format string, operands Value) Value {
+	queue := []Value{operands}
+	if l, isTuple := operands.(*List); isTuple {
+		queue = l.Items
 	}
-	var parts []value
+	var parts []Value
 	for {
 		before, after, found := strings.Cut(format, "%")
 		parts = append(parts, before)
 		if !found {
-			return concatenate(parts)
+			return Concatenate(parts)
 		}
-		var filling value = unknown
+		var filling Value = unknown
 		if strings.HasPrefix(after, "(") {
 			name, rest, _ := strings.Cut(after, ")")
-			filling, after = orUnknown(field(operands, name[1:])), rest
+			filling, after = OrUnknown(Field(operands, name[1:])), rest
 		} else if strings.HasPrefix(after, "%") {
 			filling = "%"
 		} else if len(queue) > 0 {
@@ -29,9 +29,9 @@ func percentFormat(format string, operands value) value {
 	}
 }
 
-// braceFormat fills in "{}", "{0}" and "{name}".
-func braceFormat(format string, args *arguments) value {
-	var parts []value
+// BraceFormat fills in "{}", "{0}" and "{name}".
+func BraceFormat(format string, args *Arguments) Value {
+	var parts []Value
 	for next := 0; ; {
 		before, after, _ := strings.Cut(format, "{")
 		parts = append(parts, strings.ReplaceAll(before, "}}", "}"))
@@ -41,7 +41,7 @@ func braceFormat(format string, args *arguments) value {
 		}
 		hole, rest, found := strings.Cut(after, "}")
 		if !found {
-			return concatenate(parts)
+			return Concatenate(parts)
 		}
 		position := -1
 		hole = hole[:strings.IndexAny(hole+":", ":!")]
@@ -51,17 +51,17 @@ func braceFormat(format string, args *arguments) value {
 		case len(hole) == 1 && hole[0] <= '9':
 			position = int(hole[0]) - '0'
 		}
-		parts, format = append(parts, orUnknown(args.arg(position, hole))), rest
+		parts, format = append(parts, OrUnknown(args.Arg(position, hole))), rest
 	}
 }
 
-func concatenate(parts []value) value {
+func Concatenate(parts []Value) Value {
 	var text strings.Builder
 	for _, part := range parts {
-		if part == (null{}) { // most likely a variable that the real shell has
+		if part == (Null{}) { // most likely a variable that the real shell has
 			part = unknown
 		}
-		text.WriteString(textOf(part))
+		text.WriteString(Text(part))
 	}
-	return derived(text.String(), parts...)
+	return Derived(text.String(), parts...)
 }

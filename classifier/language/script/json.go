@@ -10,85 +10,85 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// jsonOf returns a value as JSON, or a string as it is.
-func jsonOf(v value) string {
-	if !isA[*object](v) && !isA[*list](v) {
-		return textOf(v)
+// JSON returns a value as JSON, or a string as it is.
+func JSON(v Value) string {
+	if !Is[*Object](v) && !Is[*List](v) {
+		return Text(v)
 	}
-	budget := 4 * maxItems
+	budget := 4 * MaxItems
 	encoded, _ := json.Marshal(plainOf(v, &budget)) // maps, slices and scalars cannot fail
 	return string(encoded)
 }
 
 // plainOf spends one of budget on each value, since a list may hold itself.
-func plainOf(v value, budget *int) any {
+func plainOf(v Value, budget *int) any {
 	*budget--
 	if *budget < 0 {
 		return unknown
 	}
 	switch v := v.(type) {
-	case null:
+	case Null:
 		return nil
 	case int, bool:
 		return v
-	case *list:
-		if v.repeats >= effect.Unbounded { // or it would read as just a few
+	case *List:
+		if v.Repeats >= effect.Unbounded { // or it would read as just a few
 			return unknown
 		}
-		items := make([]any, len(v.items))
-		for i, item := range v.items {
+		items := make([]any, len(v.Items))
+		for i, item := range v.Items {
 			items[i] = plainOf(item, budget)
 		}
 		return items
-	case *object:
+	case *Object:
 		fields := map[string]any{}
-		for key, item := range v.entries {
+		for key, item := range v.Entries {
 			fields[key] = plainOf(item, budget)
 		}
-		if v.open {
+		if v.Open {
 			fields[unknown] = unknown
 		}
 		return fields
 	}
-	return textOf(v)
+	return Text(v)
 }
 
-// parseJSON reads what is small enough to be settings rather than data.
-func parseJSON(text string) value {
-	if len(text) > longestSplit || !gjson.Valid(text) {
+// ParseJSON reads what is small enough to be settings rather than data.
+func ParseJSON(text string) Value {
+	if len(text) > MaxSplit || !gjson.Valid(text) {
 		return unknown
 	}
 	return fromJSON(gjson.Parse(text), 0)
 }
 
-func parseYAML(text string) value {
+func ParseYAML(text string) Value {
 	var parsed any
-	if len(text) > longestSplit || !view.Known(text) || yaml.Unmarshal([]byte(text), &parsed) != nil {
+	if len(text) > MaxSplit || !view.Known(text) || yaml.Unmarshal([]byte(text), &parsed) != nil {
 		return unknown
 	}
 	encoded, _ := json.Marshal(parsed) // what JSON cannot hold comes out unknown
-	return parseJSON(string(encoded))
+	return ParseJSON(string(encoded))
 }
 
-func fromJSON(parsed gjson.Result, depth int) value {
+func fromJSON(parsed gjson.Result, depth int) Value {
 	switch {
 	case depth > maxValueDepth:
 	case parsed.IsArray():
-		l := &list{}
+		l := &List{}
 		for _, item := range parsed.Array() {
-			l.items = append(l.items, fromJSON(item, depth+1))
+			l.Items = append(l.Items, fromJSON(item, depth+1))
 		}
 		return l
 	case parsed.IsObject():
-		o := &object{}
+		o := &Object{}
 		for key, item := range parsed.ForEach {
-			o.own(key.String()).value = fromJSON(item, depth+1)
+			o.Own(key.String()).Value = fromJSON(item, depth+1)
 		}
 		return o
 	case parsed.IsBool():
 		return parsed.Bool()
 	case parsed.Type == gjson.Null:
-		return null{}
+		return Null{}
 	case parsed.Type == gjson.String:
 		return parsed.String()
 	case float64(int32(parsed.Num)) == parsed.Num:

@@ -14,58 +14,58 @@ type junction struct {
 	since int
 	view  view.View
 	// held gives, for the cells that were assigned after an arrival, their values at the arrivals.
-	held map[*cell]value
+	held map[*Cell]Value
 	// changed are the cells that were assigned since the last one.
-	changed []*cell
+	changed []*Cell
 }
 
-func (j *junction) note(c *cell) {
+func (j *junction) note(c *Cell) {
 	if _, isHeld := j.held[c]; !isHeld {
-		j.held[c] = c.orAbsent(c.value)
+		j.held[c] = c.orAbsent(c.Value)
 	}
 	j.changed = append(j.changed, c)
 }
 
 // arrive adds the present state to j, which may be nil.
-func (e *evaluator) arrive(j *junction) {
+func (e *Evaluator) arrive(j *junction) {
 	if j == nil {
 		return
 	}
 	if j.since == 0 {
-		j.view, j.held, e.reached = e.view, map[*cell]value{}, append(e.reached, j)
+		j.view, j.held, e.reached = e.View, map[*Cell]Value{}, append(e.reached, j)
 	}
 	for _, c := range j.changed {
-		j.held[c] = oneOf(j.held[c], c.orAbsent(c.value))
+		j.held[c] = OneOf(j.held[c], c.orAbsent(c.Value))
 	}
 	e.clock++
-	j.since, j.view, j.changed = e.clock, j.view.Merge(e.view), j.changed[:0]
+	j.since, j.view, j.changed = e.clock, j.view.Merge(e.View), j.changed[:0]
 }
 
 // wait leaves the present state at the junction that a continue, a break or a return is heading for.
-func (e *evaluator) wait() {
+func (e *Evaluator) wait() {
 	if e.flow != onward && e.flow != exited {
 		e.arrive(e.exits[e.flow])
 	}
 }
 
 // pass stops following the changes for j.
-func (e *evaluator) pass(j *junction) {
+func (e *Evaluator) pass(j *junction) {
 	e.reached = slices.DeleteFunc(e.reached, func(other *junction) bool { return other == j })
 }
 
 // resume goes on from all the states that arrived at j.
-func (e *evaluator) resume(j *junction) {
-	e.view, e.flow = j.view, onward
-	e.charge(len(j.held))
+func (e *Evaluator) resume(j *junction) {
+	e.View, e.flow = j.view, onward
+	e.Charge(len(j.held))
 	for c, v := range j.held {
 		if v != nil {
-			e.set(c, v)
+			e.Set(c, v)
 		}
 	}
 }
 
 // until evaluates run, which a flow of that kind leaves early.
-func (e *evaluator) until(caught flow, run func()) {
+func (e *Evaluator) until(caught flow, run func()) {
 	end, outer := &junction{}, e.exits[caught]
 	e.exits[caught] = end
 	run()
@@ -85,7 +85,7 @@ func (e *evaluator) until(caught flow, run func()) {
 }
 
 // untilReturn evaluates the body of a function or a module, which no break leaves.
-func (e *evaluator) untilReturn(run func()) {
+func (e *Evaluator) untilReturn(run func()) {
 	outer := e.exits
 	e.until(returned, func() {
 		e.exits[continued], e.exits[broke] = e.exits[returned], e.exits[returned]
@@ -97,26 +97,26 @@ func (e *evaluator) untilReturn(run func()) {
 	e.exits = outer
 }
 
-// mayFail marks a point from which an error may lead to the nearest handler.
-func (e *evaluator) mayFail() { e.arrive(e.failure) }
+// MayFail marks a point from which an error may lead to the nearest handler.
+func (e *Evaluator) MayFail() { e.arrive(e.failure) }
 
-// isTrying reports that an error would be handled.
-func (e *evaluator) isTrying() bool { return e.failure != nil }
+// IsTrying reports that an error would be handled.
+func (e *Evaluator) IsTrying() bool { return e.failure != nil }
 
-// fail raises an error, or exits with one. That ends only a way that was in doubt,
+// Fail raises an error, or exits with one. That ends only a way that was in doubt,
 // since a check that certainly fails here may well pass in the real shell.
-func (e *evaluator) fail() {
-	e.mayFail()
+func (e *Evaluator) Fail() {
+	e.MayFail()
 	if !e.decided {
 		e.flow = exited
 	}
 }
 
-// exit ends the program with success.
-func (e *evaluator) exit() { e.flow = exited }
+// Exit ends the program with success.
+func (e *Evaluator) Exit() { e.flow = exited }
 
-// hasExited reports that nothing more is evaluated.
-func (e *evaluator) hasExited() bool { return e.flow == exited }
+// HasExited reports that nothing more is evaluated.
+func (e *Evaluator) HasExited() bool { return e.flow == exited }
 
-// revive goes on after an exit that ended only a test, a command or a script.
-func (e *evaluator) revive() { e.flow = onward }
+// Revive goes on after an exit that ended only a test, a command or a script.
+func (e *Evaluator) Revive() { e.flow = onward }

@@ -8,61 +8,61 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A list is a list, tuple, set or array. An item that is a choice of lists marked
+// A List is a list, tuple, set or array. An item that is a choice of lists marked
 // inline was added under a condition, and stands for the items of one of them.
-type list struct {
-	items  []value
+type List struct {
+	Items  []Value
 	inline bool
-	// repeats, if not 0, is how many real items each one stands for.
-	repeats int
-	born    moment
+	// Repeats, if not 0, is how many real items each one stands for.
+	Repeats int
+	born    Moment
 }
 
-func listOf[T any](items []T) *list {
-	l := &list{items: make([]value, len(items))}
+func ListOf[T any](items []T) *List {
+	l := &List{Items: make([]Value, len(items))}
 	for i, item := range items {
-		l.items[i] = item
+		l.Items[i] = item
 	}
 	return l
 }
 
 // doubtful returns the items that an item of a list stands for, if it was added under a condition.
-func doubtful(item value) (items []value, ok bool) {
+func doubtful(item Value) (items []Value, ok bool) {
 	c, isChoice := item.(*choice)
 	if !isChoice {
 		return nil, false
 	}
 	for _, option := range c.options {
-		inner, isList := option.(*list)
+		inner, isList := option.(*List)
 		if !isList || !inner.inline {
 			return nil, false
 		}
 		if len(items) == 0 {
-			items = inner.items
+			items = inner.Items
 		} else {
-			items = slices.Concat(items, inner.items)
+			items = slices.Concat(items, inner.Items)
 		}
 	}
 	return items, true
 }
 
-func (l *list) hasDoubts() bool {
-	return slices.ContainsFunc(l.items, func(item value) bool { _, ok := doubtful(item); return ok })
+func (l *List) hasDoubts() bool {
+	return slices.ContainsFunc(l.Items, func(item Value) bool { _, ok := doubtful(item); return ok })
 }
 
-// isExact reports that the list's length, and so each item's place, is known.
-func (l *list) isExact() bool { return l.repeats == 0 && !l.hasDoubts() }
+// IsExact reports that the list's length, and so each item's place, is known.
+func (l *List) IsExact() bool { return l.Repeats == 0 && !l.hasDoubts() }
 
-// possible returns every item that the list may hold. The slice may be the list's own.
-func (l *list) possible() []value {
+// Possible returns every item that the list may hold. The slice may be the list's own.
+func (l *List) Possible() []Value {
 	if !l.hasDoubts() {
-		return slices.Clip(l.items)
+		return slices.Clip(l.Items)
 	}
-	budget := 4 * maxItems
-	return appendPossible(nil, l.items, &budget)
+	budget := 4 * MaxItems
+	return appendPossible(nil, l.Items, &budget)
 }
 
-func appendPossible(all, items []value, budget *int) []value {
+func appendPossible(all, items []Value, budget *int) []Value {
 	for _, item := range items {
 		inner, isDoubtful := doubtful(item)
 		*budget--
@@ -78,85 +78,85 @@ func appendPossible(all, items []value, budget *int) []value {
 	return all
 }
 
-func (e *evaluator) newList() *list { return &list{born: e.now} }
+func (e *Evaluator) NewList() *List { return &List{born: e.now} }
 
-func (e *evaluator) evaluateList(nodes []*syntax.Node) *list {
-	l := e.newList()
+func (e *Evaluator) evaluateList(nodes []*syntax.Node) *List {
+	l := e.NewList()
 	for _, n := range nodes {
 		if n != nil && n.Kind == syntax.Spread {
-			e.extend(l, e.evaluate(n.Kids[0]))
+			e.Extend(l, e.Evaluate(n.Kids[0]))
 		} else {
-			l.items = append(l.items, e.evaluate(n))
+			l.Items = append(l.Items, e.Evaluate(n))
 		}
 	}
 	return l
 }
 
-// extend adds the items of more to l.
-func (e *evaluator) extend(l *list, more value) {
+// Extend adds the items of more to l.
+func (e *Evaluator) Extend(l *List, more Value) {
 	if c, isChoice := more.(*choice); isChoice {
 		either := &choice{}
 		for _, option := range c.options {
-			items := e.sequence(option)
-			either.options, l.repeats = append(either.options, &list{items: items.items, inline: true}), max(l.repeats, items.repeats)
+			items := e.Sequence(option)
+			either.options, l.Repeats = append(either.options, &List{Items: items.Items, inline: true}), max(l.Repeats, items.Repeats)
 		}
-		e.add(l, either)
+		e.Add(l, either)
 		return
 	}
-	other := e.sequence(more)
-	l.repeats = max(l.repeats, other.repeats)
-	e.add(l, other.items...)
+	other := e.Sequence(more)
+	l.Repeats = max(l.Repeats, other.Repeats)
+	e.Add(l, other.Items...)
 }
 
-// add appends items to l, as doubtfully and as often as the code around is run.
-func (e *evaluator) add(l *list, items ...value) {
+// Add appends items to l, as doubtfully and as often as the code around is run.
+func (e *Evaluator) Add(l *List, items ...Value) {
 	if e.now.times > l.born.times || e.now.loops > l.born.loops {
-		l.repeats = max(l.repeats, repeatsSince(l.born, e.now))
+		l.Repeats = max(l.Repeats, repeatsSince(l.born, e.now))
 	}
-	e.charge((len(l.items) + len(items)) / 8)
+	e.Charge((len(l.Items) + len(items)) / 8)
 	if len(items) == 0 {
 		return
 	}
-	if e.now.isMoreDoubtful(l.born) {
-		items = []value{&choice{[]value{&list{items: slices.Clone(items), inline: true}, &list{inline: true}}}}
+	if e.now.IsMoreDoubtful(l.born) {
+		items = []Value{&choice{[]Value{&List{Items: slices.Clone(items), inline: true}, &List{inline: true}}}}
 	}
-	l.items = append(l.items[:len(l.items):len(l.items)], items...)
-	if len(l.items) > maxItems {
+	l.Items = append(l.Items[:len(l.Items):len(l.Items)], items...)
+	if len(l.Items) > MaxItems {
 		l.blur()
 	}
 }
 
-func (e *evaluator) addIf(holds truth, l *list, item value) {
+func (e *Evaluator) AddIf(holds Truth, l *List, item Value) {
 	switch holds {
-	case yes:
-		e.add(l, item)
-	case maybe:
-		e.perhaps(func() { e.add(l, item) })
+	case Yes:
+		e.Add(l, item)
+	case Maybe:
+		e.Perhaps(func() { e.Add(l, item) })
 	}
 }
 
-func repeatsSince(born, now moment) int {
+func repeatsSince(born, now Moment) int {
 	if now.times == effect.Unbounded {
 		return effect.Unbounded
 	}
 	return now.times / max(born.times, 1)
 }
 
-func (l *list) count() int { return effect.Multiply(len(l.possible()), l.repeats) }
+func (l *List) count() int { return effect.Multiply(len(l.Possible()), l.Repeats) }
 
-func (l *list) blur() { l.items, l.repeats = []value{unknown}, effect.Unbounded }
+func (l *List) blur() { l.Items, l.Repeats = []Value{unknown}, effect.Unbounded }
 
-// sequence returns what a loop over v goes through.
-func (e *evaluator) sequence(v value) *list {
+// Sequence returns what a loop over v goes through.
+func (e *Evaluator) Sequence(v Value) *List {
 	switch v := v.(type) {
-	case *list:
+	case *List:
 		return v
 	case *choice:
-		all := &list{}
+		all := &List{}
 		for _, option := range v.options {
-			if isGiven(option) {
-				each := e.sequence(option)
-				all.items, all.repeats = append(all.items, each.items...), max(all.repeats, each.repeats, 1)
+			if IsGiven(option) {
+				each := e.Sequence(option)
+				all.Items, all.Repeats = append(all.Items, each.Items...), max(all.Repeats, each.Repeats, 1)
 			}
 		}
 		return all
@@ -165,82 +165,82 @@ func (e *evaluator) sequence(v value) *list {
 		return items
 	}
 	switch v := v.(type) {
-	case *object:
-		return e.listEntries(v, func(key string, _ value) value { return key })
-	case *external:
-		return &list{items: []value{v.member("[]")}, repeats: effect.Unbounded}
+	case *Object:
+		return e.ListEntries(v, func(key string, _ Value) Value { return key })
+	case *External:
+		return &List{Items: []Value{v.Member("[]")}, Repeats: effect.Unbounded}
 	}
-	return &list{items: []value{derived(unknown, v)}, repeats: effect.Unbounded}
+	return &List{Items: []Value{Derived(unknown, v)}, Repeats: effect.Unbounded}
 }
 
-// listEntries returns a list with what pick makes of each entry of o.
-func (e *evaluator) listEntries(o *object, pick func(string, value) value) *list {
-	l := e.newList()
-	if o == e.environ {
-		for _, name := range e.view.Names() {
-			l.items = append(l.items, pick(name, e.runtime.Getenv(name)))
+// ListEntries returns a list with what pick makes of each entry of o.
+func (e *Evaluator) ListEntries(o *Object, pick func(string, Value) Value) *List {
+	l := e.NewList()
+	if o == e.Environ {
+		for _, name := range e.View.Names() {
+			l.Items = append(l.Items, pick(name, e.runtime.Getenv(name)))
 		}
 		return l
 	}
-	e.charge(len(o.slots))
-	for key, v := range o.entries {
-		l.items = append(l.items, pick(key, v))
+	e.Charge(len(o.slots))
+	for key, v := range o.Entries {
+		l.Items = append(l.Items, pick(key, v))
 	}
-	if o.open || o.role != dictionary {
-		l.items, l.repeats = append(l.items, pick(unknown, unknown)), effect.Unbounded
+	if o.Open || o.Role != Dictionary {
+		l.Items, l.Repeats = append(l.Items, pick(unknown, unknown)), effect.Unbounded
 	}
 	return l
 }
 
-func (e *evaluator) valuesOf(o *object) *list {
-	return e.listEntries(o, func(_ string, v value) value { return v })
+func (e *Evaluator) ValuesOf(o *Object) *List {
+	return e.ListEntries(o, func(_ string, v Value) Value { return v })
 }
 
-// asList returns v if it is a list, and otherwise a list of it, or of nothing.
-func asList(v value) *list {
-	switch l, isList := v.(*list); {
+// AsList returns v if it is a list, and otherwise a list of it, or of nothing.
+func AsList(v Value) *List {
+	switch l, isList := v.(*List); {
 	case isList:
 		return l
-	case !isGiven(v):
-		return &list{}
+	case !IsGiven(v):
+		return &List{}
 	case v == unknown:
-		return repeated(unknown)
+		return Repeated(unknown)
 	}
-	return &list{items: []value{v}}
+	return &List{Items: []Value{v}}
 }
 
-// repeated returns a list of count unknown items.
-func repeated(count value) *list {
+// Repeated returns a list of count unknown items.
+func Repeated(count Value) *List {
 	number, isNumber := count.(int)
 	switch {
 	case !isNumber:
 		number = effect.Unbounded
 	case number <= 0:
-		return &list{}
+		return &List{}
 	}
-	return &list{items: []value{unknown}, repeats: min(number, effect.Unbounded)}
+	return &List{Items: []Value{unknown}, Repeats: min(number, effect.Unbounded)}
 }
 
-// span returns the numbers from from up to, and not including, to.
-func (e *evaluator) span(from, to, step int) *list {
+// Span returns the numbers from from up to, and not including, to.
+func (e *Evaluator) Span(from, to, step int) *List {
 	count := (to - from + step - step/max(step, -step)) / step
 	if count > longestUnrolled {
-		return repeated(count)
+		return Repeated(count)
 	}
-	numbers := e.newList()
+	numbers := e.NewList()
 	for i := range count {
-		numbers.items = append(numbers.items, from+i*step)
+		numbers.Items = append(numbers.Items, from+i*step)
 	}
 	return numbers
 }
 
-// listed returns paths as a list, which is endless if one of them stands for many.
-func listed[T any](paths []T, wrap func(T) value) *list {
-	l := &list{}
+// Listed returns paths as a list, which is endless if one of them stands for many.
+func Listed[T any](paths []T, wrap func(T) Value) *List {
+	l := &List{}
 	for _, name := range paths {
-		l.items = append(l.items, wrap(name))
-		if !view.Known(textOf(name)) {
-			l.repeats = effect.Unbounded
+		l.Items = append(l.Items, wrap(name))
+		if !view.Known(Text(name)) {
+			l.Repeats = effect.Unbounded
 		}
 	}
 	return l

@@ -6,137 +6,137 @@ import (
 	"prodgate/envdetect/view"
 )
 
-func (e *evaluator) setMember(owner value, key string, v value) {
-	for _, option := range optionsOf(owner) {
+func (e *Evaluator) SetMember(owner Value, key string, v Value) {
+	for _, option := range OptionsOf(owner) {
 		switch o := option.(type) {
-		case *list:
+		case *List:
 			o.blur()
-		case *external:
+		case *External:
 			e.runtime.OnAssign(o, key, v)
-		case *object:
+		case *Object:
 			switch {
-			case o == e.environ:
+			case o == e.Environ:
 				e.runtime.Setenv(key, v)
-			case !view.Known(key) || len(o.slots) > 4*maxItems:
+			case !view.Known(key) || len(o.slots) > 4*MaxItems:
 				e.leaveOpen(o, true)
 			default:
-				e.set(o.own(key), v)
+				e.Set(o.Own(key), v)
 			}
 		}
 	}
 }
 
-func (e *evaluator) member(owner value, name string) value {
-	return eachOption(owner, func(owner value) value {
+func (e *Evaluator) Member(owner Value, name string) Value {
+	return EachOption(owner, func(owner Value) Value {
 		if found := e.runtime.OnMember(owner, name); found != nil {
 			return found
 		}
-		if o, isObject := owner.(*object); isObject {
-			return e.objectMember(o, name)
+		if o, isObject := owner.(*Object); isObject {
+			return e.ObjectMember(o, name)
 		}
 		return unknown
 	})
 }
 
-func (e *evaluator) objectMember(o *object, name string) value {
-	if found := o.find(name); found != nil && found.value != nil {
-		if method, ok := found.value.(*function); ok && !method.static && (o.role != dictionary || !e.semantics.ExplicitSelf) {
+func (e *Evaluator) ObjectMember(o *Object, name string) Value {
+	if found := o.Find(name); found != nil && found.Value != nil {
+		if method, ok := found.Value.(*Function); ok && !method.Static && (o.Role != Dictionary || !e.semantics.ExplicitSelf) {
 			bound := *method
 			bound.receiver = o
-			if bound.property {
-				return e.callFunction(&bound, positional())
+			if bound.Property {
+				return e.CallFunction(&bound, Positional())
 			}
 			return &bound
 		}
-		return found.value
+		return found.Value
 	}
-	for owner := o; owner != nil; owner = owner.parent {
+	for owner := o; owner != nil; owner = owner.Parent {
 		switch {
-		case owner == e.environ:
+		case owner == e.Environ:
 			return e.runtime.Getenv(name)
-		case owner.base != nil:
-			return e.member(owner.base, name)
-		case owner.open || owner.role != dictionary:
+		case owner.Base != nil:
+			return e.Member(owner.Base, name)
+		case owner.Open || owner.Role != Dictionary:
 			return unknown
 		}
 	}
-	return null{}
+	return Null{}
 }
 
-func (e *evaluator) index(owner, key value) value {
-	return eachOption(key, func(key value) value {
-		return eachOption(owner, func(owner value) value { return e.item(owner, key) })
+func (e *Evaluator) Index(owner, key Value) Value {
+	return EachOption(key, func(key Value) Value {
+		return EachOption(owner, func(owner Value) Value { return e.Item(owner, key) })
 	})
 }
 
-func (e *evaluator) item(owner, key value) value {
+func (e *Evaluator) Item(owner, key Value) Value {
 	position, isPosition := key.(int)
 	switch o := owner.(type) {
-	case secret:
-		return secret{unknown, o.name}
+	case Secret:
+		return Secret{unknown, o.Name}
 	case string:
 		if isPosition && position >= 0 && position < len(o) && view.Known(o) {
-			return slice(o, position, position+1)
+			return Slice(o, position, position+1)
 		}
-	case *list:
-		e.charge(len(o.items) / 8)
+	case *List:
+		e.Charge(len(o.Items) / 8)
 		switch {
-		case !isPosition || !o.isExact():
-			return oneOf(o.possible()...)
-		case position < 0 && -position <= len(o.items):
-			return o.items[len(o.items)+position]
-		case position >= 0 && position < len(o.items):
-			return o.items[position]
+		case !isPosition || !o.IsExact():
+			return OneOf(o.Possible()...)
+		case position < 0 && -position <= len(o.Items):
+			return o.Items[len(o.Items)+position]
+		case position >= 0 && position < len(o.Items):
+			return o.Items[position]
 		case !e.semantics.MissingItemsRaise:
-			return null{}
+			return Null{}
 		}
 		return unknown
-	case *object:
-		if !view.Known(textOf(key)) && o.role == dictionary && !o.open {
-			return oneOf(e.valuesOf(o).items...)
+	case *Object:
+		if !view.Known(Text(key)) && o.Role == Dictionary && !o.Open {
+			return OneOf(e.ValuesOf(o).Items...)
 		}
-	case *external:
-		if isPosition || !view.Known(textOf(key)) {
-			return o.member("[]")
+	case *External:
+		if isPosition || !view.Known(Text(key)) {
+			return o.Member("[]")
 		}
 	}
-	found := e.member(owner, textOf(key))
-	if e.semantics.MissingItemsRaise && !isGiven(found) || !view.Known(textOf(key)) {
-		e.mayFail()
+	found := e.Member(owner, Text(key))
+	if e.semantics.MissingItemsRaise && !IsGiven(found) || !view.Known(Text(key)) {
+		e.MayFail()
 		return unknown
 	}
 	return found
 }
 
-func slice(owner, from, to value) value {
+func Slice(owner, from, to Value) Value {
 	bounds := func(length int) (start, end int, ok bool) {
 		limits := [2]int{0, length}
-		for i, limit := range [2]value{from, to} {
+		for i, limit := range [2]Value{from, to} {
 			if number, isNumber := limit.(int); isNumber && number < 0 {
 				limits[i] = max(length+number, 0)
 			} else if isNumber {
 				limits[i] = min(number, length)
-			} else if isGiven(limit) {
+			} else if IsGiven(limit) {
 				return 0, 0, false
 			}
 		}
 		return limits[0], max(limits[0], limits[1]), true
 	}
 	switch o := owner.(type) {
-	case *list:
-		if start, end, ok := bounds(len(o.items)); ok && o.isExact() {
-			return &list{items: o.items[start:end:end], born: o.born}
+	case *List:
+		if start, end, ok := bounds(len(o.Items)); ok && o.IsExact() {
+			return &List{Items: o.Items[start:end:end], born: o.born}
 		}
-		if most, ok := to.(int); ok && most > 0 && o.repeats > most {
-			return &list{items: o.items, repeats: most}
+		if most, ok := to.(int); ok && most > 0 && o.Repeats > most {
+			return &List{Items: o.Items, Repeats: most}
 		}
-		return &list{items: o.items, repeats: max(o.repeats, 1)}
+		return &List{Items: o.Items, Repeats: max(o.Repeats, 1)}
 	case string:
 		if start, end, ok := bounds(len(o)); ok && view.Known(o) {
 			return strings.ToValidUTF8(o[start:end], unknown)
 		}
-	case *external:
+	case *External:
 		return o
 	}
-	return derived(unknown, owner)
+	return Derived(unknown, owner)
 }

@@ -8,61 +8,61 @@ import (
 	"prodgate/classifier/language/script/syntax"
 )
 
-// An object is a dictionary, an instance, a class, a module or a scope.
-type object struct {
+// An Object is a dictionary, an instance, a class, a module or a scope.
+type Object struct {
 	slots []slot
 	// places indexes slots, once there are too many to scan.
 	places map[string]int
-	// parent is where other names are found: the class, the base or the enclosing scope.
-	parent *object
-	// base stands behind the object if it extends something that is not read.
-	base value
-	role role
-	// open reports that it may have keys beyond those listed.
-	open bool
+	// Parent is where other names are found: the class, the base or the enclosing scope.
+	Parent *Object
+	// Base stands behind the object if it extends something that is not read.
+	Base Value
+	Role Role
+	// Open reports that it may have keys beyond those listed.
+	Open bool
 	// born is the clock when the program made it, or 0.
 	born int
 	// isLiteral marks a dictionary that the program wrote, so that each of its keys is known.
 	isLiteral bool
 }
 
-type role uint8
+type Role uint8
 
 const (
-	dictionary role = iota
-	instance
-	regexpMatch
-	class
-	module
-	functionScope
+	Dictionary Role = iota
+	Instance
+	RegexpMatch
+	Class
+	Module
+	FunctionScope
 	blockScope
 )
 
-// A cell holds one variable or entry.
-type cell struct {
-	value value
+// A Cell holds one variable or entry.
+type Cell struct {
+	Value Value
 	// born and isLiteral are those of the object that it belongs to.
 	born      int
 	isLiteral bool
 }
 
 // orAbsent returns null for a key that only another branch has set. A variable that is not set is never read.
-func (c *cell) orAbsent(v value) value {
+func (c *Cell) orAbsent(v Value) Value {
 	if v == nil && c.isLiteral {
-		return null{}
+		return Null{}
 	}
 	return v
 }
 
-func (e *evaluator) newDictionary() *object { return &object{born: e.clock, isLiteral: true} }
+func (e *Evaluator) NewDictionary() *Object { return &Object{born: e.clock, isLiteral: true} }
 
 type slot struct {
 	key string
-	*cell
+	*Cell
 }
 
 // place returns the index of the object's own slot for key, or -1.
-func (o *object) place(key string) int {
+func (o *Object) place(key string) int {
 	if o.places == nil {
 		return slices.IndexFunc(o.slots, func(s slot) bool { return s.key == key })
 	}
@@ -72,27 +72,27 @@ func (o *object) place(key string) int {
 	return -1
 }
 
-func (o *object) find(key string) *cell {
-	for ; o != nil; o = o.parent {
+func (o *Object) Find(key string) *Cell {
+	for ; o != nil; o = o.Parent {
 		if at := o.place(key); at >= 0 {
-			return o.slots[at].cell
+			return o.slots[at].Cell
 		}
 	}
 	return nil
 }
 
-// own returns the object's own cell for key, which is empty if it is new.
-func (o *object) own(key string) *cell {
+// Own returns the object's own cell for key, which is empty if it is new.
+func (o *Object) Own(key string) *Cell {
 	if at := o.place(key); at >= 0 {
-		return o.slots[at].cell
+		return o.slots[at].Cell
 	}
-	return o.adopt(key, &cell{born: o.born, isLiteral: o.isLiteral})
+	return o.adopt(key, &Cell{born: o.born, isLiteral: o.isLiteral})
 }
 
-func (o *object) adopt(key string, c *cell) *cell {
+func (o *Object) adopt(key string, c *Cell) *Cell {
 	const longestScan = 12
 	if at := o.place(key); at >= 0 {
-		o.slots[at].cell = c
+		o.slots[at].Cell = c
 		return c
 	}
 	o.slots = append(o.slots, slot{key, c})
@@ -107,95 +107,95 @@ func (o *object) adopt(key string, c *cell) *cell {
 	return c
 }
 
-// entries yields the object's own keys and values, in order.
-func (o *object) entries(yield func(string, value) bool) {
+// Entries yields the object's own keys and values, in order.
+func (o *Object) Entries(yield func(string, Value) bool) {
 	if o == nil {
 		return
 	}
 	for _, s := range o.slots {
-		if s.value != nil && !yield(s.key, s.value) {
+		if s.Value != nil && !yield(s.key, s.Value) {
 			return
 		}
 	}
 }
 
-// field returns the first of keys that a dictionary has a value for, or nil.
-func field(v value, keys ...string) value {
-	if o, ok := v.(*object); ok {
+// Field returns the first of keys that a dictionary has a value for, or nil.
+func Field(v Value, keys ...string) Value {
+	if o, ok := v.(*Object); ok {
 		for _, key := range keys {
-			if found := o.find(key); found != nil && isGiven(found.value) {
-				return found.value
+			if found := o.Find(key); found != nil && IsGiven(found.Value) {
+				return found.Value
 			}
 		}
 	}
 	return nil
 }
 
-func hasRole(v value, r role) bool {
-	o, ok := v.(*object)
-	return ok && o.role == r
+func HasRole(v Value, r Role) bool {
+	o, ok := v.(*Object)
+	return ok && o.Role == r
 }
 
-func (e *evaluator) evaluateObject(entries []*syntax.Node) *object {
-	o := e.newDictionary()
+func (e *Evaluator) evaluateObject(entries []*syntax.Node) *Object {
+	o := e.NewDictionary()
 	for _, entry := range entries {
 		switch entry.Kind {
 		case syntax.Spread:
-			e.merge(o, e.evaluate(entry.Kids[0]))
+			e.Merge(o, e.Evaluate(entry.Kids[0]))
 		case syntax.Entry:
-			e.setMember(o, textOf(e.evaluate(entry.Kids[0])), e.evaluate(entry.Kids[1]))
+			e.SetMember(o, Text(e.Evaluate(entry.Kids[0])), e.Evaluate(entry.Kids[1]))
 		}
 	}
 	return o
 }
 
-// merge copies the entries of from, a dictionary or a list of pairs, into o.
-func (e *evaluator) merge(o *object, from value) {
-	source, isObject := from.(*object)
-	switch pairs, isList := from.(*list); {
+// Merge copies the entries of from, a dictionary or a list of pairs, into o.
+func (e *Evaluator) Merge(o *Object, from Value) {
+	source, isObject := from.(*Object)
+	switch pairs, isList := from.(*List); {
 	case isList:
-		o.open = o.open || !pairs.isExact()
-		for _, pair := range pairs.possible() {
-			e.setMember(o, textOf(e.index(pair, 0)), orUnknown(e.index(pair, 1)))
+		o.Open = o.Open || !pairs.IsExact()
+		for _, pair := range pairs.Possible() {
+			e.SetMember(o, Text(e.Index(pair, 0)), OrUnknown(e.Index(pair, 1)))
 		}
 	case !isObject:
-		e.leaveOpen(o, isGiven(from))
-	case source == e.environ && o != e.environ:
-		o.parent, o.open = e.environ, true
+		e.leaveOpen(o, IsGiven(from))
+	case source == e.Environ && o != e.Environ:
+		o.Parent, o.Open = e.Environ, true
 	default:
-		e.charge(len(source.slots))
-		e.leaveOpen(o, source.open)
-		if source.parent == e.environ && o != e.environ {
-			o.parent = e.environ
+		e.Charge(len(source.slots))
+		e.leaveOpen(o, source.Open)
+		if source.Parent == e.Environ && o != e.Environ {
+			o.Parent = e.Environ
 		}
-		for key, v := range source.entries {
-			if source.role != module || !isModuleOwn(key) {
-				e.setMember(o, key, v)
+		for key, v := range source.Entries {
+			if source.Role != Module || !isModuleOwn(key) {
+				e.SetMember(o, key, v)
 			}
 		}
 	}
 }
 
-func (o *object) get(key string) value { return field(o, key) }
+func (o *Object) Get(key string) Value { return Field(o, key) }
 
 // leaveOpen notes, if it holds, that keys which are not known have been set in o.
-func (e *evaluator) leaveOpen(o *object, holds bool) {
-	if holds && o.role == module {
-		e.unsettle(o)
+func (e *Evaluator) leaveOpen(o *Object, holds bool) {
+	if holds && o.Role == Module {
+		e.Unsettle(o)
 	}
-	o.open = o.open || holds
+	o.Open = o.Open || holds
 }
 
-// inAnyCase returns what stands under the first of keys that o has, however it is capitalised, or nil.
-func (o *object) inAnyCase(keys ...string) value {
+// InAnyCase returns what stands under the first of keys that o has, however it is capitalised, or nil.
+func (o *Object) InAnyCase(keys ...string) Value {
 	for _, key := range keys {
-		at := slices.IndexFunc(o.slots, func(s slot) bool { return strings.EqualFold(s.key, key) && isGiven(s.value) })
+		at := slices.IndexFunc(o.slots, func(s slot) bool { return strings.EqualFold(s.key, key) && IsGiven(s.Value) })
 		if at >= 0 {
-			return cmp.Or(field(o, key), o.slots[at].value)
+			return cmp.Or(Field(o, key), o.slots[at].Value)
 		}
 	}
 	return nil
 }
 
-// put gives a value to a key of an object that the program has yet to see.
-func (o *object) put(key string, v value) { o.own(key).value = v }
+// Put gives a value to a key of an object that the program has yet to see.
+func (o *Object) Put(key string, v Value) { o.Own(key).Value = v }

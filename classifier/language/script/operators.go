@@ -5,31 +5,31 @@ import (
 	"prodgate/classifier/language/script/syntax"
 )
 
-func (e *evaluator) binary(n *syntax.Node) value {
-	left := e.evaluate(n.Kids[0])
+func (e *Evaluator) binary(n *syntax.Node) Value {
+	left := e.Evaluate(n.Kids[0])
 	switch n.Text {
 	case "and", "&&":
-		if isA[secret](left) { // it is the result only if it is empty
+		if Is[Secret](left) { // it is the result only if it is empty
 			left = unknown
 		}
-		return e.shortCircuit(left, n.Kids[1], truthOf)
+		return e.shortCircuit(left, n.Kids[1], TruthOf)
 	case "or", "||":
-		return e.shortCircuit(left, n.Kids[1], func(v value) truth { return truthOf(v).not() })
+		return e.shortCircuit(left, n.Kids[1], func(v Value) Truth { return TruthOf(v).Not() })
 	case "??":
-		return e.shortCircuit(left, n.Kids[1], func(v value) truth { return equal(v, null{}) })
+		return e.shortCircuit(left, n.Kids[1], func(v Value) Truth { return equal(v, Null{}) })
 	}
-	right := e.evaluate(n.Kids[1])
-	return eachPairing([]value{left, right}, func(v []value) value { return e.operate(n.Text, v[0], v[1]) })
+	right := e.Evaluate(n.Kids[1])
+	return eachPairing([]Value{left, right}, func(v []Value) Value { return e.Operate(n.Text, v[0], v[1]) })
 }
 
 // shortCircuit evaluates right only if goesOn may hold of left.
-func (e *evaluator) shortCircuit(left value, right *syntax.Node, goesOn func(value) truth) value {
-	var stays []value
+func (e *Evaluator) shortCircuit(left Value, right *syntax.Node, goesOn func(Value) Truth) Value {
+	var stays []Value
 	mayGoOn := false
-	for _, option := range optionsOf(left) {
+	for _, option := range OptionsOf(left) {
 		holds := goesOn(option)
-		mayGoOn = mayGoOn || holds != no
-		if holds != yes {
+		mayGoOn = mayGoOn || holds != No
+		if holds != Yes {
 			stays = append(stays, option)
 		}
 	}
@@ -38,55 +38,55 @@ func (e *evaluator) shortCircuit(left value, right *syntax.Node, goesOn func(val
 	case !mayGoOn:
 		return left
 	case len(stays) == 0:
-		return e.evaluate(right)
+		return e.Evaluate(right)
 	}
-	return e.anyOf(func() value { return oneOf(stays...) }, func() value { return e.evaluate(right) })
+	return e.anyOf(func() Value { return OneOf(stays...) }, func() Value { return e.Evaluate(right) })
 }
 
-func (e *evaluator) operate(operator string, left, right value) value {
+func (e *Evaluator) Operate(operator string, left, right Value) Value {
 	if result := e.runtime.OnOperator(operator, left, right); result != nil {
 		return result
 	}
 	switch operator {
 	case "==", "===":
-		return equal(left, right).value()
+		return equal(left, right).Value()
 	case "!=", "!==":
-		return equal(left, right).not().value()
+		return equal(left, right).Not().Value()
 	case "in":
-		return e.contains(right, left).value()
+		return e.Contains(right, left).Value()
 	case "not in":
-		return e.contains(right, left).not().value()
+		return e.Contains(right, left).Not().Value()
 	}
 	a, isNumber := left.(int)
 	if b, bothNumbers := right.(int); isNumber && bothNumbers {
 		return arithmetic(operator, a, b)
 	}
-	l, isList := left.(*list)
-	switch o, isObject := left.(*object); {
-	case operator == "*" && isList && isA[int](right):
-		return &list{items: l.items, repeats: effect.Multiply(l.repeats, max(right.(int), 1))}
+	l, isList := left.(*List)
+	switch o, isObject := left.(*Object); {
+	case operator == "*" && isList && Is[int](right):
+		return &List{Items: l.Items, Repeats: effect.Multiply(l.Repeats, max(right.(int), 1))}
 	case operator == "+" && isList:
-		return e.joinLists(l, right)
-	case operator == "+" && (left != unknown && !isNumber || right != unknown && !isA[int](right)):
-		return concatenate([]value{left, right})
-	case operator == "%" && isA[string](left):
-		return percentFormat(textOf(left), right)
+		return e.JoinLists(l, right)
+	case operator == "+" && (left != unknown && !isNumber || right != unknown && !Is[int](right)):
+		return Concatenate([]Value{left, right})
+	case operator == "%" && Is[string](left):
+		return percentFormat(Text(left), right)
 	case operator == "|" && isObject:
-		merged := e.newDictionary()
-		e.merge(merged, o)
-		e.merge(merged, right)
+		merged := e.NewDictionary()
+		e.Merge(merged, o)
+		e.Merge(merged, right)
 		return merged
 	}
 	return unknown
 }
 
-func (e *evaluator) joinLists(l *list, more value) *list {
-	joined := &list{items: l.items, repeats: l.repeats, born: e.now}
-	e.extend(joined, more)
+func (e *Evaluator) JoinLists(l *List, more Value) *List {
+	joined := &List{Items: l.Items, Repeats: l.Repeats, born: e.now}
+	e.Extend(joined, more)
 	return joined
 }
 
-func arithmetic(operator string, a, b int) value {
+func arithmetic(operator string, a, b int) Value {
 	var result int
 	switch operator {
 	case "<", ">=":

@@ -8,7 +8,8 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
+	"prodgate/classifier/language/script/powershell"
 	"prodgate/classifier/testbed"
 	"prodgate/envdetect/view"
 )
@@ -37,11 +38,11 @@ func TestValuesAgreeWithTheRealInterpreters(t *testing.T) {
 		return
 	}
 	for _, test := range []struct {
-		run                    func(effect.Walk, effect.Invocation, script.Source) effect.Result
+		run                    func(effect.Walk, effect.Invocation, library.Source) effect.Result
 		program, flag          string
 		source, prints, starts string
 	}{
-		{script.Python.Run, "python3", "-c", `
+		{library.Python.Run, "python3", "-c", `
 import os, shlex, json
 from pathlib import Path
 def tag(a, b="b", *rest, sep="-", **more): return sep.join([a, b, *rest]) + more.get("end", "")
@@ -59,7 +60,7 @@ for i in range(1, 10, 3):
     words.append(str(i))
 words.extend(k + v for k, v in {"a": "1", "b": "2"}.items() if k not in ("a",))
 `, "print(json.dumps(words))", "import subprocess; subprocess.run(['tool', *words])"},
-		{script.JavaScript.Run, "node", "-e", `
+		{library.JavaScript.Run, "node", "-e", `
 const {join, dirname} = require('path')
 const tag = ({a, b = 'b'}, ...rest) => [a, b, ...rest].join('-')
 class Leaf { constructor(n) { this.n = n } name() { return 'leaf:' + this.n } }
@@ -68,7 +69,7 @@ words.push(process.env.ABSENT ?? 'unset', process.env.STAGE === 'one' ? 'yes' : 
 for (let i = 1; i <= 4; i++) { switch (i) { case 1: continue; case 2: words.push('two'); case 3: words.push('more'); break; default: words.push('last') } }
 words = words.concat(Object.entries({a: '1', b: '2'}).filter(([k]) => k !== 'a').map(([k, v]) => k + v))
 `, "console.log(JSON.stringify(words))", "require('child_process').spawnSync('tool', words)"},
-		{script.RunPowerShell, "pwsh", "-c", `
+		{powershell.Run, "pwsh", "-c", `
 function Tag([string]$First, $Second = 'b', [switch]$Loud) { if ($Loud) { return "$First!" }; "$First-$Second" }
 $table = @{Name = 'n'; Items = 'x', 'y'}
 $words = @((Tag a), (Tag -Sec c a), (Tag a -L), "$($table.name).$($table.Items[-1])", ('{1}{0}' -f 'a', 'b'), ($table.Items -join '+'), $env:STAGE)
@@ -84,7 +85,7 @@ foreach ($word in 'Apple', 'berry') { if ($word -like 'a*') { $words += $word.To
 		}
 		var walk recorder
 		inv := effect.Invocation{Args: []string{test.program}, View: view.New(view.NewCache(), t.TempDir(), []string{"STAGE=one"})}
-		test.run(&walk, inv, script.Source{Text: test.source + test.starts})
+		test.run(&walk, inv, library.Source{Text: test.source + test.starts})
 		if !slices.Equal(walk.words, want) {
 			t.Errorf("%s\n  got %q\n want %q", test.program, walk.words, want)
 		}

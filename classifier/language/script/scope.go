@@ -6,9 +6,9 @@ import (
 	"prodgate/classifier/language/script/syntax"
 )
 
-func (e *evaluator) lookUp(name string) value {
-	if found := e.scope.find(name); found != nil && found.value != nil {
-		return found.value
+func (e *Evaluator) LookUp(name string) Value {
+	if found := e.Scope.Find(name); found != nil && found.Value != nil {
+		return found.Value
 	}
 	switch name {
 	case "True", "true":
@@ -16,100 +16,100 @@ func (e *evaluator) lookUp(name string) value {
 	case "False", "false":
 		return false
 	case "None", "null", "undefined":
-		return null{}
+		return Null{}
 	}
 	return e.runtime.OnName(name)
 }
 
 // reachOut makes a name in this scope mean the variable of an enclosing one.
-func (e *evaluator) reachOut(name string) {
-	outer := e.scope.parent.find(name)
+func (e *Evaluator) reachOut(name string) {
+	outer := e.Scope.Parent.Find(name)
 	if outer == nil {
-		outer = e.enclosing(module).own(name)
+		outer = e.Enclosing(Module).Own(name)
 	}
-	e.scope.adopt(name, outer)
+	e.Scope.adopt(name, outer)
 }
 
-// enclosing returns the nearest scope of that role, or the module's.
-func (e *evaluator) enclosing(wanted role) *object {
-	scope := e.scope
-	for scope.role != wanted && scope.parent != nil {
-		scope = scope.parent
+// Enclosing returns the nearest scope of that role, or the module's.
+func (e *Evaluator) Enclosing(wanted Role) *Object {
+	scope := e.Scope
+	for scope.Role != wanted && scope.Parent != nil {
+		scope = scope.Parent
 	}
 	return scope
 }
 
-// assign gives a value to a name, a member, or the parts of a pattern.
-func (e *evaluator) assign(target *syntax.Node, v value, declares bool) {
+// Assign gives a value to a name, a member, or the parts of a pattern.
+func (e *Evaluator) Assign(target *syntax.Node, v Value, declares bool) {
 	if target == nil {
 		return
 	}
 	switch kids := target.Kids; target.Kind {
 	case syntax.Name:
-		found := e.scope.find(target.Text)
+		found := e.Scope.Find(target.Text)
 		if declares {
-			found = e.scope.own(target.Text)
+			found = e.Scope.Own(target.Text)
 		} else if found == nil {
-			found = e.enclosing(functionScope).own(target.Text)
+			found = e.Enclosing(FunctionScope).Own(target.Text)
 		}
-		e.set(found, v)
+		e.Set(found, v)
 	case syntax.Member:
-		e.setMember(e.evaluate(kids[0]), target.Text, v)
+		e.SetMember(e.Evaluate(kids[0]), target.Text, v)
 	case syntax.Index:
-		e.setMember(e.evaluate(kids[0]), textOf(e.evaluate(kids[1])), v)
+		e.SetMember(e.Evaluate(kids[0]), Text(e.Evaluate(kids[1])), v)
 	case syntax.Assign: // a default
-		if !isGiven(v) {
-			v = e.evaluate(kids[1])
+		if !IsGiven(v) {
+			v = e.Evaluate(kids[1])
 		}
-		e.assign(kids[0], v, declares)
+		e.Assign(kids[0], v, declares)
 	case syntax.Keyword:
-		e.assign(kids[0], v, declares)
-		e.setMember(e.lookUp(target.Text), kids[0].Text, v)
+		e.Assign(kids[0], v, declares)
+		e.SetMember(e.LookUp(target.Text), kids[0].Text, v)
 	case syntax.Spread:
-		if all, isRead := v.(*object); kids[0] == nil && isRead {
-			e.merge(e.scope, all)
-		} else if library, ok := v.(*external); ok && kids[0] == nil {
+		if all, isRead := v.(*Object); kids[0] == nil && isRead {
+			e.Merge(e.Scope, all)
+		} else if library, ok := v.(*External); ok && kids[0] == nil {
 			e.runtime.OnImportAll(library)
 		}
-		e.assign(kids[0], v, declares)
+		e.Assign(kids[0], v, declares)
 	case syntax.List:
 		for i, item := range kids {
 			if item != nil && item.Kind == syntax.Spread {
-				e.assign(item, slice(v, i, nil), declares)
+				e.Assign(item, Slice(v, i, nil), declares)
 			} else {
-				e.assign(item, e.index(v, i), declares)
+				e.Assign(item, e.Index(v, i), declares)
 			}
 		}
 	case syntax.Object:
 		for _, entry := range kids {
 			if entry.Kind == syntax.Entry {
-				e.assign(entry.Kids[1], e.index(v, e.evaluate(entry.Kids[0])), declares)
+				e.Assign(entry.Kids[1], e.Index(v, e.Evaluate(entry.Kids[0])), declares)
 			} else {
-				e.assign(entry, v, declares)
+				e.Assign(entry, v, declares)
 			}
 		}
 	}
 }
 
-func (e *evaluator) newScope(parent *object, r role) *object {
-	return &object{parent: parent, role: r, born: e.clock}
+func (e *Evaluator) NewScope(parent *Object, r Role) *Object {
+	return &Object{Parent: parent, Role: r, born: e.clock}
 }
 
-func (e *evaluator) within(scope *object, run func()) {
-	outer := e.scope
-	e.scope = scope
+func (e *Evaluator) within(scope *Object, run func()) {
+	outer := e.Scope
+	e.Scope = scope
 	run()
-	e.scope = outer
+	e.Scope = outer
 }
 
-// unsettle accounts for code that was not read, and may have set any variable of a module.
-func (e *evaluator) unsettle(scope *object) {
-	scope.open = true
-	e.charge(len(scope.slots))
+// Unsettle accounts for code that was not read, and may have set any variable of a module.
+func (e *Evaluator) Unsettle(scope *Object) {
+	scope.Open = true
+	e.Charge(len(scope.slots))
 	for _, s := range scope.slots {
-		isData := !isA[*external](s.value) && !isA[*function](s.value) && (!isA[*object](s.value) || hasRole(s.value, dictionary))
-		if isData && s.value != nil && !isModuleOwn(s.key) {
-			e.set(s.cell, oneOf(s.value, unknown))
+		isData := !Is[*External](s.Value) && !Is[*Function](s.Value) && (!Is[*Object](s.Value) || HasRole(s.Value, Dictionary))
+		if isData && s.Value != nil && !isModuleOwn(s.key) {
+			e.Set(s.Cell, OneOf(s.Value, unknown))
 		}
 	}
 }

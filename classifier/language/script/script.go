@@ -40,73 +40,73 @@ type Semantics struct {
 // returns a value may return nil, to leave the matter to the evaluator.
 type Runtime interface {
 	// OnName returns what a name stands for that the program has not defined.
-	OnName(name string) value
+	OnName(name string) Value
 	// OnNode evaluates imports, decorators and the nodes that only one language has.
-	OnNode(n *syntax.Node) value
+	OnNode(n *syntax.Node) Value
 	// OnImportAll takes in every name of a module that was not read.
-	OnImportAll(library *external)
+	OnImportAll(library *External)
 	// OnSkipped accounts for statements that the parser left out.
-	OnSkipped(u *unit)
+	OnSkipped(u *Unit)
 
-	OnMember(owner value, name string) value
-	OnAssign(owner *external, name string, v value)
+	OnMember(owner Value, name string) Value
+	OnAssign(owner *External, name string, v Value)
 	// OnItems returns what a loop goes through, for anything but a list.
-	OnItems(v value) *list
-	OnOperator(operator string, left, right value) value
+	OnItems(v Value) *List
+	OnOperator(operator string, left, right Value) Value
 
 	// OnCall calls what has no source. The site has no callee if that is unknown.
-	OnCall(at site) value
+	OnCall(at Site) Value
 	// OnMethod calls the method that the site's callee names.
-	OnMethod(at site, receiver value) value
+	OnMethod(at Site, receiver Value) Value
 	// OnEnter returns the arguments to bind, once a function's scope has begun.
-	OnEnter(f *function, args *arguments) *arguments
+	OnEnter(f *Function, args *Arguments) *Arguments
 	// OnRecursion returns the arguments of a function that calls itself, and what tells this call from those under way.
-	OnRecursion(args *arguments) (given *arguments, distinction string)
-	OnConstruct(made *object)
+	OnRecursion(args *Arguments) (given *Arguments, distinction string)
+	OnConstruct(made *Object)
 
-	Getenv(name string) value
-	Setenv(name string, v value)
+	Getenv(name string) Value
+	Setenv(name string, v Value)
 }
 
-// A unit is one parsed file, or the text of an inline program.
-type unit struct {
+// A Unit is one parsed file, or the text of an inline program.
+type Unit struct {
 	*syntax.Program
-	file string
-	// isMain marks code that the command itself names, as opposed to a module that it imports.
-	isMain bool
+	File string
+	// IsMain marks code that the command itself names, as opposed to a module that it imports.
+	IsMain bool
 }
 
-// An evaluator is one program under way.
-type evaluator struct {
-	walk effect.Walk
-	// inv is the interpreter's.
-	inv  effect.Invocation
-	view view.View
-	// environ stands for the view's variables.
-	environ *object
-	unit    *unit
-	scope   *object
-	// hasUnread reports that some of the project's own code was not read.
-	hasUnread bool
-	// testing reports that a test is under way.
-	testing bool
+// An Evaluator is one program under way.
+type Evaluator struct {
+	Walk effect.Walk
+	// Inv is the interpreter's.
+	Inv  effect.Invocation
+	View view.View
+	// Environ stands for the view's variables.
+	Environ *Object
+	Unit    *Unit
+	Scope   *Object
+	// HasUnread reports that some of the project's own code was not read.
+	HasUnread bool
+	// Testing reports that a test is under way.
+	Testing bool
 
 	semantics Semantics
 	runtime   Runtime
-	frame     *frame
+	frame     *Frame
 	flow      flow
-	now       moment
+	now       Moment
 	steps     int
 	spent     bool
-	mocked    []value
+	mocked    []Value
 	history
 }
 
 // New returns an evaluator of what inv runs, and the runtime that is made for it.
-func New[R Runtime](walk effect.Walk, inv effect.Invocation, semantics Semantics, makeRuntime func(*evaluator) R) R {
-	e := &evaluator{
-		walk: walk, inv: inv, view: inv.View, environ: &object{open: true}, semantics: semantics,
-		unit: &unit{Program: &syntax.Program{}, isMain: true}, scope: &object{role: module}, frame: &frame{},
+func New[R Runtime](walk effect.Walk, inv effect.Invocation, semantics Semantics, makeRuntime func(*Evaluator) R) R {
+	e := &Evaluator{
+		Walk: walk, Inv: inv, View: inv.View, Environ: &Object{Open: true}, semantics: semantics,
+		Unit: &Unit{Program: &syntax.Program{}, IsMain: true}, Scope: &Object{Role: Module}, frame: &Frame{},
 	}
 	e.decided = true
 	runtime := makeRuntime(e)
@@ -114,73 +114,73 @@ func New[R Runtime](walk effect.Walk, inv effect.Invocation, semantics Semantics
 	return runtime
 }
 
-// runUnit evaluates u in scope, and returns the value of its last statement.
-func (e *evaluator) runUnit(u *unit, scope *object) (last value) {
+// RunUnit evaluates u in scope, and returns the value of its last statement.
+func (e *Evaluator) RunUnit(u *Unit, scope *Object) (last Value) {
 	if e.frame.depth >= maxCallDepth {
-		e.reportUnread(fmt.Sprintf("nests modules and calls deeper than the limit of %d", maxCallDepth))
+		e.ReportUnread(fmt.Sprintf("nests modules and calls deeper than the limit of %d", maxCallDepth))
 		return unknown
 	}
-	outerUnit, outerScope := e.unit, e.scope
-	e.unit, e.scope = u, scope
+	outerUnit, outerScope := e.Unit, e.Scope
+	e.Unit, e.Scope = u, scope
 	e.frame.depth++
-	e.checkRead(u)
-	e.untilReturn(func() { last = e.evaluate(u.Body) })
+	e.CheckRead(u)
+	e.untilReturn(func() { last = e.Evaluate(u.Body) })
 	if u.SkippedLine > 0 || e.spent {
-		e.unsettle(scope)
+		e.Unsettle(scope)
 	}
 	e.frame.depth--
-	e.unit, e.scope = outerUnit, outerScope
+	e.Unit, e.Scope = outerUnit, outerScope
 	return last
 }
 
-// checkRead accounts for the statements that the parser left out.
-func (e *evaluator) checkRead(u *unit) {
+// CheckRead accounts for the statements that the parser left out.
+func (e *Evaluator) CheckRead(u *Unit) {
 	if u.TooDeep {
-		e.reportUnread(fmt.Sprintf("runs code that nests deeper than the limit of %d levels", syntax.MaxNesting))
+		e.ReportUnread(fmt.Sprintf("runs code that nests deeper than the limit of %d levels", syntax.MaxNesting))
 	} else if u.SkippedLine > 0 {
 		e.runtime.OnSkipped(u)
 	}
 }
 
-// reportUnread asks about code that was not read. does ends the sentence "this command …".
-func (e *evaluator) reportUnread(does string) { e.report(nil, effect.Unreadable(does)) }
+// ReportUnread asks about code that was not read. does ends the sentence "this command …".
+func (e *Evaluator) ReportUnread(does string) { e.Report(nil, effect.Unreadable(does)) }
 
-// invocation returns that of something which the code at n starts or sends.
-func (e *evaluator) invocation(n *syntax.Node, args ...string) effect.Invocation {
-	inv := effect.Invocation{Args: args, View: e.view, Output: e.inv.Output, Origin: e.inv.Origin}
+// Invocation returns that of something which the code at n starts or sends.
+func (e *Evaluator) Invocation(n *syntax.Node, args ...string) effect.Invocation {
+	inv := effect.Invocation{Args: args, View: e.View, Output: e.Inv.Output, Origin: e.Inv.Origin}
 	if n != nil {
 		const longest = 1000
-		text := e.unit.Source[n.Start:min(n.End, n.Start+longest)]
+		text := e.Unit.Source[n.Start:min(n.End, n.Start+longest)]
 		inv.Origin = &effect.Origin{
-			Text: strings.Join(strings.Fields(text), " "), File: e.unit.file, Line: int(n.Line),
-			Times: e.now.times, Again: e.now.again, Parent: e.inv.Origin,
+			Text: strings.Join(strings.Fields(text), " "), File: e.Unit.File, Line: int(n.Line),
+			Times: e.now.times, Again: e.now.again, Parent: e.Inv.Origin,
 		}
 	}
 	return inv
 }
 
-// report adds an effect of the code at n.
-func (e *evaluator) report(n *syntax.Node, found effect.Effect) {
-	e.walk.Report(e.invocation(n, e.inv.Args...), found)
+// Report adds an effect of the code at n.
+func (e *Evaluator) Report(n *syntax.Node, found effect.Effect) {
+	e.Walk.Report(e.Invocation(n, e.Inv.Args...), found)
 }
 
-// run judges a program that stands for what the code at n does. If it fails, the code raises an error.
-func (e *evaluator) run(n *syntax.Node, args ...string) {
-	e.adopt(e.walk.Run(e.invocation(n, args...)))
+// Run judges a program that stands for what the code at n does. If it fails, the code raises an error.
+func (e *Evaluator) Run(n *syntax.Node, args ...string) {
+	e.Adopt(e.Walk.Run(e.Invocation(n, args...)))
 }
 
-// adopt goes on from a program whose failure raises an error.
-func (e *evaluator) adopt(result effect.Result) {
-	before := e.view
-	e.view = before.After(result.Anyhow())
-	e.mayFail()
-	e.view = before.After(result.View)
+// Adopt goes on from a program whose failure raises an error.
+func (e *Evaluator) Adopt(result effect.Result) {
+	before := e.View
+	e.View = before.After(result.Anyhow())
+	e.MayFail()
+	e.View = before.After(result.View)
 }
 
-// startedAt evaluates another script as one that the code at n starts.
-func (e *evaluator) startedAt(n *syntax.Node, run func()) {
-	origin, times := e.inv.Origin, e.now.times
-	e.inv.Origin, e.now.times = e.invocation(n).Origin, 0 // the origin now counts the turns
+// StartedAt evaluates another script as one that the code at n starts.
+func (e *Evaluator) StartedAt(n *syntax.Node, run func()) {
+	origin, times := e.Inv.Origin, e.now.times
+	e.Inv.Origin, e.now.times = e.Invocation(n).Origin, 0 // the origin now counts the turns
 	run()
-	e.inv.Origin, e.now.times = origin, times
+	e.Inv.Origin, e.now.times = origin, times
 }

@@ -6,41 +6,41 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// longestSplit keeps loops over the lines of a data file from being evaluated line by line.
-const longestSplit = 8 << 10
+// MaxSplit keeps loops over the lines of a data file from being evaluated line by line.
+const MaxSplit = 8 << 10
 
-func split(receiver, separator value, whole bool) value {
+func Split(receiver, separator Value, whole bool) Value {
 	text, isPlain := receiver.(string)
-	switch by := textOf(separator); {
-	case !isPlain || len(text) > longestSplit || !view.Known(by):
-		return derived(unknown, receiver)
+	switch by := Text(separator); {
+	case !isPlain || len(text) > MaxSplit || !view.Known(by):
+		return Derived(unknown, receiver)
 	case separator == nil && strings.Contains(text, "\n"):
-		return lines(text)
+		return Lines(text)
 	case separator == nil:
-		return listOf(strings.Fields(text))
+		return ListOf(strings.Fields(text))
 	case !whole:
-		return listOf(strings.SplitN(text, by, 2))
+		return ListOf(strings.SplitN(text, by, 2))
 	default:
-		return listOf(strings.SplitN(text, by, maxItems))
+		return ListOf(strings.SplitN(text, by, MaxItems))
 	}
 }
 
-func lines(text value) *list {
-	l := &list{}
-	if plain, ok := text.(string); ok && len(plain) <= longestSplit && view.Known(plain) {
+func Lines(text Value) *List {
+	l := &List{}
+	if plain, ok := text.(string); ok && len(plain) <= MaxSplit && view.Known(plain) {
 		for line := range strings.Lines(plain) {
-			l.items = append(l.items, strings.TrimSuffix(line, "\n"))
+			l.Items = append(l.Items, strings.TrimSuffix(line, "\n"))
 		}
 	} else {
 		l.blur()
-		l.items[0] = derived(unknown, text)
+		l.Items[0] = Derived(unknown, text)
 	}
 	return l
 }
 
-func joinItems(items *list, separator string) string {
-	if len(items.items)*len(separator) > maxText {
+func JoinItems(items *List, separator string) string {
+	if len(items.Items)*len(separator) > MaxText {
 		return unknown
 	}
-	return strings.Join(textsOf(items), separator)
+	return strings.Join(Texts(items), separator)
 }

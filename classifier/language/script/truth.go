@@ -7,98 +7,98 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A truth is what is known of a condition.
-type truth uint8
+// A Truth is what is known of a condition.
+type Truth uint8
 
 const (
-	maybe truth = iota
-	yes
-	no
+	Maybe Truth = iota
+	Yes
+	No
 )
 
-func truthFrom(holds bool) truth {
+func TruthFrom(holds bool) Truth {
 	if holds {
-		return yes
+		return Yes
 	}
-	return no
+	return No
 }
 
-func (t truth) value() value { return [...]value{maybe: unknown, yes: true, no: false}[t] }
+func (t Truth) Value() Value { return [...]Value{Maybe: unknown, Yes: true, No: false}[t] }
 
-func (t truth) not() truth { return [...]truth{maybe: maybe, yes: no, no: yes}[t] }
+func (t Truth) Not() Truth { return [...]Truth{Maybe: Maybe, Yes: No, No: Yes}[t] }
 
-// truthOf leaves empty collections undecided, since the languages differ on them.
-func truthOf(v value) truth {
+// TruthOf leaves empty collections undecided, since the languages differ on them.
+func TruthOf(v Value) Truth {
 	switch v := v.(type) {
-	case nil, null:
-		return no
+	case nil, Null:
+		return No
 	case bool:
-		return truthFrom(v)
+		return TruthFrom(v)
 	case int:
-		return truthFrom(v != 0)
+		return TruthFrom(v != 0)
 	case string:
 		if v != unknown {
-			return truthFrom(v != "")
+			return TruthFrom(v != "")
 		}
-	case *list:
-		if len(v.items) > 0 && v.isExact() {
-			return yes
+	case *List:
+		if len(v.Items) > 0 && v.IsExact() {
+			return Yes
 		}
-	case *object:
-		if v.role == regexpMatch {
-			return yes
+	case *Object:
+		if v.Role == RegexpMatch {
+			return Yes
 		}
-	case *function, filePath:
-		return yes
+	case *Function, Path:
+		return Yes
 	case *choice:
-		first := truthOf(v.options[0])
-		if !slices.ContainsFunc(v.options, func(option value) bool { return truthOf(option) != first }) {
+		first := TruthOf(v.options[0])
+		if !slices.ContainsFunc(v.options, func(option Value) bool { return TruthOf(option) != first }) {
 			return first
 		}
 	}
-	return maybe
+	return Maybe
 }
 
-func equal(a, b value) truth {
-	isPlain := func(v value) bool {
+func equal(a, b Value) Truth {
+	isPlain := func(v Value) bool {
 		text, isText := v.(string)
-		return isText && view.Known(text) || isA[int](v) || isA[bool](v) || v == null{}
+		return isText && view.Known(text) || Is[int](v) || Is[bool](v) || v == Null{}
 	}
-	isMade := func(v value) bool { return isA[*object](v) || isA[*list](v) || isA[*function](v) || isA[filePath](v) }
+	isMade := func(v Value) bool { return Is[*Object](v) || Is[*List](v) || Is[*Function](v) || Is[Path](v) }
 	switch {
-	case isPlain(a) && isPlain(b) && isA[string](a) == isA[string](b):
-		return truthFrom(a == b)
-	case a == null{} && (isPlain(b) || isMade(b)), b == null{} && (isPlain(a) || isMade(a)):
-		return no
-	case a == b && isA[*object](a):
-		return yes
+	case isPlain(a) && isPlain(b) && Is[string](a) == Is[string](b):
+		return TruthFrom(a == b)
+	case a == Null{} && (isPlain(b) || isMade(b)), b == Null{} && (isPlain(a) || isMade(a)):
+		return No
+	case a == b && Is[*Object](a):
+		return Yes
 	}
-	return maybe
+	return Maybe
 }
 
-func (e *evaluator) contains(collection, item value) truth {
+func (e *Evaluator) Contains(collection, item Value) Truth {
 	switch c := collection.(type) {
 	case string:
-		if part := textOf(item); view.Known(part) && (strings.Contains(c, part) || view.Known(c)) {
-			return truthFrom(strings.Contains(c, part))
+		if part := Text(item); view.Known(part) && (strings.Contains(c, part) || view.Known(c)) {
+			return TruthFrom(strings.Contains(c, part))
 		}
-	case *object:
-		if c.role == dictionary && view.Known(textOf(item)) {
-			return equal(e.objectMember(c, textOf(item)), null{}).not()
+	case *Object:
+		if c.Role == Dictionary && view.Known(Text(item)) {
+			return equal(e.ObjectMember(c, Text(item)), Null{}).Not()
 		}
-	case *list:
-		if !c.isExact() {
-			return maybe
+	case *List:
+		if !c.IsExact() {
+			return Maybe
 		}
-		found := no
-		for _, candidate := range c.items {
-			if matches := equal(candidate, item); matches == yes {
-				return yes
-			} else if matches == maybe {
-				found = maybe
+		found := No
+		for _, candidate := range c.Items {
+			if matches := equal(candidate, item); matches == Yes {
+				return Yes
+			} else if matches == Maybe {
+				found = Maybe
 			}
 		}
 		return found
 	}
-	return maybe
+	return Maybe
 }

@@ -7,31 +7,31 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A value is what is known of an expression: a string, which may be partly or
+// A Value is what is known of an expression: a string, which may be partly or
 // wholly unknown, an int, a bool, or one of the types below.
-type value any
+type Value any
 
 const unknown = view.Unknown
 
 // Bounds on what is tracked. Past them a value is unknown.
 const (
-	maxText       = 1 << 20
-	maxItems      = 512
-	maxOptions    = 8
+	MaxText       = 1 << 20
+	MaxItems      = 512
+	MaxOptions    = 8
 	maxValueDepth = 4
 )
 
-// null is None, null or undefined.
-type null struct{}
+// Null is None, null or undefined.
+type Null struct{}
 
-// A filePath is a pathlib.Path.
-type filePath string
+// A Path is a pathlib.Path.
+type Path string
 
-// A secret is text that holds some part of a paid API's key.
-type secret struct{ text, name string }
+// A Secret is text that holds some part of a paid API's key.
+type Secret struct{ Text, Name string }
 
-// A moment is how doubtful and how repeated the code being evaluated is.
-type moment struct {
+// A Moment is how doubtful and how repeated the code being evaluated is.
+type Moment struct {
 	// branch is the clock when the nearest doubtful branch began.
 	branch int
 	times  int
@@ -41,39 +41,39 @@ type moment struct {
 	loops int
 }
 
-// isMoreDoubtful reports that m is in a branch that began after earlier.
-func (m moment) isMoreDoubtful(earlier moment) bool { return m.branch > earlier.branch }
+// IsMoreDoubtful reports that m is in a branch that began after earlier.
+func (m Moment) IsMoreDoubtful(earlier Moment) bool { return m.branch > earlier.branch }
 
-// A function is one whose source is read.
-type function struct {
-	node  *syntax.Node
-	scope *object
-	unit  *unit
+// A Function is one whose source is read.
+type Function struct {
+	Node  *syntax.Node
+	scope *Object
+	Unit  *Unit
 	// receiver is the instance or class through which a method was reached.
-	receiver value
-	// decorators are its own and its class's.
-	decorators                       []*syntax.Node
-	static, property, contextManager bool
-	// wasCalled reports that its body has been entered.
-	wasCalled bool
+	receiver Value
+	// Decorators are its own and its class's.
+	Decorators                       []*syntax.Node
+	Static, Property, ContextManager bool
+	// WasCalled reports that its body has been entered.
+	WasCalled bool
 }
 
-// A partial is a callable, the first of the arguments, with the others already given.
-type partial struct{ *arguments }
+// A Partial is a callable, the first of the arguments, with the others already given.
+type Partial struct{ *Arguments }
 
-func isGiven(v value) bool { return v != nil && v != null{} }
+func IsGiven(v Value) bool { return v != nil && v != Null{} }
 
-// textOf returns a value as a string would show it. An argument that was not given is "".
-func textOf(v value) string {
+// Text returns a value as a string would show it. An argument that was not given is "".
+func Text(v Value) string {
 	switch v := v.(type) {
-	case nil, null:
+	case nil, Null:
 		return ""
 	case string:
 		return v
-	case filePath:
+	case Path:
 		return string(v)
-	case secret:
-		return v.text
+	case Secret:
+		return v.Text
 	case int:
 		return strconv.Itoa(v)
 	case bool:
@@ -82,39 +82,39 @@ func textOf(v value) string {
 	return unknown
 }
 
-// textsOf returns the texts of a list's items, or the text of anything else.
-func textsOf(v value) []string {
-	l, isList := v.(*list)
+// Texts returns the texts of a list's items, or the text of anything else.
+func Texts(v Value) []string {
+	l, isList := v.(*List)
 	if !isList {
-		return []string{textOf(v)}
+		return []string{Text(v)}
 	}
-	texts := make([]string, len(l.items))
-	for i, item := range l.items {
-		texts[i] = textOf(item)
+	texts := make([]string, len(l.Items))
+	for i, item := range l.Items {
+		texts[i] = Text(item)
 	}
 	return texts
 }
 
-// search returns the first value within v, or v itself, for which matches holds.
-func search(v value, matches func(value) bool) value {
-	budget := 2 * maxItems
+// Search returns the first value within v, or v itself, for which matches holds.
+func Search(v Value, matches func(Value) bool) Value {
+	budget := 2 * MaxItems
 	return searchWithin(v, 0, &budget, matches)
 }
 
-func searchWithin(v value, depth int, budget *int, matches func(value) bool) (found value) {
+func searchWithin(v Value, depth int, budget *int, matches func(Value) bool) (found Value) {
 	*budget--
 	if matches(v) {
 		return v
 	}
-	var inner []value
+	var inner []Value
 	switch v := v.(type) {
-	case *list:
-		inner = v.items
+	case *List:
+		inner = v.Items
 	case *choice:
 		inner = v.options
-	case *object:
-		for i := 0; v != nil && v.role == dictionary && i < len(v.slots) && found == nil && depth < maxValueDepth && *budget > 0; i++ {
-			found = searchWithin(v.slots[i].value, depth+1, budget, matches)
+	case *Object:
+		for i := 0; v != nil && v.Role == Dictionary && i < len(v.slots) && found == nil && depth < maxValueDepth && *budget > 0; i++ {
+			found = searchWithin(v.slots[i].Value, depth+1, budget, matches)
 		}
 	}
 	for i := 0; i < len(inner) && found == nil && depth < maxValueDepth && *budget > 0; i++ {
@@ -123,31 +123,31 @@ func searchWithin(v value, depth int, budget *int, matches func(value) bool) (fo
 	return found
 }
 
-func isA[T any](v value) bool {
+func Is[T any](v Value) bool {
 	_, ok := v.(T)
 	return ok
 }
 
-// keyIn returns the name of a key that some part of v holds, or "".
-func keyIn(v value) string {
-	found, _ := search(v, isA[secret]).(secret)
-	return found.name
+// KeyIn returns the name of a key that some part of v holds, or "".
+func KeyIn(v Value) string {
+	found, _ := Search(v, Is[Secret]).(Secret)
+	return found.Name
 }
 
-// derived returns text, as a secret if any of the values that it came from is one.
-func derived(text string, from ...value) value {
-	if len(text) > maxText {
+// Derived returns text, as a secret if any of the values that it came from is one.
+func Derived(text string, from ...Value) Value {
+	if len(text) > MaxText {
 		text = unknown
 	}
 	for _, v := range from {
-		if name := keyIn(v); name != "" {
-			return secret{text, name}
+		if name := KeyIn(v); name != "" {
+			return Secret{text, name}
 		}
 	}
 	return text
 }
 
-func orUnknown(v value) value {
+func OrUnknown(v Value) Value {
 	if v == nil {
 		return unknown
 	}

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -66,7 +66,7 @@ func isScriptName(name string) bool {
 }
 
 func mongoAddress(c *tool.Call, address envdetect.Setting) database.Connection {
-	return script.MongoAddress(c.View, address, c.Setting("-h", "--host"), c.Value("--port"))
+	return library.MongoAddress(c.View, address, c.Setting("-h", "--host"), c.Value("--port"))
 }
 
 func mongoShellConnection(c *tool.Call) database.Connection {
@@ -106,7 +106,7 @@ func judgeMongoShell(c *tool.Call) {
 	default:
 		c.Report(tool.CannotTell, "opens an interactive "+c.Name+" session")
 	}
-	after, isRead := script.RunMongoShell(c.Walk, c.Invocation, mongoShellConnection(c), scripts)
+	after, isRead := library.RunMongoShell(c.Walk, c.Invocation, mongoShellConnection(c), scripts)
 	if c.View = after; !isRead {
 		c.Report(tool.CannotTell, "runs a script that cannot be read")
 	}

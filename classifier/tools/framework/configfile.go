@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -13,13 +13,13 @@ import (
 
 // settings are those of a file in Python, JavaScript or JSON.
 type settings struct {
-	script.Setting
+	library.Setting
 	variables database.Variables
 }
 
 // loadSettings evaluates a file from v. variables stand in for those that it does not load itself.
 func loadSettings(c *tool.Call, v view.View, variables database.Variables, path string) settings {
-	return settings{script.ReadSettings(c.Walk, v, variables, path), variables}
+	return settings{library.ReadSettings(c.Walk, v, variables, path), variables}
 }
 
 // connectionsFor returns the databases of a JavaScript tool's file: those under the stage's name, or else the only ones.
@@ -36,7 +36,7 @@ func (s settings) connectionsFor(stage string) []database.Connection {
 }
 
 // connections returns each database that an entry may stand for: a string, or a table of settings.
-func (s settings) connections(entry script.Setting, driver string, depth int) (all []database.Connection) {
+func (s settings) connections(entry library.Setting, driver string, depth int) (all []database.Connection) {
 	const deepest = 3 // a table may hold itself
 	for _, entry := range entry.Candidates() {
 		if !entry.IsTable() || depth == deepest {
@@ -55,7 +55,7 @@ func (s settings) connections(entry script.Setting, driver string, depth int) (a
 	return all
 }
 
-func (s settings) servers(entry script.Setting, driver string) (all []database.Connection) {
+func (s settings) servers(entry library.Setting, driver string) (all []database.Connection) {
 	urlKeys := []string{"directUrl", "url", "connectionString", "uri"}
 	for _, url := range entry.Get(urlKeys...).Candidates() {
 		if text := s.text(url); text.Value != "" && (entry.Has(urlKeys...) || !entry.Has("host")) {
@@ -73,7 +73,7 @@ func (s settings) servers(entry script.Setting, driver string) (all []database.C
 }
 
 // text names the file of a variable that was loaded on the settings' behalf.
-func (s settings) text(setting script.Setting) envdetect.Setting {
+func (s settings) text(setting library.Setting) envdetect.Setting {
 	text := setting.Text()
 	text.Source = cmp.Or(s.variables.Get(text.Source).Source, text.Source)
 	return text

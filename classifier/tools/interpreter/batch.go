@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/powershell"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -117,7 +117,7 @@ func (b *batch) loop(text string) {
 	}
 	items := []string{view.Unknown}
 	if isPlain {
-		items = b.paths(script.WindowsFields(b.expand(strings.Trim(set, "()"))))
+		items = b.paths(powershell.WindowsFields(b.expand(strings.Trim(set, "()"))))
 	}
 	for _, item := range items {
 		b.parameters[word[len(word)-1]] = item

@@ -9,7 +9,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/paid"
 	"prodgate/classifier/language/listing"
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/powershell"
 	"prodgate/envdetect/view"
 )
 
@@ -47,7 +47,7 @@ func (b *batch) simple(written string) {
 	outer := b.Origin
 	b.Origin = &effect.Origin{Text: strings.TrimSpace(written), Parent: outer}
 	defer func() { b.Origin, b.Expanded = outer, nil }()
-	words, isShown := b.redirect(script.WindowsFields(b.expand(written)))
+	words, isShown := b.redirect(powershell.WindowsFields(b.expand(written)))
 	if len(words) == 0 {
 		return
 	}

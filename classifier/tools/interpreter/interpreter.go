@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -33,7 +33,7 @@ func runDeclared(c *tool.Call, operands []string) bool {
 }
 
 // evaluate judges the program that operands name, or else the one on standard input.
-func evaluate(c *tool.Call, language *script.Language, source script.Source, operands []string) {
+func evaluate(c *tool.Call, language *library.Language, source library.Source, operands []string) {
 	inv := c.Invocation
 	switch {
 	case source.Text != "":

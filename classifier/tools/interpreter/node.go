@@ -3,7 +3,7 @@ package interpreter
 import (
 	"slices"
 
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
 )
@@ -42,13 +42,13 @@ func judgeNode(c *tool.Call) {
 		loadEnvFiles(c)
 		c.Run(c.Child("jest"))
 	default:
-		source := script.Source{Text: c.Value("-e", "--eval", "-pe"), Preload: c.Values("-r", "--require", "--import"), Prints: c.Has("-p", "--print", "-pe")}
+		source := library.Source{Text: c.Value("-e", "--eval", "-pe"), Preload: c.Values("-r", "--require", "--import"), Prints: c.Has("-p", "--print", "-pe")}
 		operands := c.Operands
 		if source.Text == "" && source.Prints && len(operands) > 0 {
 			source.Text, operands = operands[0], operands[1:]
 		}
 		loadEnvFiles(c)
-		evaluate(c, script.JavaScript, source, operands)
+		evaluate(c, library.JavaScript, source, operands)
 	}
 }
 

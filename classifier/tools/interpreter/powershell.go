@@ -8,7 +8,8 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/listing"
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
+	"prodgate/classifier/language/script/powershell"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -74,7 +75,7 @@ func runCommand(c *tool.Call, args []string) {
 	if text == "" || text == "-" {
 		text = c.Input("-")
 	}
-	c.Adopt(script.RunPowerShell(c.Walk, c.Invocation, script.Source{Text: text}))
+	c.Adopt(powershell.Run(c.Walk, c.Invocation, library.Source{Text: text}))
 }
 
 func runFile(c *tool.Call, args []string) {
@@ -82,7 +83,7 @@ func runFile(c *tool.Call, args []string) {
 		runCommand(c, nil)
 		return
 	}
-	c.Adopt(script.RunPowerShell(c.Walk, c.Invocation, script.Source{File: listing.WindowsPath(c.View, args[0]), Args: args[1:]}))
+	c.Adopt(powershell.Run(c.Walk, c.Invocation, library.Source{File: listing.WindowsPath(c.View, args[0]), Args: args[1:]}))
 }
 
 func runEncoded(c *tool.Call, encoded string) {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/tool"
 )
 
@@ -65,14 +65,14 @@ func judgePython(c *tool.Call) {
 		}
 		switch option[at] {
 		case 'c':
-			evaluate(c, script.Python, script.Source{Text: given + "\n"}, args)
+			evaluate(c, library.Python, library.Source{Text: given + "\n"}, args)
 			return
 		case 'm':
 			runModule(c, given, args)
 			return
 		}
 	}
-	evaluate(c, script.Python, script.Source{}, args)
+	evaluate(c, library.Python, library.Source{}, args)
 }
 
 // runObserved judges the script or module that a debugger or a profiler is given.
@@ -94,7 +94,7 @@ func runModule(c *tool.Call, module string, args []string) {
 	stem := strings.ReplaceAll(module, ".", "/")
 	for _, file := range []string{stem + ".py", stem + "/__main__.py", "src/" + stem + ".py", "src/" + stem + "/__main__.py"} {
 		if c.View.IsFile(file) {
-			evaluate(c, script.Python, script.Source{}, append([]string{file}, args...))
+			evaluate(c, library.Python, library.Source{}, append([]string{file}, args...))
 			return
 		}
 	}
@@ -106,7 +106,7 @@ func runModule(c *tool.Call, module string, args []string) {
 		c.Run(child)
 	} else if onlyPrints(module, args) {
 		runsNothing(c)
-	} else if !script.IsInert(module) {
+	} else if !library.IsInert(module) {
 		c.Opaque()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier/guard/paid"
 	"prodgate/classifier/language/listing"
 	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -58,7 +59,7 @@ func databaseSettings(tokens []skimToken) (words []string) {
 	changes := false
 	for _, token := range tokens {
 		if token.kind == skimString {
-			changes = changes || script.MentionsSQLChange(token.text)
+			changes = changes || library.MentionsSQLChange(token.text)
 			words = append(words, strings.FieldsFunc(token.text, func(r rune) bool { return r == ';' || r == '=' || r == ' ' })...)
 		}
 	}

@@ -1,0 +1,99 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/language/script"
+)
+
+func awsLibraries() table {
+	return table{"boto3 aioboto3 botocore": boto, "@aws-sdk": awsVersion3, "aws-sdk": awsVersion2}
+}
+
+// bucketFunctions are those of libraries that treat S3 as a folder.
+func bucketFunctions() table {
+	return table{"s3fs.S3FileSystem().rm awswrangler.s3.delete_objects": func(c *Call) value {
+		words := []string{"s3", "rm", "s3://" + strings.TrimPrefix(script.Text(c.Arg(0, "path")), "s3://")}
+		if c.Option("recursive") == true || c.Callee.Method() != "rm" && script.Is[string](c.Arg(0, "path")) {
+			words = append(words, "--recursive")
+		}
+		return c.RunAWS(words, []*arguments{c.Callee.FirstCall()})
+	}}
+}
+
+// awsOperation judges one operation as the CLI's. settings are the arguments
+// that made the client and its session, strongest first.
+func (c *Call) awsOperation(service, operation string, parameters value, settings ...*arguments) value {
+	if service == "s3" {
+		service = "s3api"
+	}
+	words := []string{service, Kebab(operation)}
+	given, _ := parameters.(*object)
+	for name, v := range given.Entries {
+		switch flag := Kebab(name); v := v.(type) {
+		case null:
+		case bool:
+			if !v {
+				flag = "no-" + flag
+			}
+			words = append(words, "--"+flag)
+		case *list:
+			if script.Search(v, script.Is[*object]) == nil {
+				words = append(append(words, "--"+flag), script.Texts(v)...)
+			} else {
+				words = append(words, "--"+flag+"="+script.JSON(v))
+			}
+		default:
+			words = append(words, "--"+flag+"="+script.JSON(v))
+		}
+	}
+	return c.RunAWS(words, settings)
+}
+
+func (c *Call) RunAWS(words []string, settings []*arguments) value {
+	setting := func(names ...string) string {
+		for _, args := range settings {
+			if args == nil {
+				continue
+			}
+			credentials := args.Option("credentials")
+			if provider, ok := credentials.(*external); ok {
+				credentials = provider.FirstCall().Arg(0)
+			}
+			if found := cmp.Or(args.Option(names...), script.Field(credentials, names...)); found != nil {
+				return script.Text(found)
+			}
+		}
+		return ""
+	}
+	inv := c.Invocation(c.Node, "aws")
+	inv.Output = effect.Kept
+	flag := func(name, given string) {
+		if given != "" {
+			inv.Args = append(inv.Args, name+"="+given)
+		}
+	}
+	flag("--region", setting("region_name", "region"))
+	flag("--endpoint-url", setting("endpoint_url", "endpoint"))
+	if key := setting("aws_access_key_id", "accessKeyId"); key != "" {
+		inv.View = inv.View.Setenv("AWS_ACCESS_KEY_ID", key).
+			Setenv("AWS_SECRET_ACCESS_KEY", setting("aws_secret_access_key", "secretAccessKey")).
+			Setenv("AWS_SESSION_TOKEN", setting("aws_session_token", "sessionToken"))
+	} else {
+		flag("--profile", setting("profile_name", "profile"))
+	}
+	inv.Args = append(inv.Args, words...)
+	c.View = c.View.After(c.Walk.Run(inv).View) // which remembers a role that is assumed
+	c.callBack(unknown)
+	return unknown
+}
+
+// localToClient begin the names of a client's methods that call no operation, or only wait.
+var localToClient = []string{"generate_", "get_waiter", "wait", "can_paginate", "close", "destroy", "getSignedUrl", "load", "reload"}
+
+func isLocalToClient(method string) bool {
+	return slices.ContainsFunc(localToClient, func(prefix string) bool { return strings.HasPrefix(method, prefix) })
+}

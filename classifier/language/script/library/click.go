@@ -1,0 +1,221 @@
+package library
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/view"
+)
+
+// A commandParameter is an option of a Click or Typer command or, with no flags, an operand.
+type commandParameter struct {
+	key string
+	// flags are as they were declared: "-f", "--force/--no-force".
+	flags []string
+	// kind is the source of its type.
+	kind           string
+	isSwitch, many bool
+	fallback       value
+}
+
+// runCommands evaluates the functions that a command-line framework would choose,
+// unless the program called them itself.
+func (s *Session) runCommands() {
+	for _, f := range s.commands {
+		s.Revive()
+		if !f.WasCalled && (s.placeOf(f) > 0 || len(s.commands) == 1 && f.Unit.IsMain) {
+			for _, setup := range s.commandSetups {
+				s.CallFunction(setup, script.Positional())
+			}
+			s.CallFunction(f, script.Positional())
+		}
+	}
+}
+
+// placeOf returns where the command line names a command, or -1.
+func (s *Session) placeOf(f *function) int {
+	dashed := strings.ReplaceAll(f.Node.Text, "_", "-")
+	names := []string{f.Node.Text, dashed, strings.TrimSuffix(strings.TrimSuffix(dashed, "-command"), "-cmd")}
+	for _, decorator := range f.Decorators {
+		if calleeOf(decorator).Text != "command" || decorator.Kind != syntax.Call {
+			continue
+		}
+		for _, arg := range decorator.Kids[1:] {
+			if arg.Kind == syntax.Keyword && arg.Text == "name" {
+				arg = arg.Kids[0]
+			}
+			if arg != nil && arg.Kind == syntax.String {
+				names = append(names, arg.Text)
+			}
+		}
+	}
+	return slices.IndexFunc(s.parsed.words, func(word string) bool { return slices.Contains(names, word) })
+}
+
+func typerRun(c *Call) value {
+	if f, ok := c.Arg(0).(*function); ok {
+		c.takeWords = append(c.takeWords, f.Node)
+	}
+	return c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional())
+}
+
+// commandArguments returns what Click or Typer would pass to a command.
+func (s *Session) commandArguments(f *function) *arguments {
+	declared := s.clickParameters(f)
+	if declared == nil {
+		declared = s.typerParameters(f)
+	}
+	args, line := script.Positional(), &s.parsed
+	args.Named.Open = true
+	given := make([]value, len(declared))
+	for i, p := range declared {
+		given[i] = line.takeOption(p.flags, p.isSwitch)
+	}
+	if line.asksForHelp() {
+		s.Exit()
+	}
+	// An option that was declared out of sight may be any parameter's, or take any word.
+	operands, isClear := line.operandsAfter(s.placeOf(f))
+	for i, p := range declared {
+		switch {
+		case given[i] != nil && p.many, given[i] == nil && !isClear:
+			given[i] = unknown
+		case given[i] != nil, len(p.flags) > 0, len(operands) == 0:
+		case p.many:
+			given[i], operands = script.Listed(operands, func(word string) value { return p.convert(word) }), nil
+		default:
+			given[i], operands = operands[0], operands[1:]
+		}
+		args.Named.Put(p.key, p.convert(cmp.Or(given[i], p.fallback)))
+	}
+	return args
+}
+
+// convert gives a word the parameter's type.
+func (p commandParameter) convert(v value) value {
+	word, isWord := v.(string)
+	switch kind := strings.ToLower(p.kind); {
+	case !isWord || !view.Known(word):
+		return v
+	case strings.Contains(kind, "path") && (strings.Contains(kind, "path_type") || !strings.Contains(kind, "(")):
+		return script.Path(word)
+	case kind == "" && script.Is[int](p.fallback), strings.Contains(kind, "int") && !strings.Contains(kind, "choice"):
+		return toNumber(word)
+	case strings.Contains(kind, "float"), strings.Contains(kind, "bool"):
+		return unknown
+	}
+	return word
+}
+
+// configureParameter applies the settings that Click and Typer share.
+func (s *Session) configureParameter(p *commandParameter, settings *arguments) {
+	p.many = p.many || settings.Option("nargs", "multiple") != nil
+	if script.Is[*function](p.fallback) || script.Is[*external](p.fallback) || settings.Option("prompt", "callback", "default_factory", "flag_value") != nil {
+		p.fallback = unknown
+	}
+	if name := settings.Option("envvar"); name != nil {
+		if set := s.Getenv(script.Text(name)); script.IsGiven(set) && p.isSwitch {
+			p.fallback = unknown
+		} else if script.IsGiven(set) {
+			p.fallback = set
+		}
+	}
+}
+
+func (s *Session) clickParameters(f *function) (declared []commandParameter) {
+	for _, decorator := range f.Decorators {
+		if calleeOf(decorator).Text == "confirmation_option" {
+			s.parsed.take([]string{"--yes"}, false)
+		}
+		if decorator.Kind != syntax.Call || !lexicon.Set("option argument").Has(calleeOf(decorator).Text) {
+			continue
+		}
+		settings := s.EvaluateArguments(decorator)
+		p := commandParameter{isSwitch: settings.Option("is_flag", "count", "flag_value") != nil, fallback: cmp.Or[value](settings.Option("default"), null{})}
+		for _, name := range settings.Texts() {
+			if strings.HasPrefix(name, "-") {
+				p.flags, p.isSwitch = append(p.flags, name), p.isSwitch || strings.Contains(name, "/")
+			}
+			if name, _, _ = strings.Cut(name, "/"); p.key == "" || p.key[0] == '-' && (!strings.HasPrefix(name, "-") || !strings.HasPrefix(p.key, "--")) {
+				p.key = name
+			}
+		}
+		p.key = strings.ToLower(strings.ReplaceAll(strings.TrimLeft(p.key, "-"), "-", "_"))
+		for _, arg := range decorator.Kids[1:] {
+			if arg.Kind == syntax.Keyword && arg.Text == "type" {
+				p.kind = f.Unit.Source[arg.Start:arg.End]
+			}
+		}
+		s.configureParameter(&p, settings)
+		if p.many && !script.IsGiven(p.fallback) {
+			p.fallback = s.NewList()
+		}
+		if settings.Option("flag_value", "callback") == nil {
+			declared = append(declared, p)
+		}
+	}
+	return declared
+}
+
+// annotation matches what follows a parameter's name: its type, and the call within Annotated[…].
+var annotation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)^\s*:\s*(?:[\w.]*Annotated\[([^,]*),.*?((?:Option|Argument)\(.*\))\s*,?\s*\]|([^,=)]*))`)
+})
+
+func (s *Session) typerParameters(f *function) (declared []commandParameter) {
+	parameters := slices.DeleteFunc(slices.Clone(f.Node.Kids[0].Kids), func(n *syntax.Node) bool { return n == nil })
+	for i, n := range parameters {
+		name, end, fallback := n, f.Node.Kids[0].End, (*syntax.Node)(nil)
+		if i+1 < len(parameters) {
+			end = parameters[i+1].Start
+		}
+		if n.Kind == syntax.Assign {
+			name, fallback = n.Kids[0], n.Kids[1]
+		}
+		parts := annotation().FindStringSubmatch(f.Unit.Source[name.End:max(end, name.End)])
+		if parts == nil && fallback == nil || parts != nil && strings.Contains(parts[3], "Context") {
+			continue // the framework's own context
+		}
+		parts = append(parts, "", "", "", "")
+		p := commandParameter{key: name.Text, kind: parts[1] + parts[3], fallback: unknown}
+		isOption, settings := fallback != nil, script.Positional()
+		if fallback != nil && fallback.Kind == syntax.Call && lexicon.Set("Option Argument").Has(calleeOf(fallback).Text) {
+			isOption, settings = calleeOf(fallback).Text == "Option", s.EvaluateArguments(fallback)
+			p.fallback = cmp.Or[value](settings.Arg(0, "default"), null{})
+		} else if fallback != nil {
+			p.fallback = s.Evaluate(fallback)
+		}
+		if parts[2] != "" {
+			isOption, settings = strings.HasPrefix(parts[2], "Option"), s.argumentsIn(parts[2])
+		}
+		p.isSwitch, p.many = script.Is[bool](p.fallback) || strings.Contains(p.kind, "bool"), strings.Contains(strings.ToLower(p.kind), "list[")
+		p.flags = slices.DeleteFunc(settings.Texts(), func(text string) bool { return !strings.HasPrefix(text, "-") })
+		if dashed := strings.ReplaceAll(p.key, "_", "-"); isOption && len(p.flags) == 0 {
+			p.flags = []string{"--" + dashed + "/--no-" + dashed}
+		}
+		s.configureParameter(&p, settings)
+		declared = append(declared, p)
+	}
+	return declared
+}
+
+// argumentsIn evaluates the arguments of a call that the parser passed over, as it does annotations.
+func (s *Session) argumentsIn(text string) *arguments {
+	if body := s.language.parse(text + "\n").Body; body != nil && len(body.Kids) == 1 {
+		for n := body.Kids[0]; n != nil && len(n.Kids) > 0; n = n.Kids[0] {
+			if n.Kind == syntax.Call {
+				outer := s.Unit
+				defer func() { s.Unit = outer }()
+				s.Unit = &script.Unit{Program: &syntax.Program{Source: text + "\n"}, File: outer.File}
+				return s.EvaluateArguments(n)
+			}
+		}
+	}
+	return script.Positional()
+}

@@ -1,0 +1,169 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/view"
+)
+
+// A commandLine is what a program has told the libraries that read its arguments.
+type commandLine struct {
+	parsed parsedArguments
+	// declarations are argparse's.
+	declarations []declaration
+	// commands are Click's and Typer's, and commandSetups run before any of them.
+	commands, commandSetups []*function
+	// takeWords are the functions whose arguments come from the command line.
+	takeWords []*syntax.Node
+}
+
+// parsedArguments is a command line, and what a library has made of it so far.
+type parsedArguments struct {
+	words  []string
+	values *object
+	// operands counts those that were declared to Commander.
+	operands int
+	// taken marks the places in words of the options and their values.
+	taken map[int]bool
+}
+
+func newParsedArguments(words []string) *parsedArguments {
+	return &parsedArguments{words: words, values: &object{Role: script.Instance}, taken: map[int]bool{0: true}}
+}
+
+func (s *Session) setArguments(source Source) {
+	argv := append(s.language.argv(s.View, source.File), source.Args...)
+	s.argv, s.parsed = script.ListOf(argv), *newParsedArguments(argv)
+}
+
+// take finds an option on the command line.
+func (p *parsedArguments) take(names []string, hasValue bool) (given string, found bool) {
+	for i, word := range p.words {
+		if name, attached, isAttached := strings.Cut(word, "="); slices.Contains(names, name) {
+			given, found, p.taken[i] = attached, true, true
+			if hasValue && !isAttached && i+1 < len(p.words) {
+				given, p.taken[i+1] = p.words[i+1], true
+			}
+		} else if hasValue && len(word) > 2 && !p.taken[i] && slices.Contains(names, word[:2]) { // -pprod
+			given, found, p.taken[i] = word[2:], true, true
+		} else if len(word) > 2 && strings.Trim(word[1:], word[1:2]) == "" && slices.Contains(names, word[:2]) { // -vv
+			found, p.taken[i] = true, true
+		}
+	}
+	return given, found
+}
+
+// takeOption returns an option's value, or nil. A flag after a slash turns a switch off.
+func (p *parsedArguments) takeOption(flags []string, isSwitch bool) (result value) {
+	for _, flag := range flags {
+		on, off, _ := strings.Cut(strings.ReplaceAll(flag, " ", ""), "/")
+		if given, found := p.take([]string{on}, !isSwitch); found && !isSwitch {
+			result = given
+		} else if found && on != "" {
+			result = true
+		}
+		if _, found := p.take([]string{off}, false); found && off != "" {
+			result = false
+		}
+	}
+	if result == nil && isSwitch && !view.Known(strings.Join(p.words, "")) {
+		return unknown
+	}
+	return result
+}
+
+// asksForHelp is false for a -h before other words, which may be a host's for another program.
+func (p *parsedArguments) asksForHelp() bool {
+	last := len(p.words) - 1
+	return last > 0 && !p.taken[last] && (p.words[last] == "--help" || p.words[last] == "-h")
+}
+
+// operandsAfter returns the words past a place that no option took. They are clear if none is an option.
+func (p *parsedArguments) operandsAfter(place int) (words []string, isClear bool) {
+	isClear = true
+	for i, word := range p.words {
+		switch {
+		case p.taken[i]:
+		case strings.HasPrefix(word, "-"):
+			isClear = false
+		case i > place:
+			words = append(words, word)
+		}
+	}
+	return words, isClear
+}
+
+// parseArgs evaluates Node's, as far as its options go.
+func parseArgs(c *Call) value {
+	declared, _ := c.Option("options").(*object)
+	values, result := &object{Role: script.Instance}, &object{Role: script.Instance}
+	for name, option := range declared.Entries {
+		isSwitch := script.Field(option, "type") == "boolean"
+		given, found := c.parsed.take([]string{"--" + name, "-" + script.Text(script.Field(option, "short"))}, !isSwitch)
+		switch {
+		case !view.Known(strings.Join(c.parsed.words, "")) || script.Field(option, "multiple") != nil:
+		case !found:
+			values.Put(name, cmp.Or[value](script.Field(option, "default"), null{}))
+		case isSwitch:
+			values.Put(name, true)
+		default:
+			values.Put(name, given)
+		}
+	}
+	result.Put("values", values)
+	return result
+}
+
+// commander evaluates the options and the action of only those commands that the line may name.
+func commander(c *Call) value {
+	usage, parsed := "", &c.parsed
+	if command := c.Callee.MadeBy("command"); command != nil {
+		var name string
+		name, usage, _ = strings.Cut(script.Text(command.Arg(0)), " ")
+		isIdle := !slices.Contains(parsed.words, name) && view.Known(name+strings.Join(parsed.words, ""))
+		if isIdle && command.Option("isDefault") == nil && c.Callee.MadeBy("alias", "aliases") == nil {
+			return c.Callee.Called(c.Arguments)
+		}
+	}
+	switch c.Callee.Method() {
+	case "option", "requiredOption":
+		c.declareCommanderOption()
+	case "opts", "optsWithGlobals":
+		return parsed.values
+	case "argument", "addArgument":
+		parsed.operands++
+	case "arguments":
+		parsed.operands += len(strings.Fields(script.Text(c.Arg(0))))
+	case "action": // which gets the operands, the options and the command
+		operands := slices.Repeat([]value{unknown}, len(strings.Fields(usage))+parsed.operands)
+		c.Perhaps(func() {
+			c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional(append(operands, parsed.values, unknown)...))
+		})
+	default:
+		c.callBack(unknown)
+	}
+	return c.Callee.Called(c.Arguments)
+}
+
+// declareCommanderOption evaluates option("-c, --context <name>", help, fallback).
+func (c *Call) declareCommanderOption() {
+	usage := script.Text(c.Arg(0))
+	flags := slices.DeleteFunc(strings.FieldsFunc(usage, func(r rune) bool { return r == ',' || r == ' ' || r == '|' }), func(word string) bool { return word[0] != '-' })
+	if len(flags) == 0 {
+		return
+	}
+	name, isNegation := strings.CutPrefix(strings.TrimLeft(flags[len(flags)-1], "-"), "no-")
+	given, fallback := c.parsed.takeOption(flags, !strings.ContainsAny(usage, "<[")), cmp.Or[value](c.Arg(2), null{})
+	switch {
+	case script.Is[*function](fallback) || script.Is[*external](fallback) || strings.Contains(usage, "...") || strings.Contains(usage, "["):
+		given = unknown
+	case isNegation && given != unknown:
+		given = given == nil
+	}
+	option := c.parsed.values.Own(camel(strings.ReplaceAll(name, "-", "_")))
+	option.Value = script.OneOf(option.Value, cmp.Or(given, fallback))
+}

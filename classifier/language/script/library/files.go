@@ -1,0 +1,181 @@
+package library
+
+import (
+	"strings"
+
+	"prodgate/classifier/language/listing"
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/view"
+)
+
+const standardInput = "/dev/stdin"
+
+// An openFile is a file object of Python's, or standard input.
+type openFile struct {
+	path string
+	// written is what the file holds after the writes so far.
+	written string
+	born    script.Moment
+	// before is the view in which opening it emptied it, if it did.
+	before *view.View
+}
+
+func fileFunctions() table {
+	does := func(act func(c *Call, first, second string)) handler {
+		return func(c *Call) value {
+			act(c, script.Text(c.Arg(0, "path", "src")), script.Text(c.Arg(1, "dst")))
+			c.callBack(unknown)
+			return unknown
+		}
+	}
+	return table{
+		"open codecs.open": func(c *Call) value { return c.open(script.Text(c.Arg(0, "file")), script.Text(c.Arg(1, "mode"))) },
+		"fs.readFileSync fs.readFile Deno.readTextFile Deno.readTextFileSync": readWhole,
+
+		"os.remove os.unlink fs.unlinkSync fs.unlink": does(func(c *Call, name, _ string) { c.Remove(name) }),
+		"shutil.rmtree fs.removeSync fs.remove":       does(func(c *Call, name, _ string) { c.Remove(name, "-r") }),
+		"fs.emptyDirSync fs.emptyDir": does(func(c *Call, name, _ string) {
+			c.Remove(name, "-r")
+			c.View = c.View.WithDir(name)
+		}),
+		"fs.rmSync fs.rm fs.rmdirSync fs.rmdir Deno.remove Deno.removeSync": does(func(c *Call, name, _ string) {
+			if script.TruthOf(c.Option("recursive")) == script.No {
+				c.Remove(name)
+			} else {
+				c.Remove(name, "-r")
+			}
+		}),
+		"rimraf rimraf.sync rimraf.rimraf rimraf.rimrafSync del del.deleteAsync del.deleteSync": func(c *Call) value {
+			for _, name := range script.Texts(c.Arg(0)) {
+				matches := []string{name}
+				if strings.Contains(name, "*") {
+					matches = listing.Glob(c.View, name, false)
+				}
+				for _, match := range matches {
+					c.Remove(match, "-r")
+				}
+			}
+			return unknown
+		},
+		// Their unlink() deletes no file.
+		"multiprocessing.shared_memory.SharedMemory xml.dom.minidom.parse xml.dom.minidom.parseString": (*Call).handle,
+		"os.truncate fs.truncateSync fs.truncate": does(func(c *Call, name, size string) {
+			c.Run(c.Node, "truncate", "-s", "0"+size, "--", name)
+		}),
+		"os.rename os.replace shutil.move fs.renameSync fs.rename fs.moveSync fs.move Deno.rename": does(func(c *Call, from, to string) {
+			c.Transfer("mv", from, to)
+		}),
+		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile": does(func(c *Call, from, to string) { c.Transfer("cp", from, to) }),
+		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                  does(func(c *Call, from, to string) { c.Transfer("cp", from, to, "-rT") }),
+
+		"fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write Deno.writeTextFile": does(func(c *Call, name, text string) {
+			c.WriteFile(name, text, strings.HasPrefix(script.Text(c.Option("flag")), "a"))
+		}),
+		"fs.createWriteStream fs.writeJsonSync fs.writeJson": does(func(c *Call, name, _ string) { c.WriteFile(name, unknown, false) }),
+		"fs.appendFileSync fs.appendFile":                    does(func(c *Call, name, text string) { c.WriteFile(name, text, true) }),
+		"os.mkdir os.makedirs fs.mkdirSync fs.mkdir":         does(func(c *Call, name, _ string) { c.View = c.View.WithDir(name) }),
+	}
+}
+
+// maxRead bounds the files whose text is worth following through a program.
+const maxRead = 256 << 10
+
+var smallText = view.Format[string]{Parse: func(_, text string) (string, error) { return text, nil }, MaxSize: maxRead}
+
+func (s *Session) ReadFile(name string) value {
+	if name == standardInput && s.Inv.HasStdin {
+		return s.Inv.Stdin
+	}
+	if text, err := smallText.Load(s.View, name); err == nil {
+		s.filesRead = append(s.filesRead, fileRead{s.View.Abs(name), text})
+		return text
+	}
+	return unknown
+}
+
+// content returns the text of an open file, or any other value as it is.
+func (s *Session) content(v value) value {
+	if file, ok := v.(*openFile); ok {
+		return s.ReadFile(file.path)
+	}
+	return v
+}
+
+func readWhole(c *Call) value {
+	c.MayFail()
+	c.callBack(unknown)
+	if c.Arg(0) == 0 {
+		return c.ReadFile(standardInput)
+	}
+	return c.ReadFile(script.Text(c.Arg(0)))
+}
+
+func (c *Call) open(name, mode string) value {
+	c.MayFail()
+	file := &openFile{path: name, born: c.Moment()}
+	if before := c.View; strings.Contains(mode, "w") {
+		file.before = &before
+	}
+	if strings.ContainsAny(mode, "a+") && !strings.Contains(mode, "w") {
+		file.written = script.Text(c.ReadFile(name))
+	}
+	if strings.ContainsAny(mode, "wax+") {
+		c.WriteFile(name, unknown, strings.Contains(mode, "a"))
+	}
+	return file
+}
+
+func (c *Call) fileMethod(file *openFile) value {
+	switch c.Callee.Name {
+	case "read":
+		return c.ReadFile(file.path)
+	case "readlines":
+		return script.Lines(c.ReadFile(file.path))
+	case "close", "truncate":
+		if file.before != nil && c.Node.Kids[0].Kids[0].Kind == syntax.Call { // open(…, "w").close()
+			c.View = *file.before
+			c.WriteFile(file.path, "", false)
+		}
+		return unknown
+	case "write":
+		file.written += script.Text(c.Arg(0))
+		if c.Moment() != file.born || len(file.written) > script.MaxText {
+			file.written = unknown
+		}
+		if view.Known(file.path) {
+			c.View = c.View.WithFile(file.path, file.written)
+		}
+		return unknown
+	}
+	return nil
+}
+
+// WriteFile leaves alone a path that is not known: programs write where they compute, all day.
+func (c *Call) WriteFile(name, text string, appends bool) {
+	if name != "" && view.Known(name) {
+		c.View = c.Walk.WriteFile(c.Invocation(c.Node, c.Inv.Args...), name, text, appends)
+	}
+}
+
+// Remove leaves alone what an imported module or a test deletes by a path that
+// is not known: that is its own housekeeping.
+func (c *Call) Remove(name string, flags ...string) {
+	if name != "" && (view.Known(name) || c.Unit.IsMain && !c.Testing) {
+		c.Run(c.Node, append(append([]string{"rm"}, flags...), "--", name)...)
+	}
+}
+
+func (c *Call) Transfer(program, from, to string, flags ...string) {
+	if from != "" && to != "" && view.Known(to) {
+		c.Run(c.Node, append(append([]string{program}, flags...), "--", from, to)...)
+	}
+}
+
+// OnItems implements script.Runtime.
+func (s *Session) OnItems(v value) *list {
+	if file, isFile := v.(*openFile); isFile {
+		return script.Lines(s.ReadFile(file.path))
+	}
+	return nil
+}

@@ -1,0 +1,29 @@
+package library
+
+import (
+	"cmp"
+	"strings"
+
+	"prodgate/classifier/language/script"
+)
+
+// gitPython evaluates repo.git.verb(…), whose keyword arguments are options.
+func gitPython(c *Call) value {
+	if c.Callee.Parent == nil || !strings.HasSuffix(c.Callee.Parent.Name, "().git") {
+		return c.unreadLibrary()
+	}
+	words := []string{"git", "-C", cmp.Or(script.Text(c.Callee.FirstCall().Arg(0, "path")), "."), Kebab(c.Callee.Method())}
+	for name, given := range c.Named.Entries {
+		flag := "--" + Kebab(name)
+		if len(name) == 1 {
+			flag = "-" + name
+		}
+		if !script.Is[bool](given) {
+			words = append(words, flag+"="+script.Text(given))
+		} else if given == true {
+			words = append(words, flag)
+		}
+	}
+	c.Run(c.Node, append(words, c.Texts()...)...)
+	return unknown
+}

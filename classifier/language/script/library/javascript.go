@@ -1,0 +1,92 @@
+package library
+
+import (
+	"path/filepath"
+	"strings"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/view"
+)
+
+// JavaScript includes TypeScript.
+var JavaScript = &Language{
+	parse:   syntax.ParseJavaScript,
+	files:   script.Files(syntax.ParseJavaScript),
+	modules: nodeModules{},
+	argv: func(v view.View, file string) []string {
+		if file == "" {
+			return []string{"node"}
+		}
+		return []string{"node", v.Abs(file)}
+	},
+	methods:    map[string]string{"replace": "replaceFirst", "split": "splitAll"},
+	sqlMethods: "query",
+}
+
+type nodeModules struct{}
+
+func (nodeModules) stems(s *Session, name string) []string {
+	if len(name) > 2 && (name[:2] == "@/" || name[:2] == "~/") {
+		return []string{s.View.Abs("src" + name[1:]), s.View.Abs(name[2:])}
+	}
+	if strings.IndexAny(name, "./") != 0 {
+		return nil
+	}
+	return []string{s.View.Chdir(filepath.Dir(s.FileOf(s.Unit))).Abs(name)}
+}
+
+func (nodeModules) find(v view.View, stem string) string {
+	if plain, isCompiled := strings.CutSuffix(stem, ".js"); isCompiled && !v.IsFile(stem) {
+		stem = plain
+	}
+	return firstFile(v, stem, "", ".ts", ".js", ".mjs", ".cjs", ".tsx", ".jsx", ".json", "/index.ts", "/index.js")
+}
+
+func (nodeModules) folder(*Session, string) *object { return nil }
+
+func (nodeModules) newScope(s *Session, u *script.Unit) *object {
+	scope, own, exports := s.NewScope(nil, script.Module), s.NewScope(nil, script.Instance), &object{}
+	own.Put("exports", exports)
+	scope.Put("module", own)
+	scope.Put("exports", exports)
+	scope.Put("__filename", s.FileOf(u))
+	scope.Put("__dirname", filepath.Dir(s.FileOf(u)))
+	return scope
+}
+
+// exports returns what CommonJS code has assigned to module.exports, or else the module.
+func (nodeModules) exports(scope *object) value {
+	if exports := script.Field(script.Field(scope, "module"), "exports"); exports != nil && exports != script.Field(scope, "exports") {
+		if o, isObject := exports.(*object); isObject && o.Role == script.Dictionary {
+			o.Put("default", o)
+			return o
+		}
+		scope.Put("default", exports)
+	}
+	return scope
+}
+
+func (nodeModules) member(s *Session, scope *object, name string) value {
+	if exported := script.Field(script.Field(scope, "exports"), name); exported != nil {
+		return exported
+	}
+	if found := scope.Find(name); found != nil && found.Value != nil {
+		return found.Value
+	}
+	if name == "default" {
+		return scope
+	}
+	if exported := script.Field(scope, "default"); exported != nil && !script.HasRole(exported, script.Module) {
+		return s.Member(exported, name)
+	}
+	return nil
+}
+
+func (nodeModules) missing(s *Session, name string) value {
+	s.HasUnread = s.HasUnread || strings.IndexAny(name, "./~#") == 0 || strings.HasPrefix(name, "@/")
+	return nil
+}
+
+// mayBeOwn is false, since the project's modules are told by their paths.
+func (nodeModules) mayBeOwn(string) bool { return false }

@@ -1,0 +1,225 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/view"
+)
+
+// OnMethod implements script.Runtime.
+func (s *Session) OnMethod(at script.Site, receiver value) value {
+	c, name := s.At(at), at.Callee.Name
+	if o, ok := receiver.(*object); ok && o.Role == script.Module && name == "update" && script.Field(o, name) == nil { // of globals()
+		return c.mergeArguments(o, c.Positional...)
+	} else if ok && (o.Role != script.Dictionary || script.Is[*function](script.Field(o, name)) || script.Is[*external](script.Field(o, name))) {
+		return s.Call(c.Node, s.Member(o, name), c.Arguments)
+	}
+	switch name {
+	case "then":
+		return s.Call(c.Node, script.OneOf(c.Arg(0)), script.Positional(receiver))
+	case "catch", "finally":
+		c.callBack(unknown)
+		return receiver
+	}
+	var result value
+	switch r := receiver.(type) {
+	case *external:
+		return s.Call(c.Node, s.externalMember(r, name), c.Arguments)
+	case *function:
+		return c.functionMethod(r)
+	case *list:
+		result = c.listMethod(r)
+	case *object:
+		result = c.dictionaryMethod(r, name)
+	case *openFile:
+		result = c.fileMethod(r)
+	case pattern:
+		result = s.patternMethod(r, name, c.Arg(0))
+	case *process:
+		if input := c.Arg(0, "input"); name == "communicate" && input != nil {
+			s.feed(r, script.Text(input))
+		}
+	case *argumentParser:
+		result = c.parserMethod(r)
+	case script.Path:
+		result = c.pathMethod(string(r), name)
+	case string, script.Secret:
+		result = s.EachCombination(c.Positional, func(settled []value) value {
+			return c.given(&arguments{Positional: settled, Named: c.Named}).textMethod(r, cmp.Or(s.language.methods[name], name))
+		})
+	}
+	if result == nil {
+		c.unknownMethod()
+	}
+	return script.OrUnknown(result)
+}
+
+// unknownMethod goes by a method's name alone, where that says enough.
+func (c *Call) unknownMethod() {
+	switch name := c.Callee.Name; {
+	case name == "unlink" && len(c.Positional) == 0:
+		c.Remove(unknown)
+	case name == "to_sql":
+		c.writeFrame()
+	case (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "write_")) && strings.HasPrefix(script.Text(c.Arg(0)), "s3://"): // a data frame's
+		c.RunAWS([]string{"s3", "cp", "-", script.Text(c.Arg(0))}, nil)
+	case c.seemsToSendSQL():
+		c.execute(c.databases.last, script.Text(c.Arg(0)))
+	default:
+		c.callBack(unknown)
+	}
+}
+
+// functionMethod evaluates JavaScript's call. Any other method, such as bind, leaves f as it is.
+func (c *Call) functionMethod(f *function) value {
+	if c.Callee.Name == "call" {
+		return c.CallFunction(f, c.From(1))
+	}
+	return f
+}
+
+func (c *Call) listMethod(l *list) value {
+	switch name := c.Callee.Name; name {
+	case "append", "push", "add":
+		c.Add(l, c.Positional...)
+	case "extend", "update":
+		c.Extend(l, c.Arg(0))
+	case "concat":
+		for _, more := range c.Positional {
+			l = c.JoinLists(l, script.EachOption(more, func(v value) value { return script.AsList(v) }))
+		}
+		return l
+	case "join":
+		return c.EachCombination([]value{l}, func(settled []value) value {
+			return script.Derived(script.JoinItems(settled[0].(*list), script.Text(c.Arg(0))), l)
+		})
+	case "includes", "has":
+		return c.Contains(l, c.Arg(0)).Value()
+	case "indexOf", "index":
+		if at := slices.Index(l.Items, c.Arg(0)); l.IsExact() && c.Contains(l, c.Arg(0)) != script.Maybe {
+			return at
+		}
+	case "slice":
+		return script.Slice(l, c.Arg(0), c.Arg(1))
+	case "at":
+		return c.Index(l, c.Arg(0))
+	case "copy", "sort", "reverse", "values", "flat", "toSorted", "fill", "keys":
+		return l
+	case "entries":
+		return enumerate(l)
+	case "map", "forEach", "flatMap", "filter", "find", "some", "every":
+		return c.applyToItems(l, c.Arg(0), name)
+	case "pop", "shift", "insert", "unshift", "remove", "splice", "clear":
+		taken := script.OneOf(l.Possible()...)
+		l.Items, l.Repeats = append(l.Possible(), c.Positional...), max(l.Repeats, 1)
+		return script.OrUnknown(taken)
+	default:
+		return nil
+	}
+	return unknown
+}
+
+// applyToItems calls f with each item, as map, filter and their kin do.
+func (c *Call) applyToItems(over, f value, method string) value {
+	results, position := c.NewList(), 0
+	var body *syntax.Node
+	if read, ok := f.(*function); ok {
+		body = read.Node
+	}
+	turn := func(item value) {
+		args := script.Positional(item)
+		if c.Node.Kids[0].Kind == syntax.Member { // a method's callback also gets the index
+			args.Positional = append(args.Positional, unknown)
+			if l, ok := over.(*list); ok && l.IsExact() {
+				args.Positional[1], position = position, position+1
+			}
+		}
+		if result := c.Call(c.Node, f, args); method == "filter" || method == "find" {
+			c.AddIf(script.TruthOf(result), results, item)
+		} else {
+			c.Add(results, result)
+		}
+	}
+	c.Each(over, body, turn)
+	switch method {
+	case "map", "filter":
+		return results
+	case "find":
+		return c.firstOf(results, null{})
+	}
+	return unknown
+}
+
+// firstOf returns any of the items, since an iterator may have been advanced, or otherwise if there may be none.
+func (c *Call) firstOf(l *list, otherwise value) value {
+	if l.IsExact() && len(l.Items) > 0 {
+		return script.OneOf(l.Items...)
+	}
+	return script.OneOf(append(l.Possible(), otherwise)...)
+}
+
+func enumerate(l *list) *list {
+	pairs := &list{Repeats: l.Repeats}
+	for _, item := range l.Possible() {
+		pairs.Items = append(pairs.Items, &list{Items: []value{unknown, item}})
+	}
+	return pairs
+}
+
+func (c *Call) dictionaryMethod(o *object, name string) value {
+	switch name {
+	case "get", "pop", "setdefault":
+		found := c.dictionaryEntry(o, c.Arg(0), c.Arg(1, "default"))
+		if name == "setdefault" && found != c.dictionaryEntry(o, c.Arg(0), nil) {
+			c.SetMember(o, script.Text(c.Arg(0)), found)
+		}
+		if name == "pop" && o == c.Environ {
+			c.View = c.View.Unsetenv(script.Text(c.Arg(0)))
+		}
+		return found
+	case "set":
+		c.SetMember(o, script.Text(c.Arg(0)), script.OrUnknown(c.Arg(1)))
+		return o
+	case "keys":
+		return c.Sequence(o)
+	case "values":
+		return c.ValuesOf(o)
+	case "items", "entries":
+		return c.ListEntries(o, func(key string, v value) value { return &list{Items: []value{key, v}} })
+	case "copy":
+		return c.mergeArguments(c.NewDictionary(), o)
+	case "update":
+		return c.mergeArguments(o, c.Positional...)
+	}
+	return nil
+}
+
+// mergeArguments copies the entries of sources, and the call's keyword arguments, into o.
+func (c *Call) mergeArguments(o *object, sources ...value) value {
+	for _, source := range sources {
+		c.Merge(o, source)
+	}
+	c.Merge(o, c.Named)
+	return o
+}
+
+// dictionaryEntry returns what o holds under key, or else fallback if there is one.
+func (s *Session) dictionaryEntry(o *object, key, fallback value) value {
+	var found []value
+	for _, option := range script.OptionsOf(script.EachOption(key, func(key value) value {
+		if !view.Known(script.Text(key)) {
+			return s.Item(o, key)
+		}
+		return s.ObjectMember(o, script.Text(key))
+	})) {
+		if !script.IsGiven(option) && fallback != nil {
+			option = fallback
+		}
+		found = append(found, option)
+	}
+	return script.OneOf(found...)
+}

@@ -1,0 +1,157 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/database"
+)
+
+// tableName returns the table of a builder such as knex("orders"), or "".
+func tableName(x *external) string {
+	if made := x.Parent; made != nil && made.Args != nil && made.Parent.Args != nil {
+		return script.Text(made.Args.Arg(0))
+	}
+	return ""
+}
+
+// conditions are the methods by which query builders narrow a statement.
+var conditions = []string{"where", "whereIn", "whereNot", "whereNotIn", "whereNull", "whereRaw", "whereBetween", "filter", "filter_by"}
+
+// someRows stands for a condition that a library writes.
+const someRows = " WHERE id = 1"
+
+// buildsStatement says as SQL the deletions and updates of SQLAlchemy, Knex and
+// Drizzle. It reports whether the call was part of one.
+func (c *Call) buildsStatement(method string) bool {
+	on := openedOn(c.Callee)
+	if on == nil {
+		return false
+	}
+	if slices.Contains(conditions, method) { // in JavaScript it may come after the verb
+		for x := c.Callee; x != nil; x = x.Parent {
+			if last := len(on.sent) - 1; last >= 0 && x.Args != nil && on.sent[last].builder == x.Args {
+				on.sent[last].text, on.sent[last].builder = on.sent[last].text+someRows, nil
+			}
+		}
+		return true
+	}
+	built, table := c.Callee.Called(c.Arguments), value(tableName(c.Callee))
+	isAlchemy := lexicon.Set("sqlalchemy sqlmodel databases").Has(c.Callee.Root())
+	switch query := c.Callee.MadeBy("query"); {
+	case isAlchemy && method == "execute":
+		built, _ = c.Arg(0).(*external)
+		if built == nil {
+			return false
+		}
+		table = built.FirstCall().Arg(0)
+	case isAlchemy && query != nil && !strings.Contains(c.Callee.Name, "[]"):
+		table = query.Arg(0)
+	case libraryOf(c.Callee) == "drizzle-orm":
+		table = c.Arg(0)
+	case c.Callee.Root() != "knex" || strings.Contains(c.Callee.Name, "[]"):
+		return false
+	}
+	text := "DELETE FROM " + modelName(table)
+	if built.MadeBy("update") != nil {
+		text = "UPDATE " + modelName(table) + " SET a = 1"
+	} else if built.MadeBy("delete", "del") == nil {
+		return false
+	}
+	builder := c.Arguments
+	if built.MadeBy(conditions...) != nil {
+		text, builder = text+someRows, nil
+	}
+	c.execute(on, text)
+	on.sent[len(on.sent)-1].builder = builder
+	return true
+}
+
+// sendsEvidentSQL judges a call of an unread library or of the project's models if it
+// plainly changes a database that can be named. It reports whether it did.
+func (c *Call) sendsEvidentSQL() bool {
+	name, method := c.Callee.Name, c.Callee.Method()
+	text := script.Text(cmp.Or(c.Option("query", "sql"), c.Arg(0)))
+	switch {
+	case strings.HasSuffix(name, ".objects.all().delete"), strings.HasSuffix(name, ".query.delete"):
+		text = "DELETE FROM " + unknown
+	case strings.HasSuffix(name, ".objects.all().update"), strings.HasSuffix(name, ".objects.update"):
+		text = "UPDATE " + unknown + " SET a = 1"
+	case method == "drop_all":
+		text = "DROP TABLE " + unknown
+	case !lexicon.Set(statementMethods+" command").Has(method) || !MentionsSQLChange(text):
+		return false
+	}
+	on := c.databases.last
+	if server := c.server(); server != nil && !lexicon.Set(mappers).Has(c.Callee.Root()) {
+		on = &connection{dialect: sql.DialectOf(c.Callee.Root()), locate: server}
+	} else if _, isNamed := database.Application(c.Walk.Scene(c.View), ".env"); on == nil && isNamed && (c.databases.hidden || c.HasUnread) {
+		on = c.applicationConnection()
+	}
+	if on != nil {
+		c.execute(on, text)
+	}
+	return on != nil
+}
+
+// modelName returns the table that a model, or a table's description, stands for.
+func modelName(model value) string {
+	if described, ok := model.(*external); ok {
+		model = described.FirstCall().Arg(0)
+	}
+	return cmp.Or(script.Text(cmp.Or(script.Field(model, "__tablename__"), model)), unknown)
+}
+
+// prisma says a call of Prisma's client as SQL.
+func (c *Call) prisma(on *connection, model, method string) value {
+	statement := "SELECT * FROM " + model
+	switch {
+	case strings.HasPrefix(method, "create") || method == "upsert":
+		statement = "INSERT INTO " + model + " VALUES (1)"
+	case strings.HasPrefix(method, "update"):
+		statement = "UPDATE " + model + " SET a = 1"
+	case strings.HasPrefix(method, "delete"):
+		statement = "DELETE FROM " + model
+	}
+	filter := c.Arg(0)
+	if script.Is[*object](filter) {
+		filter = script.Field(filter, "where")
+	}
+	if filter != nil && script.JSON(filter) != "{}" && !strings.HasPrefix(statement, "INSERT") {
+		statement += someRows
+	}
+	return c.execute(on, statement)
+}
+
+func dataFrameFunctions() table {
+	return table{
+		"pandas.read_sql pandas.read_sql_query polars.read_database": func(c *Call) value {
+			query := c.Arg(0, "sql", "query")
+			if built, ok := query.(*external); ok && built.MadeBy("select", "query") != nil {
+				query = "SELECT 1"
+			}
+			return c.execute(c.connectionOf(c.Arg(1, "con", "connection")), script.Text(query))
+		},
+		"django.core.management.call_command": func(c *Call) value {
+			c.Run(c.Node, append([]string{"django-admin"}, c.Texts()...)...)
+			return unknown
+		},
+		"alembic.command.upgrade alembic.command.downgrade": func(c *Call) value {
+			c.Run(c.Node, "alembic", c.Callee.Method(), script.Text(c.Arg(1, "revision")))
+			return mapper(c)
+		},
+	}
+}
+
+// writeFrame says pandas' to_sql as SQL.
+func (c *Call) writeFrame() {
+	statement := "INSERT INTO " + script.Text(c.Arg(0, "name")) + " VALUES (1)"
+	if c.Option("if_exists") == "replace" {
+		statement = "DROP TABLE " + script.Text(c.Arg(0, "name"))
+	}
+	c.execute(c.connectionOf(c.Arg(1, "con")), statement)
+}

@@ -1,0 +1,57 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/guard/paid"
+	"prodgate/classifier/language/request"
+	"prodgate/classifier/language/script"
+	"prodgate/envdetect/view"
+)
+
+// paidPart returns v if it comes from a paid SDK, and otherwise nil.
+func paidPart(v value) value {
+	if x, ok := v.(*external); ok {
+		if sdk, _ := paid.FindSDK(x.Name); sdk != nil {
+			return x
+		}
+	}
+	return nil
+}
+
+// paidSDK evaluates the call if it is one of a paid service's SDK.
+func (c *Call) paidSDK() (result value, isPaid bool) {
+	sdk, member := paid.FindSDK(c.Callee.Name)
+	switch {
+	case sdk == nil:
+		return nil, false
+	case !paid.MethodBills(member):
+		return c.handle(), true
+	}
+	if service := c.billedService(sdk); service != "" {
+		c.Report(c.Node, paid.Call(service, 0))
+	}
+	return unknown, true
+}
+
+// billedService returns "" if the client is pointed at a server that does not bill, such as a local one.
+func (c *Call) billedService(sdk *paid.SDK) string {
+	addressKeys := []string{"base_url", "baseURL", "baseUrl", "api_base", "azure_endpoint"}
+	address := cmp.Or(c.Option(addressKeys...), c.Callee.FirstCall().Option(addressKeys...), c.Setting(c.Callee.Root(), addressKeys...))
+	url := cmp.Or(script.Text(address), c.View.Getenv(sdk.BaseURL))
+	host := request.Host(url)
+	isLocalModel := slices.ContainsFunc([]string{"ollama/", "ollama_chat/"}, func(prefix string) bool {
+		return strings.HasPrefix(script.Text(c.Option("model")), prefix)
+	})
+	switch {
+	case isLocalModel:
+		return ""
+	case url == "" || !view.Known(host):
+		return sdk.Service
+	case paid.IsHost(c.Walk.Scene(c.View).Map, host) || c.Walk.Scene(c.View).Host(host, "", "").Local == "":
+		return host
+	}
+	return ""
+}

@@ -1,0 +1,83 @@
+package library
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/view"
+)
+
+// Python is Python 3.
+var Python = &Language{
+	parse:     syntax.ParsePython,
+	files:     script.Files(syntax.ParsePython),
+	semantics: script.Semantics{ExplicitSelf: true, MissingItemsRaise: true},
+	modules:   pythonModules{},
+	argv:      func(_ view.View, file string) []string { return []string{cmp.Or(file, "-c")} },
+	passesOn:  true,
+}
+
+type pythonModules struct{}
+
+func (pythonModules) stems(s *Session, name string) []string {
+	dir, dotted := filepath.Dir(s.FileOf(s.Unit)), strings.TrimLeft(name, ".")
+	path := strings.ReplaceAll(dotted, ".", "/")
+	if dots := len(name) - len(dotted); dots > 0 {
+		return []string{filepath.Join(dir, strings.Repeat("../", dots-1), path)}
+	}
+	var stems []string
+	exported := filepath.SplitList(s.View.Getenv("PYTHONPATH"))
+	for _, root := range slices.Concat(s.searchPath, []string{dir}, exported, []string{".", dir + "/..", "src"}) {
+		stems = append(stems, s.View.Abs(filepath.Join(root, path)))
+	}
+	return slices.Compact(stems)
+}
+
+func (pythonModules) find(v view.View, stem string) string {
+	return firstFile(v, stem, ".py", "/__init__.py")
+}
+
+func (m pythonModules) folder(s *Session, stem string) *object {
+	if !s.View.IsDir(stem) {
+		return nil
+	}
+	return m.newScope(s, &script.Unit{File: stem + "/__init__.py"})
+}
+
+func (pythonModules) newScope(s *Session, u *script.Unit) *object {
+	scope := s.NewScope(nil, script.Module)
+	scope.Put("__file__", s.FileOf(u))
+	if scope.Put("__name__", "module"); u.IsMain {
+		scope.Put("__name__", "__main__")
+	}
+	return scope
+}
+
+func (pythonModules) exports(scope *object) value { return scope }
+
+func (pythonModules) member(s *Session, scope *object, name string) value {
+	if found := scope.Find(name); found != nil && found.Value != nil {
+		return found.Value
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(script.Text(scope.Get("__file__")), ".py"), "/__init__")
+	return s.importFile(filepath.Join(stem, name))
+}
+
+// missing gives nothing for a relative import of a file that is not there, which can only fail.
+func (m pythonModules) missing(s *Session, name string) value {
+	if !strings.HasPrefix(name, ".") {
+		return nil
+	}
+	if _, err := s.View.Stat(m.stems(s, name)[0] + ".py"); !view.Absent(err) {
+		return nil
+	}
+	s.MayFail()
+	return s.NewScope(nil, script.Module)
+}
+
+func (pythonModules) mayBeOwn(name string) bool { return !lexicon.Set(otherClients).Has(name) }

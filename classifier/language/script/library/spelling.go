@@ -1,0 +1,55 @@
+package library
+
+import (
+	"strings"
+	"unicode"
+
+	"prodgate/classifier/language/script"
+)
+
+// Kebab spells DBInstanceIdentifier, deleteBucket and delete_bucket as the CLI does.
+func Kebab(name string) string {
+	var spelled strings.Builder
+	letters := []rune(strings.ReplaceAll(name, "_", "-"))
+	for i, letter := range letters {
+		if i > 0 && unicode.IsUpper(letter) && letters[i-1] != '-' {
+			endsAcronym := i+1 < len(letters) && unicode.IsLower(letters[i+1]) && (letters[i+1] != 's' || i+2 < len(letters))
+			if !unicode.IsUpper(letters[i-1]) || endsAcronym {
+				spelled.WriteByte('-')
+			}
+		}
+		spelled.WriteRune(unicode.ToLower(letter))
+	}
+	return spelled.String()
+}
+
+func camel(name string) string {
+	words := strings.Split(name, "_")
+	for i, word := range words[1:] {
+		words[i+1] = strings.ToUpper(word[:min(1, len(word))]) + word[min(1, len(word)):]
+	}
+	return strings.Join(words, "")
+}
+
+func IsCapitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
+
+// words spells the arguments as a command line would, with a flag for each that has a name.
+func wordsOf(a *arguments) (words []string) {
+	for _, arg := range append([]value{a.Named}, a.Positional...) {
+		options, hasNames := arg.(*object)
+		if !hasNames {
+			words = append(words, script.Texts(arg)...)
+		}
+		for name, given := range options.Entries {
+			for _, text := range script.Texts(given) {
+				words = append(words, "--"+Kebab(name)+"="+text)
+			}
+		}
+	}
+	return words
+}
+
+// wordsIn returns the runs of letters, digits and underscores in text.
+func wordsIn(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}

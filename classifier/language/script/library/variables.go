@@ -1,0 +1,101 @@
+package library
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect"
+	"prodgate/envdetect/database"
+	"prodgate/envdetect/view"
+)
+
+// Many libraries read variables, and all alike: env("NAME", default), config.bool("NAME"), env.NAME.
+
+func isVariableName(name string) bool {
+	return len(name) > 1 && name[0] >= 'A' && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+}
+
+func mentionsEnv(x *external) bool { return strings.Contains(strings.ToLower(x.Name), "env") }
+
+// readVariable evaluates a call of such a library. It returns nil for any other call.
+func (c *Call) readVariable() value {
+	name, method := script.Text(c.Arg(0, "var")), strings.ToLower(c.Callee.Method())
+	switch isDatabase := lexicon.Set("db db_url dj_db_url").Has(method); {
+	case c.Arg(0) == c.Environ && lexicon.Set("parse safeparse validate validatesync").Has(method):
+		return &external{Name: "env"}
+	case !mentionsEnv(c.Callee) && !lexicon.Set("config config()").Has(method):
+		return nil
+	case method == "read_env":
+		return c.loadDotenv(c.Arguments, c.findDotenv(".env"))
+	case isDatabase:
+		return c.databaseSettings(c.variableOr(cmp.Or(name, "DATABASE_URL"), c.Arg(1, "default")))
+	case !isVariableName(name) || !lexicon.Set("str int bool url get").Has(method) && !strings.Contains(method, "env") && !strings.HasPrefix(method, "config"):
+		return nil
+	}
+	cast, fallback := c.Option("cast"), c.Arg(1, "default")
+	if declared, ok := c.Callee.FirstCall().Option(name).(*list); ok { // Env(DEBUG=(bool, False))
+		cast, fallback = cmp.Or(cast, c.Index(declared, 0)), cmp.Or(fallback, c.Index(declared, 1))
+	}
+	return script.EachOption(c.variableOr(name, fallback), func(found value) value {
+		x, _ := cast.(*external)
+		switch text, isText := found.(string); {
+		case !isText || !view.Known(text):
+			return found
+		case method == "bool" || x != nil && x.Name == "bool":
+			return lexicon.Set("1 true on ok y yes").Has(strings.ToLower(text))
+		case cast != nil:
+			return c.Call(c.Node, cast, script.Positional(text))
+		}
+		return found
+	})
+}
+
+func (c *Call) variableOr(name string, fallback value) value {
+	return c.dictionaryEntry(c.Environ, name, fallback)
+}
+
+// databaseSettings returns the entry of Django's DATABASES that a URL stands for.
+func (c *Call) databaseSettings(urls value) value {
+	var entries []value
+	for _, url := range script.OptionsOf(urls) {
+		entry := &object{}
+		entries = append(entries, entry)
+		if script.Text(url) == "" {
+			continue
+		}
+		found := database.Resolve(c.View, envdetect.Setting{Value: script.Text(url)})
+		var servers []string
+		for _, server := range found.Servers {
+			servers, entry.Own("PORT").Value = append(servers, server.Host), server.Port
+		}
+		entry.Own("ENGINE").Value, entry.Own("HOST").Value = found.Scheme, strings.Join(servers, ",")
+		entry.Put("NAME", cmp.Or(found.File, found.Name))
+	}
+	return script.OneOf(entries...)
+}
+
+func settingsFunctions() table {
+	return table{
+		"dj_database_url.parse": func(c *Call) value { return c.databaseSettings(c.Arg(0, "url")) },
+		"dj_database_url.config": func(c *Call) value {
+			return c.databaseSettings(c.variableOr(cmp.Or(script.Text(c.Arg(0, "env")), "DATABASE_URL"), c.Arg(1, "default")))
+		},
+		"decouple.config": func(c *Call) value {
+			c.loadDotenv(script.Positional(), c.findDotenv(".env"))
+			return c.readVariable()
+		},
+		"split_settings.tools.optional": firstArgument,
+		"split_settings.tools.include": func(c *Call) value {
+			for _, name := range c.Texts() {
+				file := JoinPath(filepath.Dir(c.FileOf(c.Unit)), name)
+				if _, err := c.View.Stat(file); !view.Absent(err) || strings.Contains(name, "*") {
+					c.runFile(file, c.Scope)
+				}
+			}
+			return null{}
+		},
+	}
+}
