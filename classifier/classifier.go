@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/language/shell"
 	"prodgate/envdetect"
 	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/view"
@@ -26,9 +27,8 @@ type Request struct {
 	Dir, Project string
 	// Environ holds the hook's variables, as NAME=value.
 	Environ []string
-	// Aliases are files that give the agent's shell its aliases and functions.
-	// Startup are files that it sources whole, variables included.
-	Aliases, Startup []string
+	// Shell is how the agent starts the shell for a Command.
+	Shell shell.Setup
 	// Began returns when the conversation began, or the zero time. It may be nil.
 	Began func() time.Time
 	// WasCreated is as in envdetect.Request.

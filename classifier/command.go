@@ -2,7 +2,6 @@ package classifier
 
 import (
 	"fmt"
-	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/shell"
@@ -20,7 +19,6 @@ func (c Command) walk(w *walk, inv effect.Invocation) {
 		w.Run(inv)
 	default:
 		inv.Args = []string{"bash"}
-		script := effect.Script{Text: c.Text, Zsh: strings.HasSuffix(inv.View.Getenv("SHELL"), "zsh")}
-		shell.RunTyped(w, script, inv, w.request.Aliases, w.request.Startup)
+		shell.RunTyped(w, c.Text, inv, w.request.Shell)
 	}
 }

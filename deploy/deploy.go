@@ -5,121 +5,89 @@ package deploy
 import (
 	"fmt"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 
-	"prodgate/envdetect/view"
 	"prodgate/server/agent"
+	"prodgate/server/agent/settings"
 )
 
 // A Scope says whom a registration covers.
-type Scope string
-
-// The scopes.
-const (
-	User    Scope = "user"
-	Project Scope = "project"
-	Managed Scope = "managed"
-)
+type Scope = settings.Scope
 
 // A Machine is where prodgate is being installed, as the person's terminal sees it.
 type Machine struct {
-	View view.View
-	// OS is a value of GOOS.
-	OS string
-	// Hook and Program are the paths of prodgate-hook and prodgate.
-	Hook, Program string
-	// Root is put before the paths of managed settings, to build an image or a package.
-	Root string
+	settings.Machine
+	// Program is the path of prodgate.
+	Program string
 }
 
-// ProjectDir returns the top of the repository, or else the working folder.
-func (m Machine) ProjectDir() string {
-	// A home folder under version control is no project.
-	if git := m.View.FindUp(".git"); git != "" && filepath.Dir(git) != m.View.Home() {
-		return filepath.Dir(git)
-	}
-	return m.View.Dir()
-}
-
-// system returns a file in the one of three folders that belongs to this system.
-func (m Machine) system(linux, darwin, windows, file string) string {
-	switch m.OS {
-	case "windows":
-		return m.Root + windows + `\` + file
-	case "darwin":
-		return m.Root + darwin + "/" + file
-	}
-	return m.Root + linux + "/" + file
-}
-
-// An Agent is a coding agent, and the way that a hook is registered with it.
-type Agent struct {
-	Name agent.Name
-	// Title is the product's name.
-	Title string
-	// Caveat is what the person should know on installing, if anything.
-	Caveat string
-
-	programs []string
-	// home returns the agent's own folder, and settings the file for a scope.
-	home     func(Machine) string
-	settings func(Machine, Scope) string
-	// elsewhere returns more files that the agent loads hooks from. It may be nil.
-	elsewhere func(Machine) []Source
-	format    format
-	// obstacle returns why the agent would not run a registered hook, or nil.
-	obstacle func(Machine, Registration) *Obstacle
-}
+// An Agent is a coding agent that the hook can be registered with.
+type Agent struct{ *agent.Agent }
 
 // A format is a way to write a registration down.
 type format interface {
-	install(m Machine, a *Agent, scope Scope) ([]Change, error)
-	uninstall(m Machine, a *Agent, scope Scope) ([]Change, error)
-	find(m Machine, source Source, text []byte) ([]Registration, error)
+	install(m Machine, scope Scope) ([]Change, error)
+	uninstall(m Machine, scope Scope) ([]Change, error)
+	find(m Machine, path string, text []byte) ([]settings.Registration, error)
+}
+
+func (a Agent) format() format {
+	if a.Hooks.Plugin != "" {
+		return plugin{a}
+	}
+	return hookFile{a}
 }
 
 // Agents lists every agent that prodgate can guard.
-func Agents() []*Agent { return []*Agent{&claude, &codex, &gemini, &copilot, &cursor, &openCode} }
+func Agents() []Agent {
+	var agents []Agent
+	for _, a := range agent.All() {
+		agents = append(agents, Agent{a})
+	}
+	return agents
+}
 
 // Names returns the agents' names.
 func Names() []string {
 	var names []string
-	for _, a := range Agents() {
-		names = append(names, string(a.Name))
+	for _, name := range agent.Names() {
+		names = append(names, string(name))
 	}
 	return names
 }
 
 // Named returns the agent with a name.
-func Named(name string) (*Agent, error) {
-	if i := slices.Index(Names(), strings.ToLower(name)); i >= 0 {
-		return Agents()[i], nil
+func Named(name string) (Agent, error) {
+	if a := agent.Named(agent.Name(strings.ToLower(name))); a != nil {
+		return Agent{a}, nil
 	}
-	return nil, fmt.Errorf("unknown agent %q: choose from %s", name, strings.Join(Names(), ", "))
+	return Agent{}, fmt.Errorf("unknown agent %q: choose from %s", name, strings.Join(Names(), ", "))
 }
 
 // Present reports whether the agent is on the machine: its program, or its folder.
-func (a *Agent) Present(m Machine) bool {
-	return m.View.IsDir(a.home(m)) || slices.ContainsFunc(a.programs, func(program string) bool {
-		_, err := exec.LookPath(program)
-		return err == nil
-	})
+func (a Agent) Present(m Machine) bool {
+	_, err := exec.LookPath(a.Layout.Program)
+	return err == nil || m.View.IsDir(a.Layout.User(m.View))
 }
 
-// Settings returns the file that holds the registration for a scope.
-func (a *Agent) Settings(m Machine, scope Scope) string { return a.settings(m, scope) }
+// Settings returns the file that holds the registration for a scope, or "" if the agent has no such scope.
+func (a Agent) Settings(m Machine, scope Scope) string { return a.Hooks.File(m.Machine, scope) }
 
 // Install returns the changes that register the hook: none if it is registered already.
-func (a *Agent) Install(m Machine, scope Scope) ([]Change, error) {
-	if scope == Project { // the file is shared with people whose paths differ
+func (a Agent) Install(m Machine, scope Scope) ([]Change, error) {
+	if a.Settings(m, scope) == "" {
+		return nil, fmt.Errorf("%s has no %s settings; each user must run: %s", a.Title, scope, a.Reinstall(settings.User))
+	}
+	if scope == settings.Project { // the file is shared with people whose paths differ
 		m.Hook = portable(m.Hook)
 	}
-	return a.format.install(m, a, scope)
+	return a.format().install(m, scope)
 }
 
 // Uninstall returns the changes that take the hook out again.
-func (a *Agent) Uninstall(m Machine, scope Scope) ([]Change, error) {
-	return a.format.uninstall(m, a, scope)
+func (a Agent) Uninstall(m Machine, scope Scope) ([]Change, error) {
+	if a.Settings(m, scope) == "" {
+		return nil, nil
+	}
+	return a.format().uninstall(m, scope)
 }

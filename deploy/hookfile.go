@@ -6,74 +6,35 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"prodgate/deploy/jsonc"
-	"prodgate/server/agent"
+	"prodgate/server/agent/settings"
+	"prodgate/server/agent/settings/jsonc"
 )
 
-// timeout, in seconds, outlasts the hook's own waits: for the daemon, then for its stand-in.
-const timeout = 15
-
 // A hookFile is JSON settings with a list of hooks for each event under "hooks".
-type hookFile struct {
-	events []event
-	// grouped puts each handler in a group, which holds the matcher.
-	grouped bool
-	// versioned files start with "version": 1.
-	versioned bool
-	// handler returns the entry that runs the hook with args.
-	handler func(m Machine, scope Scope, e event, args []string) handler
-}
-
-// An event is one that the hook is registered for.
-type event struct {
-	name, matcher string
-	kind          agent.Kind
-}
-
-// A handler has the members of every agent's entry for a hook.
-type handler struct {
-	Name       string   `json:"name,omitempty"`
-	Type       string   `json:"type,omitempty"`
-	Matcher    string   `json:"matcher,omitempty"`
-	Command    string   `json:"command,omitempty"`
-	Exec       string   `json:"exec,omitempty"`
-	Args       []string `json:"args,omitempty"`
-	Timeout    int      `json:"timeout,omitempty"`
-	TimeoutSec int      `json:"timeoutSec,omitempty"`
-	OnFailure  string   `json:"onFailure,omitempty"`
-	FailClosed bool     `json:"failClosed,omitempty"`
-}
+type hookFile struct{ Agent }
 
 type group struct {
-	Matcher string    `json:"matcher,omitempty"`
-	Hooks   []handler `json:"hooks"`
-}
-
-// onFailure makes a broken hook block a tool call, and nothing else.
-func (e event) onFailure() string {
-	if e.kind == agent.PreTool {
-		return "block"
-	}
-	return ""
+	Matcher string             `json:"matcher,omitempty"`
+	Hooks   []settings.Handler `json:"hooks"`
 }
 
 // entries returns what each event's list must hold.
-func (f hookFile) entries(m Machine, a *Agent, scope Scope) map[string]any {
+func (f hookFile) entries(m Machine, scope Scope) map[string]any {
 	entries := map[string]any{}
-	for _, e := range f.events {
-		h := f.handler(m, scope, e, []string{string(a.Name), e.name})
-		if f.grouped {
-			entries[e.name] = group{e.matcher, []handler{h}}
+	for _, e := range f.Hooks.Events {
+		h := f.Hooks.Handler(m.Machine, scope, e, []string{string(f.Name), e.Name})
+		if f.Hooks.Grouped {
+			entries[e.Name] = group{e.Matcher(), []settings.Handler{h}}
 		} else {
-			h.Matcher = e.matcher
-			entries[e.name] = h
+			h.Matcher = e.Matcher()
+			entries[e.Name] = h
 		}
 	}
 	return entries
 }
 
-func (f hookFile) install(m Machine, a *Agent, scope Scope) ([]Change, error) {
-	e, err := m.openJSON(a.settings(m, scope), scope)
+func (f hookFile) install(m Machine, scope Scope) ([]Change, error) {
+	e, err := m.openJSON(f.Settings(m, scope), scope)
 	if err != nil {
 		return nil, err
 	}
@@ -86,16 +47,16 @@ func (f hookFile) install(m Machine, a *Agent, scope Scope) ([]Change, error) {
 			e.Unversioned = hooks.Len() > 0
 		}
 	}
-	if _, ok := root.Get("version"); f.versioned && !ok {
+	if _, ok := root.Get("version"); f.Hooks.Versioned && !ok {
 		root.Add("version", 1)
 	}
 	hooks, err := e.container(root, "hooks", map[string]any{})
 	if err != nil {
 		return nil, err
 	}
-	wanted := f.entries(m, a, scope)
-	for _, event := range f.events {
-		if _, err := e.container(hooks, event.name, []any{}); err != nil {
+	wanted := f.entries(m, scope)
+	for _, event := range f.Hooks.Events {
+		if _, err := e.container(hooks, event.Name, []any{}); err != nil {
 			return nil, err
 		}
 	}
@@ -103,8 +64,8 @@ func (f hookFile) install(m Machine, a *Agent, scope Scope) ([]Change, error) {
 	return e.installed(e.document.Bytes()), nil
 }
 
-func (f hookFile) uninstall(m Machine, a *Agent, scope Scope) ([]Change, error) {
-	e, err := m.openJSON(a.settings(m, scope), scope)
+func (f hookFile) uninstall(m Machine, scope Scope) ([]Change, error) {
+	e, err := m.openJSON(f.Settings(m, scope), scope)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +76,7 @@ func (f hookFile) uninstall(m Machine, a *Agent, scope Scope) ([]Change, error) 
 	hooks, _ := root.Get("hooks")
 	m.reconcile(e, hooks, nil)
 	e.prune(root, root.Index("hooks"))
-	if _, kept := e.Kept["version"]; f.versioned && !kept && root.Index("version") >= 0 {
+	if _, kept := e.Kept["version"]; f.Hooks.Versioned && !kept && root.Index("version") >= 0 {
 		if hooks, ok := root.Get("hooks"); !ok || hooks.Len() == 0 || e.Unversioned { // hooks that were added since need it
 			root.Remove(root.Index("version"))
 		}
@@ -180,8 +141,8 @@ func (m Machine) strip(entry jsonc.Node) bool {
 }
 
 // readHandler returns how an entry runs the hook, if it does.
-func (m Machine) readHandler(entry gjson.Result) (r Registration, ok bool) {
-	r = Registration{entry: entry, Matcher: entry.Get("matcher").Str}
+func (m Machine) readHandler(entry gjson.Result) (r settings.Registration, ok bool) {
+	r = settings.Registration{Entry: entry, Matcher: entry.Get("matcher").Str}
 	r.FailsClosed = entry.Get("onFailure").Str == "block" || entry.Get("failClosed").Bool()
 	if program := entry.Get("exec").Str; program != "" || entry.Get("args").IsArray() {
 		if r.Program = program; program == "" {
@@ -202,9 +163,9 @@ func (m Machine) readHandler(entry gjson.Result) (r Registration, ok bool) {
 }
 
 // registered returns the hook's registrations in settings, for any event.
-func (m Machine) registered(settings string) []Registration {
-	var found []Registration
-	events := lastMembers(lastMembers(gjson.Parse(settings))["hooks"])
+func (m Machine) registered(text string) []settings.Registration {
+	var found []settings.Registration
+	events := lastMembers(lastMembers(gjson.Parse(text))["hooks"])
 	for _, name := range slices.Sorted(maps.Keys(events)) {
 		if !events[name].IsArray() {
 			continue
@@ -216,7 +177,7 @@ func (m Machine) registered(settings string) []Registration {
 			}
 			for j, handler := range handlers {
 				if r, ok := m.readHandler(handler); ok {
-					r.Event, r.Matcher, r.position = name, entry.Get("matcher").Str, [2]int{i, j}
+					r.Event, r.Matcher, r.Position = name, entry.Get("matcher").Str, [2]int{i, j}
 					found = append(found, r)
 				}
 			}
@@ -237,15 +198,15 @@ func lastMembers(object gjson.Result) map[string]gjson.Result {
 	return members
 }
 
-func (f hookFile) find(m Machine, source Source, text []byte) ([]Registration, error) {
-	settings, taken, err := decodeSettings(source.Path, text)
+func (f hookFile) find(m Machine, path string, text []byte) ([]settings.Registration, error) {
+	decoded, taken, err := settings.Decode(path, text)
 	if err != nil {
 		return nil, err
 	}
-	var found []Registration
-	for _, r := range m.registered(settings.Raw) {
-		if slices.ContainsFunc(f.events, func(e event) bool { return e.name == r.Event && e.kind == agent.PreTool }) {
-			r.file = taken
+	var found []settings.Registration
+	for _, r := range m.registered(decoded.Raw) {
+		if slices.ContainsFunc(f.Hooks.Events, func(e settings.Event) bool { return e.Name == r.Event && e.Stops }) {
+			r.Written = taken
 			found = append(found, r)
 		}
 	}

@@ -12,20 +12,21 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"prodgate/classifier/agentdir"
 	"prodgate/deploy"
 	"prodgate/envdetect/view"
+	"prodgate/server/agent/settings"
 )
 
 var update = flag.Bool("update", false, "rewrite the plugin's hooks and the managed examples")
-
-var scopes = []deploy.Scope{deploy.User, deploy.Project, deploy.Managed}
 
 // machine returns a machine that lies wholly in top, but for its state.
 func machine(t *testing.T, goos, hook string) (m deploy.Machine, top string) {
 	top = t.TempDir()
 	write(t, filepath.Join(top, "project", ".git", "HEAD"), "")
 	environ := []string{"HOME=" + top, "XDG_STATE_HOME=" + t.TempDir()}
-	return deploy.Machine{View: view.New(view.NewCache(), filepath.Join(top, "project"), environ), OS: goos, Hook: hook, Root: top}, top
+	v := view.New(view.NewCache(), filepath.Join(top, "project"), environ)
+	return deploy.Machine{Machine: settings.Machine{View: v, OS: goos, Hook: hook, Root: top}}, top
 }
 
 func must[T any](value T, err error) T {
@@ -83,19 +84,24 @@ func TestUninstallLeavesEverythingAsItWas(t *testing.T) {
 	// Only a receipt tells these from what install adds, and managed settings get none.
 	empty := []string{"", "\n", "\uFEFF", "// later\r\n", `{"hooks": {"Stop": [{"command": "a"}]}}`, "{}\n", "{\n}", `{"hooks": { }}`, `{"version": 1, "hooks": {"PreToolUse": [], "preToolUse": [], "BeforeTool": []}}`}
 	for _, a := range deploy.Agents() {
-		for _, scope := range scopes {
+		for _, scope := range settings.Scopes {
 			originals := inUse
-			if a.Name == "opencode" {
+			if a.Hooks.Plugin != "" {
 				originals = inUse[:1]
-			} else if scope != deploy.Managed {
+			} else if scope != settings.Managed {
 				originals = append(empty, inUse...)
 			}
 			for _, original := range originals {
 				m, top := machine(t, "linux", "/opt/Ann's tools/prodgate-hook")
-				if original != absent {
+				if a.Settings(m, scope) == "" {
+					if _, err := a.Install(m, scope); err == nil {
+						t.Errorf("%s has no %s scope, and install does not say so", a.Name, scope)
+					}
+					continue
+				} else if original != absent {
 					write(t, a.Settings(m, scope), original)
 				}
-				before := tree(t, top, scope != deploy.Managed)
+				before := tree(t, top, scope != settings.Managed)
 				apply(t, must(a.Install(m, scope)))
 				if again := must(a.Install(m, scope)); len(again) > 0 {
 					t.Errorf("%s, %s, %q: a second install changes\n%s", a.Name, scope, original, again[len(again)-1].Diff())
@@ -106,8 +112,11 @@ func TestUninstallLeavesEverythingAsItWas(t *testing.T) {
 				if len(errs) > 0 || len(found) == 0 || len(found) > 1 && a.Name != "cursor" || found[0].Program != m.Hook || found[0].Scope != scope {
 					t.Errorf("%s, %s, %q: found %+v, %v", a.Name, scope, original, found, errs)
 				}
+				if role, _ := agentdir.At(m.View, a.Settings(m, scope)); role == agentdir.None {
+					t.Errorf("%s, %s: a change to %s would not ask", a.Name, scope, a.Settings(m, scope))
+				}
 				apply(t, must(a.Uninstall(m, scope)))
-				if after := tree(t, top, scope != deploy.Managed); !maps.Equal(before, after) {
+				if after := tree(t, top, scope != settings.Managed); !maps.Equal(before, after) {
 					t.Errorf("%s, %s\n was %q\nis now %q", a.Name, scope, before, after)
 				}
 			}
@@ -118,11 +127,11 @@ func TestUninstallLeavesEverythingAsItWas(t *testing.T) {
 func TestLaterEditsAndSharedGroupsSurvive(t *testing.T) {
 	m, _ := machine(t, "linux", "/bin/prodgate-hook")
 	claude := must(deploy.Named("claude"))
-	path := claude.Settings(m, deploy.User)
+	path := claude.Settings(m, settings.User)
 	write(t, path, `{"hooks":{"PreToolUse":[{"hooks":[{"command":"$HOME/go/bin/prodgate-hook"},{"command":"lint"}]}]}}`)
-	apply(t, must(claude.Install(m, deploy.User)))
+	apply(t, must(claude.Install(m, settings.User)))
 	write(t, path, `{"later":true,`+string(must(os.ReadFile(path))[1:]))
-	apply(t, must(claude.Uninstall(m, deploy.User)))
+	apply(t, must(claude.Uninstall(m, settings.User)))
 	if got, want := string(must(os.ReadFile(path))), `{"later":true,"hooks":{"PreToolUse":[{"hooks":[{"command":"lint"}]}]}}`; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
@@ -132,12 +141,12 @@ func TestAFileKeepsItsModeAndItsLink(t *testing.T) {
 	m, top := machine(t, "linux", "/bin/prodgate-hook")
 	claude, dotfile := must(deploy.Named("claude")), filepath.Join(top, ".claude", "dotfile")
 	write(t, dotfile, "{}")
-	if err := errors.Join(os.Chmod(dotfile, 0o440), os.Symlink("dotfile", claude.Settings(m, deploy.User))); err != nil {
+	if err := errors.Join(os.Chmod(dotfile, 0o440), os.Symlink("dotfile", claude.Settings(m, settings.User))); err != nil {
 		t.Fatal(err)
 	}
 	for _, plan := range []func(deploy.Machine, deploy.Scope) ([]deploy.Change, error){claude.Install, claude.Uninstall} {
-		apply(t, must(plan(m, deploy.User)))
-		if link, _ := os.Readlink(claude.Settings(m, deploy.User)); link != "dotfile" || must(os.Stat(dotfile)).Mode() != 0o440 {
+		apply(t, must(plan(m, settings.User)))
+		if link, _ := os.Readlink(claude.Settings(m, settings.User)); link != "dotfile" || must(os.Stat(dotfile)).Mode() != 0o440 {
 			t.Errorf("the link is %q, and the mode %v", link, must(os.Stat(dotfile)).Mode())
 		}
 	}
@@ -148,8 +157,8 @@ func TestAManagedHookMustBeOpenToEveryone(t *testing.T) {
 	if err := os.WriteFile(hook, nil, 0o700); err != nil {
 		t.Fatal(err)
 	}
-	m := deploy.Machine{OS: "linux", Hook: hook}
-	if own, managed := m.CheckHook(deploy.User), m.CheckHook(deploy.Managed); own != nil || managed == nil {
+	m := deploy.Machine{Machine: settings.Machine{OS: "linux", Hook: hook}}
+	if own, managed := m.CheckHook(settings.User), m.CheckHook(settings.Managed); own != nil || managed == nil {
 		t.Errorf("got %v for the user, and %v for the machine", own, managed)
 	}
 }
@@ -168,10 +177,10 @@ func TestWindows(t *testing.T) {
 		m, _ := machine(t, "windows", hook)
 		m.Root = ""
 		a := must(deploy.Named(name))
-		if change := must(a.Install(m, deploy.Managed))[0]; change.Path != want.file || gjson.GetBytes(change.After, want.member).Str != want.value {
+		if change := must(a.Install(m, settings.Managed))[0]; change.Path != want.file || gjson.GetBytes(change.After, want.member).Str != want.value {
 			t.Errorf("%s: %s", name, change.Diff())
 		}
-		apply(t, must(a.Install(m, deploy.User)))
+		apply(t, must(a.Install(m, settings.User)))
 		if found, _ := a.Registrations(m); len(found) == 0 || strings.ReplaceAll(found[0].Program, "/", `\`) != hook {
 			t.Errorf("%s: found %+v", name, found)
 		}
@@ -182,8 +191,8 @@ func TestWindows(t *testing.T) {
 func TestShippedSettingsAreCurrent(t *testing.T) {
 	m, top := machine(t, "linux", "/usr/bin/prodgate-hook")
 	for _, a := range deploy.Agents() {
-		if a.Name != "opencode" { // its file is opencode.js
-			apply(t, must(a.Install(m, deploy.Managed)))
+		if a.Hooks.Plugin == "" {
+			apply(t, must(a.Install(m, settings.Managed)))
 		}
 	}
 	shipped := map[string]string{}
@@ -191,7 +200,7 @@ func TestShippedSettingsAreCurrent(t *testing.T) {
 		shipped[filepath.Join("managed", path)] = text
 	}
 	m, _ = machine(t, "linux", "prodgate-hook")
-	shipped["plugin/hooks/hooks.json"] = string(must(must(deploy.Named("claude")).Install(m, deploy.Managed))[0].After)
+	shipped["plugin/hooks/hooks.json"] = string(must(must(deploy.Named("claude")).Install(m, settings.Managed))[0].After)
 	for path, want := range shipped {
 		if *update {
 			write(t, path, want)

@@ -5,13 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"mvdan.cc/sh/v3/shell"
 
 	"prodgate/envdetect/view"
+	"prodgate/server/agent/settings"
 )
 
 const hookName = "prodgate-hook"
@@ -29,7 +29,7 @@ func ThisMachine(v view.View) (Machine, error) {
 	if runtime.GOOS == "windows" {
 		hook += ".exe"
 	}
-	return Machine{View: v, OS: runtime.GOOS, Hook: lasting(hook), Program: lasting(program)}, nil
+	return Machine{settings.Machine{View: v, OS: runtime.GOOS, Hook: lasting(hook)}, lasting(program)}, nil
 }
 
 // CheckHook returns an error unless the hook is there for all whom the scope covers.
@@ -37,7 +37,7 @@ func (m Machine) CheckHook(scope Scope) error {
 	if _, err := exec.LookPath(m.Hook); err != nil {
 		return fmt.Errorf("%s must lie beside prodgate, and there is no such program at %s; install both (from a checkout: go install ./cmd/...)", hookName, m.Hook)
 	}
-	if scope != Managed || m.Root != "" || m.OS == "windows" {
+	if scope != settings.Managed || m.Root != "" || m.OS == "windows" {
 		return nil
 	}
 	// A managed hook that others cannot run would block their every command.
@@ -77,27 +77,6 @@ func sameFile(a, b string) bool {
 func isHook(program string) bool {
 	name := program[strings.LastIndexAny(program, `/\`)+1:]
 	return strings.TrimSuffix(strings.ToLower(name), ".exe") == hookName
-}
-
-func needsQuotes(word string) bool {
-	plain, _ := regexp.MatchString(`^[\w/.:+-]+$`, word)
-	return !plain
-}
-
-// commandLine runs the hook from the system's shell: sh, or PowerShell on Windows.
-func (m Machine) commandLine(args ...string) string {
-	program := m.Hook
-	if m.OS == "windows" {
-		program = strings.ReplaceAll(program, `\`, "/")
-	}
-	switch {
-	case !needsQuotes(program):
-	case m.OS == "windows":
-		program = "& '" + strings.ReplaceAll(program, "'", "''") + "'"
-	default:
-		program = "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
-	}
-	return program + " " + strings.Join(args, " ")
 }
 
 // hookIn returns the hook's path if a shell line does nothing but run it.

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"prodgate/deploy/jsonc"
+	"prodgate/server/agent/settings"
+	"prodgate/server/agent/settings/jsonc"
 )
 
 // A receipt records what a settings file cannot show once the hook is in it: which
@@ -40,8 +41,8 @@ func (m Machine) open(path string, scope Scope) (*edit, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &edit{Change: Change{Path: path, Before: text, public: scope != User}}
-	if scope != Managed {
+	e := &edit{Change: Change{Path: path, Before: text, public: scope != settings.User}}
+	if scope != settings.Managed {
 		name := fmt.Sprintf("%.8x.json", sha256.Sum256([]byte(path)))
 		e.stored = Change{Path: m.View.StateHome("prodgate", "installed", name), Bookkeeping: true, top: m.View.StateHome()}
 		if e.stored.Before, err = ReadExactly(m.View, e.stored.Path); err != nil {

@@ -1,64 +1,27 @@
 package deploy
 
 import (
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
+	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-	"github.com/tidwall/gjson"
-
-	"prodgate/deploy/jsonc"
-	"prodgate/server/agent"
+	"prodgate/server/agent/settings"
 )
-
-// A Source is a file that an agent loads hooks from.
-type Source struct {
-	Path  string
-	Scope Scope
-}
-
-// A Registration is an entry that runs the hook before a tool call.
-type Registration struct {
-	Source
-	Event, Matcher string
-	// Program is the hook. The agent runs Line in a shell or, without one, Program with Args.
-	Program, Line string
-	Args          []string
-	// FailsClosed is set if the entry asks the agent to block when the hook fails.
-	FailsClosed bool
-
-	entry gjson.Result
-	// position is the index of the entry's group, and its index in that.
-	position [2]int
-	// file is how the file that holds the entry is written.
-	file jsonc.Liberties
-	// outdated is set for a plugin that differs from this build's.
-	outdated bool
-}
-
-// An Obstacle is why an agent would not run a hook that is registered.
-type Obstacle struct{ Problem, Fix string }
-
-// notPlain is the obstacle for an agent that wants strict JSON.
-var notPlain = &Obstacle{
-	"the file is not plain JSON, so the agent ignores all of it without a word",
-	"take out its comments, trailing commas and byte order mark",
-}
 
 // Registrations returns the entries that guard the agent's tool calls in the
 // current project, and an error for each file that cannot be read.
-func (a *Agent) Registrations(m Machine) (found []Registration, errs []error) {
-	var sources []Source
-	for _, scope := range []Scope{Managed, User, Project} {
-		sources = append(sources, Source{a.settings(m, scope), scope})
+func (a Agent) Registrations(m Machine) (found []settings.Registration, errs []error) {
+	var sources []settings.Source
+	for _, scope := range settings.Scopes {
+		if file := a.Settings(m, scope); file != "" {
+			sources = append(sources, settings.Sources(scope, file)...)
+		}
 	}
-	if a.elsewhere != nil {
-		sources = append(sources, a.elsewhere(m)...)
+	if a.Hooks.Elsewhere != nil {
+		sources = append(sources, a.Hooks.Elsewhere(m.Machine)...)
 	}
 	for i, source := range sources {
-		if slices.ContainsFunc(sources[:i], func(earlier Source) bool { return earlier.Path == source.Path }) {
+		if slices.ContainsFunc(sources[:i], func(earlier settings.Source) bool { return earlier.Path == source.Path }) {
 			continue
 		}
 		text, err := ReadExactly(m.View, source.Path)
@@ -68,7 +31,7 @@ func (a *Agent) Registrations(m Machine) (found []Registration, errs []error) {
 		if text == nil {
 			continue
 		}
-		registrations, err := a.format.find(m, source, text)
+		registrations, err := a.format().find(m, source.Path, text)
 		if err != nil {
 			errs = append(errs, fmt.Errorf("cannot parse %s: %w", source.Path, err))
 		}
@@ -81,79 +44,41 @@ func (a *Agent) Registrations(m Machine) (found []Registration, errs []error) {
 }
 
 // Obstacle returns why the agent would skip a registration, or nil.
-func (a *Agent) Obstacle(m Machine, r Registration) *Obstacle {
+func (a Agent) Obstacle(m Machine, r settings.Registration) *settings.Obstacle {
 	switch {
-	case r.entry.Get("async").Bool():
-		return &Obstacle{"the hook is marked async, so nothing waits for its answer", a.Reinstall(r.Scope)}
-	case a.obstacle == nil:
+	case r.Entry.Get("async").Bool():
+		return settings.Blocked("the hook is marked async, so nothing waits for its answer", a.Reinstall(r.Scope))
+	case a.Hooks.Obstacle == nil:
 		return nil
 	}
-	return a.obstacle(m, r)
+	return a.Hooks.Obstacle(m.Machine, r)
 }
 
 // Weakness returns why a registration that works is less than `install` would write, or "".
-func (a *Agent) Weakness(m Machine, r Registration) string {
-	if r.outdated {
+func (a Agent) Weakness(m Machine, r settings.Registration) string {
+	if r.Outdated {
 		return "the plugin was edited, or written by another build"
 	}
-	if f, ok := a.format.(hookFile); ok && !r.FailsClosed {
-		if h := f.handler(m, r.Scope, f.events[0], nil); h.FailClosed || h.OnFailure != "" {
+	for _, event := range a.Hooks.Events {
+		if event.Name != r.Event {
+			continue
+		}
+		if h := a.Hooks.Handler(m.Machine, r.Scope, event, nil); !r.FailsClosed && (h.FailClosed || h.OnFailure != "") {
 			return "if the hook breaks, " + a.Title + " runs the command"
+		}
+		missed := slices.DeleteFunc(slices.Clone(event.Tools), func(tool string) bool { return settings.Matches(r.Matcher, tool) })
+		if len(missed) > 0 {
+			return "the hook is not called for " + strings.Join(missed, ", ")
 		}
 	}
 	return ""
 }
 
 // Reinstall returns the command that writes a scope's registration afresh.
-func (a *Agent) Reinstall(scope Scope) string {
+func (a Agent) Reinstall(scope Scope) string {
 	command := "prodgate install " + string(a.Name)
-	if scope != User {
+	if scope != settings.User {
 		command += " --" + string(scope)
 	}
 	return command
-}
-
-// decodeSettings reads JSON or TOML.
-func decodeSettings(path string, text []byte) (settings gjson.Result, taken jsonc.Liberties, err error) {
-	if filepath.Ext(path) == ".toml" {
-		var tables map[string]any
-		if err = toml.Unmarshal(text, &tables); err == nil {
-			text, err = json.Marshal(tables)
-		}
-		return gjson.ParseBytes(text), taken, err
-	}
-	document, err := jsonc.Parse(text)
-	if err != nil {
-		return settings, taken, err
-	}
-	return gjson.Parse(document.Root().JSON()), document.Liberties(), nil
-}
-
-// setting returns the value at a gjson path in the last of files that has one,
-// and that file. A file that cannot be read has none, for the agent too.
-func (m Machine) setting(path string, files ...string) (gjson.Result, string) {
-	for _, file := range slices.Backward(files) {
-		text, _ := ReadExactly(m.View, file)
-		if settings, _, err := decodeSettings(file, text); err == nil && settings.Get(path).Exists() {
-			return settings.Get(path), file
-		}
-	}
-	return gjson.Result{}, ""
-}
-
-// switchedOff returns an obstacle if the setting that counts has the value off.
-func (m Machine) switchedOff(path string, off gjson.Type, files ...string) *Obstacle {
-	if value, file := m.setting(path, files...); value.Type == off {
-		return &Obstacle{fmt.Sprintf("hooks are disabled: %s is %s in %s", path, value.Raw, m.View.Short(file)), "remove that setting"}
-	}
-	return nil
-}
-
-// sourcesIn returns the JSON files in a folder.
-func (m Machine) sourcesIn(dir string, scope Scope) []Source {
-	var sources []Source
-	for _, path := range agent.JSONFiles(m.View, dir) {
-		sources = append(sources, Source{path, scope})
-	}
-	return sources
 }

@@ -12,6 +12,7 @@ import (
 
 	"prodgate/classifier/redact"
 	"prodgate/deploy"
+	"prodgate/server/agent/settings"
 )
 
 var installArgs struct {
@@ -48,19 +49,19 @@ func init() {
 }
 
 // installTargets returns the machine, the scope, and the agents that are named or else all of them.
-func installTargets(names []string) (m deploy.Machine, scope deploy.Scope, agents []*deploy.Agent, err error) {
+func installTargets(names []string) (m deploy.Machine, scope deploy.Scope, agents []deploy.Agent, err error) {
 	if m, err = callerMachine(); err != nil {
 		return m, scope, nil, err
 	}
-	switch scope = deploy.User; {
+	switch scope = settings.User; {
 	case installArgs.managed:
-		scope = deploy.Managed
+		scope = settings.Managed
 	case installArgs.root != "":
 		return m, scope, nil, errors.New("--root is only for --managed")
 	case installArgs.project && m.ProjectDir() == m.View.Home():
 		return m, scope, nil, errors.New("the home folder is no project: run this in a repository, or leave out --project")
 	case installArgs.project:
-		scope = deploy.Project
+		scope = settings.Project
 	}
 	if installArgs.root != "" {
 		m.Root = m.View.Abs(installArgs.root)
@@ -89,7 +90,8 @@ func runInstall(cmd *cobra.Command, names []string) error {
 		return err
 	}
 	if len(names) == 0 {
-		if agents = slices.DeleteFunc(agents, func(a *deploy.Agent) bool { return !a.Present(m) }); len(agents) == 0 {
+		agents = slices.DeleteFunc(agents, func(a deploy.Agent) bool { return !a.Present(m) })
+		if len(agents) == 0 {
 			return fmt.Errorf("found no coding agent; name one, such as `prodgate install claude` (%s)", strings.Join(deploy.Names(), ", "))
 		}
 	}
@@ -122,7 +124,7 @@ func runInstall(cmd *cobra.Command, names []string) error {
 }
 
 // warnOfObstacle says so if the agent would not run what has just been installed.
-func warnOfObstacle(out io.Writer, m deploy.Machine, agent *deploy.Agent, scope deploy.Scope) {
+func warnOfObstacle(out io.Writer, m deploy.Machine, agent deploy.Agent, scope deploy.Scope) {
 	registrations, _ := agent.Registrations(m) // doctor reports the other files
 	for _, r := range registrations {
 		if obstacle := agent.Obstacle(m, r); obstacle != nil && r.Path == agent.Settings(m, scope) {

@@ -7,10 +7,11 @@ import (
 
 	"prodgate/deploy"
 	"prodgate/envdetect/envmap"
+	"prodgate/server/agent/settings"
 )
 
 // agent examines one agent's registrations, and reports whether it ran the hook.
-func (x *examination) agent(ctx context.Context, a *deploy.Agent) (probed bool) {
+func (x *examination) agent(ctx context.Context, a deploy.Agent) (probed bool) {
 	name := string(a.Name)
 	registrations, errs := a.Registrations(x.Machine)
 	for _, err := range errs {
@@ -18,22 +19,22 @@ func (x *examination) agent(ctx context.Context, a *deploy.Agent) (probed bool) 
 	}
 	if len(registrations) == 0 {
 		if len(errs) == 0 && a.Present(x.Machine) {
-			x.note(Warning, name, a.Title+" is on this machine, but the hook is not installed", a.Reinstall(deploy.User))
+			x.note(Warning, name, a.Title+" is on this machine, but the hook is not installed", a.Reinstall(settings.User))
 		}
 		return false
 	}
-	p := probes[a.Name]
-	if !slices.ContainsFunc(registrations, p.covers) {
+	p := a.Probe
+	if !slices.ContainsFunc(registrations, p.Covers) {
 		x.note(Problem, name, "the hook is registered, but not for shell commands", a.Reinstall(registrations[0].Scope))
 	}
-	var working []deploy.Registration
+	var working []settings.Registration
 	for _, r := range registrations {
 		file := x.View.Short(r.Path)
 		if _, err := exec.LookPath(r.Program); err != nil {
 			x.note(Problem, name, file+" runs "+r.Program+", which is missing or cannot be run: was it moved?", a.Reinstall(r.Scope))
 			continue
 		}
-		if !p.covers(r) {
+		if !p.Covers(r) {
 			continue
 		}
 		probed = true
@@ -57,8 +58,8 @@ func (x *examination) agent(ctx context.Context, a *deploy.Agent) (probed bool) 
 }
 
 // probe reports whether a registration denies the dangerous command and passes the harmless one.
-func (x *examination) probe(ctx context.Context, a *deploy.Agent, r deploy.Registration, file string) bool {
-	name, p := string(a.Name), probes[a.Name]
+func (x *examination) probe(ctx context.Context, a deploy.Agent, r settings.Registration, file string) bool {
+	name, p := string(a.Name), a.Probe
 	harmless, err := x.send(ctx, p, r, mustPass)
 	var dangerous string
 	if err == nil {

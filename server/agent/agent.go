@@ -1,89 +1,53 @@
-// Package agent speaks the hook protocols of the coding agents: it turns each
-// one's events into an Event, and a verdict into that agent's answer.
+// Package agent describes the coding agents, each as one value in one file: its
+// hook protocol, its shell, its transcript and how the hook is registered with it.
+// It turns an agent's events into an Event, and a verdict into that agent's answer.
 package agent
 
 import (
-	"cmp"
-	"fmt"
-	"path/filepath"
-	"strings"
+	"slices"
 
 	"prodgate/classifier"
+	"prodgate/classifier/agentdir"
 	"prodgate/classifier/effect"
+	"prodgate/classifier/language/shell"
 	"prodgate/envdetect/view"
+	"prodgate/server/agent/settings"
 )
+
+var agents = []*Agent{&claude, &codex, &gemini, &copilot, &cursor, &openCode, &kilo, &qwen, &pi, &cline}
 
 // A Name is an agent's name, as the hook's first argument gives it.
 type Name string
 
-// The agents.
-const (
-	Claude   Name = "claude"
-	Codex    Name = "codex"
-	Gemini   Name = "gemini"
-	Copilot  Name = "copilot"
-	Cursor   Name = "cursor"
-	OpenCode Name = "opencode"
-)
+// An Agent is all that prodgate knows of one coding agent.
+type Agent struct {
+	Name Name
+	// Title is the product's name, and Caveat what the person should know on installing.
+	Title, Caveat string
+	Layout        *agentdir.Layout
+	Hooks         settings.Hooks
+	Probe         Probe
+	Transcript    Transcript
 
-// A Kind says when an event is sent.
-type Kind uint8
-
-// The kinds. Only PreTool can stop anything.
-const (
-	PreTool Kind = iota
-	PostTool
-	SessionStart
-	Other
-)
-
-// A Hook is one run of prodgate-hook.
-type Hook struct {
-	// Args are the agent's name and its name for the event. Both may be missing.
-	Args    []string
-	Environ []string
-	// Dir is the hook's working folder, for an event that names none.
-	Dir string
-	// PID is the hook's process, or 0 if that is not known.
-	PID   int
-	Input []byte
-}
-
-// An Event is what an agent told the hook.
-type Event struct {
-	Agent Name
-	Kind  Kind
-	// Tool is the agent's name for the tool that is called.
-	Tool string
-	// Request has no Action for a tool that prodgate does not judge: that call passes.
-	Request classifier.Request
-	// Conversation, Call and Prompt are the agent's ids, and Subagent that of the
-	// subagent that makes the call. Each is empty where the agent sends none.
-	Conversation, Call, Prompt, Subagent string
-	// Transcript is the path of the conversation's transcript, if there is one.
-	Transcript string
-	// Mode is the agent's permission mode, if it names one.
-	Mode string
-	// Failed is set after a call that the agent reports as failed.
-	Failed bool
-
-	protocol *protocol
-	held     *bool // once Held has been asked
-	view     view.View
-	pid      int
+	protocol
+	// dialect returns another protocol for a payload, or nil. It may be nil.
+	dialect func(payload object) *protocol
+	// recognises tells the agent's payloads when they come without its name. It may be nil.
+	recognises func(payload object) bool
+	// shell says how the agent starts the shell for a command.
+	shell func(e *Event) shell.Setup
+	// keepsShell is set if one shell runs all of a conversation's commands.
+	keepsShell bool
 }
 
 // A protocol is one agent's way to talk to a hook.
 type protocol struct {
-	name Name
 	// kinds has the events that matter, by the agent's names for them.
 	kinds map[string]Kind
 	// decode fills in an event, but for its action.
 	decode func(e *Event, payload object)
 	// action returns what a tool call does, or nil.
 	action func(e *Event, payload object) classifier.Action
-	// shell returns the files that the agent's shell loads. It may be nil.
-	shell func(e *Event) (aliases, startup []string)
 	// showsAsk reports whether a person is sure to see an ask. Nil means never.
 	showsAsk func(e *Event) bool
 	// stop answers with an ask or a deny.
@@ -94,131 +58,42 @@ type protocol struct {
 	greet func(text string) document
 }
 
-var protocols = []*protocol{&claude, &codex, &gemini, &copilot, &cursor, &openCode}
-
-// A Decoder reads events, and remembers the agents' files between them. It is
-// safe for concurrent use.
-type Decoder struct{ cache *view.Cache }
-
-// NewDecoder returns a decoder with nothing cached.
-func NewDecoder() *Decoder { return &Decoder{view.NewCache()} }
-
-// Decode reads an event. Even beside an error, the event has its Agent and Kind
-// and can Answer; unless something says otherwise, its Kind is PreTool.
-func (d *Decoder) Decode(hook Hook) (*Event, error) {
-	var args [2]string
-	copy(args[:], hook.Args)
-	payload := parse(hook.Input)
-	p, known := choose(Name(args[0]), payload)
-	e := &Event{Agent: p.name, protocol: p, pid: hook.PID, view: view.New(d.cache, hook.Dir, hook.Environ)}
-	if !known {
-		return e, fmt.Errorf("the hook is registered for an unknown agent %q; run `prodgate install` to register it again", args[0])
-	}
-	if name := cmp.Or(payload.optional("hook_event_name"), args[1]); name != "" {
-		e.Kind = p.kind(name)
-	}
-	e.Request.Environ = hook.Environ
-	p.decode(e, payload)
-	if e.Kind == PreTool || e.Kind == PostTool {
-		e.Request.Action = p.action(e, payload)
-	}
-	if err := *payload.err; err != nil {
-		e.Request.Action = nil
-		return e, fmt.Errorf("cannot read the event from %s: %w", p.name, err)
-	}
-	e.Request.Dir = e.view.Dir()
-	if _, isCommand := e.Request.Action.(classifier.Command); p.shell != nil && (isCommand && e.Kind == PreTool || e.Kind == SessionStart) {
-		e.Request.Aliases, e.Request.Startup = p.shell(e)
-	}
-	return e, nil
+// A Probe plays the agent's side of the protocol, for doctor.
+type Probe struct {
+	// Covers reports whether a registration is called for every shell command.
+	Covers func(settings.Registration) bool
+	// Payload returns the event for a call.
+	Payload func(ProbeCall) map[string]any
+	// Decision is the gjson path at which the agent looks in the answer.
+	Decision string
 }
 
-// choose finds the protocol. Other agents load Claude Code's settings, with or
-// without their arguments, so under its name the payload has the last word.
-func choose(name Name, payload object) (p *protocol, known bool) {
-	if name == Copilot && payload.has("hook_event_name") {
-		return &copilotAsClaude, true
-	}
-	if name != "" && name != Claude {
-		for _, p := range protocols {
-			if p.name == name {
-				return p, true
-			}
-		}
-		return &claude, false
-	}
-	switch event := payload.optional("hook_event_name"); {
-	case payload.has("cursor_version"):
-		return &cursor, true
-	case payload.has("prompt_id"):
-		return &claude, true
-	case event == "BeforeTool", event == "AfterTool":
-		return &gemini, true
-	case event == "" && payload.has("sessionId"):
-		return &copilot, true
-	case payload.has("timestamp") && !payload.has("transcript_path"):
-		return &copilotAsClaude, true
-	case payload.has("turn_id"):
-		return &codex, true
-	}
-	return &claude, true
+// A ProbeCall is a shell command that is only shown to the hook.
+type ProbeCall struct{ Event, Conversation, Command, Dir string }
+
+func selects(tool string) func(settings.Registration) bool {
+	return func(r settings.Registration) bool { return settings.Matches(r.Matcher, tool) }
 }
 
-// kind reads an event's name. A name that belongs to another agent is still
-// understood, so that a misfiled registration cannot let a call through.
-func (p *protocol) kind(event string) Kind {
-	if kind, ok := p.kinds[event]; ok {
-		return kind
+// All returns every agent that prodgate can guard.
+func All() []*Agent { return slices.Clone(agents) }
+
+// Names returns the agents' names.
+func Names() []Name {
+	names := make([]Name, len(agents))
+	for i, a := range agents {
+		names[i] = a.Name
 	}
-	for _, other := range protocols {
-		if kind, ok := other.kinds[event]; ok {
-			return kind
-		}
-	}
-	return Other
+	return names
 }
 
-// enter moves the event to the folder that the payload names, if it names one.
-func (e *Event) enter(dir string) {
-	if dir != "" {
-		e.view = e.view.Chdir(dir)
+// Named returns the agent with a name, or nil.
+func Named(name Name) *Agent {
+	if i := slices.IndexFunc(agents, func(a *Agent) bool { return a.Name == name }); i >= 0 {
+		return agents[i]
 	}
+	return nil
 }
 
-// project notes the agent's project folder: the first of dirs that is absolute.
-func (e *Event) project(dirs ...string) {
-	for _, dir := range dirs {
-		if filepath.IsAbs(dir) {
-			e.Request.Project = dir
-			return
-		}
-	}
-}
-
-// Held reports whether an ask might not reach a person, and so must be sent as
-// a deny with a code. It may read files: call it only when there is an ask.
-func (e *Event) Held() bool {
-	if e.held == nil {
-		e.held = new(e.protocol.showsAsk == nil || !e.protocol.showsAsk(e))
-	}
-	return *e.held
-}
-
-// Answer returns what the hook prints for a verdict on a tool call, with exit
-// status 0. It is never an explicit allow, and an ask that is Held is a deny.
-// The notices are for the person.
-func (e *Event) Answer(verdict effect.Verdict, reason string, notices []string) []byte {
-	notice := strings.Join(notices, "\n")
-	switch {
-	case e.Kind != PreTool:
-		return nil
-	case verdict == effect.Allow:
-		return e.protocol.pass(notice).bytes()
-	case verdict == effect.Ask && e.Held():
-		verdict = effect.Deny
-	}
-	return e.protocol.stop(verdict, reason, notice).bytes()
-}
-
-// Greet returns what the hook prints to give the model text at SessionStart.
-func (e *Event) Greet(text string) []byte { return e.protocol.greet(text).bytes() }
+// Shell returns how the agent would start a new conversation's shell, were it run in v.
+func (a *Agent) Shell(v view.View) shell.Setup { return a.shell(&Event{Agent: a.Name, view: v}) }

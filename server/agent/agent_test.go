@@ -2,12 +2,9 @@ package agent_test
 
 import (
 	"encoding/json"
-	"os"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -125,6 +122,31 @@ var calls = []struct {
 	},
 	{agent.OpenCode, openCodeHead + `"tool":"db_query"},"output":{"args":{}}}`, classifier.MCPCall{Tool: "db_query", Arguments: "{}"}, "/w"},
 	{agent.OpenCode, openCodeHead + `"tool":"grep"},"output":{"args":{}}}`, nil, "/w"},
+
+	{agent.Kilo, openCodeHead + `"tool":"background_process"},"output":{"args":{"action":"start","command":"make ship"}}}`, ship, "/w"},
+	{agent.Kilo, openCodeHead + `"tool":"background_process"},"output":{"args":{"action":"list"}}}`, nil, "/w"},
+
+	{agent.Qwen, claudeHead + `"tool_name":"run_shell_command","tool_input":{"command":"make ship","directory":"/w/x"}}`, ship, "/w/x"},
+	{agent.Qwen, claudeHead + `"tool_name":"monitor","tool_input":{"command":"make ship"}}`, ship, "/w"},
+	{agent.Qwen, claudeHead + `"tool_name":"exit_worktree","tool_input":{"name":"a","action":"keep"}}`, nil, "/w"},
+
+	{
+		agent.Pi, openCodeHead + `"tool":"edit"},"output":{"args":{"path":"a","edits":[{"oldText":"x","newText":"y"}]}}}`,
+		edits("edit", classifier.Edit{Path: "a", Old: "x", New: "y"}), "/w",
+	},
+	{agent.Pi, openCodeHead + `"tool":"mcp__db__query"},"output":{"args":{}}}`, classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w"},
+
+	{agent.Cline, openCodeHead + `"tool":"run_commands"},"output":{"args":"make ship"}}`, ship, "/w"},
+	{agent.Cline, openCodeHead + `"tool":"run_commands"},"output":{"args":{"cmd":"make ship"}}}`, ship, "/w"},
+	{
+		agent.Cline, openCodeHead + `"tool":"run_commands"},"output":{"args":{"commands":["cd a",{"command":"rm","args":["b c"]}]}}}`,
+		classifier.Command{Text: "(\ncd a\n)\n(\nrm 'b c'\n)\n"}, "/w",
+	},
+	{
+		agent.Cline, openCodeHead + `"tool":"editor"},"output":{"args":{"path":"a","new_text":"y","insert_line":3}}}`,
+		edits("editor", classifier.Edit{Path: "a", New: view.Unknown}), "/w",
+	},
+	{agent.Cline, openCodeHead + `"tool":"db__query"},"output":{"args":{}}}`, classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w"},
 }
 
 func decode(t testing.TB, environ []string, payload string, args ...string) *agent.Event {
@@ -140,7 +162,7 @@ func TestToolCalls(t *testing.T) {
 	environ := testbed.New(t).Environ
 	for _, call := range calls {
 		registrations := [][]string{{string(call.agent)}}
-		if call.agent != agent.OpenCode { // the others may be run from Claude Code's settings
+		if call.agent != agent.Qwen && agent.Named(call.agent).Hooks.Plugin == "" { // these may be run from Claude Code's settings
 			registrations = append(registrations, nil, []string{"claude", "PreToolUse"})
 		}
 		for _, args := range registrations {
@@ -164,6 +186,8 @@ func TestAnswersHaveEachAgentsShape(t *testing.T) {
 		agent.Cursor:   {"permission", "agent_message", "deny", "{}\n"},
 		agent.OpenCode: {"decision", "reason", "deny", ""},
 	}
+	shapes[agent.Qwen] = shapes[agent.Codex]
+	shapes[agent.Kilo], shapes[agent.Pi], shapes[agent.Cline] = shapes[agent.OpenCode], shapes[agent.OpenCode], shapes[agent.OpenCode]
 	const reason = "it says \"no\"\n\xff<twice>"
 	environ := append(testbed.New(t).Environ, "CLAUDE_CODE_ENTRYPOINT=cli")
 	for _, call := range calls {
@@ -232,6 +256,7 @@ func TestUnreadableEventsAreRefused(t *testing.T) {
 		{"copilot", copilotHead + `"toolName":"bash","toolArgs":"{"}`, "toolArgs is not a JSON object"},
 		{"cursor", cursorHead + `"hook_event_name":"beforeShellExecution"}`, "command is missing"},
 		{"opencode", `{}`, "input is not a JSON object"},
+		{"cline", openCodeHead + `"tool":"run_commands"},"output":{"args":{"script":"ls"}}}`, "commands is missing"},
 		{"clod", claudeBash, `unknown agent "clod"`},
 	} {
 		e, err := agent.NewDecoder().Decode(agent.Hook{Args: []string{test.agent}, Input: []byte(test.payload)})
@@ -296,40 +321,6 @@ func TestCopilotHoldsAnAskThatAnotherHookMayAnswer(t *testing.T) {
 	}
 }
 
-func TestShellFiles(t *testing.T) {
-	m, decoder := testbed.New(t), agent.NewDecoder()
-	expect := func(payload string, aliases string, startup ...string) {
-		t.Helper()
-		e, err := decoder.Decode(agent.Hook{Environ: m.Environ, Input: []byte(payload)})
-		for i := range startup {
-			startup[i] = m.Path(startup[i])
-		}
-		if err != nil || !slices.Equal(e.Request.Aliases, []string{m.Path(aliases)}) || !slices.Equal(e.Request.Startup, startup) {
-			t.Errorf("got %q and %q (%v), want %s and %q", e.Request.Aliases, e.Request.Startup, err, aliases, startup)
-		}
-	}
-	for _, name := range []string{".bashrc", ".profile", ".zshrc", ".zshenv"} {
-		m.Write("~/"+name, "")
-	}
-	expect(claudeBash, "~/.bashrc")
-	expect(codexHead+`"tool_name":"Bash","tool_input":{"command":"ls"}}`, "~/.bashrc", "~/.profile")
-
-	const snapshots, session = "~/.claude/shell-snapshots/", "~/.claude/session-env/talk/"
-	m.Write(snapshots+"snapshot-bash-1700000000000-zz.sh", "")
-	longAgo := time.Now().Add(-time.Hour) // so that the listing is kept
-	if err := os.Chtimes(m.Path(snapshots), longAgo, longAgo); err != nil {
-		t.Fatal(err)
-	}
-	expect(claudeBash, snapshots+"snapshot-bash-1700000000000-zz.sh")
-	m.Write(snapshots+"snapshot-bash-1700000000001-aa.sh", "")
-	m.Write(session+"cwdchanged-hook-0.sh", "")
-	m.Write(session+"sessionstart-hook-0.sh", "")
-	expect(claudeBash, snapshots+"snapshot-bash-1700000000001-aa.sh", session+"sessionstart-hook-0.sh", session+"cwdchanged-hook-0.sh")
-
-	m.Setenv("SHELL", "/bin/zsh")
-	expect(strings.Replace(claudeBash, "talk", "../session-env/talk", 1), "~/.zshrc", "~/.zshenv")
-}
-
 func FuzzDecode(f *testing.F) {
 	for _, call := range calls {
 		f.Add(string(call.agent), call.payload)
@@ -337,7 +328,7 @@ func FuzzDecode(f *testing.F) {
 	decoder, environ := agent.NewDecoder(), []string{"HOME=" + f.TempDir()}
 	f.Fuzz(func(t *testing.T, name, payload string) {
 		e, err := decoder.Decode(agent.Hook{Args: []string{name}, Environ: environ, Dir: "/", Input: []byte(payload)})
-		if err == nil && !json.Valid([]byte(strings.TrimPrefix(payload, "\uFEFF"))) {
+		if err == nil && !json.Valid([]byte(strings.TrimLeft(payload, "\uFEFF"))) {
 			t.Error("broken JSON was accepted")
 		}
 		if answer := e.Answer(effect.Deny, payload, nil); e.Kind == agent.PreTool && !json.Valid(answer) {

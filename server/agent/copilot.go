@@ -7,26 +7,67 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"prodgate/classifier"
+	"prodgate/classifier/agentdir"
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
+	"prodgate/server/agent/settings"
 )
 
-var copilot = protocol{
-	name:     Copilot,
-	kinds:    map[string]Kind{"preToolUse": PreTool, "postToolUse": PostTool, "sessionStart": SessionStart},
-	decode:   decodeCopilot,
-	action:   copilotAction,
-	showsAsk: copilotShowsAsk,
-	stop:     func(verdict effect.Verdict, reason, _ string) document { return copilotStop(verdict, reason) },
-	pass:     func(string) document { return nil },
-	greet:    func(text string) document { return document{"additionalContext": text} },
+// Copilot is GitHub's Copilot CLI.
+const Copilot Name = "copilot"
+
+var copilot = Agent{
+	Name: Copilot, Title: "Copilot CLI", Layout: agentdir.Copilot,
+	protocol: protocol{
+		kinds:  map[string]Kind{"preToolUse": PreTool, "postToolUse": PostTool, "sessionStart": SessionStart},
+		decode: decodeCopilot, action: copilotAction, showsAsk: copilotShowsAsk,
+		stop: func(verdict effect.Verdict, reason, _ string) document { return copilotStop(verdict, reason) },
+		pass: copilotPass, greet: copilotGreet,
+	},
+	dialect: func(payload object) *protocol {
+		if payload.has("hook_event_name") {
+			return &copilotAsClaude
+		}
+		return nil
+	},
+	recognises: func(payload object) bool {
+		if payload.has("hook_event_name") {
+			return payload.has("timestamp") && !payload.has("transcript_path") && !payload.has("cursor_version")
+		}
+		return payload.has("sessionId")
+	},
+	shell: alwaysBash,
+	// It blocks by itself when a hook fails, and has no setting for a timeout.
+	Hooks: settings.Hooks{
+		File:      copilotFile,
+		Versioned: true,
+		Events:    []settings.Event{{Name: "preToolUse", Stops: true}, {Name: "postToolUse"}, {Name: "sessionStart"}},
+		Handler: func(m settings.Machine, _ settings.Scope, _ settings.Event, args []string) settings.Handler {
+			return settings.Handler{Type: "command", Exec: m.Hook, Args: args, TimeoutSec: settings.Timeout}
+		},
+		Elsewhere: func(m settings.Machine) []settings.Source {
+			sources := settings.Sources(settings.User, agentdir.Copilot.User(m.View, "settings.json"))
+			for _, scope := range settings.Scopes {
+				sources = append(sources, settings.Sources(scope, jsonFiles(m.View, filepath.Dir(copilotFile(m, scope)))...)...)
+			}
+			return sources
+		},
+		Obstacle: copilotObstacle,
+	},
+	Probe: Probe{Covers: selects("bash"), Decision: "permissionDecision", Payload: func(call ProbeCall) map[string]any {
+		return document{"sessionId": call.Conversation, "cwd": call.Dir, "toolName": "bash", "toolArgs": document{"command": call.Command}}
+	}},
+	Transcript: Transcript{Path: func(e *Event, v view.View) string {
+		return agentdir.Copilot.User(v, "session-state", e.Conversation, "events.jsonl")
+	}},
 }
 
 // copilotAsClaude is Copilot on an event that is spelled in Claude Code's way, as
 // in a project's Claude Code settings.
 var copilotAsClaude = protocol{
-	name:     Copilot,
 	kinds:    claudeKinds,
 	decode:   decodeClaude,
 	action:   claudeAction,
@@ -37,30 +78,29 @@ var copilotAsClaude = protocol{
 		maps.Copy(answer, copilotStop(verdict, reason))
 		return answer
 	},
-	pass:  copilot.pass,
-	greet: copilot.greet,
+	pass:  copilotPass,
+	greet: copilotGreet,
 }
 
 func copilotStop(verdict effect.Verdict, reason string) document {
 	return document{"permissionDecision": verdict.String(), "permissionDecisionReason": reason}
 }
 
-// CopilotHome joins path to Copilot's folder.
-func CopilotHome(v view.View, path ...string) string {
-	return filepath.Join(cmp.Or(v.Getenv("COPILOT_HOME"), v.Home(".copilot")), filepath.Join(path...))
-}
+func copilotPass(string) document { return nil }
+
+func copilotGreet(text string) document { return document{"additionalContext": text} }
 
 // copilotShowsAsk relies on Copilot to prompt even under --allow-all, and to refuse
 // when headless, unless another hook is there to answer for the person.
 func copilotShowsAsk(e *Event) bool {
 	project := cmp.Or(e.Request.Project, e.Request.Dir)
 	files := slices.Concat(
-		JSONFiles(e.view, CopilotHome(e.view, "hooks")), []string{CopilotHome(e.view, "settings.json")},
-		JSONFiles(e.view, filepath.Join(project, ".github", "hooks")), JSONFiles(e.view, filepath.Join(project, ".github", "copilot")),
-		JSONFiles(e.view, filepath.Join(project, ".claude")),
+		jsonFiles(e.view, agentdir.Copilot.User(e.view, "hooks")), []string{agentdir.Copilot.User(e.view, "settings.json")},
+		jsonFiles(e.view, filepath.Join(project, ".github", "hooks")), jsonFiles(e.view, filepath.Join(project, ".github", "copilot")),
+		jsonFiles(e.view, filepath.Join(project, ".claude")),
 	)
 	return !slices.ContainsFunc(files, func(file string) bool {
-		hooks := readJSON(e.view, file).Get("hooks")
+		hooks := settings.Read(e.view, file).Get("hooks")
 		return hooks.Get("permissionRequest.0").Exists() || hooks.Get("PermissionRequest.0").Exists()
 	})
 }
@@ -96,4 +136,24 @@ func copilotAction(e *Event, payload object) classifier.Action {
 		return mcpCall("", e.Tool, payload, "toolArgs")
 	}
 	return nil
+}
+
+func copilotFile(m settings.Machine, scope settings.Scope) string {
+	if scope == settings.Managed {
+		return m.File(agentdir.Copilot, scope, "policy.d/prodgate.json")
+	}
+	return m.File(agentdir.Copilot, scope, "hooks/prodgate.json")
+}
+
+func copilotObstacle(m settings.Machine, r settings.Registration) *settings.Obstacle {
+	if (r.Written.Lax || r.Written.ByteOrderMark) && filepath.Base(r.Path) != "settings.json" {
+		return settings.NotPlain
+	}
+	if r.Scope == settings.Managed {
+		return nil
+	}
+	home, project := agentdir.Copilot.User(m.View), m.File(agentdir.Copilot, settings.Project, "copilot")
+	return cmp.Or(m.SwitchedOff("disableAllHooks", gjson.True, r.Path), m.SwitchedOff("disableAllHooks", gjson.True,
+		filepath.Join(home, "config.json"), filepath.Join(home, "settings.json"),
+		filepath.Join(project, "settings.json"), filepath.Join(project, "settings.local.json")))
 }

@@ -5,26 +5,78 @@ import (
 	"strings"
 
 	"prodgate/classifier"
+	"prodgate/classifier/agentdir"
 	"prodgate/classifier/effect"
+	"prodgate/classifier/language/shell"
+	"prodgate/server/agent/settings"
 )
 
-var cursor = protocol{
-	name: Cursor,
-	kinds: map[string]Kind{
-		"preToolUse": PreTool, "beforeShellExecution": PreTool, "beforeMCPExecution": PreTool,
-		"postToolUse": PostTool, "postToolUseFailure": PostTool, "afterShellExecution": PostTool, "afterMCPExecution": PostTool,
-		"sessionStart": SessionStart,
+// Cursor is the editor's agent, and its command line.
+const Cursor Name = "cursor"
+
+// cursorFileTools leaves out the shell and MCP, which have events of their own.
+var cursorFileTools = []string{"Write", "Edit", "Delete"}
+
+var cursor = Agent{
+	Name: Cursor, Title: "Cursor", Layout: agentdir.Cursor,
+	protocol: protocol{
+		kinds: map[string]Kind{
+			"preToolUse": PreTool, "beforeShellExecution": PreTool, "beforeMCPExecution": PreTool,
+			"postToolUse": PostTool, "postToolUseFailure": PostTool, "afterShellExecution": PostTool, "afterMCPExecution": PostTool,
+			"sessionStart": SessionStart,
+		},
+		decode: decodeCursor,
+		action: cursorAction,
+		stop: func(verdict effect.Verdict, reason, notice string) document {
+			shown := strings.TrimSpace(reason + "\n" + notice)
+			return document{"permission": verdict.String(), "user_message": shown, "agent_message": reason}
+		},
+		// Under failClosed, silence counts as a failure: no opinion is an empty object.
+		pass:  func(notice string) document { return document{}.with("user_message", notice) },
+		greet: func(text string) document { return document{"additional_context": text} },
 	},
-	decode: decodeCursor,
-	action: cursorAction,
-	// Commands run in a terminal of the user's own shell.
-	shell: func(e *Event) (aliases, startup []string) { return interactiveFiles(e.view), alwaysLoaded(e.view) },
-	stop: func(verdict effect.Verdict, reason, notice string) document {
-		return document{"permission": verdict.String(), "user_message": strings.TrimSpace(reason + "\n" + notice), "agent_message": reason}
+	recognises: func(payload object) bool { return payload.has("cursor_version") },
+	// Commands run in one terminal of the user's own shell.
+	keepsShell: true,
+	shell: func(e *Event) shell.Setup {
+		setup := plainShell(e.view, usualShell(e.view.Getenv("SHELL")))
+		setup.Aliases = append(loginFiles(e.view, setup.Program), rcFile(e.view, setup.Program)...)
+		setup.Exports, setup.Prelude = setup.Aliases, e.earlierCommands()
+		return setup
 	},
-	// Under failClosed, silence counts as a failure: no opinion is an empty object.
-	pass:  func(notice string) document { return document{}.with("user_message", notice) },
-	greet: func(text string) document { return document{"additional_context": text} },
+	Hooks: settings.Hooks{
+		File: func(m settings.Machine, scope settings.Scope) string {
+			return m.File(agentdir.Cursor, scope, "hooks.json")
+		},
+		Versioned: true,
+		Events: []settings.Event{
+			{Name: "beforeShellExecution", Stops: true}, {Name: "beforeMCPExecution", Stops: true},
+			{Name: "preToolUse", Tools: cursorFileTools, Stops: true},
+			{Name: "afterShellExecution"}, {Name: "afterMCPExecution"}, {Name: "postToolUse", Tools: cursorFileTools},
+			{Name: "sessionStart"},
+		},
+		Handler: func(m settings.Machine, _ settings.Scope, e settings.Event, args []string) settings.Handler {
+			return settings.Handler{Command: m.CommandLine(args...), Timeout: settings.Timeout, FailClosed: e.Stops}
+		},
+	},
+	Probe: Probe{
+		Covers: func(r settings.Registration) bool { // the matcher of beforeShellExecution selects commands, not tools
+			return r.Event == "beforeShellExecution" && r.Matcher == "" || r.Event == "preToolUse" && settings.Matches(r.Matcher, "Shell")
+		},
+		Payload: func(call ProbeCall) map[string]any {
+			payload := document{
+				"hook_event_name": call.Event, "conversation_id": call.Conversation, "cursor_version": "0",
+				"workspace_roots": []string{call.Dir}, "cwd": call.Dir,
+			}
+			if call.Event == "preToolUse" {
+				payload["tool_name"], payload["tool_input"] = "Shell", document{"command": call.Command}
+			} else {
+				payload["command"] = call.Command
+			}
+			return payload
+		},
+		Decision: "permission",
+	},
 }
 
 func decodeCursor(e *Event, payload object) {

@@ -16,8 +16,8 @@ import (
 var (
 	pathKeys    = []string{"file_path", "path", "filePath", "notebook_path"}
 	contentKeys = []string{"content", "contents", "file_text"}
-	oldKeys     = []string{"old_string", "old_str", "oldString"}
-	newKeys     = []string{"new_string", "new_str", "newString"}
+	oldKeys     = []string{"old_string", "old_str", "oldString", "oldText", "old_text"}
+	newKeys     = []string{"new_string", "new_str", "newString", "newText", "new_text"}
 )
 
 // fileChange reads a call that writes one file whole, or replaces text in it.

@@ -24,7 +24,7 @@ type member struct {
 
 func parse(input []byte) object {
 	root := object{err: new(error)}
-	input = bytes.TrimPrefix(input, []byte("\uFEFF"))
+	input = bytes.TrimLeft(input, "\uFEFF") // Cursor on Windows is reported to send two
 	switch {
 	case len(bytes.TrimSpace(input)) == 0:
 		root.fail(errors.New("it is empty"))

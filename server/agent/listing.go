@@ -2,6 +2,8 @@ package agent
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -50,4 +52,15 @@ func list(v view.View, dir string) []string {
 		cache.folders[dir] = fresh
 	}
 	return fresh.names
+}
+
+// jsonFiles returns the paths of the JSON files in a folder, in order.
+func jsonFiles(v view.View, dir string) []string {
+	var files []string
+	for _, name := range list(v, dir) {
+		if strings.HasSuffix(name, ".json") {
+			files = append(files, filepath.Join(dir, name))
+		}
+	}
+	return files
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -32,21 +33,26 @@ type Call struct {
 
 // Folders returns where the agents keep their transcripts.
 func Folders(v view.View) []string {
-	codexHome := cmp.Or(v.Getenv("CODEX_HOME"), v.Home(".codex"))
-	geminiChats, _ := filepath.Glob(filepath.Join(cmp.Or(v.Getenv("GEMINI_CLI_HOME"), v.Home()), ".gemini", "tmp", "*", "chats"))
-	return append(geminiChats, agent.ClaudeHome(v, "projects"), filepath.Join(codexHome, "sessions"), filepath.Join(codexHome, "archived_sessions"))
+	var folders []string
+	for _, a := range agent.All() {
+		for _, pattern := range a.Layout.Transcripts {
+			folders = append(folders, v.Glob(a.Layout.User(v, pattern))...)
+		}
+	}
+	return folders
 }
 
 type callReader struct {
+	agents       []*agent.Agent
 	dir, project string
 	began        time.Time
 	found        func(Call)
 }
 
-// ReadCalls hands found each shell call in a transcript of Claude Code, Codex or
-// Gemini, and returns how many lines were damaged.
+// ReadCalls hands found each shell call in any agent's transcript, and
+// returns how many lines were damaged.
 func ReadCalls(transcript io.Reader, found func(Call)) (damaged int, err error) {
-	r := callReader{found: found}
+	r := callReader{agents: agent.All(), found: found}
 	for line, err := range lines.Forward(transcript) {
 		if err != nil {
 			return damaged, err
@@ -65,15 +71,21 @@ func (r *callReader) read(line []byte) {
 		record := gjson.ParseBytes(line)
 		r.began = timestamp(record).Time()
 	}
-	// Most bytes are tools' output, which is never parsed.
-	has := func(text string) bool { return bytes.Contains(line, []byte(text)) }
-	switch {
-	case has(`"tool_use"`):
-		r.claude(gjson.ParseBytes(line))
-	case has(`"payload"`) && (has(`"function_call"`) || has("cwd")):
-		r.codex(gjson.ParseBytes(line))
-	case has(`"toolCalls"`), r.dir == "" && has("<session_context>"):
-		r.gemini(gjson.ParseBytes(line))
+	holds := func(mark string) bool { return bytes.Contains(line, []byte(mark)) }
+	for _, a := range r.agents {
+		if !slices.ContainsFunc(a.Transcript.Marks, holds) {
+			continue
+		}
+		record := gjson.ParseBytes(line)
+		dir, calls := a.Transcript.Calls(record)
+		r.enter(dir)
+		for _, call := range calls {
+			r.add(a.Name, call, record.Get("timestamp"))
+		}
+		if dir != "" || len(calls) > 0 { // the file is this agent's, so the others' marks need no search
+			r.agents = []*agent.Agent{a}
+			return
+		}
 	}
 }
 
@@ -84,22 +96,15 @@ func (r *callReader) enter(dir string) {
 	}
 }
 
-func (r *callReader) add(name agent.Name, id string, record gjson.Result, dir string, command classifier.Command) {
-	if command.Text == "" {
+func (r *callReader) add(name agent.Name, call agent.PastCall, stamp gjson.Result) {
+	if call.Command.Text == "" {
 		return
 	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(r.dir, dir)
+	if !filepath.IsAbs(call.Dir) {
+		call.Dir = filepath.Join(r.dir, call.Dir)
 	}
-	stamp := record.Get("timestamp")
-	if id == "" {
-		id = stamp.Str + command.Text
+	if call.ID == "" {
+		call.ID = stamp.Str + call.Command.Text
 	}
-	r.found(Call{Agent: name, ID: id, Time: stamp.Time(), Command: command, Dir: dir, Project: r.project, Began: r.began})
-}
-
-func between(text, before, after string) string {
-	_, text, _ = strings.Cut(text, before)
-	text, _, _ = strings.Cut(text, after)
-	return text
+	r.found(Call{Agent: name, ID: call.ID, Time: stamp.Time(), Command: call.Command, Dir: call.Dir, Project: r.project, Began: r.began})
 }

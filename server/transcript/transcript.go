@@ -21,20 +21,16 @@ type Message struct {
 	ID, Text string
 }
 
-// A reading is what one line of a transcript tells of the person's turn.
-type reading struct {
-	// turn is the id of the turn whose prompt is in the file by this line.
-	turn    string
-	message *Message
-}
-
-// speakers has the agents whose transcripts show that a person spoke.
-var speakers = map[agent.Name]func(record gjson.Result) reading{agent.Claude: readClaude, agent.Codex: readCodex}
-
 // ShowsSpeaker reports whether the event's transcript can show that a person spoke.
 func ShowsSpeaker(e *agent.Event) bool {
-	// A subagent of Codex has a transcript of its own, whose "user" is its parent.
-	return e.Transcript != "" && speakers[e.Agent] != nil && (e.Agent != agent.Codex || e.Subagent == "" && !isCodexSubagent(e.Transcript))
+	format := agent.Named(e.Agent).Transcript
+	if e.Transcript == "" || format.Speech == nil {
+		return false
+	}
+	first := func() gjson.Result {
+		return head(e.Transcript, func(record gjson.Result) gjson.Result { return record })
+	}
+	return format.Delegated == nil || !format.Delegated(e, first)
 }
 
 // The file lags behind the conversation. Nothing shows whether a message typed
@@ -85,10 +81,10 @@ func lookBack(e *agent.Event, file io.ReaderAt, size int64) (latest Message, cau
 		if found && !bytes.Contains(line, []byte(e.Prompt)) || !lines.Valid(line) {
 			continue
 		}
-		read := speakers[e.Agent](gjson.ParseBytes(line))
-		caughtUp = caughtUp || read.turn == e.Prompt
-		if read.message != nil && !found {
-			latest, found = *read.message, true
+		read := agent.Named(e.Agent).Transcript.Speech(gjson.ParseBytes(line))
+		caughtUp = caughtUp || read.Turn == e.Prompt
+		if read.Spoke && !found {
+			latest, found = Message{read.ID, read.Text}, true
 		}
 	}
 	return latest, caughtUp
@@ -132,8 +128,8 @@ func timestamp(record gjson.Result) gjson.Result {
 // Began returns when the event's conversation began, or the zero time.
 func Began(e *agent.Event, v view.View) time.Time {
 	path := e.Transcript
-	if e.Agent == agent.Copilot && path == "" { // it keeps a log, but does not name it
-		path = v.Abs(agent.CopilotHome(v, "session-state", e.Conversation, "events.jsonl"))
+	if a := agent.Named(e.Agent); path == "" && a.Transcript.Path != nil {
+		path = v.Abs(a.Transcript.Path(e, v))
 	}
 	return head(path, timestamp).Time()
 }

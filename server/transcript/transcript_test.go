@@ -94,7 +94,7 @@ func TestBegan(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	}
-	if got := Began(&agent.Event{Transcript: t.TempDir()}, v); !got.IsZero() {
+	if got := Began(&agent.Event{Agent: agent.Claude, Transcript: t.TempDir()}, v); !got.IsZero() {
 		t.Errorf("got %v", got)
 	}
 }

@@ -58,14 +58,6 @@ func Run(walk effect.Walk, script effect.Script, inv effect.Invocation) effect.R
 	return e.run(script, inv, s)
 }
 
-// RunTyped judges the line that an agent typed. Its shell has the aliases and
-// functions of the files aliases, and has sourced the files startup.
-func RunTyped(walk effect.Walk, script effect.Script, inv effect.Invocation, aliases, startup []string) {
-	e, s := start(walk, script, inv)
-	e.user = loadDefinitions(inv.View, aliases)
-	e.run(script, inv, e.startUp(s, startup))
-}
-
 func start(walk effect.Walk, script effect.Script, inv effect.Invocation) (*evaluator, state) {
 	args := inv.Args[1:]
 	s := state{view: inv.View, args: &args, stdin: input{inv.Stdin, inv.HasStdin}, status: effect.Succeeds}
@@ -86,29 +78,6 @@ func (e *evaluator) run(script effect.Script, inv effect.Invocation, s state) ef
 	f := frame{parent: inv.Origin, output: inv.Output, skimmed: inv.Skimmed}
 	ends := e.subshell(f, s, func(f frame, s state) []state { return e.source(f, src, s) })
 	return resultOf(inv.View, ends)
-}
-
-// startUp sources files whose own effects are not the command's.
-func (e *evaluator) startUp(s state, files []string) state {
-	walk := e.walk
-	e.walk = silent{walk}
-	defer func() { e.walk = walk }()
-	for _, file := range files {
-		src, err := e.load(effect.Script{File: file}, s.view)
-		if err != nil {
-			continue
-		}
-		ends := e.source(frame{skimmed: true, returns: true, exits: new([]state)}, src, s)
-		for i, end := range ends {
-			if end.jump = (jump{}); i == 0 {
-				s = end
-			} else {
-				s = s.blur(end)
-			}
-		}
-	}
-	s.view, s.options, s.traps = s.view.Settled(), s.options&globStar, nil
-	return s
 }
 
 // silent is a walk on which programs do nothing and print what is unknown.

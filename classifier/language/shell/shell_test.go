@@ -110,7 +110,7 @@ func TestTheAgentsOwnDefinitions(t *testing.T) {
 		`\kp delete ns store`: effect.Allow, "sh -c 'kp delete ns store'": effect.Allow, "./some-tool": effect.Allow,
 	} {
 		request := machine.Request(classifier.Command{Text: command})
-		request.Aliases, request.Startup = []string{machine.Path("~/.bashrc")}, []string{machine.Path("~/session.sh")}
+		request.Shell.Aliases, request.Shell.Startup = []string{machine.Path("~/.bashrc")}, []string{machine.Path("~/session.sh")}
 		if got := machine.Classifier.Judge(t.Context(), request); got.Verdict != want {
 			t.Errorf("%s: got %v, want %v", command, got.Verdict, want)
 		}

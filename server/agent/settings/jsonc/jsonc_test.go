@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"prodgate/deploy/jsonc"
+	"prodgate/server/agent/settings/jsonc"
 )
 
 var layouts = []struct{ before, after string }{
