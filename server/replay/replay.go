@@ -17,6 +17,7 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/view"
 	"prodgate/server/agent"
 	"prodgate/server/audit"
 	"prodgate/server/transcript"
@@ -147,13 +148,11 @@ func (p progress) Write(read []byte) (int, error) {
 // callers gives each agent's calls the aliases and start-up files that its shell would load in a new conversation.
 func (r Replay) callers() map[agent.Name]classifier.Request {
 	callers := map[agent.Name]classifier.Request{}
-	for _, name := range []agent.Name{agent.Claude, agent.Codex, agent.Gemini} {
+	v := view.New(view.NewCache(), r.Caller.Dir, r.Caller.Environ)
+	for _, a := range agent.All() {
 		caller := r.Caller
-		hook := agent.Hook{Args: []string{string(name), "SessionStart"}, Environ: caller.Environ, Dir: caller.Dir, Input: []byte("{}")}
-		if event, err := agent.NewDecoder().Decode(hook); err == nil {
-			caller.Aliases, caller.Startup = event.Request.Aliases, event.Request.Startup
-		}
-		callers[name] = caller
+		caller.Shell = a.Shell(v)
+		callers[a.Name] = caller
 	}
 	return callers
 }
