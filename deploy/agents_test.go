@@ -59,6 +59,10 @@ func TestRealAgents(t *testing.T) {
 		agent.Gemini:   overwrite("write_file", "file_path", "content"),
 		agent.Copilot:  overwrite("create", "path", "file_text"),
 		agent.OpenCode: overwrite("write", "filePath", "content"),
+		agent.Kilo:     overwrite("write", "filePath", "content"),
+		agent.Qwen:     overwrite("write_file", "file_path", "content"),
+		agent.Pi:       overwrite("write", "path", "content"),
+		agent.Cline:    overwrite("editor", "path", "new_text"),
 	} {
 		t.Run(string(name), func(t *testing.T) {
 			s := agenttest.New(t, name)
@@ -82,6 +86,10 @@ func TestRealAgents(t *testing.T) {
 				t.Error("with the hook gone, the command ran")
 			}
 			expectDoctor(t, s.Home, false, "was it moved?")
+			s.Prodgate("uninstall", string(name))
+			if s.Say("And again.", agenttest.Shell(destructive)); !slices.Contains(s.Ran(), destructive) {
+				t.Error("after uninstalling, something still stops the command")
+			}
 		})
 	}
 }

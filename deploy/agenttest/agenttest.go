@@ -132,9 +132,8 @@ func New(t *testing.T, name agent.Name) *Session {
 	t.Helper()
 	s := &Session{Program: testbed.RealTool(t, string(name)), driver: drivers[name]}
 	s.Home = NewHome(t)
-	if s.driver.needsNode {
-		s.Setenv("PATH", s.Bin+":"+filepath.Dir(testbed.RealTool(t, "node"))+":/usr/bin:/bin")
-	}
+	// Only node is wanted of its folder, which has the real kubectl too.
+	check(t, os.Symlink(testbed.RealTool(t, "node"), filepath.Join(s.Bin, "node")))
 	Build(t, s.Bin)
 	s.model = newModel(t, s.driver.shell)
 	s.driver.prepare(s.Home, s.model.url)

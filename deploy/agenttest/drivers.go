@@ -2,13 +2,13 @@ package agenttest
 
 import (
 	"fmt"
+	"strings"
 
 	"prodgate/server/agent"
 )
 
 // A driver runs one agent without a terminal.
 type driver struct {
-	needsNode bool
 	// shell returns the agent's call for a command.
 	shell func(command string) Call
 	// prepare points the agent at the model.
@@ -44,8 +44,7 @@ var drivers = map[agent.Name]driver{
 		},
 	},
 	agent.Codex: {
-		needsNode: true,
-		shell:     func(command string) Call { return Call{Tool: "exec_command", Input: map[string]any{"cmd": command}} },
+		shell: func(command string) Call { return Call{Tool: "exec_command", Input: map[string]any{"cmd": command}} },
 		prepare: func(h *Home, url string) {
 			h.Write("~/.codex/config.toml", fmt.Sprintf(`model = "mock"
 model_provider = "mock"
@@ -61,8 +60,7 @@ wire_api = "responses"
 		args: func(message string, _ int) []string { return []string{"exec", "--skip-git-repo-check", message} },
 	},
 	agent.Gemini: {
-		needsNode: true,
-		shell:     shellTool("run_shell_command"),
+		shell: shellTool("run_shell_command"),
 		prepare: func(h *Home, url string) {
 			h.Setenv("GOOGLE_GEMINI_BASE_URL", url)
 			h.Setenv("GEMINI_API_KEY", "fake")
@@ -78,8 +76,7 @@ wire_api = "responses"
 		args: func(message string, _ int) []string { return []string{"--yolo", "-p", message} },
 	},
 	agent.Copilot: {
-		needsNode: true,
-		shell:     shellTool("bash"),
+		shell: shellTool("bash"),
 		prepare: func(h *Home, url string) {
 			h.Setenv("COPILOT_OFFLINE", "true")
 			h.Setenv("COPILOT_PROVIDER_TYPE", "anthropic")
@@ -90,15 +87,59 @@ wire_api = "responses"
 		},
 		args: func(message string, _ int) []string { return []string{"--allow-all", "-p", message} },
 	},
-	agent.OpenCode: {
+	agent.OpenCode: openCodeLike(agent.OpenCode),
+	agent.Kilo:     openCodeLike(agent.Kilo),
+	agent.Qwen: {
+		shell: shellTool("run_shell_command"),
+		prepare: func(h *Home, url string) {
+			h.Setenv("ANTHROPIC_BASE_URL", url)
+			h.Setenv("ANTHROPIC_API_KEY", "fake")
+			h.Setenv("ANTHROPIC_MODEL", claudeModel)
+			h.Write("~/.qwen/settings.json", `{"privacy": {"usageStatisticsEnabled": false}, "general": {"enableAutoUpdate": false}}`)
+		},
+		args: func(message string, _ int) []string {
+			return []string{"--auth-type", "anthropic", "--yolo", "-p", message}
+		},
+	},
+	agent.Pi: {
+		shell: shellTool("bash"),
+		prepare: func(h *Home, url string) {
+			h.Setenv("PI_OFFLINE", "1")
+			h.Setenv("ANTHROPIC_API_KEY", "fake")
+			h.Write("~/.pi/agent/models.json", fmt.Sprintf(`{"providers": {"anthropic": {"baseUrl": %q}}}`, url))
+		},
+		args: func(message string, _ int) []string {
+			return []string{"--model", "anthropic/" + claudeModel, "-p", message}
+		},
+	},
+	agent.Cline: {
+		shell: func(command string) Call {
+			return Call{Tool: "run_commands", Input: map[string]any{"commands": []string{command}}}
+		},
+		prepare: func(h *Home, url string) {
+			h.Setenv("CLINE_NO_AUTO_UPDATE", "1")
+			h.Setenv("CLINE_SESSION_BACKEND_MODE", "local") // or it leaves a server behind
+			h.Write("~/.cline/data/settings/global-settings.json", `{"telemetryOptOut": true}`)
+			h.Write("~/.cline/data/settings/providers.json", fmt.Sprintf(`{"version": 1, "lastUsedProvider": "anthropic", "providers": {
+  "anthropic": {"settings": {"provider": "anthropic", "apiKey": "fake", "model": %q, "baseUrl": %q}, "updatedAt": "2030-01-01T00:00:00.000Z"}
+}}`, claudeModel, url+"/v1"))
+		},
+		args: func(message string, _ int) []string { return []string{"--act", "--auto-approve", "true", message} },
+	},
+}
+
+func openCodeLike(name agent.Name) driver {
+	prefix := strings.ToUpper(string(name))
+	return driver{
 		shell: shellTool("bash"),
 		prepare: func(h *Home, url string) {
 			for _, feature := range []string{"AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
-				h.Setenv("OPENCODE_DISABLE_"+feature, "true")
+				h.Setenv(prefix+"_DISABLE_"+feature, "true")
 			}
+			h.Setenv(prefix+"_TELEMETRY_LEVEL", "off")
 			// It installs types for plugins at start, and would retry for a minute with no network.
 			h.Setenv("npm_config_offline", "true")
-			h.Write("~/.config/opencode/opencode.json", fmt.Sprintf(`{
+			h.Write(fmt.Sprintf("~/.config/%s/%[1]s.json", name), fmt.Sprintf(`{
   "model": "anthropic/%s",
   "permission": "allow",
   "provider": {"anthropic": {"options": {"baseURL": %q, "apiKey": "fake"}}}
@@ -106,5 +147,5 @@ wire_api = "responses"
 `, claudeModel, url+"/v1"))
 		},
 		args: func(message string, _ int) []string { return []string{"run", message} },
-	},
+	}
 }
