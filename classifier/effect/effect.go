@@ -93,6 +93,9 @@ type Effect struct {
 	Locate func() target.Target `json:"-"`
 	// OnlyProduction lets an unknown target pass, as for HTTP requests and git pushes.
 	OnlyProduction bool `json:"-"`
+	// Ambient marks unread code that reaches the target only by the cloud's or cluster's identity that the shell
+	// already had. It holds the provider's name, such as "AWS".
+	Ambient string `json:"-"`
 	// PrintsSecret marks a read that shows a secret, which an environment may gate.
 	PrintsSecret bool `json:"-"`
 	// MayDestroy marks a write that may lose data, such as an apply with no plan. Only a grant that names it lifts it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -18,7 +19,9 @@ type Container struct {
 	Image, Dir          string
 	Entrypoint, Command []string
 	// Variables are NAME=value pairs, weakest first.
-	Variables   []string
+	Variables []string
+	// Sources gives the file and line of each of those pairs that comes from a file.
+	Sources     map[string]string
 	Mounts      []view.Mount
 	HostNetwork bool
 	// Optional marks a service that starts only when it, or its profile, is named.
@@ -40,8 +43,12 @@ func (c *Container) AddVariable(v view.View, text string) {
 // AddVariables adds those of a file. One that cannot be read adds nothing.
 func (c *Container) AddVariables(v view.View, file string) {
 	variables, _ := dotenv.Read(v, file)
+	if c.Sources == nil {
+		c.Sources = map[string]string{}
+	}
 	for _, variable := range variables {
-		c.Variables = append(c.Variables, variable.Name+"="+variable.Value)
+		pair := variable.Name + "=" + variable.Value
+		c.Variables, c.Sources[pair] = append(c.Variables, pair), v.Short(v.Abs(file))+":"+strconv.Itoa(variable.Line)
 	}
 }
 

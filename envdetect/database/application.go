@@ -15,9 +15,7 @@ import (
 // Variables are an application's: those exported, and below them those of its .env files.
 type Variables struct {
 	// View has them all exported.
-	View   view.View
-	before view.View
-	files  []string
+	View view.View
 }
 
 // LoadVariables returns v's variables over those of the files, strongest first.
@@ -27,10 +25,10 @@ func LoadVariables(v view.View, files ...string) Variables {
 		loaded = dotenv.Load(loaded, file)
 		// A file that this line fills from a program's output may name any database.
 		if text, _ := v.ReadFile(file); strings.HasPrefix(text, view.Unknown) && loaded.Getenv("DATABASE_URL") == "" {
-			loaded = loaded.Setenv("DATABASE_URL", view.Unknown)
+			loaded = loaded.SetenvFrom("DATABASE_URL", view.Unknown, v.Short(v.Abs(file)))
 		}
 	}
-	return Variables{View: loaded, before: v, files: files}
+	return Variables{View: loaded}
 }
 
 // Get returns the first of the variables that is not empty, and where it is set.
@@ -44,13 +42,8 @@ func (vs Variables) Get(names ...string) envdetect.Setting {
 }
 
 func (vs Variables) source(name string) string {
-	if _, exported := vs.before.LookupEnv(name); !exported {
-		for _, file := range vs.files {
-			variables, _ := dotenv.Read(vs.before, file)
-			if slices.ContainsFunc(variables, func(variable dotenv.Variable) bool { return variable.Name == name }) {
-				return name + " in " + vs.before.Short(vs.before.Abs(file))
-			}
-		}
+	if file := vs.View.Source(name); file != "" {
+		return name + " in " + file
 	}
 	return name
 }
@@ -71,8 +64,8 @@ var partFamilies = []struct{ prefix, scheme string }{
 // Connection returns the application's own database, if its variables name one.
 // Which of them it reads is only convention, so a host that the line sets counts beside a file's URL.
 func (vs Variables) Connection() (Connection, bool) {
-	c, ok := vs.connection("")
-	handed := vs.before.Handed()
+	c, ok := vs.connection()
+	handed := slices.DeleteFunc(vs.View.Handed(), func(name string) bool { return vs.View.Source(name) != "" })
 	for _, family := range partFamilies {
 		if slices.Contains(handed, family.prefix+"HOST") && !slices.Contains(handed, c.Source) {
 			parts, _ := vs.Parts(family.prefix, family.scheme)
@@ -85,27 +78,18 @@ func (vs Variables) Connection() (Connection, bool) {
 	return c, ok
 }
 
-// TestConnection returns the database that the variables set apart for tests,
-// as TEST_DATABASE_URL and DATABASE_URL_TEST do.
-func (vs Variables) TestConnection() (Connection, bool) {
-	if url := vs.Get("DATABASE_URL_TEST", "DATABASE_TEST_URL"); url.Value != "" {
-		return Resolve(vs.View, url), true
-	}
-	return vs.connection("TEST_")
-}
-
-func (vs Variables) connection(prefix string) (Connection, bool) {
+func (vs Variables) connection() (Connection, bool) {
 	for _, name := range urlVariables {
-		if url := vs.Get(prefix + name); url.Value != "" {
+		if url := vs.Get(name); url.Value != "" {
 			return Resolve(vs.View, url), true
 		}
 	}
 	for _, family := range partFamilies {
-		if c, ok := vs.Parts(prefix+family.prefix, family.scheme); ok {
+		if c, ok := vs.Parts(family.prefix, family.scheme); ok {
 			return c, true
 		}
 	}
-	if prefix == "" && vs.Get("PGHOST", "PGSERVICE", "PGHOSTADDR", "PGDATABASE").Value != "" {
+	if vs.Get("PGHOST", "PGSERVICE", "PGHOSTADDR", "PGDATABASE").Value != "" {
 		return Postgres(vs.View, Parameters{}), true
 	}
 	return Connection{}, false

@@ -128,7 +128,7 @@ func TestURLsAgreeWithPgconn(t *testing.T) {
 
 func TestApplication(t *testing.T) {
 	scene := newScene(t, ".env", "DB_HOST=parts.example\nDB_NAME=store\n", ".env.url", "HOST=url.example\nDATABASE_URL=postgres://${HOST}/store\n")
-	for files, want := range map[string]string{".env": "parts.example DB_HOST in .env", ".env .env.url": "url.example DATABASE_URL in .env.url"} {
+	for files, want := range map[string]string{".env": "parts.example DB_HOST in .env:1", ".env .env.url": "url.example DATABASE_URL in .env.url:2"} {
 		if got, ok := Application(scene, strings.Fields(files)...); !ok || got.Clues[0].Value+" "+got.Clues[0].Source != want {
 			t.Errorf("%s: got %v, want %s", files, got, want)
 		}

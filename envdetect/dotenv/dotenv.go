@@ -3,9 +3,8 @@ package dotenv
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -18,6 +17,7 @@ const maxFilled = 1 << 20
 // A Variable is one assignment in a file.
 type Variable struct {
 	Name, Value string
+	Line        int
 	literal     bool // single quotes keep "$" as it is
 }
 
@@ -36,9 +36,11 @@ var (
 var format = view.Format[[]Variable]{Parse: func(_, text string) ([]Variable, error) {
 	var variables []Variable
 	text = strings.ReplaceAll(text, "\r", "\n") // as those libraries do with a bare CR
-	for _, match := range assignment().FindAllStringSubmatch(text, -1) {
-		variable := Variable{Name: match[1]}
-		if value, last := match[2], len(match[2])-1; last > 0 && value[0] == value[last] && strings.IndexByte("'\"`", value[0]) >= 0 {
+	line, counted := 1, 0
+	for _, at := range assignment().FindAllStringSubmatchIndex(text, -1) {
+		line, counted = line+strings.Count(text[counted:at[2]], "\n"), at[2]
+		variable := Variable{Name: text[at[2]:at[3]], Line: line}
+		if value, last := text[at[4]:at[5]], at[5]-at[4]-1; last > 0 && value[0] == value[last] && strings.IndexByte("'\"`", value[0]) >= 0 {
 			variable.Value, variable.literal = value[1:last], value[0] == '\''
 		} else {
 			variable.Value = strings.TrimSpace(trailingComment().ReplaceAllString(value, ""))
@@ -94,13 +96,13 @@ func Override(v view.View, paths ...string) view.View {
 
 func apply(v view.View, path string, override bool) view.View {
 	variables, err := Read(v, path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !v.IsDir(path) && v.Remote() == nil {
+	if err != nil && !view.Absent(err) && !v.IsDir(path) && v.Remote() == nil {
 		return v.WithUnreadVariables(v.Short(v.Abs(path)) + " cannot be read")
 	}
-	before := v
+	before, file := v, v.Short(v.Abs(path))
 	for _, variable := range variables {
 		if _, exported := before.LookupEnv(variable.Name); override || !exported {
-			v = v.Setenv(variable.Name, variable.Value)
+			v = v.SetenvFrom(variable.Name, variable.Value, file+":"+strconv.Itoa(variable.Line))
 		}
 	}
 	return v

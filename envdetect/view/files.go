@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Info describes a path as it would be at this point of the command line.
@@ -99,7 +100,7 @@ func (v View) ReadDir(path string) ([]fs.DirEntry, error) {
 	}
 	var entries []fs.DirEntry
 	if made == nil {
-		if entries, err = os.ReadDir(onDisk); err != nil {
+		if entries, err = v.caller.cache.listing(onDisk); err != nil {
 			v.caller.glance.note(Reading{path, err})
 			return nil, err
 		}
@@ -120,6 +121,26 @@ func (v View) ReadDir(path string) ([]fs.DirEntry, error) {
 		}
 	}
 	return entries, nil
+}
+
+// listing returns a folder's entries, which it reads again only after the folder has changed.
+func (c *Cache) listing(dir string) ([]fs.DirEntry, error) {
+	const entryBytes = 128
+	if c == nil {
+		return os.ReadDir(dir)
+	}
+	now, err := stampOf(dir)
+	key := cacheKey{path: dir}
+	if old := c.get(key); err == nil && old != nil && old.stamp == now {
+		entries, _ := old.value.([]fs.DirEntry)
+		return slices.Clone(entries), nil
+	}
+	racy := time.Since(time.Unix(0, now.changed)) < racyWindow
+	entries, err := os.ReadDir(dir)
+	if err == nil && !racy {
+		c.put(key, &cachedFile{stamp: now, weight: int64(len(entries)+4) * entryBytes, value: slices.Clone(entries)})
+	}
+	return entries, err
 }
 
 type madeEntry struct {

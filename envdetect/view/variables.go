@@ -13,6 +13,8 @@ type variable struct {
 	set   bool
 	// among are the values of the branches that were blurred into this one, if they are few.
 	among *[]string
+	// source is the file that it was loaded from, with others.
+	source string
 }
 
 func (v View) variable(name string) variable {
@@ -87,13 +89,23 @@ func (v View) Getenv(name string) string {
 }
 
 // Setenv returns the view with a variable exported.
-func (v View) Setenv(name, value string) View {
+func (v View) Setenv(name, value string) View { return v.SetenvFrom(name, value, "") }
+
+// SetenvFrom is Setenv for a variable that is loaded in bulk, and so not handed over. source is its file and line.
+func (v View) SetenvFrom(name, value, source string) View {
+	loaded := variable{value: value, set: true, source: source}
 	return v.inEachWay(func(v View) View {
-		if old, ok := v.vars.Get(name); !ok || old != (variable{value: value, set: true}) {
-			v.vars = v.vars.Set(name, variable{value: value, set: true})
+		if old, ok := v.vars.Get(name); !ok || old != loaded {
+			v.vars = v.vars.Set(name, loaded)
 		}
 		return v
 	})
+}
+
+// Source returns where a variable was loaded from in bulk, or "".
+func (v View) Source(name string) string {
+	own, _ := v.vars.Get(name)
+	return own.source
 }
 
 // Unsetenv returns the view without a variable.
@@ -127,11 +139,15 @@ func (v View) Handed() []string {
 }
 
 // HandedSince yields the variables that the line may have exported or unset
-// since old. The value is "" for one that it does not export now.
+// since old. The value is "" for one that it does not export now, or only loaded in bulk.
 func (v View) HandedSince(old View) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for name := range v.vars.Differing(old.vars) {
-			if own, _ := v.vars.Get(name); !yield(name, own.value) {
+			own, _ := v.vars.Get(name)
+			if own.source != "" {
+				own.value = ""
+			}
+			if !yield(name, own.value) {
 				return
 			}
 		}

@@ -261,7 +261,7 @@ func (m *run) environment() view.View {
 			continue
 		}
 		if value := m.valueOf(name); value != v.Getenv(name) {
-			v = v.Setenv(name, value)
+			v = v.SetenvFrom(name, value, own.source)
 		}
 	}
 	return v

@@ -2,7 +2,9 @@ package makefile
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -15,6 +17,8 @@ type variable struct {
 	simple, exported bool
 	// fixed says that the command line, or override, set it.
 	fixed bool
+	// source is the line that set it, if that is in a .env file.
+	source string
 	// options are what an unknown value may be, the oldest first.
 	options []variable
 	// setUnder is the condition that gave it the newest of them.
@@ -97,6 +101,9 @@ func (m *run) assign(l line) {
 	}
 	if m.doubting && l.operator != "+=" && next.value != old.value {
 		next = m.either(old, next)
+	}
+	if file := filepath.Base(l.file); strings.Contains(file, ".env") && !next.fixed {
+		next.source = m.inv.View.Short(m.inv.View.Abs(l.file)) + ":" + strconv.Itoa(l.number)
 	}
 	m.variables[name] = next
 	if next.exported {

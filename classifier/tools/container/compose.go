@@ -125,16 +125,19 @@ func namedServices(c *tool.Call, project *compose.Project) []compose.Container {
 	return containers
 }
 
-// startServices judges each service as an application that is handed its
-// databases. Its other settings, such as an API's address, would make every start ask.
+// startServices judges each service as an application that is given its servers.
+// Its other settings, such as an API's address, are not handed over: every start would ask.
 func startServices(c *tool.Call) {
 	for _, container := range namedServices(c, projectOf(c)) {
 		container.Entrypoint, container.Command = nil, nil
-		container.Variables = slices.DeleteFunc(container.Variables, func(variable string) bool {
+		sources := map[string]string{}
+		for _, variable := range container.Variables {
 			_, value, _ := strings.Cut(variable, "=")
-			return !database.IsConnectionString(value)
-		})
-		if len(container.Variables) > 0 && !isDryRun(c) && !c.On("--no-start") {
+			if sources[variable] = container.Sources[variable]; !database.IsConnectionString(value) {
+				sources[variable] = cmp.Or(sources[variable], "the Compose file")
+			}
+		}
+		if container.Sources = sources; len(container.Variables) > 0 && !isDryRun(c) && !c.On("--no-start") {
 			start(c, container, false)
 		}
 	}

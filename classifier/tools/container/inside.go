@@ -7,8 +7,11 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/compose"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -57,7 +60,7 @@ func inside(c *tool.Call, container compose.Container, args []string) effect.Inv
 	}
 	for _, variable := range container.Variables {
 		name, value, _ := strings.Cut(variable, "=")
-		v = v.Setenv(name, value)
+		v = v.SetenvFrom(name, value, container.Sources[variable])
 	}
 	if container.Unread != "" {
 		v = v.WithUnreadVariables(container.Unread + ", so its variables and mounts are not known")
@@ -92,6 +95,18 @@ func start(c *tool.Call, container compose.Container, attached bool) {
 	if known {
 		c.Run(child)
 	} else if child.View.Remote().Outside != nil { // elsewhere, starting it has been reported as a write
+		judgeImage(c, container, child)
+	}
+}
+
+// stockImages are servers that run no project's code, beside those of databases, caches and queues.
+const stockImages lexicon.Set = "nginx caddy traefik httpd haproxy minio mailhog mailpit mailcatcher maildev localstack zookeeper grafana prometheus"
+
+// judgeImage takes any other image for an application, which reaches what its variables name.
+func judgeImage(c *tool.Call, container compose.Container, child effect.Invocation) {
+	name := path.Base(parseImage(container.Image).repository)
+	code := owncode.Code{Operation: c.Operation(), What: "a container"}
+	if stockImages.Has(name) || reach.IsClient(name) || !owncode.Judge(c.Walk, child, code) {
 		c.Walk.Opaque(child)
 	}
 }

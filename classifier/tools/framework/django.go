@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -44,7 +45,7 @@ var django = &tool.Tool{
 		writes("loaddata|createsuperuser|changepassword|clearsessions|remove_stale_contenttypes", "changes rows"),
 		{Verbs: "shell|shell_plus", Then: djangoDatabase.console("-c", "--command")},
 		{Verbs: "dbshell", Then: djangoDatabase.sqlConsole},
-		{Verbs: "test|testserver", Then: djangoTestDatabase.runs("tests")},
+		{Verbs: "test|testserver", Then: djangoTestDatabase.tests},
 		{Verbs: "*", Then: djangoDatabase.runs("an application command")},
 	},
 	Examples: tool.Examples{
@@ -76,7 +77,7 @@ func findDjango(c *tool.Call) setup {
 	path := strings.ReplaceAll(module.Value, ".", "/")
 	folder := filepath.Dir(path)
 	variables := database.LoadVariables(v, filepath.Join(folder, ".env"), ".env", c.View.Abs(".env"))
-	s := setup{folder: v.Dir()}
+	s := setup{folder: v.Dir(), run: reach.Run{Language: reach.Python}}
 	if module.Source != c.Name && module.Value != "" { // manage.py's own default is no switch
 		s.stage = envdetect.Setting{Value: filepath.Base(path), Source: module.Source}
 	}

@@ -2,25 +2,18 @@ package framework
 
 import (
 	"cmp"
-	"path/filepath"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
-	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 )
 
-var (
-	dotnetDatabase finder = findDotnet
-	// Many programs have no database, so the environment's name alone says nothing of them.
-	dotnetProgramDatabase finder = func(c *tool.Call) setup { return setup{connections: findDotnet(c).connections} }
-)
+var dotnetDatabase finder = findDotnet
 
 var dotnet = &tool.Tool{
 	Names:  "dotnet dotnet-ef",
-	About:  "--connection, ConnectionStrings__ variables, then appsettings.json for ASPNETCORE_ENVIRONMENT",
+	About:  "--connection, or what the startup project's configuration names for --context",
 	Flags:  tool.Flags{Values: "--connection -p --project -s --startup-project -c --context --configuration --framework -o --output", Help: "-h"},
 	Target: dotnetDatabase.target,
 	DryRun: tool.Flag("--dry-run"),
@@ -31,9 +24,12 @@ var dotnet = &tool.Tool{
 		case verb == "ef":
 			c.Operands = c.Operands[1:]
 			c.ApplyRules()
-		case verb == "test", verb == "run", verb == "watch", strings.HasSuffix(verb, ".dll"):
+		case verb == "test", verb == "watch" && c.Operand(1) == "test":
+			c.Verb, c.Operands = verb, c.Operands[1:]
+			dotnetDatabase.tests(c)
+		case verb == "run", verb == "watch", strings.HasSuffix(verb, ".dll"):
 			c.Verb = verb
-			dotnetProgramDatabase.runs("application code")(c)
+			dotnetDatabase.runs("application code")(c)
 		}
 	},
 	Rules: []tool.Rule{
@@ -57,25 +53,15 @@ func findDotnet(c *tool.Call) setup {
 	if text := c.Setting("--connection"); text.Value != "" {
 		return setup{connections: given(c.View, text)}
 	}
-	s := setup{stage: c.Setting("$ASPNETCORE_ENVIRONMENT", "$DOTNET_ENVIRONMENT"), folder: cmp.Or(c.Value("-s", "--startup-project"), c.Value("-p", "--project"))}
+	s := setup{stage: c.Setting("$ASPNETCORE_ENVIRONMENT", "$DOTNET_ENVIRONMENT")}
 	if len(c.Rest) > 1 && c.Rest[0] == "--environment" {
 		s.stage.Value, s.stage.Source = c.Rest[1], c.Rest[0]
 	}
-	if strings.HasSuffix(s.folder, "proj") {
-		s.folder = filepath.Dir(s.folder)
+	s.run = reach.Run{Language: reach.DotNet, Entry: cmp.Or(c.Value("-s", "--startup-project"), c.Value("-p", "--project"))}
+	if !strings.HasPrefix(c.Operand(0), "database") {
+		s.run.Stage, s.stage = s.stage, envdetect.Setting{} // many programs have no database, so the name alone says nothing of them
+	} else {
+		s.run.Choice = c.Value("-c", "--context")
 	}
-	for _, name := range c.View.Names() {
-		if strings.HasPrefix(name, "ConnectionStrings__") {
-			s.connections = append(s.connections, given(c.View, c.Setting("$"+name))...)
-		}
-	}
-	for _, file := range []string{"appsettings." + cmp.Or(s.stage.Value, "Development") + ".json", "appsettings.json"} {
-		if text, _ := c.View.ReadFile(filepath.Join(s.folder, file)); s.connections == nil {
-			named := gjson.Get(text, "ConnectionStrings")
-			text = cmp.Or(named.Get("DefaultConnection").Str, named.Get("Default").Str, named.Get("*").Str)
-			s.connections = given(c.View, envdetect.Setting{Value: text, Source: file})
-		}
-	}
-	s.connections = orApplication(s.connections, database.LoadVariables(c.View))
 	return s
 }

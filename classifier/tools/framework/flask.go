@@ -2,19 +2,23 @@ package framework
 
 import (
 	"prodgate/classifier/tool"
-	"prodgate/envdetect/database"
+	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/reach"
 )
 
 var flaskDatabase finder = func(c *tool.Call) setup {
-	variables := database.LoadVariables(c.View, append(c.Values("-e", "--env-file"), c.View.FindUp(".env"), c.View.FindUp(".flaskenv"))...)
-	return setup{connections: found(variables.Connection()), stage: c.Setting("$FLASK_ENV", "$FLASK_CONFIG"), folder: "instance"}
+	return setup{stage: c.Setting("$FLASK_ENV", "$FLASK_CONFIG"), folder: "instance", run: reach.Run{Language: reach.Python, Entry: "."}}
 }
 
 var flask = &tool.Tool{
 	Names:  "flask",
-	About:  "the application's database: variables, --env-file, .env and .flaskenv",
+	About:  "what the project's configuration names, with --env-file",
 	Flags:  tool.Flags{Values: "-A --app -e --env-file -d --directory -m --message -p --port -h --host"},
 	Target: flaskDatabase.target,
+	Judge: func(c *tool.Call) {
+		c.View = dotenv.Load(c.View, c.Values("-e", "--env-file")...)
+		c.ApplyRules()
+	},
 	DryRun: tool.Flag("--sql"),
 	Rules: append(alembicRules("db "),
 		reads("routes"),

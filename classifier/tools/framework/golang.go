@@ -5,38 +5,25 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
-	"prodgate/envdetect/database"
-)
-
-// goVariables counts .env files only in a module that has a library to load them.
-func goVariables(c *tool.Call, files ...string) database.Variables {
-	v := fromRoot(c.View, "go.mod")
-	if !v.IsFile(".env") || !mentions(v, "go.mod", "dotenv", "gotenv", "cleanenv") {
-		files = nil
-	}
-	return database.LoadVariables(v, files...)
-}
-
-var (
-	goDatabase     finder = func(c *tool.Call) setup { return setup{connections: found(goVariables(c, ".env").Connection())} }
-	goTestDatabase finder = func(c *tool.Call) setup { return testSetup(goVariables(c, ".env.test", ".env")) }
+	"prodgate/envdetect/reach"
 )
 
 var golang = &tool.Tool{
 	Names:          "go",
-	About:          "go test and go run use the application's database: variables, and .env if go.mod has a loader",
+	About:          "go test and go run reach what the project's configuration names",
 	Flags:          tool.Flags{Raw: true},
 	Judge:          judgeGo,
 	CacheQuestions: "env GOCACHE, env GOMODCACHE",
 	Examples: tool.Examples{
 		Allow: []string{
-			"go test ./...", "cp .env.main .env; go test ./...", "export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",
+			"go test ./...", "echo 'module store' > go.mod; echo > a.go; cp .env.main .env; go test ./...", "export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",
 			"go run ./cmd/store --prod", "ssh app1 go version",
 		},
 		Write: []string{
 			"DATABASE_URL=postgres://db.main.corp.example/store go test -run Carts ./...",
-			"echo 'require github.com/joho/godotenv v1.5.1' > go.mod; cp .env.main .env; go run .",
+			"echo 'require github.com/joho/godotenv; require github.com/lib/pq' > go.mod; cp .env.main .env; go run .",
 		},
 		Destructive: []string{"go run github.com/pressly/goose/v3/cmd/goose@latest postgres postgres://db.main.corp.example/store reset"},
 	},
@@ -46,7 +33,7 @@ var goTestRunners = &tool.Tool{
 	Names:    "gotestsum ginkgo",
 	About:    "as go test",
 	Flags:    tool.Flags{Help: "-h"},
-	Rules:    []tool.Rule{reads("version|help|bootstrap|generate|build|labels|outline|unfocus|tool"), {Verbs: "**", Then: goTestDatabase.runs("tests")}},
+	Rules:    []tool.Rule{reads("version|help|bootstrap|generate|build|labels|outline|unfocus|tool"), {Verbs: "**", Then: in(reach.Go).tests}},
 	Examples: tool.Examples{Allow: []string{"ginkgo -r"}, Write: []string{"export $(cat .env.main); gotestsum", "export $(cat .env.main); ginkgo ./..."}},
 }
 
@@ -57,14 +44,14 @@ func judgeGo(c *tool.Call) {
 	switch c.Verb = c.Operand(0); c.Verb {
 	case "test":
 		if !slices.Contains(c.Operands, "-c") && !slices.Contains(c.Operands, "-list") {
-			goTestDatabase.runs("tests")(c)
+			in(reach.Go).tests(c)
 		}
 	case "run", "tool":
 		// A published program, or one of the module's tools, may have a declaration of its own.
 		if program, _, published := strings.Cut(c.Operand(1), "@"); published || c.Verb == "tool" && program != "" {
 			c.Run(c.Child(append([]string{programOf(program)}, c.Operands[2:]...)...))
 		} else {
-			goDatabase.runs("application code")(c)
+			runGoPackage(c)
 		}
 	case "generate":
 		c.Opaque()
@@ -79,4 +66,13 @@ func programOf(importPath string) string {
 		return name
 	}
 	return path.Base(path.Dir(importPath))
+}
+
+func runGoPackage(c *tool.Call) {
+	at := slices.IndexFunc(c.Operands[1:], func(word string) bool { return strings.HasPrefix(word, ".") || strings.HasSuffix(word, ".go") })
+	code := owncode.Program(reach.Go, c.Operands[1+max(at, 0):])
+	code.Operation = c.Operation()
+	if code.Builds || !owncode.Judge(c.Walk, c.Invocation, code) {
+		c.Opaque()
+	}
 }

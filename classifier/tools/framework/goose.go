@@ -28,7 +28,7 @@ var gooseDatabase finder = func(c *tool.Call) setup {
 	if strings.Contains(url.Value, "@/") && !strings.Contains(url.Value, "://") { // the MySQL driver's way to say localhost
 		url.Value = "mysql://" + url.Value
 	}
-	return setup{connections: given(c.View, url)}
+	return setup{exact: true, connections: given(c.View, url)}
 }
 
 var goose = &tool.Tool{

@@ -11,15 +11,53 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
-const aboutBuilds = "tests and run tasks use Spring's datasource or the application's variables; Flyway and Liquibase tasks are judged as those tools"
+const aboutBuilds = "tests and run tasks reach what the project's configuration names; Flyway and Liquibase tasks are judged as those tools"
 
-var (
-	jvmTests = springDatabase("src/test/resources", "test").runs("tests")
-	jvmCode  = springDatabase("config", "").runs("application code")
-)
+func jvmTests(c *tool.Call) { withProperties(c, in(reach.JVM).tests) }
+
+func jvmCode(c *tool.Call) { withProperties(c, in(reach.JVM).runs("application code")) }
+
+// withProperties judges a task with the line's properties as the variables that stand for them.
+func withProperties(c *tool.Call, judge func(*tool.Call)) {
+	before, operands := c.View, c.Operands
+	for _, given := range buildProperties(c) {
+		if name, value, ok := strings.Cut(given, "="); ok {
+			name = strings.Replace(name, "spring-boot.run.profiles", "spring.profiles.active", 1)
+			c.View = c.View.SetenvFrom(reach.VariableFor(name), value, "the command's properties")
+		}
+	}
+	c.Operands = nil // they are tasks, not paths
+	judge(c)
+	c.View, c.Operands = before, operands
+}
+
+var java = &tool.Tool{
+	Names: "java",
+	About: "a jar or a class of the project reaches what the project's configuration names",
+	Flags: tool.Flags{Raw: true},
+	Judge: func(c *tool.Call) {
+		for _, arg := range c.Operands {
+			if strings.HasPrefix(arg, "-D") || strings.HasPrefix(arg, "--") {
+				c.Options = append(c.Options, tool.Option{Name: "-D", Value: arg, HasValue: true})
+			}
+		}
+		at := slices.Index(c.Operands, "-jar")
+		jar := c.Operand(at + 1)
+		if at >= 0 && (strings.Contains(jar, "target/") || strings.Contains(jar, "build/")) || at < 0 && len(c.Operands) > 1 {
+			jvmCode(c)
+		} else {
+			c.Opaque()
+		}
+	},
+	Examples: tool.Examples{
+		Allow: []string{"java -version", "java -jar target/store.jar"},
+		Write: []string{"java -jar build/libs/store.jar --spring.datasource.url=jdbc:postgresql://db.main.corp.example/store"},
+	},
+}
 
 var maven = &tool.Tool{
 	Names: "mvn mvnw",
@@ -33,7 +71,7 @@ var maven = &tool.Tool{
 	Judge:    judgeMaven,
 	Examples: tool.Examples{
 		Allow: []string{
-			"cp .env.main .env; mvn test", "export $(cat .env.main); mvn -ntp -D skipTests install && mvn compile --projects test",
+			"echo > pom.xml; echo > A.java; cp .env.main .env; mvn test", "export $(cat .env.main); mvn -ntp -D skipTests install && mvn compile --projects test",
 			"mvn flyway:info -Dflyway.url=jdbc:postgresql://db.main.corp.example/store",
 		},
 		Write: []string{
@@ -126,7 +164,7 @@ var (
 
 var sbt = &tool.Tool{
 	Names: "sbt",
-	About: "tests and run use Spring's datasource or the application's variables; Flyway's tasks are judged as that tool",
+	About: aboutBuilds,
 	Flags: tool.Flags{Values: "-D", Attached: "-J", Help: "-h"},
 	Judge: func(c *tool.Call) {
 		// An operand is a line of commands, each with its own arguments.

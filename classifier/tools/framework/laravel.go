@@ -1,7 +1,7 @@
 package framework
 
 import (
-	"encoding/xml"
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -10,17 +10,17 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
 var (
 	laravelDatabase finder = func(c *tool.Call) setup {
-		return laravelSetup(c.View.Chdir(filepath.Dir(c.Args[0])), c.Setting("--env", "$APP_ENV"))
+		return laravelSetup(c, c.View.Chdir(filepath.Dir(c.Args[0])), c.Setting("--env", "$APP_ENV"))
 	}
 	phpunitDatabase finder = func(c *tool.Call) setup {
-		settings, _ := phpunitFile.Load(c.View, firstFile(c.View, c.Value("-c", "--configuration"), "phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"))
-		v := applySettings(c.View, settings)
-		return laravelSetup(v, c.Setting("--env").Or(envdetect.Setting{Value: v.Getenv("APP_ENV"), Source: "APP_ENV"}))
+		v := reach.Variables(c.Scene(), reach.Run{Language: reach.PHP, Tests: true, EnvFiles: []string{}})
+		return laravelSetup(c, v, c.Setting("--env").Or(envdetect.Setting{Value: v.Getenv("APP_ENV"), Source: "APP_ENV"}))
 	}
 )
 
@@ -39,7 +39,7 @@ var artisan = &tool.Tool{
 		writes("db:seed", "seeds the database"),
 		{Verbs: "tinker", Then: laravelDatabase.console("--execute")},
 		{Verbs: "db", Then: laravelDatabase.sqlConsole},
-		{Verbs: "test|dusk", Then: phpunitDatabase.runs("tests")},
+		{Verbs: "test|dusk", Then: phpunitDatabase.tests},
 		{Verbs: "*", Then: laravelDatabase.runs("an application command")},
 	},
 	Examples: tool.Examples{
@@ -83,7 +83,7 @@ var phpunit = &tool.Tool{
 	About:  "as artisan, with the variables that phpunit.xml sets",
 	Flags:  tool.Flags{Values: "-c --configuration --filter"},
 	Target: phpunitDatabase.target,
-	Judge:  phpunitDatabase.runs("tests"),
+	Judge:  phpunitDatabase.tests,
 	Examples: tool.Examples{
 		Allow: []string{
 			"vendor/bin/phpunit",
@@ -92,24 +92,6 @@ var phpunit = &tool.Tool{
 		Write: []string{"echo DB_HOST=db.main.corp.example > .env; phpunit"},
 	},
 }
-
-var phpunitFile = view.Format[[]testSetting]{Parse: func(_, text string) ([]testSetting, error) {
-	type variable struct {
-		Name  string `xml:"name,attr"`
-		Value string `xml:"value,attr"`
-		Force string `xml:"force,attr"`
-	}
-	var file struct {
-		Env    []variable `xml:"php>env"`
-		Server []variable `xml:"php>server"`
-	}
-	err := xml.Unmarshal([]byte(text), &file)
-	var settings []testSetting
-	for i, set := range append(file.Env, file.Server...) {
-		settings = append(settings, testSetting{set.Name, set.Value, i < len(file.Env) && set.Force != "true"})
-	}
-	return settings, err
-}}
 
 const configCache = "bootstrap/cache/config.php"
 
@@ -126,8 +108,8 @@ var cachedConfig = view.Format[map[string]string]{Parse: func(_, text string) (m
 	return settings, nil
 }}
 
-func laravelSetup(v view.View, stage envdetect.Setting) setup {
-	s := setup{stage: stage, folder: v.Dir()}
+func laravelSetup(c *tool.Call, v view.View, stage envdetect.Setting) setup {
+	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
 	// While the configuration is cached, no variable counts, not even in tests.
 	if cached, _ := cachedConfig.Load(v, configCache); len(cached) > 0 {
 		if s.connections = given(v, envdetect.Setting{Value: cached["url"], Source: configCache}); s.connections == nil {
@@ -135,7 +117,19 @@ func laravelSetup(v view.View, stage envdetect.Setting) setup {
 		}
 		return s
 	}
-	variables := database.LoadVariables(v, firstFile(v, ".env."+stage.Value, ".env"))
+	s.run.EnvFiles = []string{v.Abs(cmp.Or(firstFile(v, ".env."+stage.Value), ".env"))}
+	variables := database.LoadVariables(v, s.run.EnvFiles...)
+	// A connection that is not named after its driver has settings of its own in config/database.php.
+	if name := c.Setting("--database").Or(variables.Get("DB_CONNECTION")).Value; !lexicon.Set("mysql mariadb pgsql sqlsrv sqlite").Has(name) && name != "" {
+		run := s.run
+		run.Choice = name
+		for _, server := range reach.Of(c.Scene().In(v), run).Chosen(name) {
+			s.connections = append(s.connections, server.Connection)
+		}
+		if s.connections != nil {
+			return s
+		}
+	}
 	s.connections = found(variables.Connection())
 	if variables.Get("DATABASE_URL").Value != "" && variables.Get("DB_HOST").Value != "" { // Laravel 11 stopped reading the first
 		s.connections = append(s.connections, found(variables.Parts("DB_", ""))...)

@@ -2,7 +2,9 @@ package framework
 
 import "prodgate/classifier/tool"
 
-var migrateDatabase finder = func(c *tool.Call) setup { return setup{connections: given(c.View, c.Setting("-database"))} }
+var migrateDatabase finder = func(c *tool.Call) setup {
+	return setup{exact: true, connections: given(c.View, c.Setting("-database"))}
+}
 
 var migrate = &tool.Tool{
 	Names:  "migrate golang-migrate",

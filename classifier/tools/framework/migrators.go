@@ -21,7 +21,10 @@ var migratorDatabase finder = func(c *tool.Call) setup {
 	if c.Name == "graphile-migrate" && c.On("--shadow") {
 		return setup{connections: given(variables.View, variables.Get("SHADOW_DATABASE_URL"))}
 	}
-	return setup{connections: found(variables.Connection()), stage: stage}
+	if c.Has("--envPath") {
+		return setup{connections: found(variables.Connection()), stage: stage}
+	}
+	return setup{stage: stage}
 }
 
 // migratorDryRun knows which of the tools have a dry run. Some others ignore the flag, and go ahead.
@@ -40,7 +43,7 @@ func migratorDryRun(c *tool.Call) bool {
 // migrators are the smaller migration tools, which agree on their verbs and on the usual variables.
 var migrators = &tool.Tool{
 	Names:  "mikro-orm mikro-orm-esm node-pg-migrate db-migrate graphile-migrate migrate-mongo kysely payload medusa aerich yoyo phinx",
-	About:  "--database, or the application's database: variables, then .env",
+	About:  "--database, or what the project's configuration names",
 	Flags:  tool.Flags{Values: "-e --env --environment --envPath -c --config -d --database --database-url-var --connection -m --migrations-dir -t --target", Help: "-h"},
 	Target: migratorDatabase.target,
 	DryRun: migratorDryRun,

@@ -5,11 +5,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/tool"
-	"prodgate/envdetect"
-	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -17,26 +15,18 @@ var ectoDatabase finder = findEcto
 
 var mix = &tool.Tool{
 	Names:  "mix",
-	About:  "the Repo in config/NAME.exs for MIX_ENV, or else DATABASE_URL",
+	About:  "what the project's configuration names for MIX_ENV, after the aliases of mix.exs",
 	Flags:  tool.Flags{Values: "-e --eval -r --repo -n --step --to"},
 	Target: ectoDatabase.target,
-	Judge: func(c *tool.Call) {
-		if c.Operand(0) != "do" {
-			c.ApplyRules()
-			return
-		}
-		for task := range strings.SplitSeq(strings.ReplaceAll(strings.Join(c.Args[2:], " "), " + ", ","), ",") {
-			c.Run(c.Child(append([]string{"mix"}, strings.Fields(task)...)...))
-		}
-	},
+	Judge:  judgeMix,
 	Rules: []tool.Rule{
-		reads("help|new|compile*|deps*|format|clean|release*|docs|credo|dialyzer|xref|sobelow|local.*|archive*|assets.*|gettext.*|hex.info|hex.outdated"),
+		reads("help|new|compile*|deps*|format|clean|release*|docs|credo|dialyzer|xref|sobelow|local.*|archive*|assets.*|gettext.*|hex.info|hex.outdated|tailwind*|esbuild*"),
 		reads("phx.new|phx.gen.*|phx.digest*|phx.routes|ecto.gen.*|ecto.migrations|ecto.dump"),
 		empties("ecto.drop|ecto.reset", nil),
 		empties("ecto.rollback", func(c *tool.Call) bool { return c.On("--all") || c.Value("--to") == "0" }),
 		migrates("ecto.migrate|ecto.rollback|ecto.create|ecto.setup|ecto.load"),
 		{Verbs: "run|eval", Then: func(c *tool.Call) { ectoDatabase.runsSnippet(c, cmp.Or(c.Value("-e", "--eval"), c.Input(c.Object(0)))) }},
-		{Verbs: "test", Then: ectoDatabase.runs("tests")},
+		{Verbs: "test", Then: ectoDatabase.tests},
 		{Verbs: "*", Then: ectoDatabase.runs("an application task")},
 	},
 	Examples: tool.Examples{
@@ -49,30 +39,64 @@ var mix = &tool.Tool{
 	},
 }
 
-var ectoSetting = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(url|hostname|port|database):\s*(?:System\.\w+!?\("(\w+)"[\s,)|]*)?(?:"([^"#]*)|(\d+))?`)
-})
-
 func findEcto(c *tool.Call) setup {
-	stage, usual := c.Setting("$MIX_ENV"), "dev"
-	if c.Verb == "test" {
-		usual = "test"
+	return setup{stage: c.Setting("$MIX_ENV"), run: reach.Run{Language: reach.Elixir, Choice: c.Value("-r", "--repo")}}
+}
+
+func judgeMix(c *tool.Call) {
+	tasks := mixAlias(c)
+	if c.Operand(0) == "do" {
+		tasks = strings.Split(strings.ReplaceAll(strings.Join(c.Args[2:], " "), " + ", ","), ",")
+	} else if tasks == nil {
+		c.ApplyRules()
+	} else if c.Operand(0) == "test" && c.View.Getenv("MIX_ENV") == "" {
+		c.View = c.View.Setenv("MIX_ENV", "test")
 	}
-	path := "config/" + cmp.Or(stage.Value, usual) + ".exs"
-	text, _ := c.View.ReadFile(path)
-	_, repo, _ := strings.Cut(text, ".Repo,")
-	repo, _, _ = strings.Cut(repo, "\nconfig ")
-	settings := map[string]envdetect.Setting{}
-	for _, match := range slices.Backward(ectoSetting().FindAllStringSubmatch(repo, -1)) {
-		literal := match[3] + match[4]
-		if literal == "" && match[2] == "" {
-			literal = view.Unknown
+	for _, task := range tasks {
+		words := strings.Fields(task)
+		switch {
+		case len(words) > 0 && words[0] == c.Operand(0): // within its alias, a task's name is the task itself
+			c.ApplyRules()
+		case len(words) > 1 && words[0] == "cmd":
+			c.Shell(c.View, strings.Join(words[1:], " "))
+		default:
+			c.Run(c.Child(append([]string{"mix"}, words...)...))
 		}
-		settings[match[1]] = c.Setting("$" + match[2]).Or(envdetect.Setting{Value: literal, Source: path})
 	}
-	connections := given(c.View, settings["url"])
-	if connections == nil {
-		connections = fromParts("postgres", settings["hostname"], settings["port"].Value, settings["database"].Value)
+}
+
+// mixAliases holds the tasks of each alias in mix.exs.
+var mixAliases = view.Format[map[string][]string]{Parse: func(_, text string) (map[string][]string, error) {
+	aliases := map[string][]string{}
+	_, text, _ = strings.Cut(strings.ReplaceAll(text, "def aliases", "defp aliases"), "defp aliases")
+	text, _, _ = strings.Cut(text, "\n  end")
+	task := regexp.MustCompile(`"([^"]*)"`)
+	for _, alias := range regexp.MustCompile(`"?([\w.]+)"?:\s*(\[[^\]]*\]|"[^"]*")`).FindAllStringSubmatch(text, -1) {
+		for _, match := range task.FindAllStringSubmatch(alias[2], -1) {
+			aliases[alias[1]] = append(aliases[alias[1]], match[1])
+		}
 	}
-	return setup{connections: orApplication(connections, database.LoadVariables(c.View)), stage: stage}
+	return aliases, nil
+}}
+
+func mixAlias(c *tool.Call) []string {
+	aliases, _ := mixAliases.Load(c.View, "mix.exs")
+	return aliases[c.Operand(0)]
+}
+
+var iex = &tool.Tool{
+	Names: "iex elixir",
+	About: "with -S mix, a console in the application",
+	Flags: tool.Flags{Raw: true},
+	Judge: func(c *tool.Call) {
+		switch at := slices.Index(c.Operands, "mix"); {
+		case at < 0:
+			c.Opaque()
+		case at+1 < len(c.Operands):
+			c.Run(c.Child(c.Operands[at:]...))
+		default:
+			ectoDatabase.runs("a console")(c)
+		}
+	},
+	Examples: tool.Examples{Allow: []string{"iex -S mix phx.server"}, Write: []string{"MIX_ENV=prod iex -S mix"}},
 }

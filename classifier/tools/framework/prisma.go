@@ -68,7 +68,7 @@ func findPrisma(c *tool.Call) setup {
 	files := []string{".env", filepath.Join(s.folder, ".env"), "prisma/.env"}
 	configPath := firstFile(v, c.Value("--config"), "prisma.config.ts", "prisma.config.js", "prisma.config.mjs")
 	if configPath != "" {
-		files = dotenvFilesOf(v, configPath) // with a config file, Prisma loads none itself
+		files, s.exact = dotenvFilesOf(v, configPath), true // with a config file, Prisma loads none itself
 	}
 	variables := database.LoadVariables(v, files...)
 	if s.connections = loadSettings(c, v, variables, configPath).connectionsFor(""); s.connections != nil {

@@ -2,26 +2,23 @@ package framework
 
 import (
 	"cmp"
-	"path/filepath"
-	"regexp"
-	"slices"
-	"strings"
 
 	"prodgate/classifier/tool"
-	"prodgate/envdetect/database"
-	"prodgate/envdetect/view"
+	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/reach"
 )
 
 var pytestDatabase finder = findPytest
 
 var pytest = &tool.Tool{
 	Names:  "pytest py.test nose2 nosetests behave",
-	About:  "TEST_DATABASE_URL or the application's database: what conftest.py and pytest-env set, variables, .env.test, .env",
+	About:  "runs tests, which reach what the project's configuration names; with a Django settings module, its DATABASES",
 	Flags:  tool.Flags{Values: "-k -m -c -p -o -n --ds --envfile", Help: "-h"},
 	Target: pytestDatabase.target,
 	Judge: func(c *tool.Call) {
 		if !c.On("--collect-only", "--co", "--fixtures", "--markers", "--setup-plan", "--version") {
-			pytestDatabase.runs("tests")(c)
+			c.View = dotenv.Load(c.View, c.Values("--envfile")...)
+			pytestDatabase.tests(c)
 		}
 	},
 	Examples: tool.Examples{
@@ -34,49 +31,19 @@ var pytest = &tool.Tool{
 		Write: []string{
 			"cp .env.main .env; pytest tests", "pytest --envfile .env.main",
 			`echo "DATABASES = {'default': {'HOST': 'db.main.corp.example'}}" > blue.py; pytest --ds blue`,
-			"cp .env .env.test; cp .env.main .env; echo 'load_dotenv()' > conftest.py; pytest",
+			"cp .env .env.test; cp .env.main .env; echo 'load_dotenv()' > conftest.py; touch setup.py; pytest",
 		},
 	},
 }
 
-// A pytestFile is what conftest.py or a configuration file says about variables.
-type pytestFile struct {
-	settings                  []testSetting
-	loadsDotenv, namesEnvTest bool
-}
-
-var pytestFormat = view.Format[pytestFile]{Parse: func(path, text string) (pytestFile, error) {
-	pattern := `(?m)(?:^|[\s"'])(D:)?([A-Z][A-Z0-9_]+) ?= ?["']?([^\s"']+)` // pytest-env's NAME=value
-	if filepath.Ext(path) == ".py" {
-		pattern = `(?m)^os\.environ(?:(\.setdefault\()|\[)['"](\w+)['"]\]?\s*[=,]\s*f?(?:['"]([^'"]*)|\S)`
-	}
-	file := pytestFile{loadsDotenv: strings.Contains(text, "load_dotenv("), namesEnvTest: strings.Contains(text, ".env.test")}
-	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
-		value := match[3]
-		if value == "" || strings.Contains(value, "{") {
-			value = view.Unknown
-		}
-		file.settings = append(file.settings, testSetting{match[2], value, match[1] != ""})
-	}
-	return file, nil
-}}
-
 func findPytest(c *tool.Call) setup {
-	v, loadsDotenv, namesEnvTest := c.View, false, false
-	for _, path := range []string{"pytest.ini", "pyproject.toml", "conftest.py", "tests/conftest.py"} {
-		file, _ := pytestFormat.Load(v, path)
-		v, loadsDotenv, namesEnvTest = applySettings(v, file.settings), loadsDotenv || file.loadsDotenv, namesEnvTest || file.namesEnvTest
-	}
-	files := slices.Concat(c.Values("--envfile"), []string{".env.test", v.FindUp(".env")})
-	if loadsDotenv && !namesEnvTest { // .env.test may be there, but it is not what is loaded
-		files = slices.Delete(files, len(files)-2, len(files)-1)
-	}
-	variables := database.LoadVariables(v, files...)
 	const settings = "DJANGO_SETTINGS_MODULE"
+	run := reach.Run{Language: reach.Python, Tests: true, EnvFiles: []string{}}
+	v := reach.Variables(c.Scene(), run)
 	if module := cmp.Or(c.Setting("--ds", "$"+settings).Value, v.Getenv(settings)); module != "" { // pytest-django
 		configured := *c
-		configured.View = variables.View.Setenv(settings, module)
+		configured.View = v.Setenv(settings, module)
 		return djangoTestDatabase(&configured)
 	}
-	return testSetup(variables)
+	return setup{run: reach.Run{Language: reach.Python}}
 }

@@ -13,6 +13,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -38,7 +39,7 @@ var rails = &tool.Tool{
 		reads("assets:*|tmp:*|log:*|credentials:*|zeitwerk:*|app:*|time:*|importmap:*|tailwindcss:*|css:*|javascript:*|webpacker:*|yarn:*|*:install"),
 		reads("db:migrate:status*|db:version*|db:schema:dump*|db:structure:dump*|db:schema:cache:*|db:abort_if_pending_migrations*|db:encryption:init|db:system:change"),
 		reads("db:charset|db:collation|db:check_protected_environments|db:fixtures:identify"),
-		{Verbs: "test|t|test:*|spec|spec:*|cucumber|default", Then: railsTestDatabase.runs("tests")},
+		{Verbs: "test|t|test:*|spec|spec:*|cucumber|default", Then: railsTestDatabase.tests},
 		empties("db:drop*|db:reset*|db:purge*|db:setup*|db:schema:load*|db:structure:load*|db:migrate:reset*|db:truncate_all|db:seed:replant|db:fixtures:load|db:test:*", nil),
 		empties("db:migrate", func(c *tool.Call) bool { return c.View.Getenv("VERSION") == "0" }),
 		migrates("db:migrate*|db:rollback*|db:forward|db:create*|db:prepare|db:environment:set"),
@@ -96,7 +97,7 @@ var rspec = &tool.Tool{
 	About:  "the Rails test database: config/database.yml and DATABASE_URL, with .env.test and .env",
 	Target: railsTestDatabase.target,
 	DryRun: tool.Flag("--dry-run"),
-	Judge:  railsTestDatabase.runs("tests"),
+	Judge:  railsTestDatabase.tests,
 	Examples: tool.Examples{
 		Allow: []string{"rspec spec/models", "cp .env.main .env.local; rspec", "cp .env.main .env; rspec --dry-run"},
 		Write: []string{"cp .env.main .env; rspec"},
@@ -154,7 +155,7 @@ func railsSetup(v view.View, stage envdetect.Setting, usual string) setup {
 	const path = "config/database.yml"
 	v, name := fromRoot(v, "Gemfile"), cmp.Or(stage.Value, usual)
 	variables := database.LoadVariables(v, stageFiles(name)...)
-	s := setup{stage: stage, folder: v.Dir()}
+	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.Ruby}}
 	text, _ := v.ReadFile(path)
 	entries, err := railsEntries(renderERB(variables.View, text), name)
 	if err != nil {

@@ -1,7 +1,12 @@
 package framework
 
 import (
+	"slices"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 )
 
@@ -14,21 +19,26 @@ func writes(verbs, does string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Impact: tool.Write, Does: does, Resources: unnamed}
 }
 
-func migrates(verbs string) tool.Rule { return writes(verbs, "migrates the database") }
+// migrates is the rule for verbs that apply migrations, or take some back.
+func migrates(verbs string) tool.Rule {
+	return tool.Rule{Verbs: verbs, Then: func(c *tool.Call) {
+		c.Emit(owncode.Migration(c.Scene(), c.Locate(), slices.Concat([]string{c.Verb}, c.Objects)))
+	}}
+}
 
 // empties is the rule for verbs that lose all that is in the database. when may be nil.
 func empties(verbs string, when func(*tool.Call) bool) tool.Rule {
-	return tool.Rule{Verbs: verbs, When: when, Impact: tool.Destructive, Does: "empties the database", Erases: target.Database, Resources: databaseName}
-}
-
-// databaseName is the Resources of a rule that acts on the whole database.
-func databaseName(c *tool.Call) []string {
-	for _, clue := range c.Locate().Clues {
-		if clue.Kind == target.Database {
-			return []string{clue.Value}
+	return tool.Rule{Verbs: verbs, When: when, Then: func(c *tool.Call) {
+		t := c.Locate()
+		e := effect.Effect{Impact: tool.Destructive, Erases: target.Clue{Kind: target.Database}, Locate: func() target.Target { return t }}
+		if at := slices.IndexFunc(t.Clues, func(clue target.Clue) bool { return clue.Kind == target.Database }); at >= 0 {
+			e.Resources = []string{t.Clues[at].Value}
 		}
-	}
-	return nil
+		if e.Does = tool.Phrase("empties the database", e.Resources...); reach.IsGuess(t) {
+			e.Impact, e.MayDestroy, e.Does, e.Resources = tool.Write, true, "may empty a database", nil
+		}
+		c.Emit(e)
+	}}
 }
 
 func opensConsole(verbs string) tool.Rule {

@@ -7,11 +7,12 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 )
 
 var rustDatabase finder = func(c *tool.Call) setup {
 	variables := database.LoadVariables(c.View, c.View.FindUp(".env"))
-	return setup{connections: given(variables.View, c.Setting("-D", "--database-url").Or(variables.Get("DATABASE_URL")))}
+	return setup{exact: true, connections: given(variables.View, c.Setting("-D", "--database-url").Or(variables.Get("DATABASE_URL")))}
 }
 
 var sqlx = &tool.Tool{
@@ -33,33 +34,21 @@ var sqlx = &tool.Tool{
 	},
 }
 
-// cargoDatabase counts .env only if a library loads it. The lock file covers every crate of a workspace.
-var cargoDatabase finder = func(c *tool.Call) setup {
-	var files []string
-	hasLoader := func(name string) bool { return mentions(c.View, c.View.FindUp(name), "dotenv", "sqlx") }
-	if file := c.View.FindUp(".env"); file != "" && (hasLoader("Cargo.toml") || hasLoader("Cargo.lock")) {
-		files = []string{file}
-	}
-	variables := database.LoadVariables(c.View, files...)
-	if c.Verb == "run" || c.Verb == "r" {
-		return setup{connections: found(variables.Connection())}
-	}
-	return testSetup(variables)
-}
+var cargoDatabase = in(reach.Rust)
 
 var cargo = &tool.Tool{
 	Names: "cargo",
-	About: "cargo test and cargo run use the application's database: variables, and .env if a crate has a loader",
+	About: "cargo test and cargo run reach what the project's configuration names",
 	Flags: tool.Flags{Values: "--config --color --explain -C -Z", Help: "-h", Leading: true},
 	Judge: judgeCargo,
 	Examples: tool.Examples{
 		Allow: []string{
-			"AWS_PROFILE=prod cargo build --profile prod", "cp .env.main .env; cargo test", "export $(cat .env.main); cargo test --no-run",
+			"AWS_PROFILE=prod cargo build --profile prod", "echo '[package]' > Cargo.toml; echo > main.rs; cp .env.main .env; cargo test", "export $(cat .env.main); cargo test --no-run",
 			"export $(cat .env.main); cargo nextest list; cargo run --help",
 		},
 		Write: []string{
 			"AWS_PROFILE=prod cargo run", "export $(cat .env.main); cargo +nightly nextest run",
-			`echo 'name = "dotenvy"' > Cargo.lock; cp .env.main .env; cargo t -p api`, "export $(cat .env.main); cargo watch -x 'run -- --help'",
+			`echo 'dotenvy = "1"' > Cargo.toml; cp .env.main .env; cargo t -p api`, "export $(cat .env.main); cargo watch -x 'run -- --help'",
 		},
 		Destructive: []string{"cargo sqlx database drop -D postgres://db.main.corp.example/store"},
 	},
@@ -79,11 +68,11 @@ func judgeCargo(c *tool.Call) {
 	switch c.Verb = c.Operand(0); c.Verb {
 	case "test", "t", "bench":
 		if !slices.Contains(c.Operands, "--list") {
-			cargoDatabase.runs("tests")(c)
+			cargoDatabase.tests(c)
 		}
 	case "nextest", "tarpaulin", "llvm-cov":
 		if !lexicon.Set("list archive self show-config report clean show-env").Has(c.Operand(1)) {
-			cargoDatabase.runs("tests")(c)
+			cargoDatabase.tests(c)
 		}
 	case "run", "r":
 		cargoDatabase.runs("application code")(c)

@@ -1,27 +1,34 @@
 package framework
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
 // A setup is what an application's configuration says about its database.
 type setup struct {
-	// connections may each be the one. With none, the framework's default holds, which is local.
+	// connections may each be the one. With none, the project's reach decides.
 	connections []database.Connection
+	// exact says that no other setting can be the tool's: with no connection, it has none or its local default.
+	exact bool
 	// stage is the application's own switch, such as RAILS_ENV.
 	stage envdetect.Setting
-	// folder is where the path of a database file starts, if not in the working folder.
+	// folder is where the application lies, and the path of a database file starts, if not in the working folder.
 	folder string
+	// run is what the framework knows of how the rest of the configuration is loaded.
+	run reach.Run
 }
 
 // A finder reads one framework's configuration.
@@ -46,9 +53,7 @@ func given(v view.View, text envdetect.Setting) []database.Connection {
 // orApplication falls back on the conventional variables where the
 // configuration says nothing, or nothing that can be read.
 func orApplication(configured []database.Connection, variables database.Variables) []database.Connection {
-	readable := slices.ContainsFunc(configured, func(c database.Connection) bool {
-		return len(c.Servers) == 0 || view.Known(c.Servers[0].Host)
-	})
+	readable := slices.ContainsFunc(configured, func(c database.Connection) bool { return !isUnread(c) })
 	if application, ok := variables.Connection(); ok && !readable {
 		return []database.Connection{application}
 	}
@@ -58,43 +63,56 @@ func orApplication(configured []database.Connection, variables database.Variable
 // target is a declaration's Target.
 func (find finder) target(c *tool.Call) target.Target { return find(c).target(c.Scene()) }
 
+func (s setup) reachRun() reach.Run {
+	s.run.Entry, s.run.Stage = cmp.Or(s.run.Entry, s.folder), s.run.Stage.Or(s.stage)
+	return s.run
+}
+
 func (s setup) target(scene envdetect.Scene) target.Target {
+	if len(s.connections) > 0 {
+		return s.targetOf(scene, s.connections)
+	}
+	var all reach.Reach
+	if !s.exact {
+		all = reach.Of(scene, s.reachRun())
+	}
+	servers := all.Chosen(s.run.Choice)
+	if servers == nil {
+		servers = all.Chosen("")
+	}
+	switch {
+	case len(servers) == 1:
+		return s.targetOf(scene, []database.Connection{servers[0].Connection})
+	case len(servers) > 1:
+		return s.withStage(scene, reach.Either(scene, servers), servers[0].Source)
+	case all.InProject && scene.View.Remote() == nil:
+		return s.withStage(scene, target.Target{Doubt: "no setting that names the project's database was found"}, "")
+	case s.stage.Value == "test": // settings that cannot be seen, as in a container, still set that database apart
+		return scene.Here().With(target.Database, s.stage.Value, s.stage.Source)
+	}
+	return s.withStage(scene, scene.Here(), "")
+}
+
+func (s setup) targetOf(scene envdetect.Scene, connections []database.Connection) target.Target {
 	var targets []target.Target
-	exported := false
-	for _, connection := range s.connections {
-		t := connection.Target(scene).With(target.Alias, s.productionStage(scene), s.stage.Source)
+	for _, connection := range connections {
+		t := connection.Target(scene).With(target.Alias, reach.ProductionStage(scene, s.stage.Value), s.stage.Source)
 		if s.holdsNothing(scene.View, connection.File) {
 			t = t.With(target.Database, "scratch", "")
 		}
-		targets, exported = append(targets, t), exported || scene.View.Getenv(connection.Source) != ""
+		targets = append(targets, t)
 	}
-	if len(targets) == 0 {
-		here := scene.Here()
-		if s.stage.Value == "test" { // settings that cannot be seen, as in a container, still set that database apart
-			here = here.With(target.Database, s.stage.Value, s.stage.Source)
-		}
-		targets = append(targets, here)
-	}
-	// Production's settings seldom lie in the files that can be seen, so only a
-	// variable that is already exported outweighs the switch.
-	if stage := s.productionStage(scene); stage != "" && !exported {
-		targets = slices.Insert(targets, 0, target.Of(target.Stage, stage, s.stage.Source))
-	}
-	return target.All(targets...)
+	return s.withStage(scene, target.All(targets...), connections[0].Source)
 }
 
-// productionStage returns the stage if it is production, or may be.
-func (s setup) productionStage(scene envdetect.Scene) string {
-	if s.stage.Value == "" {
-		return ""
+// withStage adds a switch that says production. Production's settings seldom lie in the files
+// that can be seen, so only a source that is a variable, and already exported, outweighs it.
+func (s setup) withStage(scene envdetect.Scene, t target.Target, source string) target.Target {
+	variable, _, _ := strings.Cut(source, " ")
+	if stage := reach.ProductionStage(scene, s.stage.Value); stage != "" && scene.View.Getenv(variable) == "" {
+		return target.All(target.Of(target.Stage, stage, s.stage.Source), t)
 	}
-	if here := scene.Place(scene.Here()); here.Tier == target.NonProduction && !here.Local {
-		return "" // a staging server runs in production mode too
-	}
-	if !view.Known(s.stage.Value) || scene.Place(target.Of(target.Stage, s.stage.Value, "")).Tier == target.Production {
-		return s.stage.Value
-	}
-	return ""
+	return t
 }
 
 // holdsNothing reports a database that is in memory, or in a file that is not there yet.
@@ -102,23 +120,57 @@ func (s setup) holdsNothing(v view.View, file string) bool {
 	return file != "" && view.Known(v.Abs(file)) && !v.IsFile(file) && !v.IsFile(filepath.Join(s.folder, file))
 }
 
-// runs returns what judges code that cannot be read, such as tests or a task:
-// it asks only if its database is production.
+// in returns the finder of a framework that has no lookup of its own.
+func in(language reach.Language) finder {
+	return func(*tool.Call) setup { return setup{run: reach.Run{Language: language}} }
+}
+
+// runs returns what judges application code, which is not read. A task that only builds or generates reaches nothing.
 func (find finder) runs(what string) func(*tool.Call) {
 	return func(c *tool.Call) {
-		if s := find(c); len(s.connections) > 0 || s.stage.Value != "" {
-			scene := c.Scene()
-			t := s.target(scene)
-			c.Emit(effect.Effect{
-				Impact: tool.CannotTell, Does: "runs " + what + " against the project's database", OnlyProduction: true,
-				Locate: func() target.Target { return t },
-			})
-			if scene.Place(t).Tier == target.Production {
-				return
-			}
+		if strings.HasPrefix(what, "an application") && owncode.OnlyBuilds(c.Verb, c.Object(0)) {
+			c.Opaque()
+			return
 		}
+		find(c).judge(c, what)
+	}
+}
+
+// tests judges a test run, of the first file or folder among the operands.
+func (find finder) tests(c *tool.Call) {
+	s := find(c)
+	s.run.Tests, s.run.Program = true, c.Name
+	for _, operand := range c.Operands {
+		path, _, _ := strings.Cut(strings.TrimSuffix(operand, "/..."), "::")
+		if s.run.Entry != "" || s.folder != "" || !strings.ContainsAny(path, "/.") && len(c.Operands) > 1 {
+			continue
+		}
+		if c.View.IsFile(path) {
+			s.run.Entry = filepath.Dir(path)
+		} else if c.View.IsDir(path) {
+			s.run.Entry = path
+		}
+	}
+	s.judge(c, "tests")
+}
+
+func (s setup) judge(c *tool.Call, what string) {
+	code := owncode.Code{Run: s.reachRun(), Operation: c.Operation(), What: what}
+	if len(s.connections) > 0 {
+		code.Also = s.targetOf(c.Scene(), s.connections)
+		code.KnowsDatabase = !slices.ContainsFunc(s.connections, isUnread)
+	} else if stage := reach.ProductionStage(c.Scene(), s.stage.Value); stage != "" && c.View.Getenv("DATABASE_URL") == "" {
+		code.Also = target.Of(target.Stage, stage, s.stage.Source)
+	}
+	if c.IsDryRun() {
+		c.Report(tool.Read, "makes a dry run")
+	} else if !owncode.Judge(c.Walk, c.Invocation, code) {
 		c.Opaque()
 	}
+}
+
+func isUnread(c database.Connection) bool {
+	return len(c.Servers) > 0 && !view.Known(c.Servers[0].Host)
 }
 
 // sendsSQL reports what text does to the application's database.

@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 )
 
 var symfonyDatabase finder = func(c *tool.Call) setup {
@@ -15,7 +16,7 @@ var symfonyDatabase finder = func(c *tool.Call) setup {
 	if name == "test" {
 		files = slices.Delete(files, 2, 3)
 	}
-	return setup{connections: found(database.LoadVariables(v, files...).Connection()), stage: stage, folder: v.Dir()}
+	return setup{connections: found(database.LoadVariables(v, files...).Connection()), stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
 }
 
 var symfony = &tool.Tool{

@@ -37,6 +37,6 @@ func judgeTox(c *tool.Call) {
 	case c.On("--notest"), !slices.ContainsFunc(strings.Split(strings.Join(chosen, ","), ","), mayTest):
 		c.Opaque()
 	default:
-		pytestDatabase.runs("tests")(c)
+		pytestDatabase.tests(c)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Tools lists the family's declarations.
-var Tools = []*tool.Tool{&makeTool, &npm, &runAll, &monorepo, &just, &task, &poe}
+var Tools = []*tool.Tool{&makeTool, &npm, &runAll, &monorepo, &just, &task, &poe, &procfile}
 
 // finish ends a call whose runner has left the view after, or failed to read its file.
 func finish(c *tool.Call, after view.View, err error) {

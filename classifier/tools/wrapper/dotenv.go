@@ -12,7 +12,7 @@ import (
 const truncates = `sh -c 'psql "$DATABASE_URL" -c "TRUNCATE carts"'`
 
 var dotenvTool = tool.Tool{
-	Names: "dotenv dotenvx env-cmd foreman honcho", About: "runs a command with the variables of .env files",
+	Names: "dotenv dotenvx env-cmd", About: "runs a command with the variables of .env files",
 	Flags: tool.Flags{Values: "-e --env -f --file --env-file -v -c -p --convention", Leading: true},
 	Judge: func(c *tool.Call) {
 		// Python's dotenv and env-cmd override what is exported; Node's and Ruby's do not.

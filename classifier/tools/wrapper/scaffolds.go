@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/reach"
 )
 
 // emptyFolder judges deleting all that a folder holds, but for the entry spared.
@@ -38,11 +40,15 @@ var createVite = tool.Tool{
 
 var vite = tool.Tool{
 	Names: "vite", About: "builds or serves a project; --emptyOutDir first empties the folder in --outDir",
-	Flags: tool.Flags{Values: "--outDir"},
+	Flags: tool.Flags{Values: "--outDir --mode -m"},
 	Judge: func(c *tool.Call) {
 		// What a build left has an index.html, and is made again.
 		if dir := c.Value("--outDir"); dir != "" && c.On("--emptyOutDir") && !c.View.IsFile(filepath.Join(dir, "index.html")) {
 			emptyFolder(c, dir, ".git")
+		}
+		if verb := c.Operand(0); verb != "build" && verb != "optimize" {
+			run := reach.Run{Language: reach.Node, Stage: c.Setting("--mode", "-m")}
+			owncode.Judge(c.Walk, c.Invocation, owncode.Code{Run: run, Operation: "vite", What: "the application"})
 		}
 	},
 	Examples: tool.Examples{

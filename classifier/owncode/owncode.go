@@ -1,0 +1,121 @@
+// Package owncode judges a project's own code, which is not read, by what the project's configuration names.
+package owncode
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/reach"
+	"prodgate/envdetect/target"
+)
+
+// Code is a run of the project's code.
+type Code struct {
+	reach.Run
+	// Operation is as in effect.Effect. What ends the phrase "runs …".
+	Operation, What string
+	// Also is what a framework's own lookup found.
+	Also target.Target
+	// KnowsDatabase says that Also is certainly the application's database, in place of any other.
+	KnowsDatabase bool
+	// Builds marks a program that is named for building, checking or generating code, and so reaches nothing.
+	Builds bool
+	// migration holds the words of a program that is named for migrating or resetting.
+	migration []string
+}
+
+const (
+	buildingWords lexicon.Set = `build compile lint linter format fmt typecheck gen generate codegen docs doc bundle minify prettier
+		rubocop brakeman importmap assets i18n translations postinstall prepare`
+	dataWords      lexicon.Set = "db database data seed seeds user users invoice invoices report reports index cache key keys token sitemap"
+	migratingWords lexicon.Set = "migrate migration migrations"
+)
+
+// OnlyBuilds reports whether a task's or a program's names say that it builds, checks or generates code, and nothing else.
+func OnlyBuilds(names ...string) bool {
+	words := target.Words(strings.Join(names, " "))
+	isOther := func(word string) bool {
+		return !buildingWords.Has(word) && (dataWords.Has(word) || lexicon.SenseOf(word).Alters())
+	}
+	makes := slices.ContainsFunc(words, func(word string) bool {
+		return word == "generate" || word == "gen" || word == "build" || word == "prepare"
+	})
+	// What is generated must itself be code: generate_payouts is no generator.
+	isCode := len(words) == 1 || lexicon.Set("client types type code api openapi swagger schema docs doc mocks proto css js assets icons").HasAny(words...)
+	return buildingWords.HasAny(words...) && !slices.ContainsFunc(words, isOther) && (!makes || isCode)
+}
+
+// Program returns the code of a file or a folder that is run with arguments.
+func Program(language reach.Language, args []string) Code {
+	if len(args) == 0 {
+		args = []string{"."}
+	}
+	name := strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0]))
+	if name == "main" || name == "index" || name == "__main__" {
+		name = filepath.Base(filepath.Dir(args[0]))
+	}
+	code := Code{Run: reach.Run{Language: language, Entry: args[0]}, Operation: filepath.Base(args[0]), What: "the project's code"}
+	words := target.Words(name)
+	if len(args) > 1 && !strings.ContainsAny(args[1], "/.") {
+		code.Builds = OnlyBuilds(args[1]) && !migratingWords.HasAny(words...) || args[1] == "--help" && filepath.Ext(args[0]) == ""
+		words = append(words, target.Words(strings.Join(args[1:min(len(args), 3)], " "))...)
+	}
+	code.Builds = code.Builds || OnlyBuilds(name)
+	code.Tests = lexicon.Set("test tests spec").HasAny(target.Words(name)...)
+	if migratingWords.HasAny(words...) && !lexicon.Set("create new make generate status list").HasAny(words...) && !code.Tests {
+		code.migration = words
+	}
+	return code
+}
+
+// Judge reports what the code reaches, and whether any of it is reason to stop.
+func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
+	if code.Builds {
+		return false
+	}
+	scene, least := walk.Scene(inv.View), target.Production
+	if code.migration != nil {
+		least = target.Unknown
+	}
+	found := reach.Stopping(scene, code.Run, least)
+	report := func(t target.Target, how, ambient string) {
+		walk.Report(inv, effect.Effect{
+			Impact: effect.CannotTell, Operation: code.Operation, Does: "runs " + code.What + " " + how, Ambient: ambient,
+			OnlyProduction: true, Locate: func() target.Target { return t },
+		})
+		stops = stops || scene.Place(t).Tier == target.Production
+	}
+	var databases, others []target.Target
+	for _, server := range found.Servers {
+		if !server.IsDatabase {
+			others = append(others, server.Target(scene))
+		} else if !code.KnowsDatabase {
+			databases = append(databases, server.Target(scene))
+		}
+	}
+	// Variables that cannot be read may name anything, and their set's name may say what.
+	if len(code.Also.Clues) > 0 || code.Also.Label != "" || inv.View.UnreadSet().Value != "" {
+		databases = append(databases, code.Also)
+	}
+	if code.migration != nil && len(databases) > 0 {
+		e := Migration(scene, target.All(databases...), code.migration)
+		e.Operation, stops = code.Operation, true
+		walk.Report(inv, e)
+	} else if len(databases) > 0 {
+		report(target.All(databases...), "against its database", "")
+	}
+	if len(others) > 0 {
+		report(target.All(others...), "against a server that its configuration names", "")
+	}
+	for _, identity := range found.Identities {
+		ambient := ""
+		if identity.Ambient {
+			ambient = identity.Of
+		}
+		report(identity.Target, "with the credentials that its "+identity.Of+" client finds", ambient)
+	}
+	return stops
+}

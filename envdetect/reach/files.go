@@ -1,0 +1,162 @@
+package reach
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/wordset"
+)
+
+// A rank is the strength of a layer of settings, which overrides those of lower rank.
+type rank uint8
+
+const (
+	common rank = iota
+	forStage
+	personal
+	// forRun is the file that is run, and what sets up the tests.
+	forRun
+)
+
+// A layer is an active settings file.
+type layer struct {
+	path string
+	rank rank
+	// doubtful says that it may not be loaded, so that it overrides nothing.
+	doubtful bool
+	// about holds what its path says of its entries: "database", in config/database.yml.
+	about []string
+}
+
+const (
+	settingsFolders wordset.Set = "config configs conf configuration settings environments envs initializers instance etc properties"
+	// wayFolders lead to settings, and partFolders to the parts of a monorepo.
+	wayFolders  wordset.Set = "src main resources app core server lib db database internal pkg common shared utils setup support"
+	partFolders wordset.Set = "apps packages services crates modules libs src tests test"
+
+	coreWords wordset.Set = `config configuration conf settings appsettings application secrets env environment parameters
+		database databases db datasource knexfile ormconfig persistence hibernate launchsettings`
+	plainWords    wordset.Set = "app base common default defaults main runtime index init wp web data source cfg cable storage packages doctrine"
+	personalWords wordset.Set = "local override overrides user secret secrets private custom"
+	setupWords    wordset.Set = "conftest pytest phpunit setup helper bootstrap jest vitest global env pyproject tox"
+	dataFormats   wordset.Set = ".yml .yaml .toml .json .jsonc .json5 .ini .cfg .conf .properties .xml .config .edn"
+)
+
+// settingsFiles returns the active settings files, strongest first, and the parts that lie inside the project.
+func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts []string) {
+	const maxFolders = 64
+	type folder struct {
+		path       string
+		depth      int
+		rank       rank
+		isSettings bool
+	}
+	queue := []folder{{path: p.root}}
+	for i := 0; i < len(queue) && i < maxFolders; i++ {
+		dir := queue[i]
+		if i > 0 && !dir.isSettings && len(p.manifestsIn(dir.path)) > 0 {
+			parts = append(parts, dir.path)
+			continue
+		}
+		for _, file := range p.list(dir.path) {
+			name := file.Name()
+			if !file.IsDir() {
+				if l, ok := p.layerOf(name, dir.isSettings, run, active); ok {
+					l.path, l.rank = filepath.Join(dir.path, name), max(l.rank, dir.rank)
+					layers = append(layers, l)
+				}
+				continue
+			}
+			lower := strings.ToLower(name)
+			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, settingsFolders.Has(lower)}
+			if stage := stageOf(lower); stage != "" || lower == "spec" {
+				if active.has(cmp.Or(stage, testing)) {
+					next.rank, next.isSettings = forStage, dir.isSettings
+					queue = append(queue, next)
+				}
+			} else if next.isSettings { // first, so that many other folders do not crowd it out
+				queue = slices.Insert(queue, i+1, next)
+			} else if !isForeign(name) && (dir.depth == 0 || wayFolders.Has(lower) || dir.depth == 1 && partFolders.Has(filepath.Base(dir.path))) {
+				queue = append(queue, next)
+			}
+		}
+	}
+	layers = append(layers, p.filesOutside()...)
+	if _, isSource := LanguageOf(p.entry); isSource {
+		layers = append(layers, layer{path: p.entry, rank: forRun})
+	}
+	slices.SortStableFunc(layers, func(a, b layer) int { return cmp.Compare(b.rank, a.rank) })
+	return layers, parts
+}
+
+// layerOf reports whether a file's name is that of settings which this run would load.
+// Every word must be accounted for: config.example.yml and application-blue.yml merely lie there.
+func (p *project) layerOf(name string, inSettings bool, run Run, active stages) (l layer, ok bool) {
+	if run.Tests && name == "phpunit.xml.dist" && !p.holds(p.root, "phpunit.xml") {
+		name = "phpunit.xml"
+	}
+	extension := filepath.Ext(name)
+	if !dataFormats.Has(extension) && !languages[p.language].extensions.Has(extension) {
+		if _, isSource := LanguageOf(name); !isSource || p.language != Any {
+			return l, false
+		}
+	}
+	ok = inSettings
+	for stem, more := name[:len(name)-len(extension)], true; more; {
+		end := strings.IndexAny(stem, ".-_")
+		if more = end >= 0; !more {
+			end = len(stem)
+		}
+		word := strings.ToLower(stem[:end])
+		stem = stem[min(end+1, len(stem)):]
+		switch stage := cmp.Or(stageOf(word), word); {
+		case word == "":
+		case word == run.Program, run.Tests && setupWords.Has(word) && word != "env" && word != "bootstrap":
+			l.rank, ok = forRun, true
+		case word == "launchsettings" && run.Tests, stageOf(word) == testing && extension == ".go":
+			return l, false
+		case personalWords.Has(word) && (p.language != JVM || active.has(word)):
+			l.rank, ok = max(l.rank, personal), ok || coreWords.Has(word) && dataFormats.Has(extension)
+		case active.has(stage):
+			l.rank, l.doubtful = max(l.rank, forStage), p.language == JVM && !slices.Contains(active.chosen, stage)
+		case hasStoreWord(word):
+			l.about, ok = append(l.about, word), ok || coreWords.Has(word) || dataFormats.Has(extension)
+		case coreWords.Has(word):
+			ok = true
+		case word == "app" && dataFormats.Has(extension) && extension != ".json" && !strings.HasSuffix(extension, "ml"):
+			ok = true
+		case !plainWords.Has(word) && !slices.Contains(target.Words(filepath.Base(p.root)), word) && !(run.Tests && word == "spec"):
+			return l, false
+		}
+	}
+	return l, ok
+}
+
+// filesOutside returns the settings that a language's tools keep in a hidden folder, or outside the project.
+func (p *project) filesOutside() (layers []layer) {
+	switch p.language {
+	case Rust:
+		if path := p.v.Chdir(p.root).FindUp(".cargo/config.toml"); path != "" {
+			layers = append(layers, layer{path: path, doubtful: true})
+		}
+	case Python:
+		if p.holds(p.root, ".streamlit") {
+			layers = append(layers, layer{path: filepath.Join(p.root, ".streamlit", "secrets.toml"), rank: personal})
+		}
+	case DotNet:
+		for _, path := range p.manifests {
+			text, _ := p.v.ReadFile(path)
+			_, id, _ := strings.Cut(text, "<UserSecretsId>")
+			if id, _, _ = strings.Cut(id, "<"); id == "" {
+				continue
+			}
+			for _, folder := range []string{p.v.Home(".microsoft", "usersecrets"), p.v.Home("AppData", "Roaming", "Microsoft", "UserSecrets")} {
+				layers = append(layers, layer{path: filepath.Join(folder, id, "secrets.json"), rank: personal})
+			}
+		}
+	}
+	return layers
+}

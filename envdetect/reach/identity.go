@@ -1,0 +1,62 @@
+package reach
+
+import (
+	"prodgate/envdetect"
+	"prodgate/envdetect/aws"
+	"prodgate/envdetect/azure"
+	"prodgate/envdetect/gcp"
+	"prodgate/envdetect/kube"
+	"prodgate/envdetect/target"
+)
+
+// An Identity is the account or the cluster that a client among the project's dependencies would use.
+type Identity struct {
+	// Of names the provider: "AWS", "Kubernetes".
+	Of string
+	// Ambient says that it is the one that the shell already had: neither the line nor a .env file chooses it.
+	Ambient bool
+	Target  target.Target
+}
+
+var providers = []struct {
+	name    string
+	client  trait
+	chooses []string
+	locate  func(envdetect.Scene) target.Target
+}{
+	{"AWS", awsClient, []string{"AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_ROLE_ARN"},
+		func(s envdetect.Scene) target.Target { return aws.Target(s, aws.Query{}) }},
+	{"Kubernetes", kubeClient, []string{"KUBECONFIG"},
+		func(s envdetect.Scene) target.Target { return kube.Target(s, kube.Settings{}) }},
+	{"Google Cloud", googleClient, []string{"GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "FIREBASE_PROJECT_ID"},
+		func(s envdetect.Scene) target.Target { return gcp.Ambient(s, s.Env("FIREBASE_PROJECT_ID")) }},
+	{"Azure", azureClient, []string{"AZURE_SUBSCRIPTION_ID"},
+		func(s envdetect.Scene) target.Target { return azure.Ambient(s, s.Env("AZURE_SUBSCRIPTION_ID")) }},
+}
+
+func (r *reading) identities(scene envdetect.Scene) (identities []Identity) {
+	if r.traits&(awsClient|kubeClient|googleClient|azureClient) == 0 || r.thorough && r.usesStandIn() {
+		return nil
+	}
+	shell := r.v.Original()
+	for _, provider := range providers {
+		if r.traits&provider.client == 0 {
+			continue
+		}
+		identity := Identity{Of: provider.name, Ambient: true, Target: provider.locate(scene.In(r.loaded))}
+		for _, name := range provider.chooses {
+			identity.Ambient = identity.Ambient && shell.Getenv(name) == r.loaded.Getenv(name)
+		}
+		identities = append(identities, identity)
+	}
+	return identities
+}
+
+// usesStandIn reports code that plainly talks to a mock or an emulator.
+func (r *reading) usesStandIn() bool {
+	if r.loaded.Getenv("FIRESTORE_EMULATOR_HOST")+r.loaded.Getenv("PUBSUB_EMULATOR_HOST") != "" {
+		return true
+	}
+	return r.run.Tests && (r.traits&mocksCloud != 0 ||
+		r.mentions("/envtest\"", "/fake\"", "stub_responses", "botocore.stub", "mock_aws", "localstack", `mock("@aws-sdk`, "mock('@aws-sdk") == present)
+}

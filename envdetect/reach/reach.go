@@ -1,0 +1,241 @@
+// Package reach finds the servers and identities that a project's active configuration names: what its
+// tests, servers and scripts can reach, though their code is not read.
+package reach
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"prodgate/envdetect"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
+)
+
+// A Run says what of a project runs.
+type Run struct {
+	Language Language
+	// Program is the tool that runs it, whose own settings count: playwright.config.ts for "playwright".
+	Program string
+	// Entry is the file or the folder that is run, if the command names one.
+	Entry string
+	Tests bool
+	// Browses marks tests that drive a browser, and so reach the site at their base URL.
+	Browses bool
+	// Stage, if set, replaces variables such as NODE_ENV.
+	Stage envdetect.Setting
+	// Choice is a selector among several databases: the value of --database.
+	Choice string
+	// EnvFiles, if not nil, are exactly the .env files that are loaded, strongest first.
+	EnvFiles []string
+}
+
+// A Reach is what a run's configuration names.
+type Reach struct {
+	Servers    []Server
+	Identities []Identity
+	// InProject reports that a manifest was found, so that there is a configuration to be followed.
+	InProject bool
+}
+
+// Of returns all that a run reaches.
+func Of(scene envdetect.Scene, run Run) Reach { return read(scene, run, true) }
+
+// Variables returns the view with all the run's variables exported.
+func Variables(scene envdetect.Scene, run Run) view.View {
+	r := reading{project: findProject(scene, run), run: run, stages: stagesOf(scene.View, run)}
+	layers, _ := r.settingsFiles(run, r.stages)
+	r.load(layers)
+	return r.loaded
+}
+
+// Stopping returns what a run reaches on the tier least or above, or where the map stops writes.
+// It searches the project's source only if there may be any.
+func Stopping(scene envdetect.Scene, run Run, least target.Tier) Reach {
+	passes := func(t target.Target) bool {
+		place := scene.Place(t)
+		environment := scene.Map.Environment(place.Name())
+		return place.Tier < least && (environment == nil || environment.Write == "") && (len(scene.Map.Problems) == 0 || place.Local)
+	}
+	var r Reach
+	for _, thorough := range []bool{false, true} {
+		r = read(scene, run, thorough)
+		r.Servers = slices.DeleteFunc(r.Servers, func(s Server) bool { return passes(s.Target(scene)) })
+		r.Identities = slices.DeleteFunc(r.Identities, func(i Identity) bool { return passes(i.Target) })
+		if len(r.Servers)+len(r.Identities) == 0 {
+			break
+		}
+	}
+	return r
+}
+
+// A setting is an entry in its place.
+type setting struct {
+	entry
+	// source is what a stop shows: "DB_HOST in .env:3".
+	source     string
+	isVariable bool
+	layer      layer
+}
+
+// A reading is one pass over a project's configuration.
+type reading struct {
+	*project
+	run    Run
+	stages stages
+	// thorough asks for the source to be searched. Without it, whatever may be active counts.
+	thorough bool
+
+	loaded    view.View
+	variables []setting
+	// referred holds the variables that settings refer to: true if one of those settings is in force.
+	referred         map[string]bool
+	namesOwnDatabase bool
+}
+
+func read(scene envdetect.Scene, run Run, thorough bool) Reach {
+	const maxParts = 16
+	r := reading{project: findProject(scene, run), run: run, thorough: thorough}
+	reach, parts := r.read(scene)
+	spansParts := r.traits&workspace != 0 || len(r.manifests) == 0 || slices.Contains([]Language{JVM, DotNet, Rust, Elixir}, r.language)
+	if !spansParts || r.entry != "" && r.language != DotNet && r.language != JVM || len(r.manifests) == 0 && !run.Tests {
+		return reach
+	}
+	for _, run.Entry = range parts[:min(len(parts), maxParts)] {
+		part := reading{project: findProject(scene, run), run: run, thorough: thorough}
+		more, _ := part.read(scene)
+		reach.Servers, reach.Identities = append(reach.Servers, more.Servers...), append(reach.Identities, more.Identities...)
+	}
+	return reach
+}
+
+func (r *reading) read(scene envdetect.Scene) (_ Reach, parts []string) {
+	r.stages = stagesOf(r.v, r.run)
+	layers, parts := r.settingsFiles(r.run, r.stages)
+	all := r.load(layers)
+	// The configuration may itself choose the stage, and so more of itself.
+	if chosen := r.stagesChosenBy(all); !slices.Equal(chosen.chosen, r.stages.chosen) {
+		r.stages, r.variables = chosen, nil
+		layers, _ = r.settingsFiles(r.run, r.stages)
+		all = r.load(layers)
+	}
+	reach := Reach{Identities: r.identities(scene), InProject: len(r.manifests) > 0}
+	if r.run.Browses || r.mayHaveClient() {
+		reach.Servers = r.servers(r.inForce(all))
+	}
+	return reach, parts
+}
+
+// load reads the layers and the variables. It returns the settings, strongest first.
+func (r *reading) load(layers []layer) (all []setting) {
+	var set []setting
+	var named []string
+	for _, l := range layers {
+		entries, _ := settingsFile.Load(r.v, l.path)
+		short := r.v.Short(l.path)
+		for _, e := range entries {
+			s := setting{entry: e, source: short + ":" + strconv.Itoa(e.line), layer: l}
+			if l.rank == forRun { // all of it runs, whatever it is called
+				s.guards = slices.DeleteFunc(slices.Clone(s.guards), func(guard []string) bool { return slices.Contains(guard, testing) })
+			}
+			switch {
+			case isEnvFile(e.value):
+				if l.path == r.entry || r.stages.admit(slices.Concat(s.guards, newEntry(nil, filepath.Base(e.value), "", 0).guards)) {
+					named = append(named, r.findNamed(l.path, e.value)...)
+				}
+			case l.rank == forRun && l.path != r.entry && isVariableName(e.key) && r.stages.admit(s.guards):
+				set = append(set, s)
+			default:
+				all = append(all, s)
+			}
+		}
+	}
+	r.loadVariables(set, r.envFiles(named))
+	return all
+}
+
+// findNamed returns the file that settings name, from the first folder that has it.
+func (r *reading) findNamed(settings, name string) []string {
+	for _, dir := range []string{r.v.Dir(), r.root, filepath.Dir(settings)} {
+		if path := r.v.Chdir(dir).Abs(name); r.v.IsFile(path) && !containsAny(name, "example sample template dist") {
+			return []string{path}
+		}
+	}
+	return nil
+}
+
+func (r *reading) stagesChosenBy(all []setting) stages {
+	if r.stages.chosen != nil {
+		return r.stages
+	}
+	v := r.loaded
+	if r.run.Tests { // the runner's own stage comes before that in .env
+		v = r.v
+	}
+	for _, s := range slices.Backward(all) {
+		if value, _ := expand(v, s.value); s.id() == "active profiles spring" && r.stages.admit(s.guards) {
+			v = v.Setenv("SPRING_PROFILES_ACTIVE", value)
+		}
+	}
+	return stagesOf(v, r.run)
+}
+
+// inForce returns the variables, and then the settings that nothing overrides, with their references filled in.
+func (r *reading) inForce(all []setting) []setting {
+	r.referred = map[string]bool{}
+	inForce := r.variablesInForce()
+	for i := range all {
+		s := all[i]
+		value, variables := expand(r.loaded, s.value)
+		isActive := r.stages.admit(s.guards) && !r.isOverridden(all, &s)
+		for _, name := range variables {
+			r.referred[name] = r.referred[name] || isActive
+		}
+		if !isActive {
+			continue
+		}
+		s.value, s.source = value, describe(s.key, s.source)
+		if from := slices.IndexFunc(variables, func(name string) bool { return r.loaded.Getenv(name) != "" }); from >= 0 {
+			s.source = describe(variables[from], r.loaded.Source(variables[from]))
+		}
+		s.words = slices.Concat(s.words, s.layer.about)
+		if server, ok := r.serverOf(nil, &s); ok && server.IsDatabase && view.Known(value) {
+			r.namesOwnDatabase = true
+		}
+		inForce = append(inForce, s)
+	}
+	return inForce
+}
+
+// variablesInForce lets TEST_DATABASE_URL take the place of DATABASE_URL in tests, if the project reads it.
+func (r *reading) variablesInForce() (inForce []setting) {
+	for _, s := range r.variables {
+		replaces := func(other setting) bool {
+			return len(other.guards) > 0 && other.guards[0][0] == testing && other.value != "" && slices.Equal(other.words, s.words) &&
+				(r.mentions(strings.ToLower(other.key)) == present || len(r.manifests) == 0)
+		}
+		if s.isVariable = true; !r.thorough || !r.run.Tests || len(s.guards) > 0 || !slices.ContainsFunc(r.variables, replaces) {
+			inForce = append(inForce, s)
+		}
+	}
+	return inForce
+}
+
+// isOverridden reports whether something stronger certainly takes a setting's place.
+func (r *reading) isOverridden(all []setting, s *setting) bool {
+	if s.key == "" {
+		return false
+	}
+	byVariable := func(variable setting) bool {
+		return bindsItself(variable.key) && !slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(variable.words, word) })
+	}
+	return slices.ContainsFunc(r.variables, byVariable) || slices.ContainsFunc(all, func(other setting) bool {
+		isStronger := other.layer.rank > s.layer.rank || other.layer.path == s.layer.path && len(other.guards) > len(s.guards)
+		if !isStronger || other.layer.doubtful || !slices.Equal(other.words, s.words) || !slices.Equal(other.layer.about, s.layer.about) {
+			return false
+		}
+		value, _ := expand(r.loaded, other.value)
+		return value != "" && r.stages.admit(other.guards)
+	})
+}

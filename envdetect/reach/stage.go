@@ -1,0 +1,107 @@
+package reach
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"prodgate/envdetect"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
+)
+
+const (
+	development = "development"
+	testing     = "test"
+)
+
+// stageOf returns the stage that a word in lower case names, or "".
+func stageOf(word string) string {
+	switch word {
+	case "dev", "devel", "development":
+		return development
+	case "test", "tests", "testing":
+		return testing
+	case "prod", "production", "prd", "live":
+		return "production"
+	case "staging", "stg":
+		return "staging"
+	case "qa", "uat", "preview", "preprod", "sandbox":
+		return word
+	}
+	return ""
+}
+
+// stagesIn returns the stages in a switch's value: "Production", "cloud,blue", "site.settings.dev".
+func stagesIn(value string) (stages []string) {
+	for name := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return r == ',' || r == ' ' || r == '|' }) {
+		name = strings.TrimSuffix(name[strings.LastIndexByte(name, '.')+1:], "config")
+		if name == "local" {
+			stages = append(stages, development)
+		}
+		stages = append(stages, cmp.Or(stageOf(name), name))
+	}
+	return stages
+}
+
+// isSwitch reports a variable that chooses an application's stage.
+func isSwitch(name, value string) bool {
+	if value == "" || strings.Contains(value, "/") || !view.Known(value) {
+		return false
+	}
+	last := name[strings.LastIndexByte(name, '_')+1:]
+	return wordset.Set("ENV ENVIRONMENT STAGE").Has(last) && !strings.HasPrefix(name, "CONDA") ||
+		wordset.Set("SPRING_PROFILES_ACTIVE QUARKUS_PROFILE MICRONAUT_ENVIRONMENTS DJANGO_SETTINGS_MODULE FLASK_CONFIG APP_SETTINGS RUN_MODE").Has(name)
+}
+
+// stages are those that a run is in.
+type stages struct {
+	// chosen are named by a flag or a variable, and assumed are the defaults.
+	chosen, assumed []string
+}
+
+func (s stages) has(stage string) bool {
+	return slices.Contains(s.chosen, stage) || slices.Contains(s.assumed, stage)
+}
+
+func (s stages) admit(guards [][]string) bool {
+	return !slices.ContainsFunc(guards, func(guard []string) bool { return !slices.ContainsFunc(guard, s.has) })
+}
+
+// stagesOf reads the switches among v's variables, unless the run names its stage.
+func stagesOf(v view.View, run Run) (s stages) {
+	if s.chosen = stagesIn(run.Stage.Value); s.chosen == nil {
+		for _, name := range v.Names() {
+			if value := v.Getenv(name); isSwitch(name, value) {
+				s.chosen = append(s.chosen, stagesIn(value)...)
+			}
+		}
+	}
+	if run.Tests {
+		s.assumed = []string{testing}
+	}
+	for _, word := range target.Words(run.Choice) {
+		s.assumed = append(s.assumed, cmp.Or(stageOf(word), word))
+	}
+	// Spring has no profile by default, and these languages' test runners leave development.
+	named := slices.ContainsFunc(s.chosen, func(stage string) bool { return stageOf(stage) != "" }) || run.Stage.Value != ""
+	if !named && run.Language != JVM && (!run.Tests || !slices.Contains([]Language{Node, Ruby, PHP, Elixir}, run.Language)) {
+		s.assumed = append(s.assumed, development)
+	}
+	return s
+}
+
+// ProductionStage returns the value of an application's switch if it is production, or may be.
+func ProductionStage(scene envdetect.Scene, stage string) string {
+	if stage == "" {
+		return ""
+	}
+	if here := scene.Place(scene.Here()); here.Tier == target.NonProduction && !here.Local {
+		return "" // a staging server runs in production mode too
+	}
+	if !view.Known(stage) || scene.Place(target.Of(target.Stage, stage, "")).Tier == target.Production {
+		return stage
+	}
+	return ""
+}
