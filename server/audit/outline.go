@@ -24,7 +24,7 @@ const (
 )
 
 // Outline returns the programs and verbs of an action, without its arguments. A word
-// counts as a verb only if prodgate knows it as one, so that none can be a secret.
+// after the first is kept only if prodgate knows it, so that none can be a secret.
 func Outline(action classifier.Action, effects []effect.Effect) string {
 	var text string
 	switch action := action.(type) {
@@ -81,14 +81,24 @@ func outlineCall(args []*syntax.Word, verbs lexicon.Set) string {
 		if !strings.HasPrefix(word, "-") {
 			operands++
 		}
-		if operands > verbReach || word == "" || word[0] == '-' {
+		switch {
+		case operands > verbReach || word == "" || word[0] == '-':
 			word = omitted
-		} else if !verbs.Has(word) && !everydayVerbs.Has(word) && !declaresVerb(declared, word) {
+		case verbs.Has(word) || everydayVerbs.Has(word) || declaresVerb(declared, word):
+		case isDeclaredName(word): // a program that this one may run
+			declared, operands = tools.Lookup(word), 0
+		default:
 			word = omitted
 		}
 		words = append(words, word)
 	}
 	return strings.Join(slices.Compact(words), " ")
+}
+
+// isDeclaredName is stricter than Lookup, which allows any version after a name.
+func isDeclaredName(word string) bool {
+	declared := tools.Lookup(word)
+	return declared != nil && lexicon.Set(declared.Names).Has(word)
 }
 
 func declaresVerb(declared *tool.Tool, word string) bool {

@@ -12,6 +12,7 @@ import (
 func TestPassKeepsOnlyProgramsAndVerbs(t *testing.T) {
 	m := testbed.New(t)
 	for command, want := range map[string]string{
+		"sudo git log swordfish | xargs -n1 echo git1234": "sudo git log …; xargs … echo …",
 		"ls": "ls",
 		"git -C . commit -m swordfish && go test ./...": "git … commit …; go test …",
 		"KEY=swordfish ./tool swordfish | base64":       "./tool …; base64",

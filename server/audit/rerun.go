@@ -158,6 +158,9 @@ func (r *Rerun) Line(dir, command string) string {
 	for _, name := range slices.Sorted(maps.Keys(r.Variables)) {
 		steps = append(steps, "export "+name+"="+shellword.Quote(r.Variables[name]))
 	}
+	for _, name := range r.Unrecorded {
+		steps = append(steps, `: "${`+name+`:?}"`) // left empty, it could turn a path into the root
+	}
 	command, named := r.withContext(command)
 	if !named { // no variable chooses a context, and switching would move every terminal
 		steps = append(steps, `[ "$(kubectl config current-context)" = `+shellword.Quote(r.Context)+" ] || { "+
