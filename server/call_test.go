@@ -179,6 +179,21 @@ func TestOverwriteIsBackedUpFirst(t *testing.T) {
 	})
 }
 
+func TestExpiredBackupsArePruned(t *testing.T) {
+	withAndWithoutDaemon(t, func(t *testing.T, r *rig) {
+		const expired = state + "/trash/entries/aaaaaaaaaa.json"
+		_, err := trash.Open(r.Path(state + "/trash"))
+		must(t, err)
+		must(t, os.Remove(r.Path(state+"/trash/pruned"))) // so that pruning is due
+		r.Write(expired, `{"id":"aaaaaaaaaa","kind":"backup","time":"2020-01-01T00:00:00Z","files":[{"path":"/gone","mode":420}]}`)
+		r.expect(pass, "", r.onlyCopy())
+		eventually(t, "the expired backup is gone", func() bool {
+			_, err := os.Stat(r.Path(expired))
+			return err != nil
+		})
+	})
+}
+
 func TestHomeThatCannotBeWritten(t *testing.T) {
 	withAndWithoutDaemon(t, func(t *testing.T, r *rig) {
 		r.Write("~/.local", "A file in a folder's place stops root too.")

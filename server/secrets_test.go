@@ -5,16 +5,19 @@ package server_test
 import (
 	"flag"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
 
-// In each command, § is a secret. The variables DEPLOY_TOKEN and STORE_URL hold one too.
+// In each command, § is a secret. The variables DEPLOY_TOKEN and STORE_URL hold one too,
+// and so do the files of planting.
 var leaky = []string{
 	"psql postgres://app:§@db.main.corp.example/store -c 'DROP TABLE carts'",
 	"psql 'host=db.elsewhere.example password=§' -c 'DELETE FROM carts WHERE id = 1'",
@@ -39,6 +42,21 @@ var leaky = []string{
 	"git push --force https://bot:§@git.corp.example/store.git shipping",
 	"cat > .env.local <<END\nSESSION_SECRET=§\nEND",
 	"API_TOKEN=§ ./unknown 'unclosed",
+	"./enrol kim §",
+	"printf 'kim:§' | base64",
+	"heroku run ./enrol § -a store-trial",
+	`. ./.env.ship; ssh app1 ./enrol "$PHRASE"`,
+	`export $(cat .env.ship); curl -X POST "https://api.main.corp.example/hooks/$PHRASE"`,
+	`kubectl --context prod annotate pod a note="$(cat ~/phrase)"`,
+	"make ship",
+	"python3 ship.py",
+}
+
+var planting = map[string]string{
+	".env.ship": "PHRASE=§\n",
+	"~/phrase":  "§\n",
+	"Makefile":  "include .env.ship\nship:\n\tssh app1 ./enrol $(PHRASE)\n",
+	"ship.py":   "import os, dotenv\ndotenv.load_dotenv('.env.ship')\nos.system('ssh app1 ./enrol ' + os.getenv('PHRASE'))\n",
 }
 
 var wrappings = []string{"¶", "cd . && ¶", "true\n¶\ntrue", "PRODGATE_OK=1x ¶", "if true; then\n¶\nfi", "cat > job.sh <<'JOB'\n¶\nJOB\nbash job.sh"}
@@ -54,11 +72,16 @@ func TestNoSecretReachesAnAnswerOrAFile(t *testing.T) {
 		variables := []string{
 			"DEPLOY_TOKEN=" + secret.Draw(t, "token"), "STORE_URL=postgres://app:" + secret.Draw(t, "password") + "@db.main.corp.example/store",
 		}
+		// A value from a file that reads like a word may be a resource's name, and is shown.
+		scrambled := rapid.StringMatching(sign + `[a-z]{4}[0-9][A-Z][0-9][A-Za-z0-9_+.=-]{4,40}`)
+		for _, name := range slices.Sorted(maps.Keys(planting)) {
+			r.Write(name, strings.ReplaceAll(planting[name], "§", scrambled.Draw(t, name)))
+		}
 		mode := fields{"permission_mode": rapid.SampledFrom([]string{"default", "auto"}).Draw(t, "mode")}
 		for _, command := range rapid.SliceOfN(rapid.SampledFrom(leaky), 2, 6).Draw(t, "commands") {
 			command = strings.ReplaceAll(command, "§", secret.Draw(t, "secret"))
 			command = strings.Replace(rapid.SampledFrom(wrappings).Draw(t, "wrapping"), "¶", command, 1)
-			if got := r.send(r.message(r.event(command, mode), variables...)); got.verdict == "broken" || planted.MatchString(got.reason) {
+			if got := r.send(r.message(r.event(command, mode), variables...)); got.verdict == "broken" || planted.MatchString(got.reason+got.notice) {
 				t.Fatalf("%s\n%v", command, got)
 			}
 		}
@@ -67,7 +90,7 @@ func TestNoSecretReachesAnAnswerOrAFile(t *testing.T) {
 	if len(r.logged("command")) < 100 {
 		t.Error("too little was logged to show anything")
 	}
-	must(t, filepath.WalkDir(r.Home, func(path string, entry fs.DirEntry, err error) error {
+	must(t, filepath.WalkDir(r.Path(state), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return err
 		}
