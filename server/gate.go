@@ -56,6 +56,9 @@ func (g *gate) handle(request hookclient.Request, send func(hookclient.Reply)) {
 		Args: request.Args, Environ: request.Environ, Dir: request.Dir, PID: request.PID, Input: request.Event,
 	})
 	c.view = view.New(g.maps, request.Dir, request.Environ)
+	if err == nil {
+		g.warn(c.event.Remember())
+	}
 	switch kind := c.event.Kind; {
 	case kind == agent.PreTool && err != nil:
 		c.refuse(err)

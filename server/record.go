@@ -79,7 +79,9 @@ func (r recorder) passed(j classifier.Judgement, at time.Time) audit.Record {
 func (r recorder) stopped(j classifier.Judgement, at time.Time) audit.Record {
 	record := r.withCommand(r.record(audit.Call, at))
 	record.Verdict, record.Class, record.Effects = j.Verdict.String(), string(j.Class), audit.Effects(j.Effects)
-	record.Rerun = audit.NewRerun(r.event.Request, record.Command, j.Effects)
+	if !r.event.Implied {
+		record.Rerun = audit.NewRerun(r.event.Request, record.Command, j.Effects)
+	}
 	return record
 }
 

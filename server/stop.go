@@ -119,7 +119,7 @@ func (s *stop) hold(shown string) (reason string) {
 func (s *stop) canCarryMarker() bool {
 	_, isCommand := s.event.Request.Action.(classifier.Command)
 	unmarkable := func(e effect.Effect) bool { return e.Origin == nil || e.Kind == effect.Unread }
-	return isCommand && !slices.ContainsFunc(s.pending.Asks, unmarkable) && transcript.ShowsSpeaker(s.event)
+	return isCommand && !s.event.Implied && !slices.ContainsFunc(s.pending.Asks, unmarkable) && transcript.ShowsSpeaker(s.event)
 }
 
 func markerStep(asks []effect.Effect, code string) string {

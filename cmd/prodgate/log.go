@@ -76,7 +76,7 @@ func logFilter() (filter audit.Filter, err error) {
 	return filter, errors.Join(err,
 		oneOf("verdict", filter.Verdict, effect.Allow.String(), effect.Ask.String(), effect.Deny.String()),
 		oneOf("outcome", filter.Outcome, audit.Outcomes...),
-		oneOf("agent", filter.Agent, agent.Claude, agent.Codex, agent.Gemini, agent.Copilot, agent.Cursor, agent.OpenCode))
+		oneOf("agent", filter.Agent, agent.Names()...))
 }
 
 func oneOf[T ~string](flag, value string, choices ...T) error {
