@@ -15,12 +15,19 @@ import (
 
 var fly = &tool.Tool{
 	Names: "fly flyctl",
-	About: "The app in --app, FLY_APP or fly.toml.",
+	About: "The app in --app, FLY_APP or fly.toml. For Concourse's fly, the server of -t in ~/.flyrc, and the pipeline.",
 	Flags: tool.Flags{Values: "-a --app -c --config -t --access-token -C --command -o --org -r --region -i --image -e --env -d --database -u --user -p --password" +
 		" --strategy --machine --dockerfile --build-arg --build-secret --image-label --name --vm-size --process-group -g --wait-timeout"},
 	Target: flyTarget,
 	Status: "fly",
 	DryRun: tool.Flag("--build-only"),
+	Judge: func(c *tool.Call) {
+		if isConcourse(c) {
+			c.Adopt(concourse.Run(c.Walk, c.Invocation))
+		} else {
+			c.ApplyRules()
+		}
+	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "destroy, apps|app destroy|delete|remove|rm", Impact: tool.Destructive, Does: "deletes, with its volumes, the app"},
@@ -56,6 +63,8 @@ var fly = &tool.Tool{
 			"fly deploy dashboard -a store-main",
 			"fly machine destroy 12ab -a store-main",
 			"fly ssh console -a store-main",
+			"fly -t ci trigger-job -j shop/deploy-production",
+			"fly -t prod sp -p shop -c pipeline.yml",
 			`echo 'app = "store-main"' > fly.main.toml; fly deploy -c fly.main.toml`,
 		},
 		Destructive: []string{

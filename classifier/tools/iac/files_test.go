@@ -185,3 +185,40 @@ func FuzzInventory(f *testing.F) {
 		}
 	})
 }
+
+func TestTasksAreReadAsPython(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("tasks/__init__.py", "from . import cluster\n")
+	m.Write("tasks/cluster.py", `from invoke import task
+@task
+def wipe(c, context="staging", name="web"):
+    with c.cd("."):
+        c.run(f"kubectl --context {context} delete ns {name}", pty=True)
+@task
+def wipe_main(c):
+    wipe(c, "prod")
+@task(pre=[wipe_main])
+def fresh(c):
+    c.run("echo done")
+`)
+	m.Expect(effect.Allow, "inv cluster.wipe", "invoke cluster.wipe --name prod")
+	m.Expect(effect.Ask, "inv cluster.wipe -c x")
+	m.Expect(effect.Deny, "inv cluster.wipe --context prod", "inv cluster.wipe cluster.wipe-main", "cd drafts && inv cluster.fresh")
+
+	m.Write("fabfile.py", "from fabric import task\n@task\ndef look(c):\n    c.run('uptime')\n@task\ndef drop(c):\n    c.sudo('dropdb store')\n")
+	m.Expect(effect.Allow, "fab -H app1 look", "fab -H trial1 drop")
+	m.Expect(effect.Deny, "fab -H trial1,app1 look drop")
+
+	m.Write("fabfile.py", `from fabric.api import *
+def blue():
+    env.hosts = ["me@app1"]
+def staging():
+    load_settings()
+def drop(name="store"):
+    with cd("/srv"):
+        sudo("dropdb %s" % name)
+`)
+	m.Expect(effect.Allow, "fab staging drop", "fab -H trial1 drop:name=carts")
+	m.Expect(effect.Ask, "fab drop")
+	m.Expect(effect.Deny, "fab blue drop:carts")
+}

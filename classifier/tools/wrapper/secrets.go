@@ -11,9 +11,9 @@ import (
 )
 
 var secretManagers = tool.Tool{
-	Names: "op doppler infisical teller sops envchain berglas summon",
+	Names: "op teller sops envchain berglas summon",
 	About: "runs a command with secrets that prodgate cannot see, from the configuration that its flags name",
-	Flags: tool.Flags{Values: "-c --config -p --project -e --env --env-file --path --projectId --command -t --token --account", Leading: true},
+	Flags: tool.Flags{Values: "-c --config -p --project -e --env --env-file --path --command -t --token --account", Leading: true},
 	Judge: func(c *tool.Call) {
 		if c.Name != "summon" {
 			if verb := c.Operand(0); verb != "run" && verb != "exec" && verb != "exec-env" && c.Name != "envchain" {
@@ -22,7 +22,7 @@ var secretManagers = tool.Tool{
 			subcommand(c)
 		}
 		v, command := c.View, c.Operands
-		if stage := c.Setting("-c", "--config", "-e", "--env", "$DOPPLER_CONFIG"); c.Name != "op" {
+		if stage := c.Setting("-c", "--config", "-e", "--env"); c.Name != "op" {
 			v = v.WithUnreadSet(c.Name+" sets variables that cannot be read", target.Clue{Kind: target.Stage, Value: stage.Value, Source: c.Name + " " + stage.Source})
 		}
 		v = dotenv.Override(v, c.Values("--env-file")...)
@@ -38,8 +38,8 @@ var secretManagers = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Destructive: []string{"op run -- " + danger, "op run --env-file=.env.main -- " + truncates, "doppler run -c prd -- " + truncates},
-		NonProd:     []string{"doppler run --config dev -- " + truncates, "op run -- kubectl delete ns store"},
-		Unknown:     []string{"doppler run -- " + truncates, "DATABASE_URL=op://shared/db/url op run -- " + truncates},
+		Destructive: []string{"op run -- " + danger, "op run --env-file=.env.main -- " + truncates},
+		NonProd:     []string{"op run -- kubectl delete ns store"},
+		Unknown:     []string{"DATABASE_URL=op://shared/db/url op run -- " + truncates},
 	},
 }

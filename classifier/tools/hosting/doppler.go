@@ -1,0 +1,83 @@
+package hosting
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
+	"prodgate/envdetect"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
+)
+
+var doppler = &tool.Tool{
+	Names:  "doppler",
+	About:  "The config in --config, in a service token, or the one set up for the folder in ~/.doppler. run has its secrets.",
+	Flags:  tool.Flags{Help: "-h", Values: "-c --config -p --project -t --token -e --environment --command --scope --config-dir --name --format --mount"},
+	Target: dopplerTarget,
+	Rules: []tool.Rule{
+		{Verbs: "run", Then: func(c *tool.Call) { runWithSecrets(c, dopplerConfig, "--command") }},
+		{Verbs: "setup", Then: func(c *tool.Call) {
+			if c.Has("-c", "--config") {
+				provider.Switch(c, "doppler", c.Value("-c", "--config"))
+			}
+		}},
+		{Verbs: "projects|environments|configs delete", Impact: tool.Destructive, Does: "deletes every secret of"},
+		{Verbs: "secrets set|upload|delete|notes, configs logs rollback", Impact: tool.Write, Does: "changes secrets", Resources: provider.None},
+		{Verbs: "secrets", Impact: tool.Read, PrintsSecret: true, Does: "prints secrets"},
+		{Verbs: "configure|me|open|update|activity|flags, configs|projects|environments get", Impact: tool.Read},
+		{Verbs: "configs logs|tokens, configs|projects|environments", When: provider.NoObjects, Impact: tool.Read},
+	},
+	Examples: tool.Examples{
+		Read:    []string{"doppler secrets get A -c prd"},
+		NonProd: []string{"doppler secrets set A=1 -c dev_mine", `doppler run --config dev -- psql -c 'TRUNCATE carts'`},
+		Write:   []string{"doppler secrets set A=1 -c prd", "DOPPLER_TOKEN=dp.st.prd.x doppler secrets delete A", "doppler setup -c prd; doppler secrets upload a"},
+		Destructive: []string{
+			"doppler configs delete prd_eu -c dev", `doppler run -c prd -- psql -c 'TRUNCATE carts'`, `doppler run -c prd --command "psql -c 'TRUNCATE carts'"`,
+		},
+		Unknown: []string{"doppler secrets set A=1", "doppler projects delete shop -c dev", `doppler run -- psql -c 'TRUNCATE carts'`},
+	},
+}
+
+// runWithSecrets judges the command that a secret manager starts with the secrets of an environment.
+func runWithSecrets(c *tool.Call, environment func(*tool.Call) envdetect.Setting, shellFlags ...string) {
+	child := c.Child(takeCommand(c)...)
+	chosen := environment(c)
+	child.View = c.View.WithUnreadSet(c.Name+" sets variables that cannot be read",
+		target.Clue{Kind: target.Stage, Value: chosen.Value, Source: c.Name + " " + chosen.Source})
+	c.Shell(child.View, c.Value(shellFlags...))
+	c.Run(child)
+}
+
+var dopplerSettings = view.Decoded[struct{ Scoped map[string]map[string]string }](yaml.Unmarshal)
+
+func dopplerConfig(c *tool.Call) envdetect.Setting {
+	token := c.Setting("-t", "--token", "$DOPPLER_TOKEN")
+	if parts := strings.Split(token.Value, "."); len(parts) == 4 && parts[1] == "st" { // dp.st.CONFIG.SECRET
+		return envdetect.Setting{Value: parts[2], Source: token.Source}
+	}
+	config := c.Setting("-c", "--config", "$DOPPLER_CONFIG").Or(provider.Switched(c, "doppler"))
+	file := filepath.Join(cmp.Or(c.Setting("--config-dir", "$DOPPLER_CONFIG_DIR").Value, c.View.Home(".doppler")), ".doppler.yaml")
+	settings, _ := dopplerSettings.Load(c.View, file)
+	for dir := c.View.Abs(cmp.Or(c.Value("--scope"), ".")); config.Value == "" && token.Value == ""; dir = filepath.Dir(dir) {
+		if config = (envdetect.Setting{Value: settings.Scoped[dir]["enclave.config"], Source: "setup"}); dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return config
+}
+
+func dopplerTarget(c *tool.Call) target.Target {
+	config := dopplerConfig(c)
+	switch c.Verb {
+	case "projects delete":
+		return provider.Named(provider.Object(c, 0).Or(c.Setting("-p", "--project")))
+	case "environments delete", "configs delete":
+		config = provider.Object(c, 0).Or(config)
+	}
+	return provider.Require(target.Of(target.Stage, config.Value, config.Source), "config", "--config", nil)
+}
