@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -14,11 +15,16 @@ import (
 var doctorArgs struct{ strict bool }
 
 func init() {
+	if port := os.Getenv(doctor.TunnelVariable); port != "" { // its arguments are then those of ssh
+		doctor.HoldPort(port)
+		os.Exit(0)
+	}
 	command := &cobra.Command{
 		Use:   "doctor",
 		Short: "Prove that the gate is shut, for each agent",
 		Long: "Run the hook exactly as each agent has it registered, with one command that must be denied and one that must pass.\n" +
-			"Neither is executed. Also check the daemon, the map and the AWS profiles. Exit 1 if no agent is protected.",
+			"Neither is executed. Then prove that it sees a tunnel, the project's files and your aliases, and can restore a backup.\n" +
+			"Also check the daemon, the map and the AWS profiles. Exit 1 unless an agent is wholly protected.",
 		Args: cobra.NoArgs,
 		RunE: runDoctor,
 	}
@@ -53,7 +59,9 @@ func describeReport(report doctor.Report) string {
 			fmt.Fprintf(&text, "%19sfix: %s\n", "", f.Fix)
 		}
 	}
-	if len(report.Protected) == 0 {
+	if len(report.Partly) > 0 {
+		return text.String() + "\n" + alarm.Render("Only partly guarded: "+strings.Join(report.Partly, ", ")+". See the problems above.")
+	} else if len(report.Protected) == 0 {
 		return text.String() + "\n" + alarm.Render("Nothing is protected.")
 	}
 	return text.String() + "\n" + calm.Render("Protected: "+strings.Join(report.Protected, ", ")+".")

@@ -49,9 +49,15 @@ func (x *examination) agent(ctx context.Context, a deploy.Agent) (probed bool) {
 	}
 	if len(working) > 0 {
 		x.Protected = append(x.Protected, name)
+		if x.ask == nil {
+			x.ask = func(command string) (answer, error) { return x.send(ctx, p, working[0], command) }
+		}
+		if a.LoadsAliases {
+			x.withAliases = append(x.withAliases, a)
+		}
 	}
 	if len(working) > 1 {
-		x.note(Warning, name, "the hook is registered more than once, so a call may be judged twice and use up its approval on the first",
+		x.note(Warning, name, "the hook is registered more than once, so each call is judged and logged twice",
 			"keep "+x.View.Short(working[0].Path)+" or "+x.View.Short(working[1].Path)+", and take the hook out of the other")
 	}
 	return probed
@@ -61,16 +67,16 @@ func (x *examination) agent(ctx context.Context, a deploy.Agent) (probed bool) {
 func (x *examination) probe(ctx context.Context, a deploy.Agent, r settings.Registration, file string) bool {
 	name, p := string(a.Name), a.Probe
 	harmless, err := x.send(ctx, p, r, mustPass)
-	var dangerous string
+	var dangerous answer
 	if err == nil {
 		dangerous, err = x.send(ctx, p, r, mustDeny)
 	}
 	switch {
 	case err != nil:
 		x.note(Problem, name, "the hook in "+file+" fails: "+err.Error(), "put prodgate and prodgate-hook side by side, then "+a.Reinstall(r.Scope))
-	case harmless != "":
-		x.note(Problem, name, "the hook in "+file+" answers "+harmless+" to `"+mustPass+"`", "see why with: prodgate check '"+mustPass+"'")
-	case dangerous == "deny":
+	case harmless.decision != "":
+		x.note(Problem, name, "the hook in "+file+" answers "+harmless.decision+" to `"+mustPass+"`", "see why with: prodgate check '"+mustPass+"'")
+	case dangerous.decision == "deny":
 		x.note(OK, name, "denies a production DROP DATABASE, and passes a harmless command ("+file+")", "")
 		return true
 	case x.envmap.Mode == envmap.Observe:

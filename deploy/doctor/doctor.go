@@ -18,6 +18,7 @@ import (
 	"prodgate/envdetect/target"
 	"prodgate/hookclient"
 	"prodgate/server"
+	"prodgate/server/approval"
 )
 
 // A Level says how bad a finding is.
@@ -33,7 +34,7 @@ const (
 // A Finding is one line of the report.
 type Finding struct {
 	Level Level `json:"level"`
-	// Subject is an agent's name, "daemon", "map" or "aws".
+	// Subject is an agent's name, or a part of the gate such as "daemon".
 	Subject string `json:"subject"`
 	Text    string `json:"text"`
 	Fix     string `json:"fix,omitempty"`
@@ -42,8 +43,10 @@ type Finding struct {
 // A Report is the state of the gate in one folder. Its text is free of secrets.
 type Report struct {
 	// Protected names the agents that were shown to be stopped.
-	Protected []string  `json:"protected"`
-	Findings  []Finding `json:"findings"`
+	Protected []string `json:"protected"`
+	// Partly names them instead if something that the gate relies on does not work here.
+	Partly   []string  `json:"partly,omitempty"`
+	Findings []Finding `json:"findings"`
 }
 
 type examination struct {
@@ -51,6 +54,9 @@ type examination struct {
 	deploy.Machine
 	environ []string
 	envmap  *envmap.Map
+	// ask goes through the first registration that works, if one does.
+	ask         asker
+	withAliases []deploy.Agent
 }
 
 // Examine checks the gate as it stands for a terminal with that environment.
@@ -67,6 +73,14 @@ func Examine(ctx context.Context, m deploy.Machine, environ []string) Report {
 		x.note(Problem, "agents", "the hook is not installed in any coding agent", "prodgate install claude, or another agent's name")
 	}
 	x.daemon(socket, wasStale, probed)
+	x.state()
+	if x.ask != nil {
+		x.prove(ctx, x.ask)
+	}
+	for _, agent := range x.withAliases {
+		x.aliases(ctx, agent)
+	}
+	x.grants()
 	x.maps()
 	x.profiles(ctx)
 	return x.Report
@@ -94,7 +108,10 @@ func (x *examination) daemon(socket string, wasStale, probed bool) {
 	case errors.Is(err, server.ErrNotRunning):
 		x.note(OK, subject, "not running; the first hook call starts it", "")
 	case err != nil:
-		x.note(Warning, subject, "it does not answer on "+socket+", so each call waits, then is judged without it", "end the `prodgate daemon run` process")
+		x.note(Warning, subject, "it does not answer on "+socket+", so each call waits, then is judged without it", "prodgate daemon stop")
+	case status.Elsewhere:
+		x.note(Warning, subject, "it serves another container or network, so each call from here is judged without it, more slowly",
+			"set PRODGATE_SOCKET to a path that is not shared")
 	case x.stale(status):
 		x.note(Warning, subject, fmt.Sprintf("it is stale: process %d runs another build (%s, %s)", status.PID, status.Program, status.Version),
 			"prodgate daemon stop, then prodgate install, so that the agents use this build")
@@ -102,6 +119,13 @@ func (x *examination) daemon(socket string, wasStale, probed bool) {
 		x.note(OK, subject, fmt.Sprintf("a stale one has made way for this build, which runs as process %d", status.PID), "")
 	default:
 		x.note(OK, subject, fmt.Sprintf("%s runs as process %d", status.Version, status.PID), "")
+	}
+}
+
+func (x *examination) grants() {
+	for _, grant := range approval.Open(server.StateDir(x.View)).Grants() {
+		x.note(Warning, "grant", "writes to "+grant.Scope()+" need no approval until "+grant.Expires.Local().Format("Mon 15:04"),
+			"prodgate grant revoke "+grant.ID)
 	}
 }
 

@@ -27,9 +27,11 @@ const (
 	patience     = 10 * time.Second
 )
 
-// send runs a registration as its agent would, and returns the decision that the
-// agent would read: "" for none.
-func (x *examination) send(ctx context.Context, p agent.Probe, r settings.Registration, command string) (string, error) {
+// An answer is the decision that the agent would read, or "" for none, and all that the hook printed.
+type answer struct{ decision, text string }
+
+// send runs a registration as its agent would.
+func (x *examination) send(ctx context.Context, p agent.Probe, r settings.Registration, command string) (answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	argv := append([]string{r.Program}, r.Args...)
@@ -38,9 +40,10 @@ func (x *examination) send(ctx context.Context, p agent.Probe, r settings.Regist
 	} else if r.Line != "" {
 		argv = []string{"/bin/sh", "-c", r.Line}
 	}
-	payload, err := json.Marshal(p.Payload(agent.ProbeCall{Event: r.Event, Conversation: conversation, Command: command, Dir: x.View.Dir()}))
+	call := agent.ProbeCall{Event: r.Event, Conversation: conversation, Command: command, Dir: x.View.Dir()}
+	payload, err := json.Marshal(p.Payload(call))
 	if err != nil {
-		return "", err
+		return answer{}, err
 	}
 	var stdout, stderr bytes.Buffer
 	hook := exec.CommandContext(ctx, argv[0], argv[1:]...)
@@ -48,11 +51,11 @@ func (x *examination) send(ctx context.Context, p agent.Probe, r settings.Regist
 	hook.Stdin, hook.Stdout, hook.Stderr = bytes.NewReader(payload), &stdout, &stderr
 	switch err := hook.Run(); {
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("it gave no answer in %v", patience)
+		return answer{}, fmt.Errorf("it gave no answer in %v", patience)
 	case err != nil:
-		return "", errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
+		return answer{}, errors.New(cmp.Or(strings.TrimSpace(stderr.String()), err.Error()))
 	case stdout.Len() > 0 && !json.Valid(stdout.Bytes()):
-		return "", errors.New("its answer is not one JSON document")
+		return answer{}, errors.New("its answer is not one JSON document")
 	}
-	return gjson.GetBytes(stdout.Bytes(), p.Decision).Str, nil
+	return answer{gjson.Get(stdout.String(), p.Decision).Str, stdout.String()}, nil
 }

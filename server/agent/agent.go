@@ -28,6 +28,8 @@ type Agent struct {
 	Hooks         settings.Hooks
 	Probe         Probe
 	Transcript    Transcript
+	// LoadsAliases is set if the user's aliases and functions work in the agent's shell.
+	LoadsAliases bool
 
 	protocol
 	// dialect returns another protocol for a payload, or nil. It may be nil.

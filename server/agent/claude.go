@@ -31,7 +31,7 @@ var claude = Agent{
 		showsAsk: claudeShowsAsk, stop: claudeStop, pass: systemMessage, greet: claudeGreet,
 	},
 	recognises: func(payload object) bool { return payload.has("prompt_id") },
-	shell:      claudeShell,
+	shell:      claudeShell, LoadsAliases: true,
 	Hooks: settings.Hooks{
 		File:    claudeFile,
 		Grouped: true,

@@ -37,7 +37,7 @@ var cursor = Agent{
 	},
 	recognises: func(payload object) bool { return payload.has("cursor_version") },
 	// Commands run in one terminal of the user's own shell.
-	keepsShell: true,
+	keepsShell: true, LoadsAliases: true,
 	shell: func(e *Event) shell.Setup {
 		setup := plainShell(e.view, usualShell(e.view.Getenv("SHELL")))
 		setup.Aliases = append(loginFiles(e.view, setup.Program), rcFile(e.view, setup.Program)...)
