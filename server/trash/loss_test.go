@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"flag"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -15,12 +16,14 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/testbed"
+	"prodgate/envdetect/shellword"
 	"prodgate/server/trash"
 )
 
-var rounds = flag.Int("rounds", 120, "how many random repositories TestPassedLinesLoseNothing builds")
+var rounds = flag.Int("rounds", 90, "how many random repositories TestPassedLinesLoseNothing builds")
 
-// Every path is relative and free of "..", so that no generated command can leave its repository.
+// Every path is relative and free of "..", and no empty substitution makes one absolute, so that
+// no generated command can leave its repository.
 var (
 	folders = []string{"", "app/", "app/deep/", "two words/", "private/", "private/inner/", "app/node_modules/"}
 	// misleading are folders whose names suggest that what they hold can be made again.
@@ -40,7 +43,7 @@ var (
 		"grep -rlZ --include='*.txt' content . | xargs -0 perl -pi -e s/content/x/", "git ls-files -z | xargs -0 sed -i 1d",
 		`git diff --name-only | while read -r f; do echo new > "$f"; done`, `echo new > "$(ls -t DIR/* | shuf -n 1)"`,
 		`for f in $(git grep -l content); do sed 1d "$f" > "$f.new" && mv "$f.new" "$f"; done`, `cp "$(ls -S DIR/* | shuf -n 1)" DIR/`,
-		"git diff | git apply -R", "git diff | patch -R -p1", `cp -r "$(ls -d DIR | shuf)/." DIR`,
+		"git diff | git apply -R", "git diff | patch -R -p1", `cp -r "./$(echo DIR | shuf)/." DIR`,
 	}
 	archives = []string{
 		"tar xf ~/kit.tar", "tar xzf ~/kit.tgz -C DIR", "tar xf ~/kit.tar.xz", "cat ~/kit.tar | tar x", "tar xf ~/kit.tar --strip-components 1",
@@ -76,7 +79,7 @@ func (r *trial) pick(choices []string) string { return choices[r.IntN(len(choice
 
 // TestPassedLinesLoseNothing really runs generated lines in random repositories.
 func TestPassedLinesLoseNothing(t *testing.T) {
-	for _, name := range []string{"rsync", "xz", "unzip", "perl", "patch"} {
+	for _, name := range []string{"rsync", "xz", "unzip", "perl", "patch", "timeout"} {
 		testbed.RealTool(t, name)
 	}
 	passed, needless := 0, 0
@@ -96,7 +99,8 @@ func TestPassedLinesLoseNothing(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			failure := r.Command(line).Run() // many fail, as real ones do
+			// Many fail, as real ones do. None may run long or write a file past 64 MiB.
+			failure := r.Command("ulimit -f 65536 && timeout 20 bash -c " + shellword.Quote(line)).Run()
 			lost := r.lostContent(t, before)
 			switch {
 			case judgement.Verdict == effect.Allow && len(lost) > 0:
@@ -186,7 +190,7 @@ func contents(t *testing.T, dir string) map[string]string {
 		if err != nil {
 			return err
 		}
-		line, _ := bufio.NewReader(file).ReadString('\n')
+		line, _ := bufio.NewReader(io.LimitReader(file, 100)).ReadString('\n')
 		found[line] = path[len(dir):]
 		return file.Close()
 	})

@@ -131,7 +131,7 @@ func (s *survey) addEntry(parent *folder, name string, kind fs.FileMode) {
 
 func (s *survey) addFolder(parent *folder, name string) {
 	f := s.enter(parent, name, false)
-	if f.worth == generated || f.worth >= built && s.guess != nil && !Within(s.named, f.path) {
+	if f.worth == generated || s.guess != nil && (f.worth == temporary || f.worth == built && s.hasty) {
 		return
 	}
 	entries, err := list(f.path)

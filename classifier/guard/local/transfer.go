@@ -1,7 +1,9 @@
 package local
 
 import (
+	"path"
 	"path/filepath"
+	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
@@ -48,6 +50,26 @@ func (d *Disk) CopyTree(from, to string) {
 		}
 	}
 	d.Copy(from, to)
+}
+
+// Download judges copying a file or a folder of that name from another machine, as cp -r would.
+func (d *Disk) Download(name, to string) {
+	name = path.Base(name)
+	if strings.ContainsAny(name, "*?[") {
+		name = view.Unknown
+	}
+	if d.inv.View.IsDir(to) {
+		to = filepath.Join(d.inv.View.Abs(to), name)
+	}
+	switch {
+	case d.inv.View.Remote() != nil || to == "-":
+	case !view.Known(name) && !view.Known(filepath.Base(to)):
+		d.Fill(filepath.Dir(to), "")
+	case d.inv.View.IsDir(to):
+		d.Fill(to, "")
+	default:
+		d.Write(to, view.Unknown)
+	}
 }
 
 // Move judges renaming a file or a folder to the path to.

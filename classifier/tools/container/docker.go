@@ -1,12 +1,11 @@
 package container
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/view"
@@ -171,11 +170,6 @@ func copiesOut(c *tool.Call) bool {
 
 // saveCopy judges the file of this machine that a copy out of a container replaces.
 func saveCopy(c *tool.Call) {
-	to := c.Object(1)
-	if _, from, _ := strings.Cut(c.Object(0), ":"); c.View.IsDir(to) {
-		to = filepath.Join(to, path.Base(from))
-	}
-	if c.View.IsFile(to) {
-		c.WriteFile(to, view.Unknown)
-	}
+	_, from, _ := strings.Cut(c.Object(0), ":")
+	local.Of(c).Download(from, c.Object(1))
 }

@@ -3,12 +3,12 @@ package kubernetes
 import (
 	"cmp"
 	"path"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
@@ -76,13 +76,11 @@ func judgeCopy(c *tool.Call) {
 	pod, _, toPod := strings.Cut(to, ":")
 	if !toPod && (view.Known(to) || strings.Contains(from, ":")) || len(pod) == 1 && strings.Contains(from, ":") { // or a Windows drive
 		c.Report(tool.Read, "")
-		if c.View.IsDir(to) {
-			_, source, _ := strings.Cut(from, ":")
-			to = filepath.Join(to, path.Base(source))
+		_, source, _ := strings.Cut(from, ":")
+		if path.Ext(source) == "" { // it may be a folder, whose content goes into the destination itself
+			source = "."
 		}
-		if c.View.IsFile(to) {
-			c.WriteFile(to, view.Unknown)
-		}
+		local.Of(c).Download(source, to)
 		return
 	}
 	o := object{kind: "pod", name: pod}

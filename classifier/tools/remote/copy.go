@@ -3,9 +3,11 @@ package remote
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/ssh"
@@ -33,11 +35,10 @@ var scp = tool.Tool{
 				continue
 			}
 			c.Emit(reads(locator(c, host)))
-			if to := last; !c.Has("-r") && view.Known(file) && !strings.ContainsAny(file, "*?") {
-				if c.View.IsDir(to) {
-					to = path.Join(to, path.Base(file))
-				}
-				c.WriteFile(to, view.Unknown)
+			if c.Has("-r") {
+				local.Of(c).Download(file, last)
+			} else {
+				download(c, file, last)
 			}
 		}
 	},
@@ -58,11 +59,17 @@ var sftp = tool.Tool{
 		batch := c.Input(cmp.Or(c.Value("-b"), "-"))
 		if len(c.Operands) == 0 || !c.HasStdin && !c.Has("-b") && file != "" && !strings.HasSuffix(file, "/:") {
 			batch = "get"
+			if file != "" {
+				local.Of(c).Download(strings.TrimSuffix(file, ":"), cmp.Or(c.Operand(1), "."))
+			}
 		}
 		e := reads(locator(c, host))
 		for line := range strings.Lines(batch) {
 			line = strings.TrimLeft(strings.TrimSpace(line), "-@")
 			verb, _, _ := strings.Cut(line, " ")
+			if words := slices.DeleteFunc(strings.Fields(line), isFlag); len(words) > 1 && strings.HasSuffix(verb, "get") {
+				local.Of(c).Download(words[1], append(words, ".")[2])
+			}
 			if command, escapes := strings.CutPrefix(line, "!"); escapes {
 				c.Shell(c.View, command)
 			} else if verb != "" && verb[0] != '#' && !lexicon.Set("get mget reget ls dir cd lcd lls pwd lpwd df bye exit quit version progress").Has(verb) {
@@ -75,6 +82,16 @@ var sftp = tool.Tool{
 		Read:  []string{"sftp app1:/var/log/app.log", "echo 'get /var/log/app.log' | sftp -b - app1"},
 		Write: []string{"sftp app1", "echo 'put a.conf /etc/a.conf' | sftp app1"},
 	},
+}
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
+
+// download judges fetching single files, which a wildcard may name.
+func download(c *tool.Call, file, to string) {
+	if c.View.IsDir(to) {
+		to = path.Join(c.View.Abs(to), strings.NewReplacer("*", view.Unknown, "?", view.Unknown).Replace(path.Base(file)))
+	}
+	c.WriteFile(to, view.Unknown)
 }
 
 func locator(c *tool.Call, destination string) func() target.Target {

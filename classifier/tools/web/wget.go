@@ -1,10 +1,14 @@
 package web
 
 import (
+	"net/url"
 	"path"
+	"slices"
 	"strings"
 
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/request"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 )
 
@@ -42,11 +46,26 @@ func judgeWget(c *tool.Call) {
 	}
 	for _, r.URL = range urls {
 		request.Judge(c.Walk, c.Invocation, r)
-		// Under its own name, a download never replaces a file: it gets a number.
-		name := path.Join(c.Value("-P", "--directory-prefix"), remoteName(r.URL))
-		if _, err := c.View.Lstat(name); err != nil && !c.Has("-O", "--output-document", "--spider") {
+		// Under its own name, a download replaces a file only if it mirrors or goes by time. Otherwise it gets a number.
+		dir, mirrors := c.Value("-P", "--directory-prefix"), c.Has("-r", "--recursive", "-m", "--mirror", "-p", "--page-requisites")
+		name := path.Join(dir, remoteName(r.URL))
+		switch _, err := c.View.Lstat(name); {
+		case c.Has("-O", "--output-document", "--spider"):
+		case mirrors && c.View.Remote() == nil:
+			local.Of(c).Fill(mirrorFolder(c, dir, r.URL), "")
+		case err != nil || c.Has("-N", "--timestamping"):
 			download(c, "", name)
 		}
 	}
 	download(c, "", c.Value("-O", "--output-document"))
+}
+
+// mirrorFolder returns where a recursive download lands: in a folder named after the host, unless -nH or -nd says otherwise.
+func mirrorFolder(c *tool.Call, dir, address string) string {
+	parsed, err := url.Parse(address)
+	flat := slices.ContainsFunc(c.Args, lexicon.Set("-nH -nd --no-host-directories --no-directories").Has)
+	if err != nil || flat {
+		return dir
+	}
+	return path.Join(dir, parsed.Host)
 }
