@@ -82,10 +82,27 @@ func (w *walk) judgeRemote(scene envdetect.Scene, e *effect.Effect) {
 		e.Kind, e.Impact = effect.Loss, effect.Destructive
 		e.Verdict = localVerdict(scene.Map, e)
 	}
+	passRoutine(scene, environment, e)
 	protect(scene, t, e)
+	if e.Verdict != effect.Allow {
+		for _, advice := range environment.Advice {
+			e.Details = append(e.Details, "the map advises: "+advice.Value)
+		}
+	}
 	if len(scene.Map.Problems) > 0 && e.Verdict != effect.Deny {
 		e.Verdict = effect.Ask
 		e.Details = append(e.Details, "the map is broken, so every change asks: "+scene.Map.Problems[0].Error())
+	}
+}
+
+// passRoutine lifts the ask of a plain write that the map calls routine.
+func passRoutine(scene envdetect.Scene, environment *envmap.Environment, e *effect.Effect) {
+	if e.Verdict != effect.Ask || e.Impact != effect.Write || e.MayDestroy {
+		return
+	}
+	if entry, ok := environment.RoutineFor(e.Operation); ok {
+		e.Verdict = effect.Allow
+		e.Place.Evidence = append(e.Place.Evidence, target.Evidence{Finding: "and " + e.Operation + " is routine there", At: scene.At(entry)})
 	}
 }
 

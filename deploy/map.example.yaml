@@ -24,6 +24,9 @@ environments:
     workflows: [promote.yml]
     apps: [tidal-web]
     secrets: ask # printing one asks
+    advice: Ship through the pipeline, or ask in the platform channel.
+    routine: [kubectl rollout restart] # only in your own map or the machine's
+    withhold: true # code that is not read gets no credentials
 
   staging:
     aws_accounts: ["210987654321"]
@@ -56,6 +59,7 @@ tools:
     write: "*"
   rotate-keys.sh:
     uses: aws
+    wraps: false # true if it runs the command among its arguments
     write: "*"
 
 paid_apis: [geocoder.example]

@@ -1,97 +1,68 @@
 package main
 
 import (
-	"bufio"
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"prodgate/classifier"
-	"prodgate/classifier/redact"
 	"prodgate/envdetect/draft"
 	"prodgate/envdetect/envmap"
-	"prodgate/envdetect/git"
 	"prodgate/envdetect/target"
 )
 
-var initArgs struct{ yes, user bool }
-
 func init() {
-	command := &cobra.Command{
+	root.AddCommand(withYes(withMapFile(&cobra.Command{
 		Use:   "init",
 		Short: "Draft a map from this machine's profiles, contexts, hosts and backends",
-		Long: "Draft " + envmap.FileName + " at the top of the repository. An account or a server is proposed as production\n" +
-			"if any of its names says so. An existing map is never overwritten, and no secret is written.",
+		Long: "Add this machine's accounts, clusters and hosts to your own map, which holds in every project, and what the\n" +
+			"project names to " + envmap.FileName + " at its top. A thing is production if any of its names says so, and non-production\n" +
+			"only if they all plainly do; prodgate map review places the rest. What a map holds stays, and no secret is written.",
 		Args: cobra.NoArgs,
 		RunE: runInit,
-	}
-	command.Flags().BoolVarP(&initArgs.yes, "yes", "y", false, "accept the draft without asking")
-	command.Flags().BoolVar(&initArgs.user, "user", false, "write your own map, which holds in every folder")
-	root.AddCommand(command)
+	})))
 }
 
 func runInit(cmd *cobra.Command, _ []string) error {
-	v, err := callerView()
+	found, err := surveyMachine(cmd.Context(), false)
 	if err != nil {
 		return err
 	}
-	if repo := git.Find(v); repo != nil {
-		v = v.Chdir(repo.Root)
-	}
-	path := v.Abs(envmap.FileName)
-	if initArgs.user {
-		path = envmap.UserPath(v)
-	}
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s exists already: extend it with prodgate map add, or move it away first", v.Short(path))
-	}
-	proposals := draft.Survey(classifier.New().Scene(cmd.Context(), classifier.Request{Dir: v.Dir(), Environ: environ}))
-	out := cmd.OutOrStdout()
+	out, proposals, edits := cmd.OutOrStdout(), found.Proposals(), mapEdits{view: found.View}
 	if err := printColumns(out, proposalRows(proposals)); err != nil {
 		return err
 	}
-	if !initArgs.yes {
-		fmt.Fprintf(out, "\nWrite %s? [y/N] ", v.Short(path))
-		answer, err := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-		if err != nil {
-			fmt.Fprintln(out) // no answer is a no, and has not ended the line
-		}
-		if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-			return errors.New("nothing was written; --yes accepts the draft without asking")
-		}
-	}
-	if err := createFile(path, draft.Map(proposals)); err != nil {
+	if err := edits.place(found.Map, proposals, found.fileOf); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "\nWrote %s. Check it, place what is unknown, and keep it in a private repository.\n", v.Short(path))
-	return err
+	if len(edits.changes) > 0 {
+		if err := confirmDraft(cmd, &edits, proposals, found.fileOf); err != nil {
+			return err
+		}
+		if err := edits.apply(); err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "\nWrote %s. Keep maps private: they list what production is made of.\n", edits.files())
+	}
+	if left := countUnplaced(cmd.Context()); left > 0 {
+		fmt.Fprintf(out, "%d left in doubt, where a change asks: prodgate map review places them, one key each.\n", left)
+	}
+	return nil
 }
 
-func proposalRows(proposals []*draft.Proposal) [][]string {
-	if len(proposals) == 0 {
-		return [][]string{{"Found no account, server or state that is not in a map already."}}
+func confirmDraft(cmd *cobra.Command, edits *mapEdits, proposals []*draft.Proposal, fileOf func(*draft.Proposal) string) error {
+	if mapFileArgs.yes {
+		return nil
 	}
-	rows := [][]string{{faint.Render("KEY"), faint.Render("VALUE"), faint.Render("PROPOSED"), faint.Render("ALSO KNOWN AS")}}
-	for _, p := range proposals {
-		tier := tierStyle(p.Tier).Render(placeName(target.Place{Tier: p.Tier}))
-		rows = append(rows, []string{string(p.Kind), redact.Visible(p.Value), tier, redact.Visible(strings.Join(p.Names, ", "))})
+	person := newDialogue(cmd)
+	if !person.agrees("Write " + edits.files() + "?") {
+		return errDeclined
 	}
-	return rows
-}
-
-// createFile fails if the file has appeared in the meantime.
-func createFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+	at := slices.IndexFunc(proposals, func(p *draft.Proposal) bool {
+		return p.Tier == target.Production && (p.Kind == target.AWSAccount || p.Kind == target.KubeContext)
+	})
+	if at < 0 || !person.agrees("Keep production's credentials from code that prodgate cannot read, such as tests?") {
+		return nil
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return errors.Join(err, file.Close())
+	return edits.edit(fileOf(proposals[at]), func(saved string) (string, error) { return envmap.Withhold(saved, target.Production.String()) })
 }

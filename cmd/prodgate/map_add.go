@@ -9,18 +9,18 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prodgate/deploy"
 	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/target"
 )
 
-var mapAddArgs struct{ user, production bool }
+var mapAddArgs struct{ production bool }
 
 func init() {
 	command := &cobra.Command{
 		Use:   "add ENVIRONMENT KEY VALUE...",
 		Short: "Add values to an environment, keeping the rest of the file as it is",
-		Long: "Add values to the nearest " + envmap.FileName + ", or to your own map if there is none. KEY is one of:\n  " +
+		Long: "Add values to the map that already lists such values for the environment; or else to the nearest " + envmap.FileName +
+			",\nor to your own map if there is none. KEY is one of:\n  " +
 			strings.Join(mapKeys(), "\n  "),
 		Example: "  prodgate map add staging aws_accounts 123456789012\n" +
 			"  prodgate map add europe hosts '*.eu.example.com' --production",
@@ -28,9 +28,8 @@ func init() {
 		ValidArgsFunction: completeMapAdd,
 		RunE:              runMapAdd,
 	}
-	command.Flags().BoolVar(&mapAddArgs.user, "user", false, "add to your own map")
 	command.Flags().BoolVar(&mapAddArgs.production, "production", false, "mark the environment as production; =false says that a new one is not")
-	mapCommand.AddCommand(command)
+	mapCommand.AddCommand(withMapFile(command))
 }
 
 func mapKeys() (keys []string) {
@@ -38,6 +37,13 @@ func mapKeys() (keys []string) {
 		keys = append(keys, string(kind))
 	}
 	return keys
+}
+
+func parseKey(key string) (target.Kind, error) {
+	if !slices.Contains(envmap.Kinds, target.Kind(key)) {
+		return "", fmt.Errorf("an environment has no key %q: did you mean %q? --help lists the keys", key, envmap.Nearest(key, envmap.Kinds))
+	}
+	return target.Kind(key), nil
 }
 
 func completeMapAdd(_ *cobra.Command, args []string, _ string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
@@ -54,9 +60,9 @@ func runMapAdd(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	addition := envmap.Addition{Environment: args[0], Kind: target.Kind(args[1]), Values: args[2:]}
-	if !slices.Contains(envmap.Kinds, addition.Kind) {
-		return fmt.Errorf("an environment has no key %q: did you mean %q? --help lists the keys", args[1], envmap.Nearest(args[1], envmap.Kinds))
+	addition := envmap.Addition{Environment: args[0], Values: args[2:]}
+	if addition.Kind, err = parseKey(args[1]); err != nil {
+		return err
 	}
 	if same, ok := m.Match(target.Clue{Kind: target.Stage, Value: args[0]}); ok && m.Environment(args[0]) == nil {
 		addition.Environment = same.Environment.Name // it differs only in case
@@ -64,22 +70,15 @@ func runMapAdd(cmd *cobra.Command, args []string) error {
 	if addition.Production, err = isProduction(m, addition.Environment, cmd.Flags().Changed("production")); err != nil {
 		return err
 	}
-	change := deploy.Change{Path: cmp.Or(v.FindUp(envmap.FileName), envmap.UserPath(v))}
-	if mapAddArgs.user {
-		change.Path = envmap.UserPath(v)
-	}
-	if change.Before, err = deploy.ReadExactly(v, change.Path); err != nil {
+	edits := mapEdits{view: v}
+	path := chosenMapFile(v, homeOf(v, m, addition.Environment, addition.Kind, cmp.Or(v.FindUp(envmap.FileName), envmap.UserPath(v))))
+	if err := edits.add(path, addition); err != nil {
 		return err
 	}
-	after, err := envmap.Add(string(change.Before), addition)
-	if err != nil {
-		return fmt.Errorf("%s: %w", v.Short(change.Path), err)
-	}
-	change.After = []byte(after)
-	if err := change.Apply(); err != nil {
+	if err := edits.apply(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), v.Short(change.Path)+": "+describeAddition(m, addition))
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), v.Short(path)+": "+describeAddition(m, addition))
 	return err
 }
 

@@ -39,6 +39,7 @@ type shownEnvironment struct {
 	Write       envmap.Strictness `json:"write,omitempty"`
 	Destructive envmap.Strictness `json:"destructive,omitempty"`
 	Secrets     envmap.Strictness `json:"secrets,omitempty"`
+	Withhold    bool              `json:"withhold,omitempty"`
 	Entries     []shownEntry      `json:"entries,omitempty"`
 }
 
@@ -74,7 +75,8 @@ func showMap(v view.View, m *envmap.Map) shownMap {
 	}
 	shown := shownMap{Mode: m.Mode, Environments: []shownEnvironment{}}
 	for _, e := range m.Environments {
-		shown.Environments = append(shown.Environments, shownEnvironment{e.Name, e.Production, e.Write, e.Destructive, e.Secrets, listed[e]})
+		listed[e] = slices.Concat(listed[e], show("routine", e.Routine...), show("advice", e.Advice...))
+		shown.Environments = append(shown.Environments, shownEnvironment{e.Name, e.Production, e.Write, e.Destructive, e.Secrets, e.Withhold, listed[e]})
 	}
 	var programs []envmap.Entry
 	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {
@@ -113,6 +115,9 @@ func (m shownMap) rows() [][]string {
 			if strict[1] != "" {
 				rows = append(rows, strict)
 			}
+		}
+		if e.Withhold {
+			rows = append(rows, []string{"  withhold", "true"})
 		}
 		list("  ", e.Entries)
 	}

@@ -32,6 +32,8 @@ type statusReport struct {
 	classifier.Status
 	Maps []string    `json:"maps"`
 	Mode envmap.Mode `json:"mode"`
+	// Unplaced counts what prodgate map diff lists.
+	Unplaced int `json:"unplaced"`
 	// Daemon is nil unless one answers.
 	Daemon *server.Status   `json:"daemon"`
 	Hooks  []hookStatus     `json:"hooks"`
@@ -55,7 +57,7 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	report := statusReport{Status: classifier.New().Status(cmd.Context(), request), Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses()}
-	report.Grants = approval.Open(stateDir()).Grants()
+	report.Grants, report.Unplaced = approval.Open(stateDir()).Grants(), countUnplaced(cmd.Context())
 	for _, file := range m.Files {
 		report.Maps = append(report.Maps, v.Short(file))
 	}
@@ -74,6 +76,9 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 	rows := append(targetRows(report.Targets), nil, []string{"map", report.describeMap()})
 	for _, problem := range report.Problems {
 		rows = append(rows, []string{"", alarm.Render("broken, so every change asks: ") + problem})
+	}
+	if report.Unplaced > 0 {
+		rows = append(rows, []string{"unplaced", caution.Render(strconv.Itoa(report.Unplaced)) + "; prodgate map review places them"})
 	}
 	for _, grant := range report.Grants {
 		rows = append(rows, []string{"grant", alarm.Render("no ask for " + describeGrant(grant))})

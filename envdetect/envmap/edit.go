@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
@@ -21,30 +22,64 @@ type Addition struct {
 	Production bool
 	Kind       target.Kind
 	Values     []string
+	// Notes become the comments of values, by value, where the list has a line for each.
+	Notes map[string]string
 }
 
-var errLayout = errors.New("its layout cannot be kept: add this by hand")
+var errLayout = errors.New("its layout cannot be kept: edit it by hand")
 
 // Add returns the bytes of a map with an addition. Lines that it does not concern stay as they are.
 func Add(saved string, addition Addition) (string, error) {
-	if !utf8.ValidString(saved) {
-		return "", errors.New("it is not UTF-8: save it so, or add this by hand")
-	}
-	text := strings.TrimPrefix(saved, "\uFEFF")
-	mark := saved[:len(saved)-len(text)]
-	if problems := parseLayer("", text).problems; len(problems) > 0 {
-		return "", fmt.Errorf("correct line %s", strings.TrimPrefix(problems[0].Error(), ":"))
+	mark, text, err := editable(saved)
+	if err != nil {
+		return "", err
 	}
 	lines := slices.Collect(strings.Lines(text))
 	if !slices.ContainsFunc(lines, func(line string) bool { return hasContent(line) && !strings.HasPrefix(line, "---") }) {
 		text = splice(lines, len(lines), len(lines), 0, "version: 1\n")
 	}
-	var err error
 	if addition.Production {
 		text, err = edit(text, []string{"environments", addition.Environment, "production"}, markTrue)
 	}
 	if err == nil {
 		text, err = edit(text, []string{"environments", addition.Environment, string(addition.Kind)}, addition.extend)
+	}
+	return mark + text, err
+}
+
+// Withhold returns the bytes of a map in which an environment has withhold: true.
+func Withhold(saved, environment string) (string, error) {
+	mark, text, err := editable(saved)
+	if err == nil {
+		text, err = edit(text, []string{"environments", environment, "withhold"}, markTrue)
+	}
+	return mark + text, err
+}
+
+// editable parts a file's byte order mark from its text, if that has no mistake.
+func editable(saved string) (mark, text string, err error) {
+	if !utf8.ValidString(saved) {
+		return "", "", errors.New("it is not UTF-8: save it so, or edit it by hand")
+	}
+	text = strings.TrimPrefix(saved, "\uFEFF")
+	if problems := parseLayer("", text).problems; len(problems) > 0 {
+		return "", "", fmt.Errorf("correct line %s", strings.TrimPrefix(problems[0].Error(), ":"))
+	}
+	return saved[:len(saved)-len(text)], text, nil
+}
+
+// Remove returns the bytes of a map without one value of an environment's key.
+func Remove(saved, environment string, kind target.Kind, value string) (string, error) {
+	mark, text, err := editable(saved)
+	if err == nil {
+		text, err = edit(text, []string{"environments", environment, string(kind)}, func(list *yaml.Node) error {
+			asList(list)
+			list.Content = slices.DeleteFunc(list.Content, func(n *yaml.Node) bool {
+				listed, _ := Normalize(kind, n.Value)
+				return listed == value
+			})
+			return nil
+		})
 	}
 	return mark + text, err
 }
@@ -67,15 +102,12 @@ func edit(text string, path []string, change func(*yaml.Node) error) (string, er
 		}
 		node = pair[1]
 		if node.Anchor != "" || node.Kind == yaml.AliasNode || slices.ContainsFunc(node.Content, func(n *yaml.Node) bool { return n.Tag == "!!merge" }) {
-			return "", errors.New(key + " shares its values through a YAML anchor: add this one by hand")
+			return "", errors.New(key + " shares its values through a YAML anchor: edit it by hand")
 		}
 	}
-	inBlock, items := isBlock(node), len(node.Content)
+	inBlock, items := isBlock(node), slices.Clone(node.Content)
 	if err := change(node); err != nil {
 		return "", err
-	}
-	if inBlock {
-		block, entry = node, node.Content[items:]
 	}
 	wanted := encode(&document)
 	switch {
@@ -83,8 +115,19 @@ func edit(text string, path []string, change func(*yaml.Node) error) (string, er
 		return text, nil
 	case entry == nil: // the whole map is in braces
 		return wanted, nil
+	case inBlock && len(node.Content) > len(items):
+		text = rewrite(lines, node, node.Content[len(items):])
+	case inBlock && len(node.Content) > 0:
+		for _, item := range items {
+			if !slices.Contains(node.Content, item) {
+				lines[item.Line-1] = ""
+			}
+		}
+		text = strings.Join(lines, "")
+	default:
+		text = rewrite(lines, block, entry)
 	}
-	if text = rewrite(lines, block, entry); !sameMeaning(text, wanted) {
+	if !sameMeaning(text, wanted) {
 		return "", errLayout
 	}
 	return text, nil
@@ -185,15 +228,21 @@ func markTrue(n *yaml.Node) error {
 	return nil
 }
 
-func (addition Addition) extend(list *yaml.Node) error {
+func asList(list *yaml.Node) {
 	if list.Kind == yaml.ScalarNode {
 		if list.Tag != "!!null" {
 			list.Content = []*yaml.Node{textNode(list.Value)}
 		}
 		list.Kind, list.Tag, list.Value, list.Style = yaml.SequenceNode, "", "", yaml.FlowStyle
 	}
-	for _, value := range addition.Values {
-		value, err := Normalize(addition.Kind, value)
+}
+
+func (addition Addition) extend(list *yaml.Node) error {
+	if asList(list); len(list.Content) == 0 && len(addition.Notes) > 0 {
+		list.Style, list.Line = 0, 0
+	}
+	for _, given := range addition.Values {
+		value, err := Normalize(addition.Kind, given)
 		if err == nil && !utf8.ValidString(value) {
 			err = fmt.Errorf("%q is not UTF-8", value)
 		}
@@ -201,7 +250,11 @@ func (addition Addition) extend(list *yaml.Node) error {
 			return err
 		}
 		if !slices.ContainsFunc(list.Content, func(n *yaml.Node) bool { return n.Value == value }) {
-			list.Content = append(list.Content, textNode(value))
+			item := textNode(value)
+			if note := addition.Notes[given]; note != "" && list.Style&yaml.FlowStyle == 0 {
+				item.LineComment = strings.Join(strings.FieldsFunc(note, func(r rune) bool { return !unicode.IsPrint(r) }), " ")
+			}
+			list.Content = append(list.Content, item)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 
 	"prodgate/envdetect/target"
 )
@@ -82,8 +83,22 @@ type Environment struct {
 	Name                        string
 	Production                  bool
 	Write, Destructive, Secrets Strictness
+	// Advice are lines for every stop there, and Routine the operations that need no ask.
+	Advice, Routine []Entry
+	// Withhold keeps its credentials from code that is not read.
+	Withhold bool
 
 	named Entry // its first mention
+}
+
+// RoutineFor returns the entry that makes an operation routine.
+func (e *Environment) RoutineFor(operation string) (Entry, bool) {
+	for _, entry := range e.Routine {
+		if matches(strings.Join(strings.Fields(entry.Value), " "), operation) {
+			return entry, true
+		}
+	}
+	return Entry{}, false
 }
 
 // StricterThan reports whether e stops more than other. Nil stops nothing.
@@ -129,7 +144,9 @@ type Tool struct {
 	DefaultEnvironment string
 	Targets            []TargetSource
 	// Uses names built-in tools whose way of finding a target the program shares.
-	Uses                     []string
+	Uses []string
+	// Wraps says that it runs the command among its arguments.
+	Wraps                    bool
 	ValueFlags, DryRun       []string
 	Read, Write, Destructive []string
 }

@@ -193,7 +193,7 @@ func TestOnlyASoundTrustedMapLoosens(t *testing.T) {
 func TestARepositoryCannotUndoTheUser(t *testing.T) {
 	v := files{
 		userMap: "mode: allowlist\nallow: [./bin/mine, jq]\nenvironments: {main: {production: true, apps: a}, shared: {write: deny, apps: b}}",
-		repoMap: "mode: enforce\nallow: ['*']\nenvironments: {main: {production: false}, shared: {write: ask}, mine: {apps: [a, b, 'c*']}}",
+		repoMap: "mode: enforce\nallow: ['*']\nenvironments: {main: {production: false}, shared: {write: ask}, mine: {apps: [a, b, 'cart*']}}",
 	}.view(t)
 	m := envmap.Load(v, v.Dir())
 	if m.Mode != envmap.Allowlist || !m.Environment("main").Production || m.Environment("shared").Write != envmap.Deny || len(m.Problems) > 0 {

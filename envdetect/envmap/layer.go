@@ -110,6 +110,9 @@ func (l *layer) readEnvironment(name, body *yaml.Node) *listing {
 	valid := fields{
 		"production": func(n *yaml.Node) { e.Production = l.boolean(n, e.Production) },
 		"write":      strictness(&e.Write), "destructive": strictness(&e.Destructive), "secrets": strictness(&e.Secrets),
+		"advice":   func(n *yaml.Node) { e.Advice = l.scalars(n) },
+		"routine":  func(n *yaml.Node) { e.Routine = l.scalars(n) },
+		"withhold": func(n *yaml.Node) { e.Withhold = l.boolean(n, false) },
 	}
 	for _, kind := range Kinds {
 		valid[string(kind)] = func(n *yaml.Node) { e.entries[kind] = append(e.entries[kind], l.values(kind, n)...) }
@@ -154,6 +157,7 @@ func (l *layer) readTool(name, body *yaml.Node) *Tool {
 			t.DefaultEnvironment = entry.Value
 		},
 		"target":      func(n *yaml.Node) { l.read(n, sources) },
+		"wraps":       func(n *yaml.Node) { t.Wraps = l.boolean(n, false) },
 		"uses":        words(&t.Uses),
 		"value_flags": words(&t.ValueFlags, "-"),
 		"dry_run":     words(&t.DryRun, "-"),

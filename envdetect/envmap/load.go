@@ -34,10 +34,16 @@ func UserPath(v view.View) string { return v.ConfigHome("prodgate", "map.yaml") 
 
 // Load returns the machine's map, the user's, and those at or above each of dirs.
 // While no file changes, it costs one stat for each place where a map could be.
-func Load(v view.View, dirs ...string) *Map {
+func Load(v view.View, dirs ...string) *Map { return LoadWith(v, "", dirs...) }
+
+// LoadWith is Load with one more file, unless that is "".
+func LoadWith(v view.View, file string, dirs ...string) *Map {
 	l := loader{view: v}
 	l.add(MachinePath(), true, nil)
 	l.add(UserPath(v), true, nil)
+	if file != "" {
+		l.add(file, filepath.Base(file) != FileName, nil)
+	}
 	var visited []string
 	for _, dir := range dirs {
 		for dir = v.Abs(dir); !slices.Contains(visited, dir); dir = filepath.Dir(dir) {

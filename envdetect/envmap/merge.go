@@ -27,7 +27,7 @@ func merge(sources []source, problems []error) *Map {
 				added.named.Environment = added
 				environments[part.Name], m.Environments = added, append(m.Environments, added)
 			}
-			m.join(environments[part.Name], part, s.trusted)
+			m.join(environments[part.Name], part, s)
 		}
 		if s.mode.value != Observe || m.mayLoosen(s, s.mode.line, "mode: observe") {
 			m.Mode = modeOfBoth(m.Mode, s.mode.value)
@@ -68,11 +68,16 @@ func modeOfBoth(a, b Mode) Mode {
 	return a
 }
 
-func (m *Map) join(environment *Environment, part *listing, trusted bool) {
+func (m *Map) join(environment *Environment, part *listing, s source) {
 	environment.Production = environment.Production || part.Production
 	environment.Write = max(environment.Write, part.Write)
 	environment.Destructive = max(environment.Destructive, part.Destructive)
 	environment.Secrets = max(environment.Secrets, part.Secrets)
+	environment.Withhold = environment.Withhold || part.Withhold
+	environment.Advice = append(environment.Advice, part.Advice...)
+	if len(part.Routine) > 0 && m.mayLoosen(s, part.Routine[0].Line, "routine") {
+		environment.Routine = append(environment.Routine, part.Routine...)
+	}
 	for kind, entries := range part.entries {
 		l := m.lists[kind]
 		if l == nil {
@@ -81,7 +86,11 @@ func (m *Map) join(environment *Environment, part *listing, trusted bool) {
 		}
 		for _, entry := range entries {
 			broad := isPattern(patternOf(kind, entry.Value)) || kind == target.Network
-			entry.Environment, entry.Weak = environment, broad && !trusted
+			entry.Environment, entry.Weak = environment, broad && !s.trusted
+			if entry.Weak && !environment.Production && isSweeping(kind, entry) {
+				m.mayLoosen(s, entry.Line, string(kind)+": "+entry.Value)
+				continue
+			}
 			l.add(kind, entry)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
+	"prodgate/classifier/agentdir"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/view"
 )
@@ -104,11 +105,16 @@ func configured(v view.View, project string) (agents [][]server, doubt string) {
 	}
 	agents = [][]server{
 		slices.Concat(load(claude, scope), load(claude, project), nearest(".mcp.json"), load(claude, "")),
-		slices.Concat(nearest(".codex/config.toml"), load(filepath.Join(cmp.Or(v.Getenv("CODEX_HOME"), v.Home(".codex")), "config.toml"), "")),
-		slices.Concat(nearest(".gemini/settings.json"), load(v.Home(".gemini", "settings.json"), "")),
-		slices.Concat(nearest(".cursor/mcp.json"), load(v.Home(".cursor", "mcp.json"), "")),
-		slices.Concat(nearest(".vscode/mcp.json"), load(v.Home(".copilot", "mcp-config.json"), "")),
-		slices.Concat(nearest("opencode.json"), nearest("opencode.jsonc"), load(v.ConfigHome("opencode", "opencode.json"), "")),
+	}
+	for _, layout := range agentdir.All {
+		var servers []server
+		for _, name := range layout.ProjectServers {
+			servers = append(servers, nearest(name)...)
+		}
+		for _, name := range layout.UserServers {
+			servers = append(servers, load(layout.User(v, name), "")...)
+		}
+		agents = append(agents, servers)
 	}
 	return agents, doubt
 }

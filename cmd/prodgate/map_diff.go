@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"prodgate/envdetect/draft"
+)
+
+func init() {
+	mapCommand.AddCommand(withJSON(&cobra.Command{
+		Use:   "diff",
+		Short: "List what this machine has, or the log has met, that no map places; exit 1 if there is any",
+		Args:  cobra.NoArgs,
+		RunE:  runMapDiff,
+	}))
+}
+
+func runMapDiff(cmd *cobra.Command, _ []string) error {
+	found, err := surveyMachine(cmd.Context(), false)
+	if err != nil {
+		return err
+	}
+	proposals := found.Proposals()
+	if asJSON {
+		err = printJSON(cmd.OutOrStdout(), append([]*draft.Proposal{}, proposals...))
+	} else {
+		err = printColumns(cmd.OutOrStdout(), proposalRows(proposals))
+	}
+	if err == nil && len(proposals) > 0 {
+		return exitStatus(1)
+	}
+	return err
+}

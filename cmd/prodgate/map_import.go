@@ -1,0 +1,127 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"prodgate/classifier/redact"
+	"prodgate/envdetect/aws"
+	"prodgate/envdetect/draft"
+	"prodgate/envdetect/envmap"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/terraform"
+)
+
+var importArgs struct{ profiles, regions []string }
+
+func init() {
+	fromAWS := &cobra.Command{
+		Use:   "aws",
+		Short: "Place an organization's accounts, and their databases, caches and clusters",
+		Long: "Reads AWS Organizations, RDS, ElastiCache, OpenSearch and EKS through the AWS CLI, as each of your profiles.\n" +
+			"An account is placed by its tags, units and names, and a server by its own tags or else its account.",
+		Args: cobra.NoArgs,
+		RunE: runImportAWS,
+	}
+	fromAWS.Flags().StringArrayVar(&importArgs.profiles, "profile", nil, "use only this `profile`; may be repeated")
+	fromAWS.Flags().StringArrayVar(&importArgs.regions, "region", nil, "look in this `region`, not in each profile's own; may be repeated")
+	fromTerraform := &cobra.Command{
+		Use:   "terraform [ENVIRONMENT]",
+		Short: "Place the hosts and names in this folder's state",
+		Long:  "Runs terraform show, and so the folder's providers. ENVIRONMENT is needed unless the state is placed already.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE:  runImportTerraform,
+	}
+	fromTerraform.Flags().BoolVar(&planArgs.tofu, "tofu", false, "run OpenTofu even where Terraform is installed")
+	command := &cobra.Command{Use: "import", Short: "Extend the map from AWS or from a Terraform state, changing nothing there"}
+	command.AddCommand(withYes(withMapFile(fromAWS)), withYes(withMapFile(fromTerraform)))
+	mapCommand.AddCommand(command)
+}
+
+func runImportAWS(cmd *cobra.Command, _ []string) error {
+	s, err := callerScene(cmd.Context(), true)
+	if err != nil {
+		return err
+	}
+	profiles := importArgs.profiles
+	for _, profile := range aws.Profiles(s) {
+		if importArgs.profiles == nil && !profile.Local {
+			profiles = append(profiles, profile.Name)
+		}
+	}
+	reader := awsReader{ctx: cmd.Context(), progress: cmd.ErrOrStderr(), regions: importArgs.regions}
+	accounts, err := reader.read(profiles)
+	if err != nil {
+		return err
+	}
+	found := draft.New(s)
+	for _, account := range accounts {
+		found.Import(account)
+	}
+	return writeImport(cmd, found)
+}
+
+func runImportTerraform(cmd *cobra.Command, args []string) error {
+	s, err := callerScene(cmd.Context(), true)
+	if err != nil {
+		return err
+	}
+	runner, err := newTerraform()
+	if err != nil {
+		return err
+	}
+	located, _ := terraform.Locate(s.In(s.View.Chdir(runner.WorkingDir())), terraform.Run{Tofu: planArgs.tofu})
+	environment, production := s.Place(located).Environment, false
+	if len(args) > 0 {
+		environment = args[0]
+	}
+	if environment == "" {
+		return errors.New("no map places this state: say which environment it is, as in prodgate map import terraform staging")
+	}
+	if production, err = isProduction(s.Map, environment, false); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.ErrOrStderr(), "reading the state")
+	state, err := runner.Show(cmd.Context())
+	if err != nil {
+		return fmt.Errorf("reading the state: %s", redact.Secrets(err.Error()))
+	}
+	// An account or a project may hold other environments too.
+	clues := slices.DeleteFunc(append(terraform.CluesIn(state), located.Clues...), func(clue target.Clue) bool {
+		return !slices.Contains([]target.Kind{target.Host, target.Resource, target.Database, target.TerraformBackend}, clue.Kind)
+	})
+	found := draft.New(s)
+	found.ImportState(environment, production, clues)
+	return writeImport(cmd, found)
+}
+
+// writeImport shows what would be added, and adds it once the person agrees.
+func writeImport(cmd *cobra.Command, found *draft.Draft) error {
+	v, out, proposals := found.View, cmd.OutOrStdout(), found.Proposals()
+	edits := mapEdits{view: v}
+	path := chosenMapFile(v, homeOf(v, found.Map, "", "", envmap.UserPath(v)))
+	if err := edits.place(found.Map, proposals, func(*draft.Proposal) string { return path }); err != nil {
+		return err
+	}
+	if unplaced := slices.DeleteFunc(proposals, func(p *draft.Proposal) bool { return p.Tier != target.Unknown }); len(unplaced) > 0 {
+		fmt.Fprintln(out, "Left unplaced:")
+		if err := printColumns(out, proposalRows(unplaced)); err != nil {
+			return err
+		}
+	}
+	if len(edits.changes) == 0 {
+		_, err := fmt.Fprintln(out, "There is nothing to add.")
+		return err
+	}
+	for line := range strings.Lines(edits.changes[0].Diff()) {
+		fmt.Fprintln(out, redact.Visible(strings.TrimRight(line, "\r\n")))
+	}
+	if !mapFileArgs.yes && !newDialogue(cmd).agrees("Write "+edits.files()+"?") {
+		return errDeclined
+	}
+	return edits.apply()
+}
