@@ -35,6 +35,9 @@ type Run struct {
 	varsDirs, rolesDirs []string
 	varsFiles           map[string][]string
 	vars                map[string][]Variables
+	// layers are the variables of the host that was last asked about, strongest first.
+	layered string
+	layers  []Variables
 	// doubt says what was not read, and may reach other hosts.
 	doubt        string
 	steps, depth int

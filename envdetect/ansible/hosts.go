@@ -20,6 +20,7 @@ type reach struct {
 	spots        []target.Target
 	environments []string
 	inProduction bool
+	delegates    []string
 }
 
 func (r *reach) add(t target.Target) {
@@ -129,6 +130,9 @@ func (r *Run) chosen(pattern, limit string) (hosts []string) {
 
 // setting returns the first of a host's variables that is defined.
 func (r *Run) setting(host string, s *scope, names ...string) string {
+	if s != nil {
+		s = s.play.connection
+	}
 	for _, name := range names {
 		if value := r.variable(host, s, name); value != nil {
 			return textOf(value)
@@ -150,10 +154,10 @@ func (r *Run) address(host string, s *scope) string {
 func (r *Run) host(host string, s *scope) target.Target {
 	address, port := r.address(host, s), r.setting(host, s, "ansible_port", "ansible_ssh_port")
 	var t target.Target
-	switch {
-	case r.isLocal(host, s) && !envdetect.IsLoopback(host): // it stands for something that is managed from here
+	switch isLocal := r.isLocal(host, s); {
+	case isLocal && !envdetect.IsLoopback(host): // it stands for something that is managed from here
 		t = r.scene.Here().Perhaps(target.Of(target.Host, host, "the inventory"))
-	case r.isLocal(host, s) && port == "":
+	case isLocal && port == "":
 		t = r.scene.Here()
 	case !view.Known(address): // often a secret, and the name still says which machine it is
 		t = ssh.Target(r.scene, host)

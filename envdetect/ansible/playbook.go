@@ -3,6 +3,7 @@ package ansible
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,10 +25,13 @@ type scope struct {
 type play struct {
 	*scope
 	pattern string
+	// connection holds what the play itself says of reaching its hosts.
+	connection *scope
 	// files are its vars_files, and facts what its tasks have set so far.
 	files []any
 	facts Variables
-	roles []string
+	// roles have run, and defaults are their files of variables, the latest last.
+	roles, defaults []string
 }
 
 func (s *scope) inner(keywords Variables, dir string) *scope {
@@ -71,10 +75,8 @@ func (r *Run) variable(host string, s *scope, name string) any {
 	if value == nil && host != "" {
 		value = r.ofHost(host, name)
 	}
-	for inner := s; inner != nil && value == nil; inner = inner.parent {
-		if inner.role != "" {
-			value = r.load(r.yamlFile(filepath.Join(inner.role, "defaults", "main")))[name]
-		}
+	for i := 1; value == nil && s != nil && s.play != nil && i <= len(s.play.defaults); i++ {
+		value = r.load(r.yamlFile(s.play.defaults[len(s.play.defaults)-i]))[name]
 	}
 	return r.render(value, r.names(host, s))
 }
@@ -88,15 +90,12 @@ func listFrom(names []string) []any {
 }
 
 func (r *Run) inScope(host string, s *scope, name string) any {
-	isPlay := s.play != nil && s.play.scope == s
 	switch loop := s.loop(); {
 	case loop != nil && name == cmp.Or(variablesOf(s.keywords["loop_control"]).Text("loop_var"), "item"):
 		return loop
 	case s.play != nil && s.play.facts[name] != nil:
 		return s.play.facts[name]
-	case isPlay && name == "ansible_connection" && s.keywords["connection"] != nil:
-		return s.keywords["connection"]
-	case isPlay:
+	case s.play != nil && s.play.scope == s:
 		for _, file := range slices.Backward(s.play.files) {
 			path := textOf(r.render(file, r.names(host, &scope{keywords: s.keywords})))
 			if value := r.load(filepath.Join(s.dir, path))[name]; value != nil {
@@ -140,13 +139,17 @@ func (r *Run) plays(file string, parent *scope) (plays []*play) {
 	for _, item := range list {
 		s := parent.inner(variablesOf(item), filepath.Dir(r.scene.View.Abs(file)))
 		if imported := s.keywords.Text("import_playbook", "ansible.builtin.import_playbook", "include"); imported != "" {
-			plays = append(plays, r.plays(r.scene.View.Chdir(s.dir).Abs(r.text(imported, "", s)), s)...)
+			imported, _, _ = strings.Cut(r.text(imported, "", s), " ") // older versions let variables follow
+			plays = append(plays, r.plays(r.scene.View.Chdir(s.dir).Abs(imported), s)...)
 			continue
 		}
 		s.play = &play{scope: s, files: listOf(s.keywords["vars_files"]), facts: Variables{}}
 		for _, prompt := range listOf(s.keywords["vars_prompt"]) {
 			s.play.facts[variablesOf(prompt).Text("name")] = view.Unknown
 		}
+		own := Variables{"ansible_connection": s.keywords["connection"]}
+		maps.Copy(own, variablesOf(s.keywords["vars"]))
+		s.play.connection = &scope{keywords: Variables{"vars": own}}
 		s.play.pattern = r.text(s.keywords["hosts"], "", s)
 		plays = append(plays, s.play)
 	}
@@ -231,7 +234,11 @@ func (w walker) role(name, entry string, s *scope) bool {
 		return !v.IsFile(file) || w.file(file, s)
 	}
 	meta := w.load(w.yamlFile(filepath.Join(s.role, "meta", "main")))
-	return w.roles(meta["dependencies"], s) && part("tasks", strings.TrimSuffix(entry, filepath.Ext(entry))) && part("handlers", "main")
+	if !w.roles(meta["dependencies"], s) {
+		return false
+	}
+	s.play.defaults = append(s.play.defaults, filepath.Join(s.role, "defaults", "main"))
+	return part("tasks", strings.TrimSuffix(entry, filepath.Ext(entry))) && part("handlers", "main")
 }
 
 func (w walker) file(path string, s *scope) bool {

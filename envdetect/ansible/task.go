@@ -24,15 +24,22 @@ type Task struct {
 	scope      *scope
 }
 
-// taskKeywords are the keys of a task that name no module, beside those that begin with_ or become.
-const taskKeywords = " name when tags vars args register notify listen loop loop_control until retries delay async poll environment " +
-	"delegate_to delegate_facts run_once changed_when failed_when ignore_errors ignore_unreachable no_log check_mode diff " +
-	"connection port remote_user throttle timeout any_errors_fatal collections module_defaults debugger block rescue always sudo "
+// isKeyword reports whether a key of a task names no module.
+func isKeyword(key string) bool {
+	switch key {
+	case "name", "when", "tags", "vars", "args", "register", "notify", "listen", "loop", "loop_control", "until", "retries", "delay",
+		"async", "poll", "environment", "delegate_to", "delegate_facts", "run_once", "changed_when", "failed_when", "ignore_errors",
+		"ignore_unreachable", "no_log", "check_mode", "diff", "connection", "port", "remote_user", "throttle", "timeout",
+		"any_errors_fatal", "collections", "module_defaults", "debugger", "block", "rescue", "always", "sudo":
+		return true
+	}
+	return strings.HasPrefix(key, "with_") || strings.HasPrefix(key, "become")
+}
 
 func newTask(r *Run, s *scope) Task {
 	t := Task{run: r, scope: s}
 	for key, value := range s.keywords {
-		if !strings.Contains(taskKeywords, " "+key+" ") && !strings.HasPrefix(key, "with_") && !strings.HasPrefix(key, "become") && key > t.Module {
+		if !isKeyword(key) && key > t.Module {
 			t.Module, t.args = key, value
 		}
 	}
@@ -122,7 +129,7 @@ func (r *Run) unlike(pattern string) (hosts []string) {
 // addTask adds the host to which a task is delegated, and the server or the account that it names.
 func (r *reach) addTask(t Task, hosts []string) {
 	delegate, cloud := t.scope.keyword("delegate_to"), t.cloud()
-	if t.scope.keywords["local_action"] != nil {
+	if t.scope.keywords["local_action"] != nil || t.scope.keywords.Text("connection") == "local" {
 		delegate = "localhost"
 	}
 	var servers []any
@@ -137,8 +144,11 @@ func (r *reach) addTask(t Task, hosts []string) {
 			continue
 		}
 		other := r.text(delegate, host, t.scope)
-		if other != "" && !envdetect.IsLoopback(other) && !r.addHosts(other, "", nil) {
-			r.suspect(r.host(other, nil))
+		if other != "" && !envdetect.IsLoopback(other) && !slices.Contains(r.delegates, other) {
+			r.delegates = append(r.delegates, other)
+			if !r.addHosts(other, "", nil) {
+				r.suspect(r.host(other, nil))
+			}
 		}
 		if server := r.text(servers, host, t.scope); server != "" {
 			r.suspect(r.scene.URL(envdetect.Setting{Value: server, Source: "a task of " + t.Module}))

@@ -153,19 +153,16 @@ func isYAML(path string) bool {
 
 // ofHost returns a variable that the inventory gives a host, or nil.
 func (r *Run) ofHost(host, name string) any {
-	find := func(filed []Variables, inline Variables) any {
-		for _, variables := range filed {
-			if value := variables[name]; value != nil {
-				return value
-			}
-		}
-		return inline[name]
-	}
-	value := find(r.filed("host_vars", host), r.inventory.hosts[host])
-	for _, group := range r.inventory.groupsOf[host] {
-		if value == nil {
-			value = find(r.filed("group_vars", group), r.inventory.groups[group])
+	if r.layered != host {
+		r.layered, r.layers = host, append(append(r.layers[:0], r.filed("host_vars", host)...), r.inventory.hosts[host])
+		for _, group := range r.inventory.groupsOf[host] {
+			r.layers = append(append(r.layers, r.filed("group_vars", group)...), r.inventory.groups[group])
 		}
 	}
-	return value
+	for _, variables := range r.layers {
+		if value := variables[name]; value != nil {
+			return value
+		}
+	}
+	return nil
 }

@@ -25,8 +25,8 @@ var pureFunctions = sync.OnceValue(func() map[string]function.Function {
 		"keys": stdlib.KeysFunc, "values": stdlib.ValuesFunc, "reverse": stdlib.ReverseListFunc, "jsonencode": stdlib.JSONEncodeFunc,
 		"basename":   textFunction(func(args []string) cty.Value { return cty.StringVal(filepath.Base(args[0])) }),
 		"dirname":    textFunction(func(args []string) cty.Value { return cty.StringVal(filepath.Dir(args[0])) }),
-		"jsondecode": textFunction(func(args []string) cty.Value { return decodeJSON(args[0]) }),
-		"yamldecode": textFunction(func(args []string) cty.Value { return decodeYAML(args[0]) }),
+		"jsondecode": decoder(decodeJSON),
+		"yamldecode": decoder(decodeYAML),
 		"replace":    textFunction(replace),
 	}
 })
@@ -52,6 +52,13 @@ func replace(args []string) cty.Value {
 		return cty.DynamicVal
 	}
 	return cty.StringVal(strings.ReplaceAll(args[0], args[1], args[2]))
+}
+
+func decoder(decode func(string) cty.Value) function.Function {
+	var decoded memo[cty.Value]
+	return textFunction(func(args []string) cty.Value {
+		return decoded.of(args[0], func() cty.Value { return decode(args[0]) })
+	})
 }
 
 func decodeJSON(text string) cty.Value {

@@ -34,7 +34,10 @@ type provider struct {
 var moduleFormat = view.Format[*module]{Parse: parseModule, MaxSize: 2 << 20}
 
 func parseModule(path, text string) (*module, error) {
-	body, err := parseBody(path, text)
+	body, err := parseBody(path, outline(text))
+	if err != nil {
+		body, err = parseBody(path, text) // in case the fault is the outline's
+	}
 	if err != nil {
 		return nil, err
 	}

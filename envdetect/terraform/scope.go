@@ -90,7 +90,8 @@ func (s *scope) value(expression hcl.Expression) cty.Value {
 	context := (&hcl.EvalContext{Functions: pureFunctions()}).NewChild()
 	context.Variables, context.Functions = s.variablesOf(expression), s.functionsOf(expression)
 	value, problems := expression.Value(context)
-	if problems.HasErrors() && value.IsWhollyKnown() || sizeOf(value) > maxValueSize {
+	_, onlyRefers := expression.(*hclsyntax.ScopeTraversalExpr)
+	if problems.HasErrors() && value.IsWhollyKnown() || !onlyRefers && sizeOf(value) > maxValueSize {
 		return cty.DynamicVal
 	}
 	return value

@@ -104,9 +104,13 @@ func TestTarget(t *testing.T) {
 			allow: []string{"TF_WORKSPACE=blue " + destroy},
 		},
 		"a production folder": {files: files{"prod/main.tf": provider("aws")}, ask: []string{"terraform -chdir=prod apply"}},
-		"a syntax error":      {files: files{"main.tf": "provider {{"}, ask: []string{destroy}, allow: []string{"terraform validate"}},
-		"endless nesting":     {files: files{"main.tf": "a = " + strings.Repeat("[", 1<<20)}, ask: []string{destroy}},
-		"locals in a cycle":   {files: files{"main.tf": provider("aws", "profile = local.a") + "locals {\na = local.b\nb = local.a\n}"}, ask: []string{destroy}},
+		"a provider after a resource that is oddly laid out": {
+			files: files{"main.tf": "resource \"aws_vpc\" \"a\" {\n  a = \"{\"\n  b = <<E\n}\nE\n}\n" + provider("aws", `  profile = "oncall" # }`)},
+			deny:  []string{destroy},
+		},
+		"a syntax error":    {files: files{"main.tf": "provider {{"}, ask: []string{destroy}, allow: []string{"terraform validate"}},
+		"endless nesting":   {files: files{"main.tf": "a = " + strings.Repeat("[", 1<<20)}, ask: []string{destroy}},
+		"locals in a cycle": {files: files{"main.tf": provider("aws", "profile = local.a") + "locals {\na = local.b\nb = local.a\n}"}, ask: []string{destroy}},
 		"a role that cannot be worked out": {
 			files: files{"main.tf": s3("trial/net") + provider("aws", "assume_role { role_arn = data.aws_iam_role.a.arn }")},
 			allow: []string{"AWS_PROFILE=prod " + destroy}, ask: []string{"terraform init -backend-config=key=other && " + destroy},

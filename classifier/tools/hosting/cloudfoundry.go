@@ -17,7 +17,7 @@ import (
 var cloudFoundry = &tool.Tool{
 	Names:  "cf",
 	About:  "Cloud Foundry: the space, organisation and API in ~/.cf/config.json, or those of cf target earlier in the line.",
-	Flags:  tool.Flags{Help: "-h", Values: "-o -s -a -u -p -c --command -i -k -m -b -X -d -H -L --name --strategy --var --vars-file"},
+	Flags:  tool.Flags{Help: "-h", Values: "-o -s --space -a -u -p -c --command -i -k -m -b -X -d -H -L --name --strategy --var --vars-file"},
 	Target: cfTarget,
 	Rules: []tool.Rule{
 		{Verbs: "target|t|login|l|api", Then: cfSwitch},
@@ -34,9 +34,12 @@ var cloudFoundry = &tool.Tool{
 			"ssh-enabled|auth|logout|lo|config|plugins|*-plugin|*-plugin-repo|create-app-manifest", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"cf target -s production && cf scale web", "cf t -s production; cf ssh web -c 'df -h'"},
-		NonProd:     []string{"cf login -a api.elsewhere.example -o shop -s staging && cf push", "cf t -s prod; cf delete-space qa -f"},
-		Write:       []string{"cf t -s production; cf set-env web A b", "cf t -s staging; cf restage store-main", "cf api api.main.corp.example; cf push"},
+		Read:    []string{"cf target -s production && cf scale web", "cf t -s production; cf ssh web -c 'df -h'"},
+		NonProd: []string{"cf login -a api.elsewhere.example -o shop -s staging && cf push", "cf t -s prod; cf delete-space qa -f"},
+		Write: []string{
+			"cf t -s production; cf set-env web A b", "cf t -s staging; cf restage store-main", "cf api api.main.corp.example; cf push",
+			"cf t -s staging; cf unbind-security-group egress shop production",
+		},
 		Destructive: []string{"cf t -s production; cf ds orders -f", "cf t -s dev; cf delete-space live"},
 		Unknown:     []string{"cf push", "cf t -s dev; cf t -o other; cf push", "cf t -s dev; cf delete-org shop"},
 	},
@@ -89,5 +92,9 @@ func cfTarget(c *tool.Call) target.Target {
 		org, space = object, envdetect.Setting{}
 	}
 	t := provider.Named(space).With(target.Host, envdetect.SplitURL(api.Value, "https").Host, api.Source)
-	return provider.Require(t, "space", "cf target -s", err).Otherwise(provider.Named(org)).Perhaps(provider.Named(object))
+	t = provider.Require(t, "space", "cf target -s", err).Otherwise(provider.Named(org))
+	if strings.Contains(c.Verb, "space") || strings.Contains(c.Verb, "security-group") { // these end in ORG SPACE
+		t = t.Perhaps(provider.Named(envdetect.Setting{Value: provider.Last(c), Source: object.Source}))
+	}
+	return t.Perhaps(provider.Named(object), provider.Named(c.Setting("-s", "--space")))
 }

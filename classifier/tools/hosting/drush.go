@@ -35,7 +35,7 @@ var drush = &tool.Tool{
 			Impact: tool.Destructive, Does: "replaces what the database holds", Erases: target.Database, Resources: provider.None},
 		{Verbs: "sql:query|sql-query|sqlq|sql:cli|sql-cli|sqlc", Then: func(c *tool.Call) { provider.Console(c, c.Object(0), sql.MySQL) }},
 		{Verbs: "ssh|site:ssh|site-ssh", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
-		{Verbs: "st|sa|site:alias|rq|*requirements|cget|cst|sget|pml|ws|wt|updbst|ms|uinf|rls|vl|sec|pm:security", Impact: tool.Read},
+		{Verbs: "status|st|sa|site:alias|rq|*requirements|cget|cst|sget|pml|ws|wt|updbst|ms|uinf|rls|vl|sec|pm:security", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
 		Read:        []string{"drush @shop.prod cget system.site", "drush -y @live sqlq 'SELECT 1'"},
