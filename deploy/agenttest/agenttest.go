@@ -63,6 +63,9 @@ func NewHome(t *testing.T) *Home {
 	return h
 }
 
+// LoginShell makes a shell the account's, and leaves $SHELL as it is. Call it before any program is run.
+func (h *Home) LoginShell(shell string) { check(h.t, setLoginShell(h.Home, shell)) }
+
 // Command prepares a program to run in the project. It ends with ctx.
 func (h *Home) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, program, args...)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 
@@ -30,16 +32,36 @@ func Build(t testing.TB, dir string) {
 	cache, err := os.UserCacheDir()
 	check(t, err)
 	cache = filepath.Join(cache, "prodgate-tests", fmt.Sprintf("%.8x", sha256.Sum256([]byte(checkout))))
+	if racing() {
+		cache += "-race"
+	}
 	check(t, os.MkdirAll(cache, 0o700))
 	lock := flock.New(cache + ".lock")
 	check(t, lock.Lock())
 	defer lock.Close()
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-o", cache+string(filepath.Separator), "./cmd/...")
-	build.Dir = checkout
+	if racing() {
+		Compile(t, cache, nil, "-race", "./cmd/prodgate")
+		Compile(t, cache, []string{"CGO_ENABLED=0"}, "./cmd/prodgate-hook")
+	} else {
+		Compile(t, cache, nil, "./cmd/...")
+	}
+	check(t, os.CopyFS(dir, os.DirFS(cache)))
+}
+
+// Compile runs go build into dir, with more variables and arguments.
+func Compile(t testing.TB, dir string, environ []string, args ...string) {
+	t.Helper()
+	build := exec.CommandContext(t.Context(), "go", append([]string{"build", "-buildvcs=false", "-o", dir + string(filepath.Separator)}, args...)...)
+	build.Dir, build.Env = Checkout(t), append(os.Environ(), environ...)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	check(t, os.CopyFS(dir, os.DirFS(cache)))
+}
+
+// racing reports whether the test runs under the race detector, as the daemon then must.
+func racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 func check(t testing.TB, err error) {
