@@ -29,7 +29,6 @@ archives:
       - CHANGELOG.md
       - docs
       - deploy/map.*
-      - deploy/opencode.js
       - deploy/prodgate.service
       - deploy/prodgate.plist
       - deploy/managed/**/*
@@ -53,7 +52,6 @@ nfpms:
       - {src: docs, dst: /usr/share/doc/prodgate/docs, type: tree}
       - {src: deploy/managed, dst: /usr/share/doc/prodgate/deploy/managed, type: tree}
       - {src: deploy/map.*, dst: /usr/share/doc/prodgate/deploy/}
-      - {src: deploy/opencode.js, dst: /usr/share/doc/prodgate/deploy/opencode.js}
 
 checksum:
   name_template: checksums.txt
