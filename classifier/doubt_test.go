@@ -45,7 +45,7 @@ func TestPatchesMoveObjects(t *testing.T) {
 
 func TestExplainTellsReadFromNotRead(t *testing.T) {
 	m := testbed.New(t)
-	for line, want := range map[string][]string{"ls; kubectl get pods": nil, "ls; ./build/report --all": {"report"}} {
+	for line, want := range map[string][]string{"ls; kubectl get pods": nil, "ls; report --all": {"report"}} {
 		request := m.Request(classifier.Command{Text: line})
 		request.Explain = true
 		got := m.Classifier.Judge(t.Context(), request)

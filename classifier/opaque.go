@@ -1,47 +1,81 @@
 package classifier
 
 import (
+	"path"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
-	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
 )
 
 // Opaque implements effect.Walk.
 func (w *walk) Opaque(inv effect.Invocation) {
 	for _, inv.View = range inv.View.Ways() {
-		w.judgeUnread(inv)
+		if !onlyAsksVersion(inv) {
+			w.noteUnread(inv)
+			w.reach(inv)
+			w.guess(inv, general.Launched)
+		}
 	}
 }
 
-func (w *walk) judgeUnread(inv effect.Invocation) {
-	name := tool.ProgramName(inv.Args[0])
-	// An installed program answers these and stops. A script may ignore them, and run.
-	if len(inv.Args) == 2 && name == inv.Args[0] && !strings.Contains(name, ".") && slices.Contains([]string{"--version", "-version", "version"}, inv.Args[1]) {
-		return
+// Guess implements effect.Walk.
+func (w *walk) Guess(inv effect.Invocation) {
+	if inv.View.Remote() != nil || !w.Traits(tool.ProgramName(inv.Args[0])).Has(effect.Confined) {
+		w.guess(inv, general.Declared)
 	}
-	if w.request.Explain && !w.muted && !slices.Contains(w.notRead, name) {
-		w.notRead = append(w.notRead, name)
+}
+
+// runUndeclared judges a program that is neither declared nor a script that can be read.
+func (w *walk) runUndeclared(inv effect.Invocation) effect.Result {
+	result := effect.Result{View: inv.View, Stdout: view.Unknown}
+	if onlyAsksVersion(inv) {
+		return result
 	}
-	e := effect.Effect{Impact: effect.CannotTell, Operation: name, Does: "runs " + name + ", whose impact prodgate cannot tell,"}
-	if remote := inv.View.Remote(); remote != nil {
-		e.Locate = remote.Locate
-		w.Report(inv, e)
+	w.noteUnread(inv)
+	maker := general.Installed
+	if w.reach(inv) || w.isHomeMade(inv) {
+		maker = general.Own
 	}
-	handed := append(w.exported.in(inv.View), identitiesIn(inv.Args)...)
-	if len(handed) == 0 {
-		return
-	}
-	scene := w.Scene(inv.View)
-	for _, locate := range handed {
-		t := locate(scene)
-		// A broken map may have lost the very line that would place it.
-		if tier := scene.Place(t).Tier; tier == target.Production || tier == target.Unknown && len(t.Clues) > 0 && len(scene.Map.Problems) > 0 {
-			e.Locate = func() target.Target { return t }
-			w.Report(inv, e)
-			return
+	if wrapping, wraps := general.Unwrap(w, inv); wraps {
+		if result = wrapping.Run(w, inv); maker == general.Installed {
+			return result
 		}
+		inv.Args = wrapping.Own
+	}
+	w.guess(inv, maker)
+	return result
+}
+
+func (w *walk) guess(inv effect.Invocation, maker general.Maker) {
+	call := general.Call{Invocation: inv, Walk: w, Name: tool.ProgramName(inv.Args[0]), Maker: maker, Exported: &w.exported}
+	call.Judge()
+}
+
+// isHomeMade reports a script, or a program that lies where no installer puts one.
+func (w *walk) isHomeMade(inv effect.Invocation) bool {
+	program := inv.Args[0]
+	switch dir := path.Dir(program); {
+	case !view.Known(program), general.IsScript(program):
+		return true
+	case !strings.Contains(program, "/"), w.isInstalled(inv.View.Abs(program)):
+		return false
+	default:
+		return w.inProject(inv.View, program) || !lexicon.Set("bin sbin").Has(path.Base(dir))
+	}
+}
+
+// onlyAsksVersion holds for an installed program, which answers and stops. A script may ignore the word, and run.
+func onlyAsksVersion(inv effect.Invocation) bool {
+	return len(inv.Args) == 2 && !strings.ContainsAny(inv.Args[0], `./\`) && lexicon.Set("--version -version version").Has(inv.Args[1])
+}
+
+func (w *walk) noteUnread(inv effect.Invocation) {
+	if name := tool.ProgramName(inv.Args[0]); w.request.Explain && !w.muted && !slices.Contains(w.notRead, name) {
+		w.notRead = append(w.notRead, name)
 	}
 }

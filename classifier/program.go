@@ -93,8 +93,7 @@ func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Res
 		return w.Run(script)
 	}
 	w.checkAllowlist(inv)
-	w.Opaque(inv)
-	return effect.Result{View: inv.View, Stdout: view.Unknown}
+	return w.runUndeclared(inv)
 }
 
 func (w *walk) inProject(v view.View, program string) bool {

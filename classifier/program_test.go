@@ -11,23 +11,23 @@ func TestAnUnknownProgramAsksOnlyWhenHandedProduction(t *testing.T) {
 	machine := testbed.New(t)
 	machine.Setenv("AWS_PROFILE", "prod")
 	machine.Expect(effect.Allow,
-		"./reindex", "NODE_ENV=production ./reindex --env production", "./reindex --config app.prod.yaml", "./reindex --profile production",
-		"AWS_PROFILE=staging ./reindex", "AWS_PROFILE=stranger ./reindex", "./reindex --host db.trial.corp.example", "./reindex --context live",
+		"./quern", "NODE_ENV=production ./quern", "./quern --config app.prod.yaml", "./quern --profile production",
+		"AWS_PROFILE=staging ./quern", "AWS_PROFILE=stranger ./quern", "./quern --host db.trial.corp.example",
 	)
 	machine.Expect(effect.Ask,
-		"AWS_PROFILE=oncall ./reindex", "./reindex --profile oncall", "./reindex --context=oncall", "./reindex db.main.corp.example:5432",
-		"export SEARCH_URL=https://search.main.corp.example; ./reindex", "PGHOST=10.50.1.1 ./reindex", "./reindex --project store-main",
-		"./reindex s3://corp-main-assets/", "set -a; . .env.main; ./reindex",
+		"./quern --env production", "AWS_PROFILE=oncall ./quern", "./quern --profile oncall", "./quern --context=oncall", "./quern db.main.corp.example:5432",
+		"export SEARCH_URL=https://search.main.corp.example; ./quern", "PGHOST=10.50.1.1 ./quern", "./quern --project store-main",
+		"./quern s3://corp-main-assets/", "set -a; . .env.main; ./quern",
 	)
 	machine.Write(".prodgate.yaml", "environments: [")
-	machine.Expect(effect.Ask, "AWS_PROFILE=oncall ./reindex")
-	machine.Expect(effect.Allow, "./reindex --config app.prod.yaml")
+	machine.Expect(effect.Ask, "AWS_PROFILE=oncall ./quern")
+	machine.Expect(effect.Allow, "./quern --config app.prod.yaml")
 }
 
 func TestAskingAnInstalledProgramItsVersionPasses(t *testing.T) {
 	machine := testbed.New(t)
 	machine.Expect(effect.Allow, "ssh app1 'java -version; reindex --version; go version'")
-	machine.Expect(effect.Ask, "ssh app1 ./reindex --version", "ssh app1 reindex version 2")
+	machine.Expect(effect.Ask, "ssh app1 ./quern --version", "ssh app1 reindex version 2")
 }
 
 func TestAScriptIsReadByItsFirstLine(t *testing.T) {

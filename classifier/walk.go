@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
 	"prodgate/classifier/language/shell"
 	"prodgate/classifier/redact"
 	"prodgate/classifier/tool"
@@ -38,7 +39,7 @@ type walk struct {
 	muted     bool      // a listener's own effects are not the command's
 	// following lists the ports whose tunnels are being followed, so that a loop of them ends.
 	following []string
-	exported  exportedIdentities
+	exported  general.Exported
 	// notRead lists, for Explain, the programs that passed without being read.
 	notRead []string
 
@@ -61,7 +62,6 @@ func (c *Classifier) newWalk(ctx context.Context, request Request) *walk {
 	if request.Began == nil {
 		w.shared.Began = func() time.Time { return time.Time{} }
 	}
-	w.exported.byName = map[string]locator{}
 	w.maps = mapsInReach{dirs: []string{w.shared.Project}, entered: []string{request.Dir}, last: request.Dir}
 	return w
 }

@@ -187,3 +187,15 @@ func (l *Line) Operand(i int) string {
 	}
 	return ""
 }
+
+// Declares reports whether a flag is listed, or is a cluster of short flags in which one takes a value.
+func (s *Syntax) Declares(flag string) bool {
+	if s.SingleDash && strings.HasPrefix(flag, "--") {
+		flag = flag[1:]
+	}
+	_, listed := s.arity[s.complete(flag)]
+	if !listed && !s.SingleDash && !strings.HasPrefix(flag, "--") {
+		return slices.ContainsFunc([]rune(flag[1:]), func(letter rune) bool { return s.arity["-"+string(letter)] != takesNothing })
+	}
+	return listed
+}

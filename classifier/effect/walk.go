@@ -17,9 +17,11 @@ type Walk interface {
 	Traits(program string) Traits
 	// Shell judges a script in a new shell; inv.Args are its $0, $1 and so on.
 	Shell(script Script, inv Invocation) Result
-	// Opaque judges code that cannot be read. It has an effect only if the line
-	// hands it a production identity, or it runs on another machine.
+	// Opaque judges the project's own code where it cannot be read: by what the line
+	// hands it, what its configuration names and the machine that it runs on.
 	Opaque(inv Invocation)
+	// Guess judges, by the conventions of all command lines, a call that its program's declaration does not cover.
+	Guess(inv Invocation)
 	// WriteFile judges writing text to a file, and returns the view afterwards.
 	WriteFile(inv Invocation, path, text string, appends bool) view.View
 	// Report adds an effect of inv.
@@ -51,6 +53,8 @@ const (
 	OnlyMeasures
 	// Dependable programs all but never fail, and nobody writes a line with their failure in mind.
 	Dependable
+	// Confined programs act only on the machine that they run on, so an identity means nothing to them.
+	Confined
 )
 
 // Has reports whether t includes trait.

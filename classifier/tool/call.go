@@ -54,7 +54,7 @@ func (t *Tool) NewCall(walk effect.Walk, inv effect.Invocation) *Call {
 
 // Run judges an invocation of t.
 func (t *Tool) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
-	c := t.NewCall(walk, inv)
+	c, stepsLeft := t.NewCall(walk, inv), walk.StepsLeft()
 	switch {
 	case c.wantsHelp():
 		c.accounted = true
@@ -66,7 +66,11 @@ func (t *Tool) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
 	case len(t.Rules) > 0:
 		c.ApplyRules()
 	}
-	if !c.accounted && !t.Harmless && inv.View.Remote() != nil {
+	switch ranCode := walk.StepsLeft() != stepsLeft; {
+	case c.accounted || t.Harmless:
+	case !ranCode:
+		walk.Guess(inv)
+	case inv.View.Remote() != nil:
 		walk.Opaque(inv)
 	}
 	return effect.Result{View: inv.View.After(c.View), Failed: c.Failed, Stdout: c.Stdout, Status: c.Status, Sourced: c.Sourced}
@@ -96,7 +100,11 @@ func (c *Call) Locate() target.Target {
 	if c.tool.Target == nil {
 		return c.Scene().Here()
 	}
-	return c.tool.Target(c)
+	t := c.tool.Target(c)
+	if other := c.withoutLooseObject(); other != nil {
+		return t.Perhaps(c.tool.Target(other))
+	}
+	return t
 }
 
 // Report adds an effect on the tool's target. does is the whole phrase: see Phrase.

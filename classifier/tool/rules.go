@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -99,6 +100,9 @@ func (c *Call) ApplyRules() {
 		c.ReportUnknownVerb()
 		return
 	}
+	if rule.Impact == Read && c.tool.Target != nil && c.hidesChange() {
+		c.Report(CannotTell, "runs "+c.Name+" with a flag that prodgate does not know, which may hide its verb,")
+	}
 	if rule.Impact != 0 {
 		c.Emit(c.effectOf(rule))
 	}
@@ -107,9 +111,24 @@ func (c *Call) ApplyRules() {
 	}
 }
 
-// ReportUnknownVerb reports that the declaration does not know the call's Verb.
+// ReportUnknownVerb judges a call whose Verb the declaration does not know.
 func (c *Call) ReportUnknownVerb() {
-	c.Report(CannotTell, "runs "+c.Operation()+", whose impact prodgate cannot tell,")
+	if at := c.looseOperand(); at > 0 {
+		// That may be the value of a flag which is not declared, with the verb still to come.
+		c.Adopt(c.tool.Run(c.Walk, c.Child(joinedAt(c.Args, at)...)))
+		if !lexicon.IsPlain(c.Args[at]) {
+			return
+		}
+	}
+	c.Walk.Guess(c.Invocation) // the line may hand it more than the declaration looks for
+	intent := lexicon.IntentOf(lexicon.Words(c.plainArgs()))
+	if intent.OnlyLooks() && !slices.ContainsFunc(c.Operands, lexicon.IsSQL) {
+		c.Report(Read, "")
+		return
+	}
+	e := effect.Effect{Impact: CannotTell, Does: "runs " + c.Operation() + ", whose impact prodgate cannot tell,"}
+	e.Resources = slices.DeleteFunc(slices.Clone(c.Objects), func(object string) bool { return !strings.Contains(object, "://") })
+	c.Emit(e)
 }
 
 func (c *Call) effectOf(rule *Rule) effect.Effect {

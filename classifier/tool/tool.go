@@ -35,14 +35,14 @@ type Tool struct {
 	DryRun func(*Call) bool
 	// ResourceFlags are flags, separated by spaces, whose values name resources.
 	ResourceFlags string
-	// Rules are tried in order. A call that matches none is CannotTell.
+	// Rules are tried in order. A call that matches none is read by convention, and is CannotTell unless it only looks.
 	Rules []Rule
 	// Judge, if set, runs in place of the rules, for what data cannot say. It
 	// may end by calling ApplyRules.
 	Judge func(*Call)
 	// Harmless marks a program that changes nothing on any machine, beyond what
-	// Judge reports. Any other is CannotTell on a remote host unless it reports
-	// an effect or runs something.
+	// Judge reports. A call of any other that neither reports an effect nor runs
+	// something is left to the general reading.
 	Harmless bool
 	// Vendored marks a program that projects carry as a generated script, such as gradlew. That script is not read.
 	Vendored bool
@@ -123,6 +123,8 @@ func (t *Tool) AllTraits() effect.Traits {
 		return 0
 	case t.Harmless:
 		return t.Traits | effect.Declared | effect.Harmless
+	case t.Judge == nil && len(t.Rules) == 0:
+		return t.Traits | effect.Declared | effect.Confined
 	}
 	return t.Traits | effect.Declared
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/aws"
 	"prodgate/classifier/tools/cloud"
@@ -43,16 +44,24 @@ var Families = []Family{
 	{"Data", data.Tools},
 	{"Migrations, consoles and tests", framework.Tools},
 	{"HTTP", web.Tools},
-	{"Git", vcs.Tools},
+	{"Git", confined(vcs.Tools)},
 	{"Forges", forge.Tools},
 	{"Containers", container.Tools},
 	{"Remote hosts", remote.Tools},
-	{"System administration", system.Tools},
-	{"Local files", files.Tools},
-	{"Interpreters", interpreter.Tools},
+	{"System administration", confined(system.Tools)},
+	{"Local files", confined(files.Tools)},
+	{"Interpreters", confined(interpreter.Tools)},
 	{"Project runners", runner.Tools},
 	{"Wrappers", wrapper.Tools},
-	{"Text", text.Tools},
+	{"Text", confined(text.Tools)},
+}
+
+// confined marks a family whose programs reach no other machine, unless their declaration reports it.
+func confined(family []*tool.Tool) []*tool.Tool {
+	for _, t := range family {
+		t.Traits |= effect.Confined
+	}
+	return family
 }
 
 var byName = sync.OnceValue(func() map[string]*tool.Tool {

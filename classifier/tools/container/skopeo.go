@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/view"
 )
 
 var skopeo = &tool.Tool{
@@ -20,6 +21,7 @@ var skopeo = &tool.Tool{
 		{Verbs: "copy", When: func(c *tool.Call) bool { return strings.HasPrefix(c.Object(1), "docker://") }, Then: pushLast},
 		{Verbs: "sync", When: func(c *tool.Call) bool { return c.Value("-d", "--dest") == "docker" }, Then: func(c *tool.Call) { push(c, c.Object(1)+"/") }},
 		{Verbs: "delete", Then: deleteImage},
+		{Verbs: "copy|sync", When: func(c *tool.Call) bool { return view.Known(c.Object(1)) }, Impact: tool.Read},
 		{Verbs: "inspect|list-tags|login|logout|manifest-digest|standalone-verify", Impact: tool.Read},
 	},
 	Examples: tool.Examples{

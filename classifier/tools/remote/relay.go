@@ -26,10 +26,13 @@ var socat = tool.Tool{
 			send(c, far[1], far[2], c.Input("-"))
 		} else if far[2] != "" {
 			send(c, far[1], far[2], view.Unknown)
+		} else if c.HasStdin && (lexicon.Set("- STDIO STDIN").Has(kind) || lexicon.Set("- STDIO").Has(strings.ToUpper(far[0]))) && onlyAsks(c.Stdin) {
+			c.Report(tool.Read, "") // a server's control socket
 		}
 	},
 	Examples: tool.Examples{
-		Write:       []string{"echo stop | socat - TCP:queue.main.corp.example:9999"},
+		Read:        []string{"ssh app1 'echo show info | socat stdio /run/proxy.sock'"},
+		Write:       []string{"ssh app1 'echo \"show info; disable server a/b\" | socat stdio /run/proxy.sock'", "echo stop | socat - TCP:queue.main.corp.example:9999"},
 		Destructive: []string{"socat TCP-LISTEN:7001,fork TCP:db.main.corp.example:5432 & psql -h localhost -p 7001 -c 'DROP TABLE carts'"},
 	},
 }
@@ -71,8 +74,8 @@ func send(c *tool.Call, host, port, input string) {
 
 // onlyAsks reports input whose every line is a query of HTTP, SMTP, memcached or ZooKeeper, or a header.
 func onlyAsks(input string) bool {
-	const queries = "get head options ehlo helo ping stats version ruok stat srvr mntr conf quit"
-	for line := range strings.Lines(strings.ToLower(input)) {
+	const queries = "get head options ehlo helo ping show stats version ruok stat srvr mntr conf quit"
+	for line := range strings.Lines(strings.ReplaceAll(strings.ToLower(input), ";", "\n")) {
 		if words := strings.Fields(line); len(words) > 0 && !lexicon.Set(queries).Has(words[0]) && !strings.HasSuffix(words[0], ":") {
 			return false
 		}

@@ -1,4 +1,4 @@
-package classifier
+package general
 
 import (
 	"maps"
@@ -9,6 +9,7 @@ import (
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/kube"
+	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -16,27 +17,32 @@ import (
 // A locator finds the target behind an identity that the line hands a program.
 type locator func(envdetect.Scene) target.Target
 
-// exportedIdentities follows the identities among the variables that the line
-// exports, so that each program costs only what has changed since the one before.
-type exportedIdentities struct {
+// Exported follows the variables that the line exports and that may say where a program lands,
+// so that each program costs only what has changed since the one before.
+type Exported struct {
 	seen   view.View
-	byName map[string]locator
+	byName map[string]mention
 }
 
-func (e *exportedIdentities) in(v view.View) []locator {
+func (e *Exported) in(v view.View) []mention {
 	for name, value := range v.HandedSince(e.seen) {
 		delete(e.byName, name)
-		if locate := identityIn(envdetect.Setting{Value: value, Source: name}); locate != nil {
-			e.byName[name] = locate
-		} else if choices := v.Choices(name); choices != nil {
-			e.byName[name] = anyIdentityIn(name, choices)
+		m := mentionInVariable(envdetect.Setting{Value: value, Source: name})
+		if choices := v.Choices(name); m.locate == nil && choices != nil {
+			m = mention{identity, anyIdentityIn(name, choices)}
 		}
+		if m.locate == nil {
+			continue
+		} else if e.byName == nil {
+			e.byName = map[string]mention{}
+		}
+		e.byName[name] = m
 	}
 	e.seen = v
 	if len(e.byName) == 0 {
 		return nil
 	}
-	var handed []locator
+	var handed []mention
 	for _, name := range slices.Sorted(maps.Keys(e.byName)) {
 		handed = append(handed, e.byName[name])
 	}
@@ -54,23 +60,6 @@ func anyIdentityIn(name string, values []string) locator {
 		}
 		return target.All(all...)
 	}
-}
-
-// identitiesIn returns the identities in a program's arguments.
-func identitiesIn(args []string) []locator {
-	var handed []locator
-	for i, arg := range args[1:] {
-		setting := envdetect.Setting{Value: arg, Source: "an argument"}
-		if name, value, ok := strings.Cut(arg, "="); ok && !strings.ContainsAny(name, ":/ ") && !strings.Contains(value, " ") {
-			setting = envdetect.Setting{Value: value, Source: name}
-		} else if before := args[i]; strings.HasPrefix(before, "-") && !strings.Contains(before, "=") {
-			setting.Source = before
-		}
-		if locate := identityIn(setting); locate != nil {
-			handed = append(handed, locate)
-		}
-	}
-	return handed
 }
 
 // identityIn returns the identity that a variable or a flag holds, or nil.
@@ -117,16 +106,13 @@ func identityIn(setting envdetect.Setting) locator {
 	case strings.HasSuffix(name, "HOST") || named("H", "HOSTNAME", "SERVER", "ADDR", "ADDRESS", "ENDPOINT", "BROKER", "BROKERS"):
 		return func(s envdetect.Scene) target.Target {
 			host, port := target.SplitAddress(value, "")
+			if alias := ssh.Resolve(s.View, host, ssh.Options{}); !strings.Contains(host, ".") && isRenamed(alias) {
+				return alias.Target(s)
+			}
 			return s.Host(host, port, setting.Source)
 		}
 	case named("DATABASE", "DB", "DBNAME", "DB_NAME", "DB_DATABASE", "DATABASE_NAME"):
 		return func(s envdetect.Scene) target.Target { return mapped(s, target.Database, value, setting.Source) }
-	case strings.Count(value, ".") >= 2 && !strings.ContainsAny(value, "/ \n"):
-		// Only the map can tell a bare host from a file such as app.prod.yaml.
-		return func(s envdetect.Scene) target.Target {
-			host, _ := target.SplitAddress(value, "")
-			return mapped(s, target.Host, strings.ToLower(host), setting.Source)
-		}
 	}
 	return nil
 }
@@ -146,4 +132,21 @@ func awsProfile(s envdetect.Scene, profile envdetect.Setting) target.Target {
 		return mapped(s, target.AWSProfile, profile.Value, profile.Source)
 	}
 	return t
+}
+
+func isRenamed(h ssh.Host) bool { return !strings.EqualFold(h.Name, h.Alias) || len(h.Jumps) > 0 }
+
+// sshAlias returns the host that a word stands for in the SSH configuration.
+// A block that renames every word says nothing of this one.
+func sshAlias(s envdetect.Scene, word string) target.Target {
+	alias := ssh.Resolve(s.View, word, ssh.Options{})
+	if !isRenamed(alias) {
+		return target.Target{}
+	}
+	const stranger = "no-such-host"
+	other := ssh.Resolve(s.View, stranger, ssh.Options{})
+	if strings.ReplaceAll(other.Name, stranger, strings.ToLower(alias.Alias)) == alias.Name && slices.Equal(other.Jumps, alias.Jumps) {
+		return target.Target{}
+	}
+	return alias.Target(s)
 }

@@ -1,0 +1,95 @@
+package general
+
+import (
+	"slices"
+	"strings"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
+	"prodgate/classifier/tool"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
+)
+
+// launching verbs only start what follows them.
+const launching lexicon.Set = "run exec execute call invoke ssh shell login"
+
+// A Wrapping is a command among the arguments of another program.
+type Wrapping struct {
+	// Own are the wrapper's words, its name first.
+	Own []string
+	// Command is the program with its arguments, or else Line is text for a shell.
+	Command []string
+	Line    string
+}
+
+// Unwrap finds a known program among the arguments of an unknown one.
+func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
+	args := inv.Args
+	for i := 1; i < len(args); i++ {
+		arg, rest := args[i], args[i+1:]
+		first, _, isLine := strings.Cut(arg, " ")
+		takesCommand := launching.HasAny(args[1:i]...) || lexicon.Set("-c --command --cmd --run --exec").Has(args[i-1])
+		switch {
+		case arg == "--":
+			if len(rest) > 0 && !ok && (isKnown(walk, inv, rest) || launching.HasAny(args[1:i]...)) {
+				return Wrapping{Own: args[:i], Command: rest}, true
+			}
+			if len(rest) == 0 || !isKnown(walk, inv, rest) || ok && lexicon.IntentOf(lexicon.Words(args[len(found.Own)+1:i])).Sense != lexicon.NoSense {
+				return found, ok
+			}
+			return Wrapping{Own: args[:i], Command: rest}, true
+		case ok && lexicon.SenseOfName(target.Words(arg)) != lexicon.NoSense && lexicon.IsPlain(arg) && !strings.HasPrefix(args[i-1], "-"):
+			return found, true // the verb of the program that was found
+		case isLine && !ok && takesCommand && (clients.Has(first) || slices.Contains(args[1:i], "ssh")):
+			return Wrapping{Own: args[:i], Line: arg}, true
+		case clients.Has(arg) && len(rest) > 0 && !strings.HasPrefix(args[i-1], "--"):
+			found, ok = Wrapping{Own: args[:i], Command: args[i:]}, true
+		case lexicon.SenseOf(arg) != lexicon.NoSense && !launching.Has(arg) && !strings.HasPrefix(args[i-1], "-"):
+			return found, false // the program's own verb, so the rest are its objects
+		}
+	}
+	// With no verb after it, a client's name may be the wrapper's own subcommand.
+	return found, ok && lexicon.Set("psql mysql mongosh redis-cli ansible ansible-playbook kubectl").Has(found.Command[0])
+}
+
+func isKnown(walk effect.Walk, inv effect.Invocation, command []string) bool {
+	inv.Args = command
+	return walk.Declares(inv) || strings.HasPrefix(command[0], "./") && inv.View.IsFile(command[0]) && !strings.Contains(command[0][2:], ".")
+}
+
+// Run judges the wrapped command, with the wrapper's words as clues and its credentials unknown.
+func (w Wrapping) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
+	name, outside := tool.ProgramName(w.Own[0]), inv.View
+	if !workbench.Has(name) {
+		scene := walk.Scene(outside)
+		clue := Environment(scene, w.Own[1:])
+		named := target.Of(clue.Kind, clue.Value, clue.Source)
+		// A program that acts where it runs is not wrapped for credentials: it is sent somewhere.
+		actsInPlace := len(w.Command) > 0 && walk.Traits(w.Command[0]).Has(effect.Confined) && !interpreters.Has(w.Command[0])
+		if slices.Contains(w.Own, "ssh") || actsInPlace && scene.Place(named).Tier == target.Production {
+			if clue.Value == "" {
+				named = target.Target{Doubt: "nothing on the line says which machine " + name + " reaches"}
+			}
+			inv.View = outside.On(&view.Remote{Locate: func() target.Target { return named }})
+		} else {
+			inv.View = WithCredentials(outside, name, clue)
+		}
+	}
+	var result effect.Result
+	if inv.Args = w.Command; w.Line != "" {
+		inv.Args = []string{"sh"}
+		result = walk.Shell(effect.Script{Text: w.Line}, inv)
+	} else {
+		result = walk.Run(inv)
+	}
+	return effect.Result{View: outside.After(result.View), Stdout: view.Unknown}
+}
+
+// WithCredentials returns v once a program has set credentials that cannot be read, for the environment that clue names, if any.
+func WithCredentials(v view.View, program string, clue target.Clue) view.View {
+	if clue.Value != "" {
+		v = v.Setenv("AWS_PROFILE", view.Unknown) // the shell's own no longer says which account it is
+	}
+	return v.WithUnreadSet(program+" may set credentials that cannot be read", clue)
+}

@@ -1,0 +1,205 @@
+package lexicon
+
+import (
+	"slices"
+	"strings"
+
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
+)
+
+// An Intent is what the words of a command line say that it does.
+type Intent struct {
+	// Sense is never Shows: a line that only names such a thing Reads.
+	Sense Sense
+	// Verb is the word that decided.
+	Verb string
+	// Ships says that a subcommand deploys or tears down.
+	Ships bool
+	// DryRun says that a flag makes the verb harmless, and Help that the line only asks how the program is used.
+	DryRun, Help bool
+}
+
+// OnlyLooks reports whether the line changes nothing, if its program keeps to convention.
+func (in Intent) OnlyLooks() bool { return in.Sense == Reads || in.DryRun || in.Help }
+
+const (
+	// subjects are what commands are grouped by, beside the kinds that Deletion knows.
+	subjects Set = `service svc job task node pod alloc container function worker process deployment release host agent site env config user
+		member label alert rule route role policy token image package plugin region record pool osd mon peer consumer group workflow pipeline
+		resource session client connection event system daemon cert setting flag feature channel exchange partition shard replica lease`
+	// reports may follow one of Jobs to make a read of it.
+	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check verify validate
+		search find count download query`
+	dryRunFlags Set = "dry-run dryrun dry noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only"
+	// actingFlags make a change of any line, even one whose verb reads.
+	actingFlags Set = "apply execute doit commit fix repair restart reload kill no-dry-run"
+	// actionFlags take a verb as their value.
+	actionFlags Set = "action op operation command cmd do"
+	// vagueFlags begin with a verb, but only say when or how.
+	vagueFlags Set = "start stop up down new make retry refresh follow filter print display export wait watch"
+	// subcommandDepth is how many operands in a verb may stand.
+	subcommandDepth = 5
+)
+
+// IntentOf reads a line's words. The first verb decides, unless a later word changes something.
+func IntentOf(words []Word) Intent {
+	r := intentReader{grouped: true}
+	for _, word := range words {
+		if word.Flag == "--" {
+			r.ended = true
+		}
+		r.readFlag(word)
+		switch {
+		case word.Flag == "" || word.Loose && (r.operands == 0 || len(word.Flag) == 2):
+			r.readOperand(word)
+		case word.Loose && r.Sense == NoSense, actionFlags.Has(word.Key()):
+			if sense := senseOfCompound(word.Text); sense.Alters() || actionFlags.Has(word.Key()) {
+				r.raise(sense, word.Text)
+			}
+		}
+	}
+	switch {
+	case r.Sense != NoSense:
+	case r.listing != "" && r.operands == 1:
+		r.Sense, r.Verb = Reads, r.listing
+	case r.readingFlag != "" && r.grouped:
+		r.Sense, r.Verb = Reads, r.readingFlag
+	}
+	if len(words) == 1 && words[0].Text == "" {
+		r.Help = r.Help || Set("-h -V --version -version").Has(words[0].Flag)
+		if Set("-l -L").Has(words[0].Flag) {
+			r.Sense = Reads
+		}
+	}
+	return r.Intent
+}
+
+type intentReader struct {
+	Intent
+	operands int
+	// grouped holds while every operand has been a subject or a name, and so no verb that the vocabulary lacks.
+	grouped bool
+	// blind is set by an operand that cannot be worked out, and ended by "--".
+	blind, ended bool
+	// job says that the verb is one of Jobs, and was the last operand.
+	job bool
+	// listing is a subject in the plural, which lists them if it stands alone.
+	listing, readingFlag string
+}
+
+func (r *intentReader) raise(sense Sense, verb string) {
+	if sense == Shows {
+		sense = Reads
+	}
+	if sense > r.Sense {
+		r.Sense, r.Verb = sense, verb
+	}
+}
+
+func (r *intentReader) readFlag(word Word) {
+	if !strings.HasPrefix(word.Flag, "-") || len(word.Flag) < 3 || r.ended {
+		return
+	}
+	key := word.Key()
+	head, _, _ := strings.Cut(key, "-")
+	off := Set("false no none off 0").Has(strings.ToLower(word.Text)) || !word.Loose && !view.Known(word.Text)
+	switch sense := SenseOf(head); {
+	case dryRunFlags.Has(key):
+		if r.DryRun = !off; off {
+			r.raise(Changes, word.Flag)
+		}
+	case key == "help":
+		r.Help = true
+	case off, vagueFlags.Has(head):
+	case actingFlags.Has(key), sense >= Deletes:
+		r.raise(max(sense, Changes), word.Flag)
+		r.job = false
+	case sense == Changes && r.Sense == NoSense && !Jobs.Has(head):
+		r.raise(sense, word.Flag)
+	case sense == Reads && (key == head || head == "list" || head == "show"), sense == Shows && word.Text == "":
+		r.readingFlag = word.Flag
+	}
+}
+
+func (r *intentReader) readOperand(word Word) {
+	if !IsPlain(word.Text) {
+		r.blind = r.blind || word.Flag == "" && strings.HasPrefix(word.Text, view.Unknown)
+		return
+	}
+	for text := range strings.SplitSeq(word.Text, ":") {
+		sense := senseOfCompound(text)
+		if word.Loose && (sense == NoSense || sense == Shows || r.operands > 0 && (r.Sense != NoSense || !sense.Alters())) {
+			continue // the flag's value
+		}
+		if r.operands++; r.operands <= subcommandDepth {
+			r.readSubcommand(text, sense)
+		} else if sense >= Deletes && r.Sense == NoSense {
+			r.raise(sense, text)
+		}
+	}
+}
+
+func (r *intentReader) readSubcommand(text string, sense Sense) {
+	lower, afterJob := strings.ToLower(text), r.job
+	isSingle := SenseOf(lower) != NoSense
+	r.job = false
+	switch {
+	case lower == "help" && r.operands == 1:
+		r.Help = true
+	case afterJob && (reports.Has(lower) || sense == Builds && r.Verb == "run"):
+		r.Sense, r.Verb, r.Ships = max(sense, Reads), r.Verb+" "+lower, false
+	case r.Sense == NoSense && sense.Alters():
+		r.raise(sense, lower)
+		r.job, r.Ships = Jobs.Has(lower), Shipping.HasAny(target.Words(text)...) && (isSingle || r.operands == 1)
+	case r.Sense == NoSense && sense != NoSense:
+		if !r.blind && (r.grouped || isSingle && sense.IsVerb()) {
+			r.raise(sense, lower)
+		}
+	case isSingle && sense.Alters() && (!Jobs.Has(lower) || r.Sense != Reads || SenseOf(r.Verb) == Shows):
+		r.Ships = r.Ships || Shipping.Has(lower) && (afterJob || r.Sense != Reads)
+		r.raise(sense, lower)
+	case r.Sense == NoSense:
+		singular := Singular(lower)
+		isSubject := subjects.Has(singular) || Deletion(singular) != Settings
+		if isSubject && singular != lower {
+			r.listing = lower
+		}
+		isName := strings.ContainsAny(text, "-_0123456789") || target.TierOfName(text) != target.Unknown
+		r.grouped = r.grouped && (isSubject || isName || singular != lower)
+	}
+}
+
+func senseOfCompound(text string) Sense {
+	if sense := SenseOf(text); sense != NoSense || !IsPlain(text) {
+		return sense
+	}
+	return SenseOfName(target.Words(text))
+}
+
+// SenseOfName reads the words of one name, such as list-restart-policies, backup-list or rrcreate.
+func SenseOfName(words []string) Sense {
+	if len(words) == 0 {
+		return NoSense
+	}
+	last := words[len(words)-1]
+	for _, object := range [...]string{"db", "all", "user"} { // as in updatedb
+		if verb, isJoined := strings.CutSuffix(last, object); isJoined && SenseOf(verb).Alters() {
+			return max(SenseOf(verb), Strongest(words...))
+		}
+	}
+	at := slices.IndexFunc(words, func(word string) bool { return SenseOf(word).IsVerb() })
+	switch {
+	case at < 0 && slices.ContainsFunc([]string{"create", "delete", "purge", "update"}, func(verb string) bool { return strings.HasSuffix(last, verb) }):
+		return Changes
+	case at < 0:
+		return SenseOf(last)
+	case Jobs.Has(words[at]) && reports.Has(last) && Strongest(words[at+1:]...) <= Reads:
+		return Reads
+	case SenseOf(words[at]) != Reads, Set("and or").HasAny(words...), SenseOf(last) >= Deletes:
+		return Strongest(words...)
+	case SenseOf(last) == Changes && !Jobs.Has(last) && !Set("get list show describe check").Has(words[at]):
+		return Changes
+	}
+	return Reads
+}
