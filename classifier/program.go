@@ -70,6 +70,14 @@ func (w *walk) ownProgram(v view.View, name string) string {
 	return ""
 }
 
+// Quietly implements effect.Walk.
+func (w *walk) Quietly(inv effect.Invocation) effect.Result {
+	muted, built := w.muted, w.shared.MayHaveBuilt
+	w.muted = true
+	defer func() { w.muted, w.shared.MayHaveBuilt = muted, built }()
+	return w.Run(inv)
+}
+
 // runProgram judges a program by its declaration, or as the script that it is.
 func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Result {
 	local.GuardPlugin(w, inv)

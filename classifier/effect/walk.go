@@ -11,6 +11,8 @@ import (
 type Walk interface {
 	// Run judges a program by its declaration.
 	Run(inv Invocation) Result
+	// Quietly is Run for a program whose effects are not the command's, such as one in a start-up file.
+	Quietly(inv Invocation) Result
 	// Declares reports whether a built-in or a team's declaration covers inv's program.
 	Declares(inv Invocation) bool
 	// Traits returns what the built-in declaration of a program says of it.
