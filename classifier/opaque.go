@@ -42,18 +42,20 @@ func (w *walk) runUndeclared(inv effect.Invocation) effect.Result {
 		maker = general.Own
 	}
 	if wrapping, wraps := general.Unwrap(w, inv); wraps {
-		if result = wrapping.Run(w, inv); maker == general.Installed {
-			return result
+		if result = wrapping.Run(w, inv); maker == general.Own {
+			inv.Args = wrapping.Own
+			w.guess(inv, maker)
 		}
-		inv.Args = wrapping.Own
+		return result
 	}
-	w.guess(inv, maker)
+	result.View = w.guess(inv, maker).After()
 	return result
 }
 
-func (w *walk) guess(inv effect.Invocation, maker general.Maker) {
-	call := general.Call{Invocation: inv, Walk: w, Name: tool.ProgramName(inv.Args[0]), Maker: maker, Exported: &w.exported}
+func (w *walk) guess(inv effect.Invocation, maker general.Maker) *general.Call {
+	call := &general.Call{Invocation: inv, Walk: w, Name: tool.ProgramName(inv.Args[0]), Maker: maker, Exported: &w.exported}
 	call.Judge()
+	return call
 }
 
 // isHomeMade reports a script, or a program that lies where no installer puts one.

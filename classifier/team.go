@@ -2,10 +2,12 @@ package classifier
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools"
 	"prodgate/envdetect"
@@ -30,10 +32,86 @@ func (w *walk) teamTool(inv effect.Invocation, name string) *tool.Tool {
 		base := tools.Lookup(name)
 		for _, layer := range layers {
 			declared := TeamTool(layer, base)
-			declared.Run(w, c.Invocation)
+			if wrapping, wraps := wrappedBy(layer, c); wraps {
+				own := declared.NewCall(w, c.Child(wrapping.Own...))
+				c.Adopt(wrapping.RunIn(w, c.Invocation, wrappedView(own, layer)))
+			} else {
+				declared.Run(w, c.Invocation)
+			}
 			base = cmp.Or(base, declared)
 		}
 	}}
+}
+
+// wrappedBy returns the command that a team's wrapper runs: what follows "--", or else a known program.
+func wrappedBy(entry *envmap.Tool, c *tool.Call) (general.Wrapping, bool) {
+	if !entry.Wraps {
+		return general.Wrapping{}, false
+	}
+	if end := slices.Index(c.Args, "--"); end > 0 && end+1 < len(c.Args) {
+		return general.Wrapping{Own: c.Args[:end], Command: c.Args[end+1:]}, true
+	}
+	return general.Unwrap(c.Walk, c.Invocation)
+}
+
+// wrappedView returns what a team's wrapper hands to its command.
+func wrappedView(c *tool.Call, entry *envmap.Tool) view.View {
+	v, handed := c.View, false
+	var named target.Clue
+	for _, source := range entry.Targets {
+		switch setting := teamSetting(c, source.From); {
+		case setting.Value == "":
+		case source.Kind == target.AWSProfile:
+			v, handed = v.Setenv("AWS_PROFILE", setting.Value).Unsetenv("AWS_ACCESS_KEY_ID"), true
+		case source.Kind == target.GCPProject:
+			v, handed = v.Setenv("CLOUDSDK_CORE_PROJECT", setting.Value), true
+		case source.Kind == target.KubeContext:
+			// In a file of its own, so that the choice ends with the command.
+			kubeconfig := cmp.Or(v.Getenv("KUBECONFIG"), v.Home(".kube", "config"))
+			own := "/" + c.Name + "/kubeconfig"
+			v, handed = kube.UseContext(v.Setenv("KUBECONFIG", own+string(filepath.ListSeparator)+kubeconfig), own, setting.Value), true
+		default:
+			named = target.Clue{Kind: source.Kind, Value: setting.Value, Source: setting.Source}
+		}
+	}
+	if stage := teamStage(c, entry, !handed); named.Value == "" {
+		named = target.Clue{Kind: target.Stage, Value: stage.Value, Source: stage.Source}
+	}
+	switch {
+	case named.Value == "":
+		return v
+	case handed:
+		return v.WithUnreadSet(c.Name+" may set more variables", named)
+	}
+	return general.WithCredentials(v, c.Name, named)
+}
+
+// teamSetting is Call.Setting, with $1 to $9 for the operands.
+func teamSetting(c *tool.Call, sources []string) envdetect.Setting {
+	setting := c.Setting(sources...)
+	for _, source := range sources {
+		if len(source) == 2 && source[0] == '$' && source[1] >= '1' && source[1] <= '9' {
+			setting = setting.Or(envdetect.Setting{Value: c.Operand(int(source[1] - '1')), Source: "operand " + source[1:]})
+		}
+	}
+	return setting
+}
+
+// teamStage returns the environment that a call chooses. With no flag or variable for it, an operand may be its name.
+func teamStage(c *tool.Call, entry *envmap.Tool, orDefault bool) envdetect.Setting {
+	stage := teamSetting(c, entry.EnvironmentFrom)
+	if len(entry.EnvironmentFrom) == 0 {
+		var strictest *envmap.Environment
+		for _, operand := range c.Operands {
+			if environment := c.Scene().Map.Environment(operand); environment != nil && (strictest == nil || environment.StricterThan(strictest)) {
+				strictest, stage = environment, envdetect.Setting{Value: operand, Source: "an operand"}
+			}
+		}
+	}
+	if orDefault {
+		return stage.Or(envdetect.Setting{Value: entry.DefaultEnvironment, Source: "the tool's default in the map"})
+	}
+	return stage
 }
 
 // TeamTool turns a map's entry into a declaration. If base already declares the
@@ -109,7 +187,7 @@ func teamRules(entry *envmap.Tool) []tool.Rule {
 // identity that the same line hands the program.
 func checkHandedIdentity(c *tool.Call) {
 	if len(c.View.Handed()) > 0 && c.Scene().Place(c.Locate()).Tier == target.NonProduction {
-		c.Opaque()
+		c.Walk.Opaque(c.Child(c.Args[0]))
 	}
 }
 
@@ -139,17 +217,14 @@ func teamTarget(c *tool.Call, entry *envmap.Tool) target.Target {
 		spots = append(spots, borrowedTarget(c, name))
 	}
 	for _, source := range entry.Targets {
-		setting := c.Setting(source.From...)
+		setting := teamSetting(c, source.From)
 		if spot, ok := spotOf(c.Scene(), source.Kind, setting); ok {
 			spots = append(spots, spot)
 		} else {
 			names = append(names, target.Clue{Kind: source.Kind, Value: setting.Value, Source: setting.Source})
 		}
 	}
-	stage := c.Setting(entry.EnvironmentFrom...)
-	if len(spots) == 0 {
-		stage = stage.Or(envdetect.Setting{Value: entry.DefaultEnvironment, Source: "the tool's default in the map"})
-	}
+	stage := teamStage(c, entry, len(spots) == 0)
 	t := target.All(spots...)
 	for _, clue := range append(names, target.Clue{Kind: target.Stage, Value: stage.Value, Source: stage.Source}) {
 		t = t.With(clue.Kind, clue.Value, clue.Source)

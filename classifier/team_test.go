@@ -91,3 +91,21 @@ func TestAllowlistMode(t *testing.T) {
 	m.Expect(effect.Allow, "ls -l | wc -l", "bin/seed 5", "cd bin && ./seed", "/opt/fmtcheck", "tidectl status", "./hello.sh", "git status")
 	m.Expect(effect.Ask, "frobnicate", "./seed", "sudo ./bin/other", "./nested.sh", "$(cat which) now")
 }
+
+func TestTeamWrappers(t *testing.T) {
+	m := testbed.New(t)
+	m.Write(ownMap, `tools:
+  become: {wraps: true, target: {aws_profiles: $2, kube_contexts: --cluster}, read: list}
+  tidectl: {wraps: true, default_environment: production, write: "* restart"}
+  patiently: {wraps: true}
+`)
+	m.Expect(effect.Allow,
+		"become role staging -- aws s3 rb s3://carts", "become role oncall aws s3 ls", "become list", "patiently -- kubectl delete ns store",
+		"become --cluster oncall -- kubectl get pods; kubectl delete ns store", "tidectl staging restart", "tidectl staging -- aws s3 rb s3://carts",
+	)
+	m.Expect(effect.Ask, "become role oncall -- ./quern", "become role stranger -- aws s3 rb s3://carts", "tidectl east restart")
+	m.Expect(effect.Deny,
+		"become role oncall -- aws s3 rb s3://carts", "become role oncall aws s3 rb s3://carts",
+		"become --cluster oncall -- kubectl delete ns store", "tidectl east -- aws s3 rb s3://carts",
+	)
+}

@@ -4,13 +4,13 @@ package general
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect"
+	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -57,7 +57,7 @@ func (c *Call) Judge() {
 	if trusted && (c.intent.Sense == lexicon.Builds || c.onlyTendsThisMachine()) || !c.Walk.Spend(len(c.words)/wordsPerStep) {
 		return
 	}
-	where := locate(c.Walk.Scene(c.View), c.words, c.variables())
+	where := locate(c.Walk.Scene(c.View), c.words, c.surroundings())
 	// What ships from a server ships to it. A container on this machine is only a way to run the program.
 	needsTarget := (remote == nil || remote.Outside != nil) && c.needsTarget()
 	switch {
@@ -74,7 +74,31 @@ func (c *Call) Judge() {
 
 const wordsPerStep = 16
 
-func (c *Call) variables() []mention {
+// chosenFact holds, by program, the production target that an earlier part of the line pointed it at.
+var chosenFact = envdetect.SpotFact("target that an undeclared program has chosen")
+
+// After returns the view once a call that Judge has read has logged in to production, switched to it or opened a tunnel to it.
+func (c *Call) After() view.View {
+	verb := c.intent.Verb
+	isProxy := c.intent.Sense == lexicon.NoSense && slices.Contains(c.Args, "proxy")
+	if !lexicon.Choosing.Has(verb) && !lexicon.Tunnelling.Has(verb) && !isProxy || workbench.Has(c.Name) {
+		return c.View
+	}
+	where := locate(c.Walk.Scene(c.View), c.words, c.surroundings())
+	chosen := func() target.Target { return where.production.target }
+	switch {
+	case where.production.weight == 0:
+		return c.View
+	case !lexicon.Choosing.Has(verb):
+		return envdetect.WithTunnel(c.View, view.Unknown, chosen)
+	case slices.Contains(c.Args, "k8s"), lexicon.Set("kube kubernetes kubeconfig clusters").HasAny(target.Words(strings.Join(c.Args, " "))...):
+		return kube.AddContext(c.View, "", view.Unknown, chosen)
+	}
+	return chosenFact.Set(c.View, c.Name, &envdetect.Spot{Locate: chosen})
+}
+
+// surroundings returns what the line says beside the call's own words.
+func (c *Call) surroundings() []mention {
 	variables := c.Exported.in(c.View)
 	for i := range variables {
 		if c.Maker == Launched && variables[i].weight == choice {
@@ -84,8 +108,24 @@ func (c *Call) variables() []mention {
 	if set := c.View.UnreadSet(); set.Value != "" {
 		variables = append(variables, mention{identity, at(target.Of(set.Kind, set.Value, set.Source))})
 	}
+	if chosen, ok := chosenFact.Get(c.View, c.Name); ok && c.intent.Sense.Alters() {
+		variables = append(variables, mention{word, at(chosen.Locate())})
+	}
 	if c.Maker == Installed {
 		variables = append(variables, ownVariables(c.View, c.Name)...)
+		if len(c.Args) > 2 && (c.Args[1] == "prod" || c.Walk.Scene(c.View).Map.Environment(c.Args[1]) != nil) {
+			variables = append(variables, mention{choice, at(target.Of(target.Stage, c.Args[1], "its first word"))})
+		}
+	}
+	if c.Maker == Installed && c.intent.Sense.Alters() { // a switched context, and a file of variables, matter only to a change
+		if kube.CurrentContext(c.View, "") != kube.CurrentContext(c.View.Original(), "") && c.View.Remote() == nil {
+			variables = append(variables, mention{word, func(s envdetect.Scene) target.Target { return kube.Target(s, kube.Settings{}) }})
+		}
+		for _, name := range c.View.Handed() {
+			if c.View.Source(name) != "" {
+				variables = append(variables, mentionInVariable(envdetect.Setting{Value: c.View.Getenv(name), Source: name}))
+			}
+		}
 	}
 	return variables
 }
@@ -133,89 +173,6 @@ func (c *Call) onlyTendsThisMachine() bool {
 	}
 	verb := c.subcommand()
 	return c.Walk.Traits(c.Name).Has(effect.Confined) || !lexicon.IsPlain(verb) || upkeep.Has(verb)
-}
-
-func (c *Call) readIntent() lexicon.Intent {
-	intent := lexicon.IntentOf(c.words)
-	if statements := c.statements(); statements != "" {
-		changes := slices.ContainsFunc(sql.Effects(sql.PostgreSQL, statements, nil), func(e effect.Effect) bool { return e.Impact != effect.Read })
-		switch {
-		case changes:
-			intent.Sense, intent.Verb = lexicon.Destroys, "SQL"
-		case intent.Sense == lexicon.NoSense || launching.Has(intent.Verb):
-			intent.Sense = lexicon.Reads
-		}
-	} else if intent.Verb == "query" && c.takesUnseenText() {
-		intent.Sense = lexicon.NoSense
-	}
-	if c.Maker == Installed && (inspectors.Has(c.Name) && !intent.Sense.Alters() || c.restoresHere(intent)) {
-		return lexicon.Intent{Sense: lexicon.Reads}
-	}
-	// The name speaks where the arguments do not, and a reading one never outranks them.
-	name := target.Words(c.spokenName())
-	switch sense := lexicon.SenseOfName(name); {
-	case sense.Alters() && (intent.Sense == lexicon.NoSense || lexicon.SenseOf(intent.Verb) == lexicon.Shows || c.Maker == Launched):
-		intent.Sense, intent.Ships = max(sense, intent.Sense), intent.Ships || c.Maker == Launched
-	case intent.Sense != lexicon.NoSense:
-	case sense == lexicon.Builds:
-		intent.Sense = sense
-	case (sense != lexicon.NoSense || isGauge(c.Name)) && (len(name) > 1 || !lexicon.IsPlain(c.subcommand())):
-		intent.Sense = lexicon.Reads
-	}
-	return intent
-}
-
-// restoresHere reports a restore into a folder of the caller's, which only reads its source.
-func (c *Call) restoresHere(intent lexicon.Intent) bool {
-	return intent.Verb == "restore" && c.View.Remote() == nil && slices.ContainsFunc(c.words, func(w lexicon.Word) bool {
-		return lexicon.Set("target dest destination output output-dir").Has(w.Key()) && strings.IndexAny(w.Text, "/.") == 0
-	})
-}
-
-// spokenName returns the program's name or, for launched code, its script's.
-func (c *Call) spokenName() string {
-	name := c.Name
-	if c.Maker == Launched {
-		at := slices.IndexFunc(c.Args, IsScript)
-		if at < 0 {
-			return ""
-		}
-		name = path.Base(c.Args[at])
-	}
-	if c.Maker == Declared {
-		return ""
-	}
-	return strings.TrimSuffix(name, path.Ext(name))
-}
-
-// IsScript reports whether a file's name is that of a script.
-func IsScript(name string) bool {
-	return lexicon.Set(".sh .bash .zsh .py .rb .js .mjs .cjs .ts .php .pl .ps1 .exs .go .jar").Has(path.Ext(name))
-}
-
-// isGauge reports a name such as iostat, pgtop or lsmod.
-func isGauge(name string) bool {
-	return strings.HasSuffix(name, "stat") || strings.HasSuffix(name, "top") && !strings.HasSuffix(name, "stop") || strings.HasSuffix(name, "info")
-}
-
-// statements returns the SQL among the call's arguments and its input.
-func (c *Call) statements() string {
-	var found []string
-	for _, w := range c.words {
-		if lexicon.IsSQL(w.Text) && !texts.Has(w.Key()) {
-			found = append(found, w.Text)
-		} else if path.Ext(w.Text) == ".sql" && c.Maker == Installed && lexicon.IntentOf(c.words).Verb == "query" {
-			found = append(found, c.View.Text(w.Text))
-		}
-	}
-	if lexicon.IsSQL(c.Stdin) {
-		found = append(found, c.Stdin)
-	}
-	return strings.Join(found, "\n;\n")
-}
-
-func (c *Call) takesUnseenText() bool {
-	return c.HasStdin || slices.ContainsFunc(c.words, func(w lexicon.Word) bool { return w.Flag == "" && strings.HasPrefix(w.Text, view.Unknown) })
 }
 
 func (c *Call) report(locate func() target.Target, onlyProduction bool) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/database"
@@ -73,20 +74,23 @@ func identityIn(setting envdetect.Setting) locator {
 		return func(s envdetect.Scene) target.Target { return database.Target(s, value, setting.Source) }
 	case strings.Contains(value, "://") && !strings.ContainsAny(value, " \n"):
 		return func(s envdetect.Scene) target.Target {
-			if scheme, rest, _ := strings.Cut(value, "://"); scheme == "s3" || scheme == "gs" {
+			switch scheme, rest, _ := strings.Cut(value, "://"); scheme {
+			case "s3", "gs":
 				return mapped(s, target.Resource, rest, setting.Source)
+			case "ssh", "scp", "sftp":
+				return ssh.Target(s, "ssh://"+rest)
 			}
 			return s.URL(setting)
 		}
 	case !isFlag && named("AWS_PROFILE", "AWS_DEFAULT_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_VAULT", "AWS_ROLE_ARN"):
 		return func(s envdetect.Scene) target.Target { return aws.Target(s, aws.Query{}) }
-	case isFlag && named("PROFILE", "AWS_PROFILE"):
+	case strings.HasSuffix(name, "PROFILE"), isFlag && name == "P" && lexicon.IsPlain(value):
 		return func(s envdetect.Scene) target.Target { return awsProfile(s, setting) }
 	case named("KUBECONFIG"):
 		return func(s envdetect.Scene) target.Target {
 			return kube.Target(s.In(s.View.Setenv(name, value)), kube.Settings{})
 		}
-	case named("CONTEXT", "KUBE_CONTEXT", "KUBECONTEXT", "HELM_KUBECONTEXT", "K8S_CONTEXT", "KUBECTL_CONTEXT"):
+	case strings.HasSuffix(name, "CONTEXT"):
 		return func(s envdetect.Scene) target.Target {
 			if !slices.ContainsFunc(kube.Contexts(s.View), func(c kube.Context) bool { return c.Name == value }) {
 				return mapped(s, target.KubeContext, value, setting.Source)

@@ -30,7 +30,8 @@ type mention struct {
 
 const (
 	// choosers end the names of flags that choose an environment, and choosingVariables those of such variables.
-	choosers          lexicon.Set = "e a env environment stage tier cluster context namespace account app workspace stack site space tenant cloud"
+	choosers lexicon.Set = `e a env environment stage tier cluster context namespace account app workspace stack site space tenant cloud
+		target destination to limit inventory`
 	choosingVariables lexicon.Set = "env environment stage tier cluster"
 	// buildModes begin the names of variables that only say how to build.
 	buildModes lexicon.Set = "node babel jekyll hugo eleventy vite react next nuxt gatsby expo webpack browserslist tailwind virtual conda uv"
@@ -64,7 +65,8 @@ func mentionInVariable(variable envdetect.Setting) mention {
 		return mention{}
 	case choosingVariables.Has(lastPart(variable.Source)) && !strings.Contains(value, "/"):
 		return mention{choice, at(target.Of(target.Stage, value, variable.Source))}
-	case strings.Count(value, ".") >= 2 && !strings.Contains(value, "/"):
+	case strings.Count(value, ".") >= 2 && !strings.HasPrefix(value, "/") && !strings.Contains(value, "../"),
+		lexicon.Set("namespace app project database").Has(lastPart(variable.Source)) && target.TierOfName(value) == target.Unknown:
 		return mention{identity, func(s envdetect.Scene) target.Target { return mappedValue(s, value, variable.Source) }}
 	case target.TierOfName(value) == target.Production && !strings.HasSuffix(variable.Source, "PATH") && !isSecretName(variable.Source):
 		return mention{word, at(target.Of(target.Alias, value, variable.Source))}
@@ -113,12 +115,14 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 	if lexicon.Set("prod production live staging dev local sandbox preview").Has(key) && (w.Text == "" || w.Loose || w.Text == "true") {
 		yield(mention{word, at(target.Of(target.Stage, key, w.Flag))})
 	}
+	if lexicon.IsSQL(w.Text) && !texts.Has(key) {
+		yield(mention{identity, at(mappedInSQL(s, w.Text))})
+	}
 	if w.Text == "" || w.IsProse() || len(w.Text) > longestName || texts.Has(key) || isSecretName(key) {
 		return
 	}
 	if t := mappedValue(s, w.Text, setting.Source); len(t.Clues) > 0 {
-		isOrdinaryWord := w.Flag == "" && !strings.ContainsAny(w.Text, "-_.:@0123456789")
-		yield(mention{weightIf(!isOrdinaryWord, identity), at(t)})
+		yield(mention{weightIf(w.Flag != "" || !isOrdinary(w.Text), identity), at(t)})
 		return
 	}
 	name := tellingPart(w.Text)
@@ -129,6 +133,9 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 		yield(mention{word, at(t)})
 	}
 }
+
+// isOrdinary reports a name that may as well be a word of English.
+func isOrdinary(name string) bool { return !strings.ContainsAny(name, "-_.:@0123456789") }
 
 func weightIf(holds bool, then weight) weight {
 	if holds {
@@ -164,17 +171,35 @@ func tellingPart(text string) string {
 func mappedValue(s envdetect.Scene, text, source string) target.Target {
 	isSeparator := func(r rune) bool { return strings.ContainsRune("@:,=/", r) }
 	if strings.Contains(text, "/") && !strings.ContainsAny(text, "@:") {
-		// A path, unless it begins with a host or a bucket.
-		if first, _, _ := strings.Cut(text, "/"); s.View.IsDir(first) || first == "" {
-			return mapped(s, target.Resource, text, source)
+		// The parts of a path on this machine are only folders.
+		first, _, _ := strings.Cut(text, "/")
+		if t := mapped(s, target.Resource, text, source); len(t.Clues) > 0 || first == "" || s.View.IsDir(first) {
+			return t
 		}
 	}
 	var all []target.Target
 	for part := range strings.FieldsFuncSeq(text, isSeparator) {
+		if part != text && isOrdinary(part) && strings.Contains(text, "/") {
+			continue
+		}
 		for _, kind := range mappedKinds {
 			if t := mapped(s, kind, part, source); len(t.Clues) > 0 {
 				all = append(all, t)
 				break
+			}
+		}
+	}
+	return target.All(all...)
+}
+
+// mappedInSQL finds a database or a project that a statement names, as in DROP TABLE shop.orders.
+func mappedInSQL(s envdetect.Scene, statement string) target.Target {
+	var all []target.Target
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n.;`\"()", r) }
+	for name := range strings.FieldsFuncSeq(statement, isSeparator) {
+		for _, kind := range []target.Kind{target.Database, target.GCPProject} {
+			if t := mapped(s, kind, name, "the statement"); len(t.Clues) > 0 && !isOrdinary(name) {
+				all = append(all, t)
 			}
 		}
 	}

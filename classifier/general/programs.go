@@ -31,6 +31,7 @@ const (
 		react-scripts craco ember nest rspack rsbuild tsup tsdown unbuild browserify terser wasm-pack trunk maturin cibuildwheel pyinstaller
 		xcodebuild xcrun xcodegen tuist expo react-native ionic cordova tauri electron electron-builder electron-forge ant lein mill buck2
 		pants scons bear autoreconf yo plop hygen cookiecutter copier quarto latexmk typst doxygen typedoc jsdoc
+		browserslist patch-package
 		molecule kitchen act tart lima orb orbctl crc minishift ctlptl kwokctl localstack distrobox toolbox virsh vboxmanage VBoxManage
 		qemu-img lxc incus adb emulator ollama valet herd wp-env hardhat ganache anvil mkcert bwrap firejail retry gum
 		sd sad ugrep ast-grep sg comby fastmod codemod jscodeshift fzf peco tldr cheat man figlet cowsay glow delta difft dasel mlr xsv qsv

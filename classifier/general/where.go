@@ -32,19 +32,16 @@ func locate(s envdetect.Scene, words []lexicon.Word, variables []mention) wherea
 		w.weigh(m, &w.production)
 	}
 	aliases := 0
-	for i, each := range words {
+	for _, each := range eachOfLists(words) {
 		into := &w.production
 		if sources.Has(each.Key()) {
 			into = &w.copied
 		}
 		mentionsIn(s, each, func(m mention) { w.weigh(m, into) })
-		if _, isEnvironment := s.Map.Match(target.Clue{Kind: target.Stage, Value: each.Text}); isEnvironment && i == 0 && len(words) > 1 {
-			w.weigh(mention{choice, at(target.Of(target.Stage, each.Text, "its first word"))}, into)
-		}
 		host, _, _ := strings.Cut(each.Text[strings.IndexByte(each.Text, '@')+1:], ":")
 		if aliases < maxAliases && lexicon.IsPlain(host) && lexicon.SenseOf(host) == lexicon.NoSense && !texts.Has(each.Key()) {
 			aliases++
-			isOrdinaryWord := each.Flag == "" && host == each.Text && !strings.ContainsAny(host, "-_0123456789")
+			isOrdinaryWord := each.Flag == "" && isOrdinary(each.Text)
 			w.weigh(mention{weightIf(!isOrdinaryWord, identity), at(sshAlias(s, host))}, into)
 		}
 	}
@@ -56,6 +53,21 @@ func locate(s envdetect.Scene, words []lexicon.Word, variables []mention) wherea
 		w.production = finding{}
 	}
 	return w
+}
+
+// eachOfLists takes values such as web-dev,web-prod apart.
+func eachOfLists(words []lexicon.Word) []lexicon.Word {
+	parts := make([]lexicon.Word, 0, len(words))
+	for _, w := range words {
+		if w.IsProse() || strings.ContainsAny(w.Text, ":={") {
+			parts = append(parts, w)
+			continue
+		}
+		for w.Text = range strings.SplitSeq(w.Text, ",") {
+			parts = append(parts, w)
+		}
+	}
+	return parts
 }
 
 func (w *whereabouts) weigh(m mention, production *finding) {

@@ -12,7 +12,7 @@ import (
 )
 
 // launching verbs only start what follows them.
-const launching lexicon.Set = "run exec execute call invoke ssh shell login"
+const launching lexicon.Set = "run exec execute call invoke ssh shell login start"
 
 // A Wrapping is a command among the arguments of another program.
 type Wrapping struct {
@@ -28,20 +28,18 @@ func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
 	args := inv.Args
 	for i := 1; i < len(args); i++ {
 		arg, rest := args[i], args[i+1:]
-		first, _, isLine := strings.Cut(arg, " ")
+		first, _, isLine := strings.Cut(strings.TrimSpace(arg), " ")
 		takesCommand := launching.HasAny(args[1:i]...) || lexicon.Set("-c --command --cmd --run --exec").Has(args[i-1])
 		switch {
 		case arg == "--":
-			if len(rest) > 0 && !ok && (isKnown(walk, inv, rest) || launching.HasAny(args[1:i]...)) {
+			if len(rest) > 0 && (isKnown(walk, inv, rest) || takesCommand && !strings.HasPrefix(rest[0], "-")) {
 				return Wrapping{Own: args[:i], Command: rest}, true
 			}
-			if len(rest) == 0 || !isKnown(walk, inv, rest) || ok && lexicon.IntentOf(lexicon.Words(args[len(found.Own)+1:i])).Sense != lexicon.NoSense {
-				return found, ok
-			}
-			return Wrapping{Own: args[:i], Command: rest}, true
+			return found, ok
 		case ok && lexicon.SenseOfName(target.Words(arg)) != lexicon.NoSense && lexicon.IsPlain(arg) && !strings.HasPrefix(args[i-1], "-"):
 			return found, true // the verb of the program that was found
-		case isLine && !ok && takesCommand && (clients.Has(first) || slices.Contains(args[1:i], "ssh")):
+		case isLine && !ok && takesCommand && (walk.Traits(first).Has(effect.Declared) || slices.Contains(args[1:i], "ssh")),
+			isLine && !ok && clients.Has(first) && strings.Contains(arg, " -") && !texts.Has(strings.TrimLeft(args[i-1], "-")):
 			return Wrapping{Own: args[:i], Line: arg}, true
 		case clients.Has(arg) && len(rest) > 0 && !strings.HasPrefix(args[i-1], "--"):
 			found, ok = Wrapping{Own: args[:i], Command: args[i:]}, true
@@ -60,24 +58,31 @@ func isKnown(walk effect.Walk, inv effect.Invocation, command []string) bool {
 
 // Run judges the wrapped command, with the wrapper's words as clues and its credentials unknown.
 func (w Wrapping) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
-	name, outside := tool.ProgramName(w.Own[0]), inv.View
+	name, outside, inside := tool.ProgramName(w.Own[0]), inv.View, inv.View
 	if !workbench.Has(name) {
 		scene := walk.Scene(outside)
 		clue := Environment(scene, w.Own[1:])
 		named := target.Of(clue.Kind, clue.Value, clue.Source)
 		// A program that acts where it runs is not wrapped for credentials: it is sent somewhere.
-		actsInPlace := len(w.Command) > 0 && walk.Traits(w.Command[0]).Has(effect.Confined) && !interpreters.Has(w.Command[0])
+		program := slices.Concat(w.Command, strings.Fields(w.Line))[0]
+		actsInPlace := walk.Traits(program).Has(effect.Confined) && !interpreters.Has(program)
 		if slices.Contains(w.Own, "ssh") || actsInPlace && scene.Place(named).Tier == target.Production {
 			if clue.Value == "" {
 				named = target.Target{Doubt: "nothing on the line says which machine " + name + " reaches"}
 			}
-			inv.View = outside.On(&view.Remote{Locate: func() target.Target { return named }})
+			inside = outside.On(&view.Remote{Locate: func() target.Target { return named }})
 		} else {
-			inv.View = WithCredentials(outside, name, clue)
+			inside = WithCredentials(outside, name, clue)
 		}
 	}
+	return w.RunIn(walk, inv, inside)
+}
+
+// RunIn judges the wrapped command in the view that its wrapper gives it.
+func (w Wrapping) RunIn(walk effect.Walk, inv effect.Invocation, inside view.View) effect.Result {
 	var result effect.Result
-	if inv.Args = w.Command; w.Line != "" {
+	outside := inv.View
+	if inv.Args, inv.View = w.Command, inside; w.Line != "" {
 		inv.Args = []string{"sh"}
 		result = walk.Shell(effect.Script{Text: w.Line}, inv)
 	} else {

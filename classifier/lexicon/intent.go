@@ -30,14 +30,22 @@ const (
 		resource session client connection event system daemon cert setting flag feature channel exchange partition shard replica lease`
 	// reports may follow one of Jobs to make a read of it.
 	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check verify validate
-		search find count download query`
-	dryRunFlags Set = "dry-run dryrun dry noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only"
+		search find download query`
+	dryRunFlags Set = "dry-run dryrun dry noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only preview-only syntax-check"
 	// actingFlags make a change of any line, even one whose verb reads.
-	actingFlags Set = "apply execute doit commit fix repair restart reload kill no-dry-run"
+	actingFlags Set = "apply execute doit commit fix repair restart reload kill push deploy publish upload"
 	// actionFlags take a verb as their value.
 	actionFlags Set = "action op operation command cmd do"
 	// vagueFlags begin with a verb, but only say when or how.
 	vagueFlags Set = "start stop up down new make retry refresh follow filter print display export wait watch"
+	// Choosing verbs point later commands somewhere, and Tunnelling ones open a local port to it. Neither changes it.
+	Choosing   Set = "use use-context select assume login target context ctx kubeconfig get-credentials update-kubeconfig"
+	Tunnelling Set = "tunnel port-forward"
+	// headings are shown when they stand alone, and otherwise begin a group of commands.
+	headings Set = `state keys schema template manifest values certificates members version versions indexes connection monitor report audit review
+		cost costs usage graph type types docs`
+	// sessions may do anything where they are opened.
+	sessions Set = "ssh scp shell console repl connect"
 	// subcommandDepth is how many operands in a verb may stand.
 	subcommandDepth = 5
 )
@@ -66,9 +74,10 @@ func IntentOf(words []Word) Intent {
 	case r.readingFlag != "" && r.grouped:
 		r.Sense, r.Verb = Reads, r.readingFlag
 	}
-	if len(words) == 1 && words[0].Text == "" {
-		r.Help = r.Help || Set("-h -V --version -version").Has(words[0].Flag)
-		if Set("-l -L").Has(words[0].Flag) {
+	if len(words) > 0 && !r.ended {
+		last := words[len(words)-1]
+		r.Help = r.Help || last == Word{Flag: "-h"} || len(words) == 1 && Set("-V --version -version").Has(last.Flag)
+		if last.Text == "" && Set("-l -L").Has(last.Flag) && r.operands == 0 && r.Sense == NoSense {
 			r.Sense = Reads
 		}
 	}
@@ -111,13 +120,16 @@ func (r *intentReader) readFlag(word Word) {
 		}
 	case key == "help":
 		r.Help = true
-	case off, vagueFlags.Has(head):
+	case key == "no-dry-run":
+		r.DryRun = false
+		r.raise(Changes, word.Flag)
+	case off, vagueFlags.Has(head) && (word.Text != "" || key != "start" && key != "stop"):
 	case actingFlags.Has(key), sense >= Deletes:
 		r.raise(max(sense, Changes), word.Flag)
 		r.job = false
 	case sense == Changes && r.Sense == NoSense && !Jobs.Has(head):
 		r.raise(sense, word.Flag)
-	case sense == Reads && (key == head || head == "list" || head == "show"), sense == Shows && word.Text == "":
+	case sense == Reads && (key == head || Set("list show status").Has(head)), sense == Shows && word.Text == "", Set("readonly read-only").Has(key):
 		r.readingFlag = word.Flag
 	}
 }
@@ -128,8 +140,12 @@ func (r *intentReader) readOperand(word Word) {
 		return
 	}
 	for text := range strings.SplitSeq(word.Text, ":") {
+		if !IsPlain(text) {
+			continue
+		}
 		sense := senseOfCompound(text)
-		if word.Loose && (sense == NoSense || sense == Shows || r.operands > 0 && (r.Sense != NoSense || !sense.Alters())) {
+		isName := sense == NoSense || sense == Shows || target.TierOfName(text) != target.Unknown
+		if word.Loose && (isName || r.operands > 0 && (r.Sense != NoSense || !sense.Alters())) {
 			continue // the flag's value
 		}
 		if r.operands++; r.operands <= subcommandDepth {
@@ -147,6 +163,13 @@ func (r *intentReader) readSubcommand(text string, sense Sense) {
 	switch {
 	case lower == "help" && r.operands == 1:
 		r.Help = true
+	case afterJob && sense == NoSense && Singular(lower) != lower && subjects.Has(Singular(lower)):
+		r.job = true // "deploy targets list"
+	case r.Sense == NoSense && (Choosing.Has(lower) || Tunnelling.Has(lower)):
+		r.Sense, r.Verb = Reads, lower
+	case r.Verb == "context" || r.Verb == "ctx" || r.Verb == "kubeconfig": // whatever follows stays on this machine
+	case r.Sense == NoSense && sessions.HasAny(target.Words(text)[:1]...) && sense == NoSense:
+		r.Sense, r.Verb, r.job = Changes, lower, true
 	case afterJob && (reports.Has(lower) || sense == Builds && r.Verb == "run"):
 		r.Sense, r.Verb, r.Ships = max(sense, Reads), r.Verb+" "+lower, false
 	case r.Sense == NoSense && sense.Alters():
@@ -156,9 +179,13 @@ func (r *intentReader) readSubcommand(text string, sense Sense) {
 		if !r.blind && (r.grouped || isSingle && sense.IsVerb()) {
 			r.raise(sense, lower)
 		}
-	case isSingle && sense.Alters() && (!Jobs.Has(lower) || r.Sense != Reads || SenseOf(r.Verb) == Shows):
-		r.Ships = r.Ships || Shipping.Has(lower) && (afterJob || r.Sense != Reads)
+	case sense.Alters() && r.isOutrankedBy(text):
+		r.Ships = r.Ships || Shipping.Has(lower) && r.Sense != Reads
 		r.raise(sense, lower)
+	case headings.Has(r.Verb) && sense.IsVerb():
+		r.Sense, r.Verb = sense, lower
+	case headings.Has(r.Verb) && sense == NoSense && !strings.ContainsAny(text, "0123456789") && target.TierOfName(text) == target.Unknown:
+		r.Sense, r.Verb, r.grouped = NoSense, "", false
 	case r.Sense == NoSense:
 		singular := Singular(lower)
 		isSubject := subjects.Has(singular) || Deletion(singular) != Settings
@@ -168,6 +195,15 @@ func (r *intentReader) readSubcommand(text string, sense Sense) {
 		isName := strings.ContainsAny(text, "-_0123456789") || target.TierOfName(text) != target.Unknown
 		r.grouped = r.grouped && (isSubject || isName || singular != lower)
 	}
+}
+
+// isOutrankedBy tells a second verb from the first one's object, as in "logs delete-group" and "get restart-policy".
+func (r *intentReader) isOutrankedBy(text string) bool {
+	if SenseOf(r.Verb) == Shows {
+		return SenseOf(target.Words(text)[0]).Alters()
+	}
+	lower := strings.ToLower(text)
+	return SenseOf(lower) != NoSense && (!Jobs.Has(lower) || r.Sense != Reads)
 }
 
 func senseOfCompound(text string) Sense {

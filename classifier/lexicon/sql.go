@@ -19,6 +19,8 @@ func IsSQL(text string) bool {
 	switch words[0] {
 	case "select", "truncate", "begin;":
 		return true
+	case "show", "describe", "explain":
+		return strings.HasPrefix(text, strings.ToUpper(words[0]))
 	case "drop", "create", "alter":
 		return objects.Has(words[1])
 	case "insert", "merge", "replace":

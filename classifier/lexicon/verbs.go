@@ -30,12 +30,12 @@ const (
 	shown Set = `log logs events metrics stats statistics top history health healthcheck overview summary details report docs documentation
 		guide guidance practices schema manifest template values types type indexes keys size cost costs usage uptime tree graph df du ps
 		members leader peers quorum version versions about state progress changelog outdated trace traces sample audit review exists count
-		diagnosis diagnostics troubleshooting validation analyzer modeling connection deeplink esql aggregate certificates configtest monitor`
+		diagnosis diagnostics troubleshooting validation analyzer modeling connection deeplink esql aggregate certificates configtest monitor detail`
 	reading Set = `get list ls describe desc show read search find fetch select inspect explain analyze analyse compare validate lookup retrieve
 		suggest recommend diagnose troubleshoot discover simulate estimate calculate wait is query view check status info stat watch diff plan
 		preview download scan ping whoami tail head cat grep browse peek print display dump export verify detect evaluate classify contains
 		decode decrypt encrypt derive predict recognize render translate summarize filter probe doctor help login logout signin signout
-		authenticate resolve follow`
+		authenticate resolve follow what-if`
 	building Set = `build compile bundle lint fmt format generate gen codegen synth synthesize typecheck transpile minify package scaffold`
 
 	// Jobs are verbs that also name a thing, which can be read: "deploy status", "backup list".
@@ -51,8 +51,9 @@ const (
 		redrive recycle reschedule relocate replicate shutdown halt poweroff poweron hibernate deallocate swap switch toggle ship launch up down
 		expire invalidate ban unban block unblock mute unmute ack acknowledge close reopen finalize subscribe unsubscribe enqueue dequeue produce
 		emit inject compact vacuum defrag repack cutover bootstrap converge enroll unenroll undelete rewrite overwrite increase decrease extend
-		shrink expand evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform`
-	deleting   Set = `delete del remove rm rmdir erase forget prune clean cleanup clear discard trim trash gc`
+		shrink expand evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform
+		mb taint untaint protect unprotect mutate pub`
+	deleting   Set = `delete del remove rm rmdir rb erase forget prune clean cleanup clear discard trim trash gc`
 	destroying Set = `drop destroy truncate purge wipe flush flushall flushdb terminate uninstall reset teardown expunge nuke shred obliterate
 		decommission deprovision zap`
 

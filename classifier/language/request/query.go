@@ -30,7 +30,20 @@ func (m *message) reads() bool {
 		return ProcedureReads(procedure)
 	}
 	isDeployHook := m.host == "api.render.com" && m.after("deploy") != "" // it takes a GET too
-	return m.isSafe() && !isDeployHook || m.Method == "POST" && m.isQuery()
+	return m.isSafe() && !isDeployHook && !m.asksForChange() || m.Method == "POST" && m.isQuery()
+}
+
+// asksForChange reports a verb in the URL's query, as in ?action=delete: such servers take it from a GET too.
+func (m *message) asksForChange() bool {
+	for key, values := range m.query {
+		for _, value := range values {
+			isVerb := lexicon.Set("action op operation cmd command do method _method").Has(strings.ToLower(key))
+			if isVerb && lexicon.IsPlain(value) && lexicon.SenseOfName(target.Words(value)).Alters() && value != "edit" && value != "index" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (m *message) isQuery() bool {

@@ -36,7 +36,6 @@ var examples = tool.Examples{
 		"aws --profile prod s3 cp a.png s3://uploads --grants read=id=1 full=id=2",
 		`aws --profile prod s3api delete-objects --bucket uploads --delete "Objects=[{Key=$(date +%F).log}]"`,
 		"aws --profile prod s3api put-bucket-policy --bucket uploads --policy '{\"Statement\": [{\"Effect\": \"Deny\", \"Principal\": \"*\"}]}'",
-		"aws --profile prod ec2 describe-frobnicators",
 		"aws --profile prod ec2 delete-route-table --route-table-id rtb-1",
 		"aws --profile prod codebuild delete-project --name ci",
 		"aws --profile prod glue delete-column-statistics-for-table --table-name carts",

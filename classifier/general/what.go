@@ -1,0 +1,109 @@
+package general
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
+)
+
+// readIntent adds, to what the words say, the SQL among them and the program's own name.
+func (c *Call) readIntent() lexicon.Intent {
+	intent := lexicon.IntentOf(c.words)
+	if statements := c.statements(); statements != "" {
+		changes := slices.ContainsFunc(sql.Effects(sql.PostgreSQL, statements, nil), func(e effect.Effect) bool { return e.Impact != effect.Read })
+		switch {
+		case changes:
+			intent.Sense, intent.Verb = lexicon.Destroys, "SQL"
+		case intent.Sense == lexicon.NoSense || launching.HasAny(target.Words(intent.Verb)...):
+			intent.Sense = lexicon.Reads
+		}
+	} else if intent.Verb == "query" && c.takesUnseenText() {
+		intent.Sense = lexicon.NoSense
+	}
+	if c.Maker == Installed && (inspectors.Has(c.Name) && !intent.Sense.Alters() || c.copiesHere(intent)) {
+		return lexicon.Intent{Sense: lexicon.Reads}
+	}
+	// The name speaks where the arguments do not, and a reading one never outranks them.
+	name := target.Words(c.spokenName())
+	switch sense := lexicon.SenseOfName(name); {
+	case sense.Alters() && (intent.Sense == lexicon.NoSense || lexicon.SenseOf(intent.Verb) == lexicon.Shows || c.Maker == Launched):
+		intent.Sense, intent.Ships = max(sense, intent.Sense), intent.Ships || c.Maker == Launched
+	case len(name) > 0 && lexicon.Set("grep search find lint fmt").Has(name[len(name)-1]): // its operands are patterns and paths
+		intent.Ships = false
+	case intent.Sense != lexicon.NoSense:
+	case sense == lexicon.Builds:
+		intent.Sense = sense
+	case (sense != lexicon.NoSense || isGauge(c.Name)) && (len(name) > 1 || !lexicon.IsPlain(c.subcommand())):
+		intent.Sense = lexicon.Reads
+	}
+	return intent
+}
+
+// copiesHere reports a restore or a copy into a folder of the caller's, which only reads its source.
+func (c *Call) copiesHere(intent lexicon.Intent) bool {
+	if !lexicon.Set("restore copy cp sync").Has(intent.Verb) || c.View.Remote() != nil {
+		return false
+	}
+	isHere := func(w lexicon.Word) bool { return strings.IndexAny(w.Text, "/.") == 0 }
+	for i, w := range c.words {
+		isDestination := lexicon.Set("target dest destination output output-dir").Has(w.Key())
+		followsSource := i > 0 && w.Flag == "" && c.words[i-1].Flag == "" && strings.Contains(c.words[i-1].Text, ":")
+		if isHere(w) && (isDestination || followsSource) {
+			return !slices.ContainsFunc(c.words[i+1:], func(later lexicon.Word) bool { return later.Flag == "" && strings.Contains(later.Text, ":") })
+		}
+	}
+	return false
+}
+
+// spokenName returns the program's name or, for launched code, its script's.
+func (c *Call) spokenName() string {
+	name := c.Name
+	if c.Maker == Launched {
+		at := slices.IndexFunc(c.Args, IsScript)
+		if at < 0 {
+			return ""
+		}
+		name = path.Base(c.Args[at])
+	}
+	if c.Maker == Declared {
+		return ""
+	}
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
+// IsScript reports whether a file's name is that of a script.
+func IsScript(name string) bool {
+	return lexicon.Set(".sh .bash .zsh .py .rb .js .mjs .cjs .ts .php .pl .ps1 .exs .go .jar").Has(path.Ext(name))
+}
+
+// isGauge reports a name such as iostat, pgtop or tcpdump.
+func isGauge(name string) bool {
+	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
+	return slices.ContainsFunc([]string{"stat", "stats", "top", "info", "dump"}, hasEnding) && !hasEnding("stop")
+}
+
+// statements returns the SQL among the call's arguments and its input.
+func (c *Call) statements() string {
+	var found []string
+	for _, w := range c.words {
+		if lexicon.IsSQL(w.Text) && !texts.Has(w.Key()) {
+			found = append(found, w.Text)
+		} else if path.Ext(w.Text) == ".sql" && c.Maker == Installed && lexicon.IntentOf(c.words).Verb == "query" {
+			found = append(found, c.View.Text(w.Text))
+		}
+	}
+	if lexicon.IsSQL(c.Stdin) {
+		found = append(found, c.Stdin)
+	}
+	return strings.Join(found, "\n;\n")
+}
+
+func (c *Call) takesUnseenText() bool {
+	return c.HasStdin || slices.ContainsFunc(c.words, func(w lexicon.Word) bool { return w.Flag == "" && strings.HasPrefix(w.Text, view.Unknown) })
+}
