@@ -61,7 +61,7 @@ const (
 
 // mayMatter tells the few values that can bear on a connection from the rest.
 func mayMatter(key, value string) bool {
-	if strings.Contains(value, "://") || isEnvFile(value) || database.IsConnectionString(value) {
+	if strings.Contains(value, "://") || isEnvFile(value) || database.IsConnectionString(value) || strings.Contains(value, "=") && isDataSourceName(value) {
 		return true
 	}
 	words := target.Words(key)

@@ -73,7 +73,7 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 			lower := strings.ToLower(name)
 			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, settingsFolders.Has(lower)}
 			if stage := stageOf(lower); stage != "" || lower == "spec" {
-				if active.has(cmp.Or(stage, testing)) {
+				if active.has(cmp.Or(stage, testStage)) {
 					next.rank, next.isSettings = forStage, dir.isSettings
 					queue = append(queue, next)
 				}
@@ -116,12 +116,13 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 		case word == "":
 		case word == run.Program, run.Tests && setupWords.Has(word) && word != "env" && word != "bootstrap":
 			l.rank, ok = forRun, true
-		case word == "launchsettings" && run.Tests, stageOf(word) == testing && extension == ".go":
+		case word == "launchsettings" && run.Tests, stageOf(word) == testStage && extension == ".go":
 			return l, false
 		case personalWords.Has(word) && (p.language != JVM || active.has(word)):
 			l.rank, ok = max(l.rank, personal), ok || coreWords.Has(word) && dataFormats.Has(extension)
 		case active.has(stage):
-			l.rank, l.doubtful = max(l.rank, forStage), p.language == JVM && !slices.Contains(active.chosen, stage)
+			l.rank = max(l.rank, forStage)
+			l.doubtful = active.areDisputed() || p.language == JVM && !slices.Contains(active.chosen, stage)
 		case hasStoreWord(word):
 			l.about, ok = append(l.about, word), ok || coreWords.Has(word) || dataFormats.Has(extension)
 		case coreWords.Has(word):

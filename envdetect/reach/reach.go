@@ -87,8 +87,9 @@ type reading struct {
 	// thorough asks for the source to be searched. Without it, whatever may be active counts.
 	thorough bool
 
-	loaded    view.View
-	variables []setting
+	// loaded has every variable that may be set, and certain those that certainly are.
+	loaded, certain view.View
+	variables       []setting
 	// referred holds the variables that settings refer to: true if one of those settings is in force.
 	referred         map[string]bool
 	namesOwnDatabase bool
@@ -137,7 +138,7 @@ func (r *reading) load(layers []layer) (all []setting) {
 		for _, e := range entries {
 			s := setting{entry: e, source: short + ":" + strconv.Itoa(e.line), layer: l}
 			if l.rank == forRun { // all of it runs, whatever it is called
-				s.guards = slices.DeleteFunc(slices.Clone(s.guards), func(guard []string) bool { return slices.Contains(guard, testing) })
+				s.guards = slices.DeleteFunc(slices.Clone(s.guards), func(guard []string) bool { return slices.Contains(guard, testStage) })
 			}
 			switch {
 			case isEnvFile(e.value):
@@ -195,11 +196,14 @@ func (r *reading) inForce(all []setting) []setting {
 		if !isActive {
 			continue
 		}
-		s.value, s.source = value, describe(s.key, s.source)
+		s.source, s.words = describe(s.key, s.source), slices.Concat(s.words, s.layer.about)
+		if s.value, _ = expand(r.certain, s.value); s.value != value && s.value != "" { // its fallback may hold
+			inForce = append(inForce, s)
+		}
+		s.value = value
 		if from := slices.IndexFunc(variables, func(name string) bool { return r.loaded.Getenv(name) != "" }); from >= 0 {
 			s.source = describe(variables[from], r.loaded.Source(variables[from]))
 		}
-		s.words = slices.Concat(s.words, s.layer.about)
 		if server, ok := r.serverOf(nil, &s); ok && server.IsDatabase && view.Known(value) {
 			r.namesOwnDatabase = true
 		}
@@ -212,7 +216,7 @@ func (r *reading) inForce(all []setting) []setting {
 func (r *reading) variablesInForce() (inForce []setting) {
 	for _, s := range r.variables {
 		replaces := func(other setting) bool {
-			return len(other.guards) > 0 && other.guards[0][0] == testing && other.value != "" && slices.Equal(other.words, s.words) &&
+			return len(other.guards) > 0 && other.guards[0][0] == testStage && other.value != "" && slices.Equal(other.words, s.words) &&
 				(r.mentions(strings.ToLower(other.key)) == present || len(r.manifests) == 0)
 		}
 		if s.isVariable = true; !r.thorough || !r.run.Tests || len(s.guards) > 0 || !slices.ContainsFunc(r.variables, replaces) {
@@ -235,7 +239,7 @@ func (r *reading) isOverridden(all []setting, s *setting) bool {
 		if !isStronger || other.layer.doubtful || !slices.Equal(other.words, s.words) || !slices.Equal(other.layer.about, s.layer.about) {
 			return false
 		}
-		value, _ := expand(r.loaded, other.value)
+		value, _ := expand(r.certain, other.value)
 		return value != "" && r.stages.admit(other.guards)
 	})
 }

@@ -97,7 +97,7 @@ func scanLines(text string, add func(entry)) {
 				add(newEntry(section, key, withReferences(strings.ReplaceAll(value, `\:`, ":")), i+1))
 				continue
 			}
-			s := codeScanner{tokens: tokenize(value, true, i+1), add: add}
+			s := codeScanner{tokens: tokenize(value, true, i+1), add: add, depth: 1}
 			s.emit(section, key, s.items(append(slices.Clip(section), key)), i+1)
 		}
 	}

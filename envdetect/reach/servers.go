@@ -39,7 +39,7 @@ var stores = []struct {
 	{"postgres", true, "postgres postgresql pg"},
 	{"http", false, `elastic elasticsearch opensearch meili meilisearch typesense solr supabase clickhouse influx influxdb qdrant weaviate
 		couch couchdb convex pocketbase cassandra memcached cache queue broker celery`},
-	{"", true, "db database databases datasource datasources sql sqlalchemy jdbc repo dsn connection connections knexfile ormconfig credentials rds"},
+	{"", true, "db database databases datasource datasources sql sqlalchemy jdbc repo dsn connection connections connectionstrings knexfile ormconfig credentials rds"},
 }
 
 func hasStoreWord(words ...string) bool {

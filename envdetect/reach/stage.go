@@ -13,7 +13,7 @@ import (
 
 const (
 	development = "development"
-	testing     = "test"
+	testStage   = "test"
 )
 
 // stageOf returns the stage that a word in lower case names, or "".
@@ -22,7 +22,7 @@ func stageOf(word string) string {
 	case "dev", "devel", "development":
 		return development
 	case "test", "tests", "testing":
-		return testing
+		return testStage
 	case "prod", "production", "prd", "live":
 		return "production"
 	case "staging", "stg":
@@ -65,6 +65,11 @@ func (s stages) has(stage string) bool {
 	return slices.Contains(s.chosen, stage) || slices.Contains(s.assumed, stage)
 }
 
+// areDisputed reports tests for which a variable names another stage, so that either may hold.
+func (s stages) areDisputed() bool {
+	return slices.Contains(s.assumed, testStage) && len(s.chosen) > 0 && !slices.Contains(s.chosen, testStage)
+}
+
 func (s stages) admit(guards [][]string) bool {
 	return !slices.ContainsFunc(guards, func(guard []string) bool { return !slices.ContainsFunc(guard, s.has) })
 }
@@ -79,7 +84,7 @@ func stagesOf(v view.View, run Run) (s stages) {
 		}
 	}
 	if run.Tests {
-		s.assumed = []string{testing}
+		s.assumed = []string{testStage}
 	}
 	for _, word := range target.Words(run.Choice) {
 		s.assumed = append(s.assumed, cmp.Or(stageOf(word), word))

@@ -23,7 +23,7 @@ func spellings(stage string) []string {
 	switch stage {
 	case development:
 		return []string{stage, "dev"}
-	case testing:
+	case testStage:
 		return []string{stage, "testing"}
 	case "production":
 		return []string{stage, "prod"}
@@ -82,14 +82,20 @@ func (r *reading) loads(name string, isForStage bool) finding {
 	case len(r.manifests) == 0 && r.entry == "": // nothing says otherwise, so the convention holds
 		return present
 	case name == ".env" || name == ".flaskenv":
-		if r.has(loadsDotenv) && r.language != Ruby {
-			return present
+		found = r.mentions(`".env"`, "'.env'", "/.env'", `/.env"`, "dotenv()", "dotenv.config()", "').config()", "dotenv/config", "dotenv/load",
+			"dotenv.load()", "dotenv/autoload", "configmodule.forroot(")
+		if found == absent && (r.has(loadsDotenv) && r.language != Ruby || r.mentions("dotenv", "loadenvfile", "sqlx::test") == present) {
+			return unsure // it has the means
 		}
-		return r.mentions("dotenv", `".env`, "'.env", "/.env", "loadenvfile", "sqlx::test")
 	default:
-		found = r.mentions(name, ".env.$", ".env.{", ".env.#", ".env.%", `".env." +`, "'.env.' +")
+		found = r.mentions(name+`"`, name+"'", name+"`", name+" ", ".env.${process.env.node_env")
+		if found != present && r.mentions(".env.$", ".env.{", ".env.#", ".env.%", `".env." +`, "'.env.' +") == present {
+			found = unsure // by some other switch
+		}
 	}
-	if isForStage {
+	if isForStage && r.stages.areDisputed() {
+		return unsure
+	} else if isForStage {
 		return max(found, unsure) // a file made for this very stage is there to be loaded
 	}
 	return found
@@ -101,7 +107,7 @@ func (p *project) mentionsInManifest(piece string) bool {
 
 // loadVariables gathers the variables, strongest first, and leaves them all exported in r.loaded.
 func (r *reading) loadVariables(set []setting, files []envFile) {
-	r.loaded = r.v
+	r.loaded, r.certain = r.v, r.v
 	decided, given := map[string]bool{}, map[string]bool{}
 	add := func(name, value, source string, overrides bool) {
 		if decided[name] {
@@ -109,6 +115,9 @@ func (r *reading) loadVariables(set []setting, files []envFile) {
 		}
 		if !given[name] && r.loaded.Getenv(name) != value {
 			r.loaded = r.loaded.SetenvFrom(name, value, source)
+		}
+		if overrides && r.certain.Getenv(name) != value {
+			r.certain = r.certain.Setenv(name, value)
 		}
 		if decided[name], given[name] = overrides, true; mayMatter(name, value) {
 			r.variables = append(r.variables, setting{entry: newEntry(nil, name, value, 0), source: describe(name, source)})
@@ -134,7 +143,7 @@ func (r *reading) loadVariables(set []setting, files []envFile) {
 		short := r.v.Short(r.v.Abs(file.path))
 		for i, variable := range variables {
 			if !slices.ContainsFunc(variables[i+1:], func(later dotenv.Variable) bool { return later.Name == variable.Name }) {
-				add(variable.Name, variable.Value, short+":"+strconv.Itoa(variable.Line), !file.doubtful || file == files[len(files)-1])
+				add(variable.Name, variable.Value, short+":"+strconv.Itoa(variable.Line), !file.doubtful)
 			}
 		}
 		if text, _ := r.v.ReadFile(file.path); strings.HasPrefix(text, view.Unknown) { // the line fills it from a program's output
