@@ -55,6 +55,9 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 		isSettings bool
 	}
 	queue := []folder{{path: p.root}}
+	if p.start != p.root && p.start == p.v.Dir() && isForeign(filepath.Base(p.start)) {
+		queue = append(queue, folder{path: p.start})
+	}
 	for i := 0; i < len(queue) && i < maxFolders; i++ {
 		dir := queue[i]
 		if i > 0 && !dir.isSettings && len(p.manifestsIn(dir.path)) > 0 {

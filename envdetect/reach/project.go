@@ -15,7 +15,8 @@ import (
 type project struct {
 	v        view.View
 	language Language
-	root     string
+	// start is the folder of what is run, at or below root.
+	root, start string
 	// above are the folders from root up to the top of the repository.
 	above     []string
 	manifests []string
@@ -51,7 +52,7 @@ func findProject(scene envdetect.Scene, run Run) *project {
 	if top < 0 {
 		top = max(slices.Index(p.above, v.Dir()), 0)
 	}
-	p.root, p.above = p.above[top], p.above[top:]
+	p.root, p.start, p.above = p.above[top], start, p.above[top:]
 	p.manifests = p.manifestsIn(p.root)
 	if p.language == Python && p.holds(p.root, "requirements") {
 		p.manifests = append(p.manifests, v.Glob(filepath.Join(p.root, "requirements", "*.txt"))...)
@@ -187,7 +188,7 @@ func (p *project) findSources() {
 	if p.entry != "" {
 		p.sources = append(p.sources, p.entry)
 	}
-	queue := []string{p.root}
+	queue := slices.Compact([]string{p.start, p.root})
 	for i := 0; i < len(queue); i++ {
 		if p.partial = i >= maxFolders || len(p.sources) >= maxSources; p.partial {
 			p.sources = p.sources[:min(len(p.sources), maxSources)]
@@ -195,7 +196,7 @@ func (p *project) findSources() {
 		}
 		for _, file := range p.list(queue[i]) {
 			name := file.Name()
-			if language, isSource := LanguageOf(name); file.IsDir() && !isForeign(name) {
+			if language, isSource := LanguageOf(name); file.IsDir() && !isForeign(name) && filepath.Join(queue[i], name) != p.start {
 				queue = append(queue, filepath.Join(queue[i], name))
 			} else if isSource && (p.language == Any || language == p.language) || name == "schema.prisma" {
 				p.sources = append(p.sources, filepath.Join(queue[i], name))

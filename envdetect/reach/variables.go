@@ -84,8 +84,9 @@ func (r *reading) loads(name string, isForStage bool) finding {
 	case name == ".env" || name == ".flaskenv":
 		found = r.mentions(`".env"`, "'.env'", "/.env'", `/.env"`, "dotenv()", "dotenv.config()", "').config()", "dotenv/config", "dotenv/load",
 			"dotenv.load()", "dotenv/autoload", "configmodule.forroot(")
-		if found == absent && (r.has(loadsDotenv) && r.language != Ruby || r.mentions("dotenv", "loadenvfile", "sqlx::test") == present) {
-			return unsure // it has the means
+		isListed := r.language != Python || slices.ContainsFunc(r.manifests, func(path string) bool { return filepath.Ext(path) != ".py" })
+		if found == absent && (!isListed || r.has(loadsDotenv) && r.language != Ruby || r.mentions("dotenv", "loadenvfile", "sqlx::test") == present) {
+			return unsure // it may have the means
 		}
 	default:
 		found = r.mentions(name+`"`, name+"'", name+"`", name+" ", ".env.${process.env.node_env")
