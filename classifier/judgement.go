@@ -115,9 +115,10 @@ func (w *walk) present(e *effect.Effect, values *untyped) {
 	for _, text := range texts {
 		*text = values.inWords(e, *text)
 	}
+	written := *e
 	for link := &e.Origin; *link != nil; link = &(*link).Parent {
 		own := **link
-		own.Text, own.File = values.inCommand(e, &own), w.start.Short(own.File)
+		own.Text, own.File = values.inCommand(&written, own.Text), w.start.Short(own.File)
 		*link = &own
 		texts = append(texts, &own.Text)
 	}

@@ -54,25 +54,50 @@ func (w *walk) untypedValues() *untyped {
 
 func inGitFolder(path string) bool { return strings.Contains(filepath.ToSlash(path), "/.git/") }
 
-// inWords names the secrets in what prodgate says of e. A plain word there is prodgate's own, or a resource's name.
+// mayShow reports whether text names e's target or resources, or is written in the line or in a script on the way to e.
+func (u *untyped) mayShow(e *effect.Effect, text string) bool {
+	inResource := func(name string) bool { return strings.Contains(name, text) }
+	if strings.Contains(u.typed, text) || namesTarget(e, text) || slices.ContainsFunc(e.Resources, inResource) {
+		return true
+	}
+	for origin := e.Origin; origin != nil; origin = origin.Parent {
+		if origin.File != "" && strings.Contains(u.start.Text(origin.File), text) {
+			return true
+		}
+	}
+	return false
+}
+
+// inWords names the secrets in what prodgate says of e. A plain word there is prodgate's own, unless it is in a URL's path.
 func (u *untyped) inWords(e *effect.Effect, text string) string {
-	return redact.Name(text, u.values, func(value redact.Value) bool {
+	text = redact.Name(text, u.values, func(value redact.Value) bool {
 		return value.Secret && !strings.Contains(u.typed, value.Text) && !namesTarget(e, value.Text)
 	})
+	for word := range strings.FieldsSeq(text) {
+		if host, path, ok := strings.Cut(word, "/"); ok && strings.Contains(host, ".") && namesTarget(e, host) {
+			text = strings.Replace(text, word, host+"/"+u.inExpanded(e, path), 1)
+		}
+	}
+	return text
 }
 
 // inCommand names every value that has been expanded into a command on the way to e.
-func (u *untyped) inCommand(e *effect.Effect, origin *effect.Origin) string {
-	if strings.Contains(u.typed, origin.Text) {
-		return origin.Text
+func (u *untyped) inCommand(e *effect.Effect, text string) string {
+	if strings.Contains(u.typed, text) {
+		return text
 	}
-	mayShow := func(word string) bool {
-		inResource := func(name string) bool { return strings.Contains(name, word) }
-		return strings.Contains(u.typed, word) || namesTarget(e, word) || slices.ContainsFunc(e.Resources, inResource) ||
-			origin.File != "" && strings.Contains(u.start.Text(origin.File), word)
-	}
-	text := redact.Name(u.inWords(e, origin.Text), u.values, func(value redact.Value) bool { return !mayShow(value.Text) })
-	return redact.MaskScrambled(text, mayShow) // what was encoded or cut on its way
+	return u.inExpanded(e, u.inWords(e, text))
+}
+
+func (u *untyped) inExpanded(e *effect.Effect, text string) string {
+	// A value with spaces that no name calls a secret is a command, as an alias or a package's script is.
+	isData := func(value redact.Value) bool { return value.Secret || !strings.Contains(value.Text, " ") }
+	text = redact.Name(text, u.values, func(value redact.Value) bool { return isData(value) && !u.mayShow(e, value.Text) })
+	// What was encoded or cut on its way has no name.
+	return redact.MaskWords(text, func(word string) bool {
+		isPart := func(value redact.Value) bool { return value.Secret && strings.Contains(value.Text, word) }
+		return (redact.IsScrambled(word) || slices.ContainsFunc(u.values, isPart)) && !u.mayShow(e, word)
+	})
 }
 
 func namesTarget(e *effect.Effect, text string) bool {

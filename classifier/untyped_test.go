@@ -14,16 +14,18 @@ import (
 
 // In these, NAME is a variable of .env, and key.txt holds the same value.
 var expandingForms = map[string]string{
-	`. ./.env; ssh app1 ./rotate $NAME`:                                       "",
-	`set -a; . ./.env; curl -X POST https://api.main.corp.example/hook/$NAME`: "",
-	`export $(cat .env | xargs); bash -c "ssh app1 ./rotate --with=$NAME"`:    "",
-	`ssh app1 "./rotate $(grep NAME .env | cut -d= -f2)"`:                     "",
-	`ssh app1 "./rotate $(cat key.txt)"`:                                      "",
-	`read k < key.txt; eval "kubectl --context prod set env deploy/a K=$k"`:   "",
-	`xargs -I{} ssh app1 ./rotate {} < key.txt`:                               "",
-	`. ./.env; psql -h db.main.corp.example -c "UPDATE a SET b = '$NAME'"`:    "",
-	`. ./.env; ssh app1 "./rotate $(printf %s $NAME | base64)"`:               "",
-	`dotenv -- sh -c 'ssh app1 ./rotate $NAME'`:                               "",
+	`curl -X POST https://api.main.corp.example/hook/$(jq -r .a key.json)`:     "",
+	`k=$(head -1 key.txt); curl -X POST https://api.main.corp.example/hook/$k`: "",
+	`. ./.env; ssh app1 ./rotate $NAME`:                                        "",
+	`set -a; . ./.env; curl -X POST https://api.main.corp.example/hook/$NAME`:  "",
+	`export $(cat .env | xargs); bash -c "ssh app1 ./rotate --with=$NAME"`:     "",
+	`ssh app1 "./rotate $(grep NAME .env | cut -d= -f2)"`:                      "",
+	`ssh app1 "./rotate $(cat key.txt)"`:                                       "",
+	`read k < key.txt; eval "kubectl --context prod set env deploy/a K=$k"`:    "",
+	`xargs -I{} ssh app1 ./rotate {} < key.txt`:                                "",
+	`. ./.env; psql -h db.main.corp.example -c "UPDATE a SET b = '$NAME'"`:     "",
+	`. ./.env; ssh app1 "./rotate $(printf %s $NAME | base64)"`:                "",
+	`dotenv -- sh -c 'ssh app1 ./rotate $NAME'`:                                "",
 	"make -f job": "include .env\nall:\n\tssh app1 ./rotate $(NAME)\n",
 	"just -f job": "set dotenv-load\nall:\n  ssh app1 ./rotate {{env_var('NAME')}}\n",
 	"python3 job": "import os, dotenv\ndotenv.load_dotenv()\nos.system('ssh app1 ./rotate ' + os.environ['NAME'])\n",
@@ -32,14 +34,15 @@ var expandingForms = map[string]string{
 
 func TestNoValueFromAFileIsShown(t *testing.T) {
 	m, random := testbed.New(t), rand.New(rand.NewPCG(7, 8))
-	for _, alphabet := range []string{"0123456789abcdef", "ABCDEFGHabcdefgh01234567", "ABCDEFGHijklmnop"} {
+	for _, alphabet := range []string{"0123456789abcdef", "ABCDEFGHabcdefgh01234567", "ABCDEFGHijklmnop", "abcdefgh"} {
 		for _, name := range []string{"API_TOKEN", "VENDOR", "hook_code"} {
-			letters := make([]byte, 16+random.IntN(24))
+			letters := make([]byte, 12+random.IntN(24))
 			for i := range letters {
 				letters[i] = alphabet[random.IntN(len(alphabet))]
 			}
 			secret := string(letters)
 			m.Write(".env", "QUEUE=database\n"+name+"="+secret+"\n")
+			m.Write("key.json", `{"a": "`+secret+`"}`)
 			m.Write("key.txt", secret+"\n")
 			for line, script := range expandingForms {
 				m.Write("job", strings.ReplaceAll(script, "NAME", name))

@@ -72,10 +72,8 @@ func TestNoSecretReachesAnAnswerOrAFile(t *testing.T) {
 		variables := []string{
 			"DEPLOY_TOKEN=" + secret.Draw(t, "token"), "STORE_URL=postgres://app:" + secret.Draw(t, "password") + "@db.main.corp.example/store",
 		}
-		// A value from a file that reads like a word may be a resource's name, and is shown.
-		scrambled := rapid.StringMatching(sign + `[a-z]{4}[0-9][A-Z][0-9][A-Za-z0-9_+.=-]{4,40}`)
 		for _, name := range slices.Sorted(maps.Keys(planting)) {
-			r.Write(name, strings.ReplaceAll(planting[name], "§", scrambled.Draw(t, name)))
+			r.Write(name, strings.ReplaceAll(planting[name], "§", secret.Draw(t, name)))
 		}
 		mode := fields{"permission_mode": rapid.SampledFrom([]string{"default", "auto"}).Draw(t, "mode")}
 		for _, command := range rapid.SliceOfN(rapid.SampledFrom(leaky), 2, 6).Draw(t, "commands") {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // A Value is something that a command got from a variable or a file, and what to call it instead.
@@ -31,16 +33,33 @@ func VariableValue(name, text string) (Value, bool) {
 
 // ValuesIn returns what a file assigns, and the lines that are one scrambled word. file is its name as it is to be shown.
 func ValuesIn(file, text string) []Value {
+	if strings.HasPrefix(text, "{") && gjson.Valid(text) {
+		return valuesInJSON(nil, gjson.Parse(text), 0)
+	}
 	var values []Value
 	alone := !strings.Contains(strings.TrimSpace(text), "\n")
 	for line := range strings.Lines(text) {
 		line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
 		name, assigned, separator := cutAssignment(line)
-		if value, ok := VariableValue(name, assigned); ok && (separator == '=' || secretName(name)) {
+		if value, ok := VariableValue(name, assigned); ok {
+			value.Secret = value.Secret && (separator == '=' || secretName(name))
 			values = append(values, value)
 		}
 		if oneWord := !strings.ContainsAny(line, " \t("); len(line) >= minKnown && oneWord && (alone || separator == 0 && IsScrambled(line)) {
 			values = append(values, Value{Shown: "$(cat " + file + ")", Text: line, Secret: IsScrambled(line) || secretName(file)})
+		}
+	}
+	return values
+}
+
+func valuesInJSON(values []Value, object gjson.Result, depth int) []Value {
+	const deepest = 4
+	for name, member := range object.ForEach {
+		if value, ok := VariableValue(name.Str, member.Str); ok {
+			value.Secret = secretName(name.Str)
+			values = append(values, value)
+		} else if member.IsObject() && depth < deepest {
+			values = valuesInJSON(values, member, depth+1)
 		}
 	}
 	return values
@@ -101,12 +120,11 @@ func Name(text string, values []Value, applies func(Value) bool) string {
 	return text
 }
 
-// MaskScrambled masks the long scrambled words of text that are not vouched for.
-func MaskScrambled(text string, vouched func(word string) bool) string {
-	const shortest = 12
-	isSeparator := func(r rune) bool { return r > 127 || classOf(byte(r)) == other && r != '+' }
+// MaskWords masks each word of text, of a secret's length, for which hides holds.
+func MaskWords(text string, hides func(word string) bool) string {
+	isSeparator := func(r rune) bool { return r > 127 || classOf(byte(r)) == other }
 	for word := range strings.FieldsFuncSeq(text, isSeparator) {
-		if len(word) >= shortest && IsScrambled(word) && !vouched(word) {
+		if len(word) >= minKnown && hides(word) {
 			text = strings.ReplaceAll(text, word, Mask)
 		}
 	}

@@ -13,6 +13,7 @@ const standInVariable = "PRODGATE_TEST_STAND_IN"
 // Started by HoldPort, a test binary only waits, whatever its arguments.
 func init() {
 	if os.Getenv(standInVariable) != "" {
+		_ = os.Stdout.Close()
 		_, _ = os.Stdin.Read(make([]byte, 1))
 		os.Exit(0)
 	}
@@ -42,6 +43,9 @@ func (m *Machine) HoldPort(port, command string) (held string, stop func()) {
 	}
 	input, err := process.StdinPipe()
 	must(err)
+	output, err := process.StdoutPipe()
+	must(err)
 	must(process.Start())
+	_, _ = output.Read(make([]byte, 1)) // until then the system may not show its arguments
 	return port, func() { _, _ = input.Close(), process.Wait() }
 }
