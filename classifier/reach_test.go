@@ -1,0 +1,181 @@
+package classifier_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"prodgate/classifier"
+	"prodgate/classifier/effect"
+	"prodgate/classifier/testbed"
+)
+
+const (
+	liveHost = "db.main.corp.example"
+	liveURL  = "postgres://app@" + liveHost + "/store"
+	homeURL  = "postgres://app@localhost/store_trial"
+	nodeApp  = `{"dependencies": {"pg": "8", "dotenv": "16"}}`
+	goApp    = "module store\n\nrequire github.com/lib/pq v1.10.0\n"
+)
+
+// Each project gives its files as pairs of a name and a text. says is part of the message of each ask.
+var reaches = map[string]struct {
+	files, environ, allow, ask, deny []string
+	says                             string
+}{
+	"a variable is known by its value, if the code reads it": {
+		files:   []string{"go.mod", goApp, "store/open.go", `os.Getenv("LEDGER")`},
+		environ: []string{"LEDGER", liveURL, "UNRELATED", liveURL},
+		allow:   []string{"go vet ./...", "LEDGER=" + homeURL + " go test ./...", "go run ./cmd/gen-docs"},
+		ask:     []string{"go test ./...", "go run ./cmd/tidy", "go build -o /tmp/store-built . && /tmp/store-built", "air"},
+		says:    "(LEDGER)",
+	},
+	".env.test clears .env only if something loads it": {
+		files: []string{"package.json", nodeApp, "db.js", "require('dotenv').config()", ".env", "A=1\nDATABASE_URL=" + liveURL, ".env.test", "DATABASE_URL=" + homeURL},
+		allow: []string{`echo "require('dotenv').config({path: '.env.test'})" > jest.setup.js; jest`, "dotenv -e .env.test -- jest"},
+		ask:   []string{"jest"},
+		says:  "DATABASE_URL in .env:2",
+	},
+	"a variable for another stage is not active": {
+		files: []string{"package.json", nodeApp, "db.js", "process.env.PROD_DATABASE_URL", ".env", "PROD_DATABASE_URL=" + liveURL},
+		allow: []string{"jest"},
+		ask:   []string{"NODE_ENV=production jest"},
+	},
+	"caches, queues and search count, and a site's own address does not": {
+		files: []string{"package.json", nodeApp, ".env", "SITE_URL=https://shop.main.corp.example\nSMTP_HOST=mail.main.corp.example\n"},
+		allow: []string{"jest"},
+		ask: []string{
+			"echo REDIS_HOST=cache.main.corp.example >> .env; jest", "echo JOBS=amqp://mq.main.corp.example >> .env; echo JOBS > a.js; jest",
+			"echo ELASTICSEARCH_URL=https://search.main.corp.example >> .env; jest",
+			`echo "export default {use: {baseURL: process.env.SITE_URL}}" > playwright.config.ts; playwright test`,
+		},
+	},
+	"a front end has no client": {
+		files: []string{
+			".env", "DATABASE_URL=" + liveURL, "package.json", `{"workspaces": ["apps/*"]}`, ".git/HEAD", "",
+			"apps/web/package.json", `{"dependencies": {"vite": "5", "react": "19"}}`, "apps/api/package.json", nodeApp,
+		},
+		allow: []string{"cd apps/web && vitest run", "cd apps/web && vite"},
+		ask:   []string{"cd apps/api && vitest run", "vitest run"},
+	},
+	"settings in layers": {
+		files: []string{
+			"Cargo.toml", "[dependencies]\nsqlx = \"0.8\"", "config/base.toml", "[database]\nport = 1\nhost = \"" + liveHost + `"`,
+			"config/example.toml", "[database]\nhost = \"localhost\"",
+		},
+		allow: []string{"cp config/example.toml config/local.toml; cargo run", "APP__DATABASE__HOST=localhost cargo test"},
+		ask:   []string{"cargo run", "cp config/example.toml config/staging.toml; cargo run"},
+		says:  "config/base.toml:3",
+	},
+	"a class for each stage": {
+		files: []string{"requirements.txt", "flask-sqlalchemy", ".env", "", "config.py", `
+class Config:
+    SQLALCHEMY_DATABASE_URI = os.environ.get("DATABASE_URL", "").replace("postgres://", "postgresql://") or "sqlite:///" + here("a.db")
+class ProductionConfig(Config):
+    SQLALCHEMY_DATABASE_URI = "` + liveURL + `"
+`},
+		allow: []string{"flask db upgrade", "pytest", "gunicorn app:app"},
+		ask:   []string{"APP_ENV=production gunicorn app:app"},
+	},
+	"settings that were not followed are not local": {
+		files: []string{"requirements.txt", "flask", ".env", "", "config.py", `SQLALCHEMY_DATABASE_URI = vault.read("orders")`},
+		allow: []string{"pytest"},
+		ask:   []string{"flask db upgrade", "echo > config.py; flask db upgrade"},
+	},
+	"a reset is denied only where the binding is certain": {
+		files: []string{"Store.csproj", "<UserSecretsId>store</UserSecretsId>",
+			"appsettings.json", `{"ConnectionStrings": {"Orders": "Host=localhost;Database=test", "Audit": "Host=localhost;Database=test"}}`,
+			"~/.microsoft/usersecrets/store/secrets.json", `{"ConnectionStrings:Orders": "Username=app;Host=` + liveHost + `"}`},
+		allow: []string{"dotnet ef database drop -c AuditContext"},
+		ask:   []string{"dotnet ef database drop", "dotnet run"},
+		deny:  []string{"dotnet ef database drop -c OrdersContext"},
+	},
+	"an alias is expanded first": {
+		files: []string{"mix.exs", "  defp aliases do\n    [fresh: [\"deps.get\", \"ecto.drop\"], test: [\"ecto.migrate\", \"test\"]]\n  end",
+			"config/dev.exs", "config :store, Store.Repo,\n  hostname: \"" + liveHost + `"`, "config/test.exs", `config :store, Store.Repo, hostname: "localhost"`},
+		allow: []string{"mix test"},
+		deny:  []string{"mix fresh"},
+	},
+	"scripts and dependencies": {
+		files: []string{"Gemfile", "gem 'sequel'\ngem 'dotenv'\ngem 'karafka'", ".env", "DATABASE_URL=" + liveURL, "Procfile", "jobs: sidekiq",
+			"tasks/mend.rb", "require_relative '../app'", "tasks/sum.rb", "puts 1 + 1", "tasks/lint.rb", "require 'parser'"},
+		allow: []string{"ruby tasks/sum.rb", "ruby tasks/lint.rb", "karafka info", "otherctl server"},
+		ask:   []string{"ruby tasks/mend.rb", "karafka server", "foreman start"},
+	},
+	"variables loaded in bulk are not handed over": {
+		files: []string{".env", "DATABASE_URL=" + liveURL, "Makefile", "include .env\nexport\nicons:\n\tspriter icons\ncheck:\n\tpytest\n", "compose.yaml",
+			"services:\n  postgres: {image: 'postgres:17', env_file: .env}\n  app: {build: ., env_file: .env}\n"},
+		allow: []string{"docker compose up -d postgres", "make icons", "dotenv -- spriter icons"},
+		ask:   []string{"docker compose up -d", "make check"},
+		says:  "DATABASE_URL in .env:1",
+	},
+	"the shell's identity counts where there is a client": {
+		files:   []string{"go.mod", "require github.com/aws/aws-sdk-go-v2 v1", "main.go", "", "web/package.json", nodeApp},
+		environ: []string{"AWS_PROFILE", "prod"},
+		allow:   []string{"go build", "cd web && jest", "AWS_PROFILE=staging go test", "echo 'require testcontainers-go v1' >> go.mod; go test"},
+		ask:     []string{"go test ./...", "go run ."},
+	},
+}
+
+func TestReach(t *testing.T) {
+	for name, project := range reaches {
+		t.Run(name, func(t *testing.T) {
+			machine := testbed.New(t)
+			for file := range slices.Chunk(project.files, 2) {
+				machine.Write(file[0], file[1])
+			}
+			for variable := range slices.Chunk(project.environ, 2) {
+				machine.Setenv(variable[0], variable[1])
+			}
+			machine.Expect(effect.Allow, project.allow...)
+			machine.Expect(effect.Ask, project.ask...)
+			machine.Expect(effect.Deny, project.deny...)
+			for _, command := range project.ask {
+				if said := classifier.Explain(machine.Judge(command).Effects); !strings.Contains(said, project.says) {
+					t.Errorf("%s does not say %q:\n%s", command, project.says, said)
+				}
+			}
+		})
+	}
+}
+
+func TestOnlyTheShellsOwnIdentityIsAmbient(t *testing.T) {
+	machine := testbed.New(t)
+	machine.Write("requirements.txt", "boto3")
+	machine.Setenv("AWS_PROFILE", "prod")
+	for command, want := range map[string]string{"pytest": "AWS", "AWS_PROFILE=oncall pytest": ""} {
+		if got := machine.Judge(command); got.Verdict != effect.Ask || got.Effects[0].Ambient != want {
+			t.Errorf("%s: got %+v, want an ask with Ambient %q", command, got.Effects, want)
+		}
+	}
+}
+
+func TestNewMigrationsAreRead(t *testing.T) {
+	machine := testbed.New(t)
+	machine.Write("db/migrations/001.sql", "DROP TABLE merged;")
+	machine.Shell("git init -q -b main; git add db; git commit -q -m first; git checkout -q -b topic")
+	for _, c := range []struct{ file, text, does string }{
+		{"002.sql", "-- +goose Up\nCREATE TABLE a ();\n-- +goose Down\nDROP TABLE a;", ""},
+		{"002.down.sql", "DROP TABLE a;", ""},
+		{"003.js", "exports.down = k => k.schema.dropTable('a')\nexports.up = k => k.schema.createTable('a')", ""},
+		{"004.rb", "def change\n  # drop_table :a\n  add_column :a, :b, :text\nend", ""},
+		{"005_carts/migration.sql", `DROP TABLE "carts";`, `drops the table "carts"`},
+		{"004.rb", "def change\n  remove_column :carts, :total\nend", `drops the column "carts.total"`},
+		{"006.py", "def upgrade():\n  op.drop_table('carts')\ndef downgrade():\n  op.drop_table('a')", `drops the table "carts"`},
+		{"006.py", "migrations.RemoveField(\n model_name='cart',\n name='total',\n)", `drops the column "cart.total"`},
+		{"007.php", "function up() { Schema::dropIfExists('carts'); }", `drops the table "carts"`},
+		{"008.exs", "def change do\n  drop table(:carts)\nend", `drops the table "carts"`},
+		{"003.js", "async up(q) { await q.query(`TRUNCATE carts`) }", `"carts"`},
+	} {
+		machine.Write("db/migrations/"+c.file, c.text)
+		got := machine.Judge("dbmate --env-file .env.main up")
+		if e := got.Effects[0]; got.Verdict != effect.Ask || e.MayDestroy != (c.does != "") || !strings.Contains(e.Does, c.does) {
+			t.Errorf("%s: got %v, MayDestroy %v, want %q\n%s", c.text, got.Verdict, e.MayDestroy, c.does, classifier.Explain(got.Effects))
+		}
+		machine.Write("db/migrations/"+c.file, "")
+	}
+	machine.Shell("git add db; git commit -q -m second; git branch -f main")
+	if !machine.Judge("dbmate --env-file .env.main up").Effects[0].MayDestroy {
+		t.Error("migrations that were not read may destroy")
+	}
+}
