@@ -16,7 +16,7 @@ import (
 type Client uint8
 
 const (
-	// CLI is the AWS CLI and boto3.
+	// CLI is the AWS CLI. See SDK for the libraries that differ from it only in their variables.
 	CLI Client = iota
 	// GoSDK is aws-sdk-go-v2, as in Terraform and eksctl: keys come before SSO.
 	GoSDK

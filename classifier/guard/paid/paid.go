@@ -1,8 +1,9 @@
-// Package paid knows which calls bill: the hosts and SDKs of AI services, and
-// the keys that pay for them.
+// Package paid knows which calls bill: the hosts and SDKs of AI, mail and
+// text-message services, and the keys that pay for them.
 package paid
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -32,13 +33,21 @@ var freeEndings = []string{
 }
 
 // IsHost reports whether any request to a lower-case host may bill.
-func IsHost(m *envmap.Map, host string) bool { return m.Bills(host) || isAIHost(host) }
+func IsHost(m *envmap.Map, host string) bool {
+	return m.Bills(host) || isAIHost(host) || isMessageHost(host)
+}
 
-func isAIHost(host string) bool {
-	return slices.ContainsFunc(hosts, func(pattern string) bool {
-		matches, _ := path.Match(pattern, host)
-		return matches
-	})
+func isAIHost(host string) bool { return matchesAny(slices.Values(hosts), host) }
+
+func isMessageHost(host string) bool { return matchesAny(strings.FieldsSeq(messageHosts), host) }
+
+func matchesAny(patterns iter.Seq[string], host string) bool {
+	for pattern := range patterns {
+		if matches, _ := path.Match(pattern, host); matches {
+			return true
+		}
+	}
+	return false
 }
 
 // Bills reports whether a request costs money. The AI services bill for what is
@@ -51,6 +60,8 @@ func Bills(m *envmap.Map, method, host, urlPath string) bool {
 		return false
 	case isAIHost(host):
 		return method != "GET" && method != "DELETE" && !slices.Contains(freeEndings, ending)
+	case isMessageHost(host):
+		return method != "GET" && method != "DELETE" && sendsMessage(urlPath)
 	}
 	return m.Bills(host) && (method != "GET" || ending != "models" && ending != "health")
 }
@@ -63,16 +74,21 @@ func Call(service string, times int) effect.Effect {
 	}
 }
 
-// billedOperations begin the operations of declared tools that call a model.
-var billedOperations = []string{
-	"aws bedrock-runtime invoke-", "aws bedrock-runtime converse", "aws bedrock-runtime start-async-invoke",
-	"aws bedrock-agent-runtime invoke-", "aws bedrock-agent-runtime retrieve-and-generate",
+// billedOperations begin the operations of declared tools that call a model or send a message.
+var billedOperations = []struct{ prefix, service string }{
+	{"aws bedrock-runtime invoke-", bedrock}, {"aws bedrock-runtime converse", bedrock}, {"aws bedrock-runtime start-async-invoke", bedrock},
+	{"aws bedrock-agent-runtime invoke-", bedrock}, {"aws bedrock-agent-runtime retrieve-and-generate", bedrock},
+	{"aws ses send-", "Amazon SES"}, {"aws sesv2 send-", "Amazon SES"}, {"aws pinpoint-sms-voice-v2 send-", "AWS End User Messaging"},
 }
 
-// Operation returns the paid call that another tool's effect amounts to, if it does.
+const bedrock = "Amazon Bedrock"
+
+// Operation returns the paid call that another tool's effect amounts to, if it does. An emulator bills nothing.
 func Operation(e *effect.Effect) (call effect.Effect, bills bool) {
-	if slices.ContainsFunc(billedOperations, func(prefix string) bool { return strings.HasPrefix(e.Operation, prefix) }) {
-		return Call("Amazon Bedrock", e.Times), true
+	for _, billed := range billedOperations {
+		if strings.HasPrefix(e.Operation, billed.prefix) && (e.Locate == nil || e.Locate().Local == "") {
+			return Call(billed.service, e.Times), true
+		}
 	}
 	return call, false
 }

@@ -45,7 +45,7 @@ func TestBills(t *testing.T) {
 func TestMethodBills(t *testing.T) {
 	bills := func(name string) bool {
 		sdk, member := FindSDK(name)
-		return sdk != nil && MethodBills(member)
+		return sdk != nil && sdk.Bills(member)
 	}
 	expectAll(t, bills, true, "openai.OpenAI().chat.completions.create", "google.genai.Client().models.generate_content", "replicate.run",
 		"litellm.acompletion", "@anthropic-ai/sdk().messages.stream", "google.genai.Client().chats.create().send_message")

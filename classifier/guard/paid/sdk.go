@@ -36,6 +36,17 @@ var sdks = []SDK{
 	{"api.deepgram.com", "", "deepgram @deepgram/sdk"},
 	{"api.assemblyai.com", "", "assemblyai"},
 	{"router.huggingface.co", "", "huggingface_hub.InferenceClient huggingface_hub.AsyncInferenceClient @huggingface/inference"},
+	{"api.sendgrid.com", "", "sendgrid @sendgrid/mail"},
+	{"api.mailgun.net", "", "mailgun mailgun.js mailgun-js"},
+	{"api.postmarkapp.com", "", "postmark postmarker"},
+	{"api.resend.com", "RESEND_BASE_URL", "resend"},
+	{"api.brevo.com", "", "sib_api_v3_sdk brevo_python @getbrevo/brevo"},
+	{"api.mailjet.com", "", "mailjet_rest node-mailjet"},
+	{"mandrillapp.com", "", "mailchimp_transactional @mailchimp/mailchimp_transactional"},
+	{"api.twilio.com", "", "twilio"},
+	{"api.nexmo.com", "", "vonage @vonage/server-sdk"},
+	{"api.plivo.com", "", "plivo"},
+	{"api.telnyx.com", "", "telnyx"},
 	{"a model provider", "", "litellm ai pydantic_ai langchain.chat_models"},
 }
 
@@ -75,15 +86,18 @@ func FindSDK(name string) (sdk *SDK, rest string) {
 	return nil, ""
 }
 
-// MethodBills reports whether calling a member of an SDK bills. member is dotted,
+// Bills reports whether calling a member of the SDK bills. member is dotted,
 // with "()" after what was called on the way: ".OpenAI().images.generate".
-func MethodBills(member string) bool {
+func (sdk *SDK) Bills(member string) bool {
 	dot := strings.LastIndexByte(member, '.')
 	owner, method := member[:max(dot, 0)], member[dot+1:]
 	if method == "" || method[0] >= 'A' && method[0] <= 'Z' { // a class
 		return false
 	}
 	owner, method = plain(owner[strings.LastIndexByte(owner, '.')+1:]), plain(method)
+	if isMessageHost(sdk.Service) {
+		return methodSends(owner, method)
+	}
 	if slices.Contains(freeParts, owner) || slices.Contains(freeParts, method) {
 		return false
 	}

@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script"
+	"prodgate/envdetect/aws"
 )
 
 func awsLibraries() table {
@@ -53,6 +54,19 @@ func (c *Call) awsOperation(service, operation string, parameters value, setting
 	return c.RunAWS(words, settings)
 }
 
+func awsSDK(x *external) aws.SDK {
+	switch libraryOf(x) {
+	case "aws-sdk":
+		return aws.JavaScript2
+	case "@aws-sdk":
+		return aws.JavaScript3
+	case "boto3", "aioboto3", "botocore", "s3fs", "awswrangler":
+		return aws.Boto
+	}
+	return 0
+}
+
+// RunAWS judges the words of an aws command, as a client that was made with settings would send it.
 func (c *Call) RunAWS(words []string, settings []*arguments) value {
 	setting := func(names ...string) string {
 		for _, args := range settings {
@@ -70,7 +84,7 @@ func (c *Call) RunAWS(words []string, settings []*arguments) value {
 		return ""
 	}
 	inv := c.Invocation(c.Node, "aws")
-	inv.Output = effect.Kept
+	inv.Output, inv.View = effect.Kept, awsSDK(c.Callee).AsCLI(c.View)
 	flag := func(name, given string) {
 		if given != "" {
 			inv.Args = append(inv.Args, name+"="+given)

@@ -9,6 +9,9 @@ import (
 
 // googleCloud evaluates the commonest calls of the Python clients for BigQuery and Cloud Storage.
 func googleCloud(c *Call) value {
+	if strings.Contains(c.Callee.Name, ".firestore") {
+		return firebase(c)
+	}
 	run := func(projectFlag string, words ...string) value {
 		if project := script.Text(c.Callee.FirstCall().Option("project")); project != "" {
 			words = slices.Insert(words, 1, projectFlag+"="+project)

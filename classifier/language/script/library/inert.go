@@ -27,7 +27,7 @@ const otherInert = `attrs bs4 click cv2 dateutil decouple dj_database_url dotenv
 
 // otherClients reach something remote, but not an application's database.
 const otherClients = `awswrangler azure confluent_kafka ctypes dns docker fastapi ftplib github grpc huggingface_hub hvac kafka minio pika playwright psutil s3fs selenium
-	slack_sdk smtplib socket ssl stripe websocket websockets`
+	slack_sdk socket ssl websocket websockets`
 
 var (
 	standard = sync.OnceValue(func() table { return joinTables(table{pythonStandard: nil}) })

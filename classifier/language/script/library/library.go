@@ -181,6 +181,7 @@ func storeLibraries() table {
 		"redis ioredis valkey aioredis": redis, "pymongo motor mongodb mongosh": mongo, "mongoose": mongoose, "kubernetes @kubernetes/client-node": kubernetes,
 		"elasticsearch opensearchpy @elastic/elasticsearch": elasticsearch, "paramiko fabric": secureShell, "google": googleCloud,
 		"supabase @supabase/supabase-js": supabase, "git": gitPython, "sh": programByName,
+		paymentLibraries: payment, "firebase-admin firebase_admin @google-cloud/firestore": firebase, "smtplib nodemailer": smtp,
 	}
 }
 

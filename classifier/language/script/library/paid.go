@@ -27,7 +27,7 @@ func (c *Call) paidSDK() (result value, isPaid bool) {
 	switch {
 	case sdk == nil:
 		return nil, false
-	case !paid.MethodBills(member):
+	case !sdk.Bills(member):
 		return c.handle(), true
 	}
 	if service := c.billedService(sdk); service != "" {
@@ -54,4 +54,16 @@ func (c *Call) billedService(sdk *paid.SDK) string {
 		return host
 	}
 	return ""
+}
+
+// smtp evaluates the clients of mail servers. Mail bills if it is handed to a known service.
+func smtp(c *Call) value {
+	made := cmp.Or(c.Callee.MadeBy("connect"), c.Callee.FirstCall())
+	server := script.Text(cmp.Or(made.Option("host", "service"), made.Arg(0)))
+	if host := request.Host(server); strings.HasPrefix(c.Callee.Method(), "send") && paid.IsHost(c.Walk.Scene(c.View).Map, host) {
+		c.Report(c.Node, paid.Call(host, 0))
+	} else if strings.HasPrefix(c.Callee.Method(), "send") {
+		c.checkChange()
+	}
+	return c.handle()
 }

@@ -170,20 +170,6 @@ func (s *Session) finish() effect.Result {
 	return effect.Result{View: s.View, Stdout: unknown}
 }
 
-// A Call is one call of a library.
-type Call struct {
-	*Session
-	script.Site
-}
-
-// At returns the call at a site.
-func (s *Session) At(place script.Site) *Call { return &Call{s, place} }
-
-// given returns the same call with other arguments.
-func (c *Call) given(args *arguments) *Call {
-	return c.At(script.Site{Arguments: args, Node: c.Node, Callee: c.Callee})
-}
-
 // OnName implements script.Runtime.
 func (s *Session) OnName(name string) value {
 	if !view.Known(name) {

@@ -1,0 +1,109 @@
+package library
+
+import (
+	"slices"
+
+	"prodgate/classifier/effect"
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
+)
+
+// serverMethods register handlers, which run only when a request comes.
+const serverMethods = "get post put patch delete all use route createServer serve tool registerTool"
+
+// iteratingMethods call a function for each of many items.
+const iteratingMethods = "map forEach flatMap filter reduce imap imap_unordered starmap apply setInterval"
+
+// forwardingMethods call their first argument, even a library's function, with the others.
+const forwardingMethods = "submit to_thread register map"
+
+// callBack evaluates the functions among the arguments, which a library may call with given.
+func (c *Call) callBack(given value) {
+	if c.Callee != nil && lexicon.Set(serverMethods).Has(c.Callee.Method()) {
+		return
+	}
+	times := 0
+	if c.Callee != nil && lexicon.Set(iteratingMethods).Has(c.Callee.Method()) {
+		times = effect.Unbounded
+	}
+	candidates := slices.Clip(c.Positional)
+	for _, named := range c.Named.Entries {
+		candidates = append(candidates, named)
+	}
+	for i, arg := range candidates {
+		f, isRead := arg.(*function)
+		isForwarded := i == 0 && c.Callee != nil && (script.Is[*external](arg) || script.Is[*script.Partial](arg)) && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
+		if !isRead && !isForwarded {
+			continue
+		}
+		var body *syntax.Node
+		args := &arguments{Positional: []value{given, given}, Named: c.Named}
+		if isRead {
+			body, args.Named = f.Node, &object{Open: true}
+		}
+		if forwarded, ok := c.Option("args").(*list); ok { // a thread's
+			args.Positional = forwarded.Items
+		} else if c.language.passesOn && i < len(c.Positional) {
+			args.Positional = c.Positional[i+1:]
+		}
+		if items, ok := c.Arg(i + 1).(*list); ok && times > 0 { // a pool's map
+			c.Each(items, nil, func(item value) { c.Call(c.Node, arg, script.Positional(item)) })
+		} else {
+			c.Repeat(times, body, func() { c.Call(c.Node, arg, args) })
+		}
+	}
+}
+
+// OnCall implements script.Runtime.
+func (s *Session) OnCall(at script.Site) value {
+	c := s.At(at)
+	if c.Callee == nil {
+		c.callBack(unknown)
+		return unknown
+	}
+	if handle := builtins()[c.Callee.Name]; handle != nil {
+		return handle(c)
+	}
+	if handle := libraryFunctions()[c.Callee.Name]; handle != nil {
+		return c.InEachWay(handle)
+	}
+	if !IsInert(c.Callee.Root()) {
+		c.MayFail()
+	}
+	if result, isPaid := c.paidSDK(); isPaid {
+		return result
+	}
+	if handle := libraries()[libraryOf(c.Callee)]; handle != nil {
+		return c.InEachWay(handle)
+	}
+	return c.unread()
+}
+
+// InEachWay calls handle with each way of choosing among the arguments.
+func (c *Call) InEachWay(handle func(*Call) value) value {
+	return c.EachCombination([]value{&list{Items: c.Positional}, c.Named}, func(settled []value) value {
+		return handle(c.given(&arguments{Positional: settled[0].(*list).Items, Named: settled[1].(*object)}))
+	})
+}
+
+// A Call is one call of a library.
+type Call struct {
+	*Session
+	script.Site
+}
+
+// At returns the call at a site.
+func (s *Session) At(place script.Site) *Call { return &Call{s, place} }
+
+// given returns the same call with other arguments.
+func (c *Call) given(args *arguments) *Call {
+	return c.At(script.Site{Arguments: args, Node: c.Node, Callee: c.Callee})
+}
+
+// handle returns the call's result as something on which more can be called.
+func (c *Call) handle() value {
+	result := c.Callee.Called(c.Arguments)
+	c.callBack(result)
+	return result
+}
