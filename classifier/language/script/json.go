@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
-	"prodgate/envdetect/view"
 )
 
 // JSON returns a value as JSON, or a string as it is.
@@ -59,15 +57,6 @@ func ParseJSON(text string) Value {
 		return unknown
 	}
 	return fromJSON(gjson.Parse(text), 0)
-}
-
-func ParseYAML(text string) Value {
-	var parsed any
-	if len(text) > MaxSplit || !view.Known(text) || yaml.Unmarshal([]byte(text), &parsed) != nil {
-		return unknown
-	}
-	encoded, _ := json.Marshal(parsed) // what JSON cannot hold comes out unknown
-	return ParseJSON(string(encoded))
 }
 
 func fromJSON(parsed gjson.Result, depth int) Value {

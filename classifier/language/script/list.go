@@ -245,3 +245,27 @@ func Listed[T any](paths []T, wrap func(T) Value) *List {
 	}
 	return l
 }
+
+// Splice puts items in place of count of l's, from at, which counts from the end if it is negative.
+// It returns those that were taken out.
+func (e *Evaluator) Splice(l *List, at Value, count int, items ...Value) *List {
+	from, isKnown := at.(int)
+	if !isKnown || !l.IsExact() || e.now.loops > l.born.loops {
+		taken := &List{Items: l.Possible(), Repeats: max(l.Repeats, 1)}
+		l.Items, l.Repeats = append(l.Possible(), items...), taken.Repeats
+		return taken
+	}
+	if from < 0 {
+		from += len(l.Items)
+	}
+	from = min(max(from, 0), len(l.Items))
+	to, before := min(from+max(count, 0), len(l.Items)), l.Items
+	e.Charge(len(before) / 8)
+	if l.Items = slices.Concat(before[:from], items, before[to:]); e.now.IsMoreDoubtful(l.born) {
+		l.Items = []Value{&choice{[]Value{&List{Items: before, inline: true}, &List{Items: l.Items, inline: true}}}}
+	}
+	if len(l.Items) > MaxItems {
+		l.blur()
+	}
+	return &List{Items: before[from:to:to], born: e.now}
+}

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/syntax"
@@ -17,14 +18,21 @@ const (
 	maxRounds = 4
 )
 
-// while goes turn by turn for a first turn that is certain, and as long as a counter is known to be under its limit.
+// while goes turn by turn for as long as the next is certain, but only once if it always is.
 func (e *Evaluator) while(condition, body *syntax.Node) {
-	counts := condition != nil && condition.Kind == syntax.Binary && (condition.Text == "<" || condition.Text == "<=")
-	holds := TruthOf(e.Evaluate(condition))
+	counts := condition != nil && !strings.EqualFold(condition.Text, "true") && condition.Kind != syntax.Number
+	test := func() Truth {
+		v := e.Evaluate(condition)
+		if l, isList := v.(*List); isList && len(l.Items) == 0 {
+			return No
+		}
+		return TruthOf(v)
+	}
+	holds := test()
 	turn := func() {
 		e.until(continued, func() { e.Evaluate(body) })
 		if e.flow == onward {
-			holds = TruthOf(e.Evaluate(condition))
+			holds = test()
 		}
 	}
 	e.until(broke, func() {

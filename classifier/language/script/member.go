@@ -1,6 +1,7 @@
 package script
 
 import (
+	"strconv"
 	"strings"
 
 	"prodgate/envdetect/view"
@@ -10,7 +11,11 @@ func (e *Evaluator) SetMember(owner Value, key string, v Value) {
 	for _, option := range OptionsOf(owner) {
 		switch o := option.(type) {
 		case *List:
-			o.blur()
+			if at, err := strconv.Atoi(key); err == nil {
+				e.Splice(o, at, 1, v)
+			} else {
+				o.blur()
+			}
 		case *External:
 			e.runtime.OnAssign(o, key, v)
 		case *Object:

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"strings"
 
 	"prodgate/classifier/language/script/syntax"
@@ -57,6 +58,11 @@ func (e *Evaluator) Assign(target *syntax.Node, v Value, declares bool) {
 		e.SetMember(e.Evaluate(kids[0]), target.Text, v)
 	case syntax.Index:
 		e.SetMember(e.Evaluate(kids[0]), Text(e.Evaluate(kids[1])), v)
+	case syntax.Slice:
+		if l, isList := e.Evaluate(kids[0]).(*List); isList {
+			from, to := cmp.Or(e.Optional(kids[1]), 0), e.Optional(kids[2])
+			e.Splice(l, from, len(Slice(l, from, to).(*List).Items), e.Sequence(v).Possible()...)
+		}
 	case syntax.Assign: // a default
 		if !IsGiven(v) {
 			v = e.Evaluate(kids[1])

@@ -33,8 +33,7 @@ func builtinFunctions() table {
 		"Object.assign": assignProperties,
 		"Object.keys Object.values Object.entries": objectListing,
 		"json.dumps JSON.stringify":                func(c *Call) value { return script.Derived(script.JSON(c.Arg(0)), c.exposed(c.Arg(0))) },
-		"yaml.safe_load js-yaml.load":              func(c *Call) value { return script.ParseYAML(script.Text(c.content(c.Arg(0)))) },
-		"json.loads JSON.parse json.load":          func(c *Call) value { return script.ParseJSON(script.Text(c.content(c.Arg(0)))) },
+		"any all":                                  func(c *Call) value { return quantify(c.Sequence(c.Arg(0)), c.Callee.Name == "any") },
 		"functools.partial":                        func(c *Call) value { return &script.Partial{Arguments: c.Arguments} },
 		"argparse.ArgumentParser":                  func(*Call) value { return &argumentParser{} },
 		"vars":                                     func(c *Call) value { return c.mergeArguments(&object{Open: true}, c.Positional...) },
@@ -47,7 +46,8 @@ func builtinFunctions() table {
 
 		"list tuple set frozenset sorted reversed iter Set tqdm.tqdm": copyOfSequence,
 		`asyncio.run Promise.all Promise.allSettled Promise.resolve Object.freeze util.promisify textwrap.dedent contextlib.closing
-			copy.copy copy.deepcopy structuredClone encodeURIComponent urllib.parse.quote urllib.parse.quote_plus Buffer.from`: firstArgument,
+			copy.copy copy.deepcopy structuredClone encodeURIComponent urllib.parse.quote urllib.parse.quote_plus Buffer.from
+			urllib.parse.urlparse urllib.parse.urlsplit`: firstArgument,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier/language/sql"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -46,14 +47,6 @@ func (c *Call) connectionOf(v value) *connection {
 	return cmp.Or(c.databases.last, c.applicationConnection())
 }
 
-func (c *Call) applicationConnection() *connection {
-	scene := c.Walk.Scene(c.View)
-	return &connection{dialect: sql.PostgreSQL, locate: func() target.Target {
-		t, _ := database.Application(scene, ".env")
-		return t
-	}}
-}
-
 // connect reads the arguments that open a connection.
 func (c *Call) connect(scheme string) *connection {
 	args := c.Arguments
@@ -83,8 +76,8 @@ func (c *Call) connect(scheme string) *connection {
 	scene := c.Walk.Scene(c.View)
 	return &connection{dialect: sql.DialectOf(found.Scheme), file: found.File, locate: func() target.Target {
 		t := found.Target(scene)
-		if application, isNamed := database.Application(scene); isNamed && !view.Known(address.Value+host.Value) {
-			return target.All(t, application)
+		if !view.Known(address.Value+host.Value) && len(c.applicationDatabases(scene)) > 0 {
+			return target.All(t, reach.Either(scene, c.applicationDatabases(scene)))
 		}
 		return t
 	}}

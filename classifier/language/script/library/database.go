@@ -7,12 +7,8 @@ import (
 	"strings"
 	"sync"
 
-	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/lexicon"
-	"prodgate/classifier/tool"
-	"prodgate/envdetect/database"
-	"prodgate/envdetect/target"
 )
 
 // databases is what a program has done with database libraries.
@@ -21,6 +17,8 @@ type databases struct {
 	last *connection
 	// hidden reports code that may send SQL which was not read.
 	hidden bool
+	// mayBeHidden reports a call into an import that was not found, which may be the project's own.
+	mayBeHidden bool
 	// used reports that some SQL was read.
 	used bool
 	// unexplained reports a call on a connection that is not known to be harmless.
@@ -62,29 +60,6 @@ func (d *databases) noteImport(library *external, inMain bool) {
 	if !inMain && lexicon.Set(drivers).Has(libraryOf(library)) {
 		d.hidden = true
 	}
-}
-
-// closeDatabases reports the program's SQL, and the application's database if the program may have used it unseen.
-func (s *Session) closeDatabases() {
-	d := s.databases
-	d.hidden = d.hidden || s.HasUnread
-	for _, on := range d.active {
-		s.reportStatements(on)
-	}
-	if !d.hidden && (d.used || d.last == nil || !d.unexplained && !s.calledUnread) {
-		return
-	}
-	t, isNamed := database.Application(s.Walk.Scene(s.View))
-	if d.last != nil {
-		t = d.last.locate()
-	} else if !isNamed {
-		return
-	}
-	s.Report(nil, effect.Effect{
-		Impact: effect.CannotTell, Operation: tool.ProgramName(s.Inv.Args[0]), OnlyProduction: true,
-		Does:   "runs application code, whose SQL cannot be read, on its database",
-		Locate: func() target.Target { return t },
-	})
 }
 
 const (

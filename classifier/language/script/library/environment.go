@@ -73,10 +73,13 @@ func unsetIfEmpty(v value) value {
 // Setenv implements script.Runtime. A value that is one of a few gives a view for each.
 func (s *Session) Setenv(name string, v value) {
 	s.EachCombination([]value{v}, func(settled []value) value {
-		if view.Known(name) {
-			s.View = s.View.Setenv(name, script.Text(settled[0]))
-		} else {
+		switch {
+		case !view.Known(name):
 			s.View = s.View.WithUnreadVariables(unreadVariables)
+		case script.IsGiven(settled[0]):
+			s.View = s.View.Setenv(name, script.Text(settled[0]))
+		default:
+			s.View = s.View.Unsetenv(name)
 		}
 		return nil
 	})

@@ -34,7 +34,7 @@ func firebase(c *Call) value {
 		return unknown
 	case method == "recursiveDelete":
 		words = []string{"firestore:delete", words[1], "--recursive"}
-	case !sense.Alters() || strings.Contains(name, "fieldvalue") || method == "deleteApp" || method == "terminate":
+	case !sense.Alters() || strings.Contains(name, "fieldvalue") || lexicon.Set("deleteApp terminate startAt startAfter").Has(method):
 		return c.handle()
 	case product == "auth" && c.View.Getenv("FIREBASE_AUTH_EMULATOR_HOST") != "":
 		return unknown

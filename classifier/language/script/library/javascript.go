@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -13,6 +14,7 @@ import (
 var JavaScript = &Language{
 	parse:   syntax.ParseJavaScript,
 	files:   script.Files(syntax.ParseJavaScript),
+	reach:   reach.Node,
 	modules: nodeModules{},
 	argv: func(v view.View, file string) []string {
 		if file == "" {

@@ -43,10 +43,10 @@ func init() {
 	})
 	libraryFunctions = sync.OnceValue(func() table {
 		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(), dataFrameFunctions(),
-			patternFunctions(), bucketFunctions(), settingsFunctions())
+			patternFunctions(), bucketFunctions(), settingsFunctions(), formatFunctions())
 	})
 	libraries = sync.OnceValue(func() table {
-		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(), table{"commander": commander})
+		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(), table{"commander": commander, "yargs": yargs, "minimist": minimist})
 	})
 }
 
@@ -91,6 +91,7 @@ func (s *Session) OnMember(owner value, name string) value {
 		if name == "value" || name == "name" && strings.HasSuffix(o, temporaryName) { // of an Enum, or a TemporaryDirectory
 			return o
 		}
+		return urlPart(o, name)
 	case *openFile:
 		if name == "name" {
 			return o.path
@@ -121,6 +122,12 @@ func (s *Session) externalMember(x *external, name string) value {
 	}
 	if isVariableName(name) && mentionsEnv(x) {
 		return s.dictionaryEntry(s.Environ, name, unknown) // its schema may have a default
+	}
+	if section := s.Setting("configparser", name); section != nil && x.Root() == "configparser" {
+		return section
+	}
+	if name == "argv" && libraryOf(x) == "yargs" {
+		return s.yargsValues(x)
 	}
 	member := x.Member(name)
 	switch member.Name {
@@ -179,7 +186,7 @@ func (s *Session) Setting(library string, keys ...string) value {
 func storeLibraries() table {
 	return table{
 		"redis ioredis valkey aioredis": redis, "pymongo motor mongodb mongosh": mongo, "mongoose": mongoose, "kubernetes @kubernetes/client-node": kubernetes,
-		"elasticsearch opensearchpy @elastic/elasticsearch": elasticsearch, "paramiko fabric": secureShell, "google": googleCloud,
+		"elasticsearch opensearchpy @elastic/elasticsearch": elasticsearch, "paramiko fabric": secureShell, "google @google-cloud/storage @google-cloud/bigquery": googleCloud,
 		"supabase @supabase/supabase-js": supabase, "git": gitPython, "sh": programByName,
 		paymentLibraries: payment, "firebase-admin firebase_admin @google-cloud/firestore": firebase, "smtplib nodemailer": smtp,
 	}

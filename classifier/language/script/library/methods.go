@@ -113,10 +113,27 @@ func (c *Call) listMethod(l *list) value {
 		return enumerate(l)
 	case "map", "forEach", "flatMap", "filter", "find", "some", "every":
 		return c.applyToItems(l, c.Arg(0), name)
-	case "pop", "shift", "insert", "unshift", "remove", "splice", "clear":
-		taken := script.OneOf(l.Possible()...)
-		l.Items, l.Repeats = append(l.Possible(), c.Positional...), max(l.Repeats, 1)
-		return script.OrUnknown(taken)
+	case "pop":
+		return c.Index(c.Splice(l, cmp.Or(c.Arg(0), -1), 1), 0)
+	case "shift":
+		return c.Index(c.Splice(l, 0, 1), 0)
+	case "unshift":
+		c.Splice(l, 0, 0, c.Positional...)
+	case "insert":
+		c.Splice(l, c.Arg(0), 0, c.From(1).Positional...)
+	case "splice":
+		if count, isKnown := cmp.Or[value](c.Arg(1), len(l.Items)).(int); isKnown {
+			return c.Splice(l, c.Arg(0), count, c.From(2).Positional...)
+		}
+		return c.Splice(l, unknown, 0, c.From(2).Positional...)
+	case "remove":
+		if at := slices.Index(l.Items, c.Arg(0)); at >= 0 && c.Contains(l, c.Arg(0)) == script.Yes {
+			c.Splice(l, at, 1)
+		} else {
+			c.Splice(l, unknown, 0)
+		}
+	case "clear":
+		c.Splice(l, 0, len(l.Items))
 	default:
 		return nil
 	}
@@ -150,8 +167,23 @@ func (c *Call) applyToItems(over, f value, method string) value {
 		return results
 	case "find":
 		return c.firstOf(results, null{})
+	case "some", "every":
+		return quantify(results, method == "some")
 	}
 	return unknown
+}
+
+// quantify returns whether any of the items is true, or else whether all are.
+func quantify(items *list, isAny bool) value {
+	var result value = !isAny
+	for _, item := range items.Possible() {
+		if holds := script.TruthOf(item); holds == script.TruthFrom(isAny) && items.IsExact() {
+			return isAny
+		} else if holds != script.TruthFrom(!isAny) {
+			result = unknown
+		}
+	}
+	return result
 }
 
 // firstOf returns any of the items, since an iterator may have been advanced, or otherwise if there may be none.
@@ -172,13 +204,15 @@ func enumerate(l *list) *list {
 
 func (c *Call) dictionaryMethod(o *object, name string) value {
 	switch name {
+	case "has":
+		return c.Contains(o, c.Arg(0)).Value()
 	case "get", "pop", "setdefault":
 		found := c.dictionaryEntry(o, c.Arg(0), c.Arg(1, "default"))
 		if name == "setdefault" && found != c.dictionaryEntry(o, c.Arg(0), nil) {
 			c.SetMember(o, script.Text(c.Arg(0)), found)
 		}
-		if name == "pop" && o == c.Environ {
-			c.View = c.View.Unsetenv(script.Text(c.Arg(0)))
+		if name == "pop" && view.Known(script.Text(c.Arg(0))) && script.IsGiven(c.dictionaryEntry(o, c.Arg(0), nil)) {
+			c.SetMember(o, script.Text(c.Arg(0)), null{})
 		}
 		return found
 	case "set":

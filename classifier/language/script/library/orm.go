@@ -8,7 +8,6 @@ import (
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
-	"prodgate/envdetect/database"
 )
 
 // tableName returns the table of a builder such as knex("orders"), or "".
@@ -86,10 +85,10 @@ func (c *Call) sendsEvidentSQL() bool {
 	case !lexicon.Set(statementMethods+" command").Has(method) || !MentionsSQLChange(text):
 		return false
 	}
-	on := c.databases.last
+	on, isOwn := c.databases.last, c.databases.hidden || c.databases.mayBeHidden || c.HasUnread
 	if server := c.server(); server != nil && !lexicon.Set(mappers).Has(c.Callee.Root()) {
 		on = &connection{dialect: sql.DialectOf(c.Callee.Root()), locate: server}
-	} else if _, isNamed := database.Application(c.Walk.Scene(c.View), ".env"); on == nil && isNamed && (c.databases.hidden || c.HasUnread) {
+	} else if on == nil && isOwn && len(c.applicationDatabases(c.Walk.Scene(c.View))) > 0 {
 		on = c.applicationConnection()
 	}
 	if on != nil {

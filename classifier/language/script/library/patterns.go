@@ -25,6 +25,12 @@ func patternFunctions() table {
 		"re.match re.search re.fullmatch": func(c *Call) value {
 			return c.patternMethod(newPattern(c.Arg(0), c.Arg(2, "flags")), c.Callee.Method(), c.Arg(1))
 		},
+		"re.sub": func(c *Call) value {
+			if c.Arg(3, "count", "flags") != nil {
+				return script.Derived(unknown, c.Arg(2))
+			}
+			return script.Derived(c.substitute(newPattern(c.Arg(0), "g"), c.Arg(1), script.Text(c.Arg(2))), c.Arg(2))
+		},
 		"fnmatch.fnmatch fnmatch.fnmatchcase": func(c *Call) value { return MatchesWildcard(script.Text(c.Arg(0)), script.Text(c.Arg(1))).Value() },
 		"fnmatch.filter": func(c *Call) value {
 			kept := c.NewList()
@@ -82,6 +88,22 @@ func (s *Session) patternMethod(p pattern, method string, subject value) value {
 	}
 	found.Put("group", &script.Partial{Arguments: script.Positional(&external{Name: "getattr"}, found)})
 	return found
+}
+
+// substitute replaces the matches in one line with plain text.
+func (s *Session) substitute(p pattern, with value, text string) string {
+	plain, isText := with.(string)
+	holds := script.TruthOf(s.patternMethod(pattern{source: p.source}, "test", text))
+	switch {
+	case holds == script.No:
+		return text
+	case holds == script.Maybe || !isText || len(plain) > 100 || strings.ContainsAny(plain+text, "$\\\n"):
+		return unknown
+	case strings.Contains(p.flags, "g"):
+		return s.patterns[p.source].ReplaceAllLiteralString(text, plain)
+	}
+	at := s.patterns[p.source].FindStringIndex(text)
+	return text[:at[0]] + plain + text[at[1]:]
 }
 
 // Match returns whether a regular expression matches, and its groups if it does.

@@ -9,6 +9,7 @@ import (
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -17,6 +18,7 @@ var Python = &Language{
 	parse:     syntax.ParsePython,
 	files:     script.Files(syntax.ParsePython),
 	semantics: script.Semantics{ExplicitSelf: true, MissingItemsRaise: true},
+	reach:     reach.Python,
 	modules:   pythonModules{},
 	argv:      func(_ view.View, file string) []string { return []string{cmp.Or(file, "-c")} },
 	passesOn:  true,

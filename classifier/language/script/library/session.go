@@ -14,6 +14,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -36,6 +37,7 @@ type Language struct {
 	files     *view.Format[*syntax.Program]
 	semantics script.Semantics
 	modules   moduleSystem
+	reach     reach.Language
 	// argv returns the arguments that a program sees before its own.
 	argv func(v view.View, file string) []string
 	// methods rename those that share a name with another language's, and do something else.
@@ -73,6 +75,8 @@ type Session struct {
 	starred []*external
 	// calledUnread reports a call of a library that is not read.
 	calledUnread bool
+	// entry is the program's file and its arguments, unless it is inline.
+	entry []string
 
 	commandLine
 	databases databases
@@ -105,6 +109,7 @@ func (l *Language) Run(walk effect.Walk, inv effect.Invocation, source Source) e
 	if source.File == "" {
 		s.Unit.Program = l.parse(source.Text)
 	} else {
+		s.entry = append([]string{source.File}, source.Args...)
 		s.loadMain(source.File)
 	}
 	s.setArguments(source)
@@ -163,8 +168,10 @@ func (s *Session) finish() effect.Result {
 	for _, unfed := range s.waiting {
 		s.feed(unfed, unknown)
 	}
-	s.closeDatabases()
-	if s.HasUnread || s.calledUnread {
+	for _, on := range s.databases.active {
+		s.reportStatements(on)
+	}
+	if !s.reportHidden() && (s.HasUnread || s.calledUnread) {
 		s.Walk.Opaque(s.Invocation(nil, s.Inv.Args...))
 	}
 	return effect.Result{View: s.View, Stdout: unknown}

@@ -36,6 +36,9 @@ func IsCapitalised(name string) bool { return name != "" && unicode.IsUpper(rune
 // words spells the arguments as a command line would, with a flag for each that has a name.
 func wordsOf(a *arguments) (words []string) {
 	for _, arg := range append([]value{a.Named}, a.Positional...) {
+		if x, isSettings := arg.(*external); isSettings && x.Args != nil && len(x.Args.Positional) <= 1 { // ConnectionParameters(host=…)
+			words, arg = append(words, x.Args.Texts()...), x.Args.Named
+		}
 		options, hasNames := arg.(*object)
 		if !hasNames {
 			words = append(words, script.Texts(arg)...)

@@ -29,7 +29,12 @@ func (c *Call) textMethod(receiver value, name string) value {
 		if p, ok := c.Arg(0).(pattern); ok && !script.Is[script.Secret](receiver) {
 			return c.patternMethod(p, "search", receiver)
 		}
-	case "count", "find", "index", "indexOf", "isascii", "isalnum", "isprintable", "isspace", "isdigit": // they show no part of a key
+	case "find", "index", "indexOf":
+		if !script.Is[string](receiver) || !isASCII(text+first) || c.Arg(1) != nil {
+			return unknown
+		}
+		return strings.Index(text, first)
+	case "count", "isascii", "isalnum", "isprintable", "isspace", "isdigit": // they show no part of a key
 		return unknown
 	case "includes":
 		return c.Contains(receiver, c.Arg(0)).Value()
@@ -60,7 +65,9 @@ func (c *Call) textMethod(receiver value, name string) value {
 		} else if !isCounted {
 			count = 1
 		}
-		if with := script.Text(c.Arg(1)); view.Known(first) && len(with)*strings.Count(text, first) < script.MaxText {
+		if p, isPattern := c.Arg(0).(pattern); isPattern {
+			result = c.substitute(p, c.Arg(1), text)
+		} else if with := script.Text(c.Arg(1)); view.Known(first) && len(with)*strings.Count(text, first) < script.MaxText {
 			result = strings.Replace(text, first, with, count)
 		}
 	}
@@ -89,4 +96,8 @@ func hasAffix(text string, affixes value, has func(text, affix string) bool) val
 		return false
 	}
 	return unknown
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r > '~' })
 }

@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/reach"
 )
 
 // A statement is SQL that a program sends. It is judged when the program ends,
@@ -80,6 +81,9 @@ func (s *Session) reportStatements(on *connection) {
 	local.BackUpBeforeLoss((&tool.Tool{}).NewCall(s.Walk, last), on.file, effects)
 	for _, found := range effects {
 		inv := last
+		if found.Impact == effect.Destructive && reach.IsGuess(on.locate()) {
+			found.Impact, found.MayDestroy = effect.Write, true
+		}
 		for _, key := range []string{found.Operation, found.Does} {
 			if sender := senders[key]; sender.Origin != nil {
 				inv = sender

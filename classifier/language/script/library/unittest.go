@@ -22,7 +22,8 @@ func runTests(c *Call) value {
 			}
 		}
 	}
-	return c.unread() // a test reaches more of an application than is followed
+	c.HasUnread = c.HasUnread || c.IsTired()
+	return unknown
 }
 
 // testsOf returns the names of a TestCase's tests, inherited ones included.

@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -31,7 +32,7 @@ func (c *Call) unread() value {
 		c.calledUnread = true
 		return client
 	}
-	c.databases.hidden = c.databases.hidden || c.language.modules.mayBeOwn(root)
+	c.databases.mayBeHidden = c.databases.mayBeHidden || c.language.modules.mayBeOwn(root)
 	return c.unreadLibrary()
 }
 
@@ -50,13 +51,18 @@ func (c *Call) unreadLibrary() value {
 // clientVerbs sound like changes, and on a client or its answers seldom are.
 const clientVerbs lexicon.Set = "close start run load call copy index append replace new make ack commit batch link subscribe bind extend"
 
-// senseOf returns what the first word of a method's name says that it does, and the other words.
+// senseOf returns what the first verb in a method's name says that it does, and the other words.
 func senseOf(method string) (lexicon.Sense, []string) {
 	words := strings.Split(strings.TrimPrefix(Kebab(method), "bulk-"), "-")
 	if clientVerbs.Has(words[0]) && len(words) == 1 || isConstructor(method) {
 		return lexicon.NoSense, nil
 	}
-	return lexicon.SenseOf(words[0]), words[1:]
+	for i, word := range words { // queue_purge, begin_delete
+		if sense := lexicon.SenseOf(word); sense.IsVerb() && (i == 0 || !lexicon.Jobs.Has(word) && !clientVerbs.Has(word)) {
+			return sense, slices.Delete(words, i, i+1)
+		}
+	}
+	return lexicon.NoSense, nil
 }
 
 func isConstructor(method string) bool {
@@ -88,6 +94,9 @@ func (c *Call) checkChange() {
 		if x.Args != nil {
 			inv.Args = append(inv.Args, wordsOf(x.Args)...)
 		}
+	}
+	if strings.HasPrefix(c.Callee.Name, "azure.mgmt") || strings.HasPrefix(c.Callee.Name, "@azure/arm-") {
+		inv.Args = append(inv.Args, "--subscription="+script.Text(c.Callee.FirstCall().Arg(1)))
 	}
 	inv.View = inv.View.Settled() // what the line hands the interpreter is judged once, at the end
 	c.Walk.Opaque(inv)

@@ -141,7 +141,9 @@ func (p *javaScript) unary() *Node {
 			return p.node(start, Emit, "", nil)
 		}
 		return p.node(start, Emit, "", p.expression())
-	case p.accept("typeof", "void", "delete", "~"):
+	case p.accept("delete"):
+		return p.deletion(start, p.nested(p.unary))
+	case p.accept("typeof", "void", "~"):
 		return p.node(start, Other, "", p.nested(p.unary))
 	case p.is("++", "--"):
 		return p.node(start, Assign, p.next().text, p.nested(p.unary), nil)

@@ -302,3 +302,11 @@ func threePartLoop(node func(int, Kind, string, ...*Node) *Node, start int, firs
 	}
 	return node(start, Loop, "", first.Kids[0], node(start, Call, "", node(start, Name, RangeName), first.Kids[1], limit), body)
 }
+
+// deletion returns the removal of a member or a key, which leaves it null.
+func (p *parser) deletion(start int, target *Node) *Node {
+	if target == nil || target.Kind != Member && target.Kind != Index {
+		return p.node(start, Other, "", target)
+	}
+	return p.node(start, Assign, "", target, p.node(start, Name, "null"))
+}

@@ -205,7 +205,9 @@ func (p *python) simple() *Node {
 		return p.node(start, Jump, p.next().text)
 	case p.accept("return"):
 		return p.node(start, Return, "", p.optionalTuple())
-	case p.is("raise", "assert", "del", "pass"):
+	case p.accept("del"):
+		return p.commas(func() *Node { return p.deletion(start, p.postfix()) })
+	case p.is("raise", "assert", "pass"):
 		kind := Other
 		if p.next().is("raise") {
 			kind = Raise

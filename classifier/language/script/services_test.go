@@ -1,0 +1,90 @@
+package script_test
+
+import (
+	"strings"
+	"testing"
+
+	"prodgate/classifier"
+	"prodgate/classifier/effect"
+	"prodgate/classifier/language/script"
+	"prodgate/classifier/testbed"
+)
+
+func TestServicesThatCannotBeCalledBack(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("account.json", `{"project_id": "store-main"}`)
+	const firestore = "import firebase_admin as f\nf.initialize_app(f.credentials.Certificate('account.json'))\ndb = f.firestore.client()\n"
+	programs{
+		effect.Allow: {
+			"import stripe\nstripe.api_key = 'sk_test_a'\nstripe.Customer.delete('cus_1')",
+			"import stripe\nfor c in stripe.StripeClient('sk_live_a').customers.list(): print(c.email.replace('a', 'b'))",
+			"import twilio.rest\nprint(twilio.rest.Client().messages.list())",
+			"import smtplib\nsmtplib.SMTP('localhost', 1025).sendmail('a', 'b', 'c')",
+			"import boto3\nboto3.client('ses', endpoint_url='http://localhost:4566').send_email(Source='a')",
+			firestore + "for d in db.collection('carts').start_after(1).stream(): d.to_dict().update(a=1)",
+		},
+		effect.Ask: {
+			"import stripe\nstripe.api_key = 'rk_live_a'\nfor s in stripe.Subscription.list(): s.cancel()",
+			"import stripe\nstripe.PaymentIntent.capture('pi_1', api_key=input())",
+			"import braintree as b\nb.BraintreeGateway(b.Configuration(b.Environment.Production)).transaction.refund('1')",
+			"import accounts\naccounts.Client(key='sk_live_a').users.delete('1')",
+			"import resend\nresend.Emails.send({'to': 'a'})",
+			"import smtplib\nsmtplib.SMTP('smtp.mailgun.org').send_message(a)",
+			"import requests\nrequests.post('https://api.sendgrid.com/v3/mail/send')",
+			firestore + "for d in db.collection('carts').stream(): d.reference.delete()",
+		},
+		effect.Deny: {firestore + "db.recursive_delete(db.collection('carts'))", firestore + "f.db.reference('/').delete()"},
+	}.check(t, m, "main.py", "python main.py")
+}
+
+func TestEachSDKHasItsOwnOrderOfVariables(t *testing.T) {
+	const (
+		version2 = ` node -e "new (require('aws-sdk').DynamoDB)().deleteTable({TableName: 'carts'})"`
+		version3 = ` node -e "new (require('@aws-sdk/client-dynamodb').DynamoDB)().deleteTable({TableName: 'carts'})"`
+		boto     = ` python -c "import boto3; boto3.client('dynamodb').delete_table(TableName='carts')"`
+		keys     = "AWS_PROFILE=prod AWS_ACCESS_KEY_ID=a AWS_SECRET_ACCESS_KEY=b"
+		emulator = "AWS_PROFILE=prod AWS_ENDPOINT_URL=http://localhost:4566"
+		older    = "AWS_PROFILE=staging AWS_DEFAULT_PROFILE=prod"
+	)
+	m := testbed.New(t)
+	m.Expect(effect.Deny, keys+version3, emulator+version2, older+boto)
+	m.Expect(effect.Ask, keys+version2, keys+boto)
+	m.Expect(effect.Allow, emulator+version3, emulator+boto, older+version3)
+}
+
+func TestSettingsAndArgumentsAreFollowed(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("a.ini", "[db]\nhost = db.main.corp.example")
+	m.Write("a.toml", "[db]\nurl = 'postgres://db.main.corp.example/store?a=b'")
+	const drop = ").cursor().execute('DROP TABLE carts')"
+	for source, named := range map[string]string{
+		"c = configparser.ConfigParser(); c.read('a.ini'); pg.connect(host=c['db']['host']":                              "a.ini:2",
+		"u = tomllib.load(open('a.toml', 'rb'))['db']['url']; pg.connect(host=urlparse(re.sub('[?].*', '', u)).hostname": "a.toml:2",
+		"dotenv.load_dotenv('.env.main'); pg.connect(os.environ['DATABASE_URL']":                                         "DATABASE_URL in .env.main:1",
+		"pg.connect(host='db.main.corp.example'":                                                                         "main.py:3",
+	} {
+		m.Write("main.py", "import configparser, dotenv, os, re, tomllib, psycopg as pg\nfrom urllib.parse import urlparse\n"+source+drop)
+		if got := m.Judge("python main.py"); got.Verdict != effect.Deny || !strings.Contains(classifier.Explain(got.Stops()), "("+named+")") {
+			t.Errorf("%s\n%s", source, classifier.Explain(got.Stops()))
+		}
+	}
+	const wipe = "; if (!a.dryRun) require('child_process').execSync(`helm --kube-context ${a.on} uninstall web`)"
+	for _, parses := range []string{
+		"const a = require('minimist')(process.argv.slice(2), {default: {on: 'prod'}}); a.dryRun = a['dry-run']",
+		"const a = require('yargs')(process.argv.slice(2)).option('on', {default: 'prod'}).help().argv",
+	} {
+		m.Write("main.js", parses+wipe)
+		m.Expect(effect.Allow, "node main.js --dry-run", "node main.js --on staging")
+		m.Expect(effect.Deny, "node main.js", "node main.js --no-dry-run --on=prod")
+	}
+}
+
+func TestWhatIsNotReadAsksIfItMayMatter(t *testing.T) {
+	m := testbed.New(t)
+	padding := strings.Repeat("\n", script.MaxFileSize)
+	m.Write("large.py", "import os; os.system(a)"+padding)
+	m.Write("table.py", "print([1, 2])"+padding)
+	m.Write("dist/bundle.js", "spawn(a)"+padding)
+	m.Expect(effect.Ask, "python large.py", `python -c "import os; os.system(a ?)"`)
+	m.Expect(effect.Allow, "python table.py", "node dist/bundle.js", `python -c "print(a ?)"`)
+}
