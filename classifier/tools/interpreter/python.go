@@ -91,6 +91,11 @@ func runModule(c *tool.Call, module string, args []string) {
 		runObserved(c, args)
 		return
 	}
+	if (module == "tarfile" || module == "zipfile") && len(args) > 1 && (args[0] == "-e" || args[0] == "--extract") {
+		unpacks := "import shutil, sys; shutil.unpack_archive(*sys.argv[1:])\n"
+		evaluate(c, library.Python, library.Source{Text: unpacks}, args[1:])
+		return
+	}
 	stem := strings.ReplaceAll(module, ".", "/")
 	for _, file := range []string{stem + ".py", stem + "/__main__.py", "src/" + stem + ".py", "src/" + stem + "/__main__.py"} {
 		if c.View.IsFile(file) {

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"strings"
 
 	"prodgate/classifier/language/listing"
@@ -58,6 +59,15 @@ func fileFunctions() table {
 			}
 			return unknown
 		},
+		"tarfile.open zipfile.ZipFile": (*Call).handle,
+		"tarfile.open().extractall zipfile.ZipFile().extractall": func(c *Call) value {
+			return c.Unpack(c.Callee.FirstCall().Arg(0, "name", "file"), c.Arg(0, "path"))
+		},
+		"tarfile.open().extract zipfile.ZipFile().extract": func(c *Call) value {
+			return c.Unpack(c.Callee.FirstCall().Arg(0, "name", "file"), c.Arg(1, "path"))
+		},
+		"shutil.unpack_archive": func(c *Call) value { return c.Unpack(c.Arg(0, "filename"), c.Arg(1, "extract_dir")) },
+		"tar.x tar.extract":     func(c *Call) value { return c.Unpack(c.Option("file", "f"), c.Option("cwd", "C")) },
 		// Their unlink() deletes no file.
 		"multiprocessing.shared_memory.SharedMemory xml.dom.minidom.parse xml.dom.minidom.parseString": (*Call).handle,
 		"os.truncate fs.truncateSync fs.truncate": does(func(c *Call, name, size string) {
@@ -151,23 +161,27 @@ func (c *Call) fileMethod(file *openFile) value {
 	return nil
 }
 
-// WriteFile leaves alone a path that is not known: programs write where they compute, all day.
+// WriteFile judges a write, as Remove does a deletion.
 func (c *Call) WriteFile(name, text string, appends bool) {
-	if name != "" && view.Known(name) {
+	if c.isWorthJudging(name) {
 		c.View = c.Walk.WriteFile(c.Invocation(c.Node, c.Inv.Args...), name, text, appends)
 	}
 }
 
-// Remove leaves alone what an imported module or a test deletes by a path that
-// is not known: that is its own housekeeping.
+// isWorthJudging is false for a path that is not known in an imported module or a test: that is its own housekeeping.
+func (c *Call) isWorthJudging(name string) bool {
+	return name != "" && (view.Known(name) || c.Unit.IsMain && !c.Testing)
+}
+
+// Remove judges a deletion as that of rm.
 func (c *Call) Remove(name string, flags ...string) {
-	if name != "" && (view.Known(name) || c.Unit.IsMain && !c.Testing) {
+	if c.isWorthJudging(name) {
 		c.Run(c.Node, append(append([]string{"rm"}, flags...), "--", name)...)
 	}
 }
 
 func (c *Call) Transfer(program, from, to string, flags ...string) {
-	if from != "" && to != "" && view.Known(to) {
+	if from != "" && c.isWorthJudging(to) {
 		c.Run(c.Node, append(append([]string{program}, flags...), "--", from, to)...)
 	}
 }
@@ -178,4 +192,17 @@ func (s *Session) OnItems(v value) *list {
 		return script.Lines(s.ReadFile(file.path))
 	}
 	return nil
+}
+
+// Unpack judges the unpacking of an archive into a folder, or else here.
+func (c *Call) Unpack(archive, folder value) value {
+	from, to := script.Text(script.OrUnknown(archive)), cmp.Or(script.Text(folder), ".")
+	switch {
+	case !c.isWorthJudging(to):
+	case strings.HasSuffix(from, ".zip") || c.Callee.Root() == "zipfile":
+		c.Run(c.Node, "unzip", "-o", from, "-d", to)
+	default:
+		c.Run(c.Node, "tar", "-xf", from, "-C", to)
+	}
+	return unknown
 }

@@ -28,18 +28,24 @@ func itemCmdlets() map[string]cmdlet {
 		})
 	}
 	return map[string]cmdlet{
-		"remove-item":   acts("path |"+picking+"stream credential | recurse force", (*command).removeItem),
-		"move-item":     transfers("mv"),
-		"copy-item":     transfers("cp", "-r"),
-		"rename-item":   acts("path newname | literalpath | force passthru", (*command).renameItem),
-		"new-item":      acts("path | name itemtype type value | force", (*command).newItem),
-		"new-folder":    reads("path || force", func(c *command) value { c.bound.Own("itemtype").Value = "directory"; return c.newItem() }),
-		"set-item":      reads("path value || force", (*command).newItem),
-		"set-content":   writes("path value | literalpath encoding | force nonewline passthru", "value", false),
-		"add-content":   writes("path value | literalpath encoding | force nonewline passthru", "value", true),
-		"out-file":      writes("filepath encoding | path literalpath inputobject width | append force nonewline noclobber", "inputobject", false),
-		"export-csv":    writes("path | literalpath inputobject delimiter encoding | append force notypeinformation", "", false),
-		"tee-object":    writes("filepath | path variable inputobject | append", "inputobject", false),
+		"remove-item": acts("path |"+picking+"stream credential | recurse force", (*command).removeItem),
+		"move-item":   transfers("mv"),
+		"copy-item":   transfers("cp", "-r"),
+		"rename-item": acts("path newname | literalpath | force passthru", (*command).renameItem),
+		"new-item":    acts("path | name itemtype type value | force", (*command).newItem),
+		"new-folder":  reads("path || force", func(c *command) value { c.bound.Own("itemtype").Value = "directory"; return c.newItem() }),
+		"set-item":    reads("path value || force", (*command).newItem),
+		"set-content": writes("path value | literalpath encoding | force nonewline passthru", "value", false),
+		"add-content": writes("path value | literalpath encoding | force nonewline passthru", "value", true),
+		"out-file":    writes("filepath encoding | path literalpath inputobject width | append force nonewline noclobber", "inputobject", false),
+		"export-csv":  writes("path | literalpath inputobject delimiter encoding | append force notypeinformation", "", false),
+		"tee-object":  writes("filepath | path variable inputobject | append", "inputobject", false),
+		"expand-archive": acts("path destinationpath | literalpath | force passthru", func(c *command) value {
+			if !c.isOn("force") { // or it overwrites nothing
+				return nil
+			}
+			return c.asCall().Unpack(cmp.Or(c.path("path"), c.path("literalpath")), c.path("destinationpath"))
+		}),
 		"clear-content": acts("path |"+picking+"| force", (*command).clearContent),
 
 		"get-item":          reads("path |"+picking+"| force", (*command).getItem),
