@@ -115,7 +115,7 @@ func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
 		if identity.Ambient {
 			ambient = identity.Of
 		}
-		report(identity.Target, "with the credentials that its "+identity.Of+" client finds", ambient)
+		report(identity.Locate(), "with the credentials that its "+identity.Of+" client finds", ambient)
 	}
 	return stops
 }

@@ -1,6 +1,8 @@
 package reach
 
 import (
+	"sync"
+
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/azure"
@@ -15,7 +17,7 @@ type Identity struct {
 	Of string
 	// Ambient says that it is the one that the shell already had: neither the line nor a .env file chooses it.
 	Ambient bool
-	Target  target.Target
+	Locate  func() target.Target
 }
 
 var providers = []struct {
@@ -39,11 +41,12 @@ func (r *reading) identities(scene envdetect.Scene) (identities []Identity) {
 		return nil
 	}
 	shell := r.v.Original()
+	scene = scene.In(r.loaded)
 	for _, provider := range providers {
 		if r.traits&provider.client == 0 {
 			continue
 		}
-		identity := Identity{Of: provider.name, Ambient: true, Target: provider.locate(scene.In(r.loaded))}
+		identity := Identity{Of: provider.name, Ambient: true, Locate: sync.OnceValue(func() target.Target { return provider.locate(scene) })}
 		for _, name := range provider.chooses {
 			identity.Ambient = identity.Ambient && shell.Getenv(name) == r.loaded.Getenv(name)
 		}

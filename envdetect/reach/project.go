@@ -158,10 +158,7 @@ const (
 
 // mentions searches the project's source for any of pieces, which are in lower case.
 func (p *project) mentions(pieces ...string) finding {
-	if !p.searched {
-		p.searched = true
-		p.findSources()
-	}
+	p.findSources()
 	for _, path := range p.sources {
 		text := p.source(path)
 		if slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) }) {
@@ -174,6 +171,12 @@ func (p *project) mentions(pieces ...string) finding {
 	return absent
 }
 
+// mayMention is false only if all of the source was searched in vain.
+func (p *project) mayMention(pieces ...string) bool {
+	p.findSources()
+	return p.partial || p.mentions(pieces...) != absent
+}
+
 // foreignFolders hold nothing that the project's code loads.
 const foreignFolders wordset.Set = `node_modules vendor venv env deps _build target build dist out obj coverage __pycache__ site-packages
 	docs doc examples example samples public static assets templates locale locales tmp log logs fixtures testdata migrations
@@ -183,7 +186,11 @@ func isForeign(name string) bool { return name[0] == '.' || foreignFolders.Has(n
 
 // findSources goes breadth first, since what loads settings lies near the top.
 func (p *project) findSources() {
-	const maxSources, maxFolders = 300, 150
+	const maxSources, maxFolders = 200, 100
+	if p.searched {
+		return
+	}
+	p.searched = true
 	p.sources = slices.Clone(p.manifests)
 	if p.entry != "" {
 		p.sources = append(p.sources, p.entry)

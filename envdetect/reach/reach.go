@@ -39,8 +39,12 @@ type Reach struct {
 	InProject bool
 }
 
-// Of returns all that a run reaches.
-func Of(scene envdetect.Scene, run Run) Reach { return read(scene, run, true) }
+// Of returns the servers that a run reaches.
+func Of(scene envdetect.Scene, run Run) Reach {
+	return read(scene, run, func(r *Reach) bool {
+		return slices.ContainsFunc(r.Servers, func(s Server) bool { return s.Target(scene).Local == "" })
+	})
+}
 
 // Variables returns the view with all the run's variables exported.
 func Variables(scene envdetect.Scene, run Run) view.View {
@@ -51,23 +55,17 @@ func Variables(scene envdetect.Scene, run Run) view.View {
 }
 
 // Stopping returns what a run reaches on the tier least or above, or where the map stops writes.
-// It searches the project's source only if there may be any.
 func Stopping(scene envdetect.Scene, run Run, least target.Tier) Reach {
 	passes := func(t target.Target) bool {
 		place := scene.Place(t)
 		environment := scene.Map.Environment(place.Name())
 		return place.Tier < least && (environment == nil || environment.Write == "") && (len(scene.Map.Problems) == 0 || place.Local)
 	}
-	var r Reach
-	for _, thorough := range []bool{false, true} {
-		r = read(scene, run, thorough)
+	return read(scene, run, func(r *Reach) bool {
 		r.Servers = slices.DeleteFunc(r.Servers, func(s Server) bool { return passes(s.Target(scene)) })
-		r.Identities = slices.DeleteFunc(r.Identities, func(i Identity) bool { return passes(i.Target) })
-		if len(r.Servers)+len(r.Identities) == 0 {
-			break
-		}
-	}
-	return r
+		r.Identities = slices.DeleteFunc(r.Identities, func(i Identity) bool { return passes(i.Locate()) })
+		return len(r.Servers)+len(r.Identities) > 0
+	})
 }
 
 // A setting is an entry in its place.
@@ -95,17 +93,26 @@ type reading struct {
 	namesOwnDatabase bool
 }
 
-func read(scene envdetect.Scene, run Run, thorough bool) Reach {
+// read returns what the project and its parts reach. It searches a part's source
+// only if something matters among all that may be active. matters may drop the rest.
+func read(scene envdetect.Scene, run Run, matters func(*Reach) bool) Reach {
 	const maxParts = 16
-	r := reading{project: findProject(scene, run), run: run, thorough: thorough}
-	reach, parts := r.read(scene)
+	readPart := func(p *project) (Reach, []string) {
+		reach, parts := (&reading{project: p, run: run}).read(scene)
+		if matters(&reach) {
+			reach, parts = (&reading{project: p, run: run, thorough: true}).read(scene)
+			matters(&reach)
+		}
+		return reach, parts
+	}
+	r := findProject(scene, run)
+	reach, parts := readPart(r)
 	spansParts := r.traits&workspace != 0 || len(r.manifests) == 0 || slices.Contains([]Language{JVM, DotNet, Rust, Elixir}, r.language)
 	if !spansParts || r.entry != "" && r.language != DotNet && r.language != JVM || len(r.manifests) == 0 && !run.Tests {
 		return reach
 	}
 	for _, run.Entry = range parts[:min(len(parts), maxParts)] {
-		part := reading{project: findProject(scene, run), run: run, thorough: thorough}
-		more, _ := part.read(scene)
+		more, _ := readPart(findProject(scene, run))
 		reach.Servers, reach.Identities = append(reach.Servers, more.Servers...), append(reach.Identities, more.Identities...)
 	}
 	return reach

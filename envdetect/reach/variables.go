@@ -134,9 +134,17 @@ func (r *reading) loadVariables(set []setting, files []envFile) {
 		}
 	}
 	addSet(false)
-	exportedWins := len(files) == 0 || r.thorough && r.mentions("override=true", "override: true", "overload(", "overwrite: true") != present
+	isInFile := func(name string) bool {
+		return slices.ContainsFunc(files, func(file envFile) bool {
+			variables, _ := dotenv.Read(r.v, file.path)
+			return slices.ContainsFunc(variables, func(own dotenv.Variable) bool { return own.Name == name && own.Value != r.v.Getenv(name) })
+		})
+	}
 	for _, name := range r.v.Names() {
-		add(name, r.v.Getenv(name), r.v.Source(name), exportedWins)
+		value := r.v.Getenv(name)
+		mayYield := mayMatter(name, value) && isInFile(name) &&
+			(!r.thorough || r.mentions("override=true", "override: true", "overload(", "overwrite: true") == present)
+		add(name, value, r.v.Source(name), !mayYield)
 	}
 	addSet(true)
 	for _, file := range files {
@@ -179,7 +187,7 @@ func (r *reading) isRead(s *setting) bool {
 	}
 	// Settings classes add a prefix of their own.
 	_, unprefixed, _ := strings.Cut(name, "_")
-	return r.isConventional(s) || r.mentions(name) != absent || strings.Contains(unprefixed, "_") && r.mentions("env_prefix", "envprefix", "envconfig") == present
+	return r.isConventional(s) || r.mayMention(name) || strings.Contains(unprefixed, "_") && r.mentions("env_prefix", "envprefix", "envconfig") == present
 }
 
 // isConventional reports a name that is made of the usual words, and perhaps the project's own: SHOP_DATABASE_URL.
