@@ -48,3 +48,11 @@ func TestImportsRunOneWay(t *testing.T) {
 		})
 	}
 }
+
+func TestDeclarationsOnlyGiveClues(t *testing.T) {
+	eachSourceFile(t, "tools", func(path string, source []byte) {
+		if strings.Contains(string(source), ".Place(") {
+			t.Errorf("%s places a target", path)
+		}
+	})
+}
