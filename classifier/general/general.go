@@ -146,7 +146,8 @@ func (c *Call) needsTarget() bool {
 	switch {
 	case c.Maker == Installed && providers.Has(c.Name):
 		isFedCommands := c.HasStdin && c.intent.Sense == lexicon.NoSense
-		return isFedCommands || c.intent.Sense.Alters() && !ownSettings.Has(c.subcommand()) && !c.updatesItself()
+		triesAScript := c.intent.Verb == "run" && slices.ContainsFunc(c.Args, IsScript)
+		return isFedCommands || c.intent.Sense.Alters() && !ownSettings.Has(c.subcommand()) && !c.updatesItself() && !triesAScript
 	case c.Maker == Installed && !workbench.Has(c.Name), c.Maker == Own:
 		return c.intent.Ships && !c.View.IsFile(c.intent.Verb)
 	}
@@ -168,10 +169,10 @@ func (c *Call) subcommand() string {
 
 // onlyTendsThisMachine reports a program that has no use for an identity, or a verb of one that has none.
 func (c *Call) onlyTendsThisMachine() bool {
-	if c.Maker == Installed && !workbench.Has(c.Name) {
-		return false
-	}
 	verb := c.subcommand()
+	if c.Maker == Installed {
+		return workbench.Has(c.Name) && (!c.intent.Sense.Alters() || upkeep.Has(verb))
+	}
 	return c.Walk.Traits(c.Name).Has(effect.Confined) || !lexicon.IsPlain(verb) || upkeep.Has(verb)
 }
 

@@ -18,7 +18,7 @@ func TestTheLineSaysWhereAndTheVerbSaysWhat(t *testing.T) {
 		"tidectl --env prod get restart-policy", "tidectl --env prod --list", "tidectl --env prod nodes", "tidectl --env prod help purge",
 		"tidectl restart carts", "tidectl purge --env staging", "tidectl deploy --host localhost:8080", "tidectl deploy --to trial1",
 		"tidectl destroy --env prod --dry-run", "tidectl build --env production", "tidectl frobnicate carts-prod",
-		"tidectl note add -m prod 'restart prod at noon'", "tidectl copy --from production --to staging", "tidectl fix store/production.py",
+		"tidectl note add --title prod 'restart prod at noon'", "tidectl copy --from production --to staging", "tidectl fix store/production.py",
 		"tidectl restart --env staging --image carts:prod-7", "tidectl release create", "NODE_ENV=production tidectl start",
 		"tidectl restore --repo s3://corp-main-backups --target /tmp/out", "tide-status --host app1",
 	)
@@ -74,10 +74,12 @@ func TestWrappers(t *testing.T) {
 	m.Expect(effect.Allow,
 		"become admin -- kubectl --context prod get pods", "become aws prod-admin aws s3 ls", "become staging-admin -- aws s3 rb s3://carts",
 		"become prod-admin -- git status", "tidectl plugin install terraform apply", "retry -- kubectl delete ns store",
-		"tidectl ssh web-prod-1 -- uptime", "tidectl exec prod -c 'kubectl get pods'",
+		"tidectl ssh web-prod-1 -- uptime", "tidectl exec web-prod-1 cat /etc/hosts", "incus exec box -- rm -rf /var/lib",
+		"tidectl exec prod -c 'kubectl get pods'",
 	)
 	m.Expect(effect.Ask,
 		"become admin -- kubectl delete ns store", "become admin aws s3 rb s3://carts", "tidectl exec prod-admin -- ./quern",
+		"tidectl exec web-prod-1 systemctl stop store",
 		"tidectl ssh box -- reboot", "tidectl on web-prod-1 -- systemctl restart store", "tidectl ssh web-prod-1 'apt-get -y upgrade'",
 	)
 	m.Expect(effect.Deny, "become admin -- kubectl --context prod delete ns store", "become aws prod-admin aws s3 rb s3://carts")

@@ -74,7 +74,7 @@ func identityIn(setting envdetect.Setting) locator {
 		return func(s envdetect.Scene) target.Target { return database.Target(s, value, setting.Source) }
 	case strings.Contains(value, "://") && !strings.ContainsAny(value, " \n"):
 		return func(s envdetect.Scene) target.Target {
-			switch scheme, rest, _ := strings.Cut(value, "://"); scheme {
+			switch scheme, rest, _ := strings.Cut(value, "://"); scheme[strings.IndexByte(scheme, '+')+1:] {
 			case "s3", "gs":
 				return mapped(s, target.Resource, rest, setting.Source)
 			case "ssh", "scp", "sftp":

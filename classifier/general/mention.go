@@ -35,9 +35,10 @@ const (
 	choosingVariables lexicon.Set = "env environment stage tier cluster"
 	// buildModes begin the names of variables that only say how to build.
 	buildModes lexicon.Set = "node babel jekyll hugo eleventy vite react next nuxt gatsby expo webpack browserslist tailwind virtual conda uv"
-	// sources are flags that name what is copied from, and texts those whose value is only text.
-	sources lexicon.Set = "from source src origin"
-	texts   lexicon.Set = "m message title body description comment grep pattern regex exclude ignore branch label tag"
+	// sources and destinations are the flags for the two ends of a copy, and texts those whose value is only text.
+	sources      lexicon.Set = "from source src origin"
+	destinations lexicon.Set = "to target dest destination output output-dir"
+	texts        lexicon.Set = "m message title body description comment grep pattern regex exclude ignore branch label tag"
 	// settingsTypes are the extensions of files whose names tell what they configure.
 	settingsTypes lexicon.Set = ".yaml .yml .json .toml .ini .cfg .conf .env .hcl .tfvars .properties .nomad .jsonnet"
 	longestName               = 256
@@ -118,7 +119,7 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 	if lexicon.IsSQL(w.Text) && !texts.Has(key) {
 		yield(mention{identity, at(mappedInSQL(s, w.Text))})
 	}
-	if w.Text == "" || w.IsProse() || len(w.Text) > longestName || texts.Has(key) || isSecretName(key) {
+	if w.Text == "" || w.IsProse() || len(w.Text) > longestName || texts.Has(key) && key != "m" || isSecretName(key) {
 		return
 	}
 	if t := mappedValue(s, w.Text, setting.Source); len(t.Clues) > 0 {

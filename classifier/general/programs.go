@@ -19,7 +19,7 @@ const (
 		completion autocomplete alias telemetry init new dev serve local setup use switch link unlink`
 
 	// workbench programs tend the developer's own machine, however alarming their verbs: package managers,
-	// version control, builders, local sandboxes and tools for text. Only an identity makes them stop.
+	// version control, builders, local sandboxes and tools for text. Only a change under a production identity stops them.
 	workbench lexicon.Set = `
 		nix-env nix-store nix-channel nix-collect-garbage nix-build nixos-rebuild darwin-rebuild home-manager guix flatpak port choco scoop
 		winget yay paru emerge xbps-install opkg pkg mas pod carthage mint conan vcpkg nuget paket opam dune luarocks cpan cpanm pear pecl
@@ -35,12 +35,13 @@ const (
 		molecule kitchen act tart lima orb orbctl crc minishift ctlptl kwokctl localstack distrobox toolbox virsh vboxmanage VBoxManage
 		qemu-img lxc incus adb emulator ollama valet herd wp-env hardhat ganache anvil mkcert bwrap firejail retry gum
 		sd sad ugrep ast-grep sg comby fastmod codemod jscodeshift fzf peco tldr cheat man figlet cowsay glow delta difft dasel mlr xsv qsv
-		jo gron htmlq pup xmllint xmlstarlet typos codespell cspell vale aspell zoxide atuin todo.sh pass gopass defaults`
+		jo gron htmlq pup xmllint xmlstarlet typos codespell cspell vale aspell zoxide atuin todo.sh pass gopass defaults
+		getopt logger dialog whiptail lolcat boxes toilet`
 	// upkeep verbs fetch, tidy or check a project's files, whichever program has them.
 	upkeep lexicon.Set = `install i ci add remove rm uninstall update up upgrade sync lock get mod work tidy vet fmt clippy doc check clean init
 		new create outdated audit pack link unlink dedupe prune cache config env use pin fetch vendor tree why fund rebuild restore self tool
-		python venv shell activate deactivate store set pkg fix clone pull commit checkout switch branch b c d serve preview ls version
-		test screenshot dump-autoload require exec run kill-session kill-server`
+		python venv shell activate deactivate store set pkg fix clone pull commit checkout branch b c d serve preview ls version
+		test screenshot pip allow reload trust dump-autoload require exec run kill-session kill-server`
 
 	// inspectors only look, whatever they are called or handed, unless a word says otherwise.
 	inspectors lexicon.Set = `prowler steampipe scout cloudsplaining cloudfox infracost driftctl awslogs saw cw logcli grype syft dive dockle

@@ -39,7 +39,7 @@ func (c *Call) readIntent() lexicon.Intent {
 	case intent.Sense != lexicon.NoSense:
 	case sense == lexicon.Builds:
 		intent.Sense = sense
-	case (sense != lexicon.NoSense || isGauge(c.Name)) && (len(name) > 1 || !lexicon.IsPlain(c.subcommand())):
+	case sense != lexicon.NoSense && (len(name) > 1 || !lexicon.IsPlain(c.subcommand())) && !c.sendsToAnAddress():
 		intent.Sense = lexicon.Reads
 	}
 	return intent
@@ -52,9 +52,8 @@ func (c *Call) copiesHere(intent lexicon.Intent) bool {
 	}
 	isHere := func(w lexicon.Word) bool { return strings.IndexAny(w.Text, "/.") == 0 }
 	for i, w := range c.words {
-		isDestination := lexicon.Set("target dest destination output output-dir").Has(w.Key())
 		followsSource := i > 0 && w.Flag == "" && c.words[i-1].Flag == "" && strings.Contains(c.words[i-1].Text, ":")
-		if isHere(w) && (isDestination || followsSource) {
+		if isHere(w) && (destinations.Has(w.Key()) || followsSource) {
 			return !slices.ContainsFunc(c.words[i+1:], func(later lexicon.Word) bool { return later.Flag == "" && strings.Contains(later.Text, ":") })
 		}
 	}
@@ -82,10 +81,9 @@ func IsScript(name string) bool {
 	return lexicon.Set(".sh .bash .zsh .py .rb .js .mjs .cjs .ts .php .pl .ps1 .exs .go .jar").Has(path.Ext(name))
 }
 
-// isGauge reports a name such as iostat, pgtop or tcpdump.
-func isGauge(name string) bool {
-	hasEnding := func(ending string) bool { return strings.HasSuffix(name, ending) }
-	return slices.ContainsFunc([]string{"stat", "stats", "top", "info", "dump"}, hasEnding) && !hasEnding("stop")
+// sendsToAnAddress reports a destination that is not a file.
+func (c *Call) sendsToAnAddress() bool {
+	return slices.ContainsFunc(c.words, func(w lexicon.Word) bool { return destinations.Has(w.Key()) && strings.Contains(w.Text, "://") })
 }
 
 // statements returns the SQL among the call's arguments and its input.

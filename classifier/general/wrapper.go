@@ -41,6 +41,8 @@ func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
 		case isLine && !ok && takesCommand && (walk.Traits(first).Has(effect.Declared) || slices.Contains(args[1:i], "ssh")),
 			isLine && !ok && clients.Has(first) && strings.Contains(arg, " -") && !texts.Has(strings.TrimLeft(args[i-1], "-")):
 			return Wrapping{Own: args[:i], Line: arg}, true
+		case !ok && isSentSomewhere(args[:i]) && walk.Traits(arg).Has(effect.Confined):
+			return Wrapping{Own: args[:i], Command: args[i:]}, true
 		case clients.Has(arg) && len(rest) > 0 && !strings.HasPrefix(args[i-1], "--"):
 			found, ok = Wrapping{Own: args[:i], Command: args[i:]}, true
 		case lexicon.SenseOf(arg) != lexicon.NoSense && !launching.Has(arg) && !strings.HasPrefix(args[i-1], "-"):
@@ -51,6 +53,13 @@ func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
 	return found, ok && lexicon.Set("psql mysql mongosh redis-cli ansible ansible-playbook kubectl").Has(found.Command[0])
 }
 
+// isSentSomewhere reports words such as "ssh HOST" and "exec POD", after which a command may follow with no "--".
+func isSentSomewhere(before []string) bool {
+	at := slices.IndexFunc(before, lexicon.Set("ssh exec").Has)
+	last := before[len(before)-1]
+	return at > 0 && at < len(before)-1 && (!strings.HasPrefix(last, "-") || last == "-c" || last == "--command")
+}
+
 func isKnown(walk effect.Walk, inv effect.Invocation, command []string) bool {
 	inv.Args = command
 	return walk.Declares(inv) || strings.HasPrefix(command[0], "./") && inv.View.IsFile(command[0]) && !strings.Contains(command[0][2:], ".")
@@ -59,13 +68,15 @@ func isKnown(walk effect.Walk, inv effect.Invocation, command []string) bool {
 // Run judges the wrapped command, with the wrapper's words as clues and its credentials unknown.
 func (w Wrapping) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
 	name, outside, inside := tool.ProgramName(w.Own[0]), inv.View, inv.View
-	if !workbench.Has(name) {
+	program := slices.Concat(w.Command, strings.Fields(w.Line))[0]
+	// A program that acts where it runs is not wrapped for credentials: it is sent somewhere.
+	actsInPlace := walk.Traits(program).Has(effect.Confined) && !interpreters.Has(program)
+	if workbench.Has(name) && actsInPlace && lexicon.Set("ssh exec shell").HasAny(w.Own...) {
+		return effect.Result{View: outside, Stdout: view.Unknown} // inside a sandbox
+	} else if !workbench.Has(name) {
 		scene := walk.Scene(outside)
 		clue := Environment(scene, w.Own[1:])
 		named := target.Of(clue.Kind, clue.Value, clue.Source)
-		// A program that acts where it runs is not wrapped for credentials: it is sent somewhere.
-		program := slices.Concat(w.Command, strings.Fields(w.Line))[0]
-		actsInPlace := walk.Traits(program).Has(effect.Confined) && !interpreters.Has(program)
 		if slices.Contains(w.Own, "ssh") || actsInPlace && scene.Place(named).Tier == target.Production {
 			if clue.Value == "" {
 				named = target.Target{Doubt: "nothing on the line says which machine " + name + " reaches"}

@@ -27,11 +27,12 @@ const (
 	// subjects are what commands are grouped by, beside the kinds that Deletion knows.
 	subjects Set = `service svc job task node pod alloc container function worker process deployment release host agent site env config user
 		member label alert rule route role policy token image package plugin region record pool osd mon peer consumer group workflow pipeline
-		resource session client connection event system daemon cert setting flag feature channel exchange partition shard replica lease`
+		resource session client connection event system daemon cert setting flag feature channel exchange partition shard replica lease
+		admin adm variable var`
 	// reports may follow one of Jobs to make a read of it.
 	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check verify validate
 		search find download query`
-	dryRunFlags Set = "dry-run dryrun dry noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only preview-only syntax-check"
+	dryRunFlags Set = "dryrun why-run noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only preview preview-only syntax-check"
 	// actingFlags make a change of any line, even one whose verb reads.
 	actingFlags Set = "apply execute doit commit fix repair restart reload kill push deploy publish upload"
 	// actionFlags take a verb as their value.
@@ -43,7 +44,7 @@ const (
 	Tunnelling Set = "tunnel port-forward"
 	// headings are shown when they stand alone, and otherwise begin a group of commands.
 	headings Set = `state keys schema template manifest values certificates members version versions indexes connection monitor report audit review
-		cost costs usage graph type types docs`
+		cost costs usage graph type types docs health`
 	// sessions may do anything where they are opened.
 	sessions Set = "ssh scp shell console repl connect"
 	// subcommandDepth is how many operands in a verb may stand.
@@ -71,7 +72,7 @@ func IntentOf(words []Word) Intent {
 	case r.Sense != NoSense:
 	case r.listing != "" && r.operands == 1:
 		r.Sense, r.Verb = Reads, r.listing
-	case r.readingFlag != "" && r.grouped:
+	case r.readingFlag != "" && (r.grouped || Set("--list -list -ls --describe -report").Has(r.readingFlag)):
 		r.Sense, r.Verb = Reads, r.readingFlag
 	}
 	if len(words) > 0 && !r.ended {
@@ -114,7 +115,7 @@ func (r *intentReader) readFlag(word Word) {
 	head, _, _ := strings.Cut(key, "-")
 	off := Set("false no none off 0").Has(strings.ToLower(word.Text)) || !word.Loose && !view.Known(word.Text)
 	switch sense := SenseOf(head); {
-	case dryRunFlags.Has(key):
+	case dryRunFlags.Has(key), head == "dry":
 		if r.DryRun = !off; off {
 			r.raise(Changes, word.Flag)
 		}
@@ -226,8 +227,10 @@ func SenseOfName(words []string) Sense {
 	}
 	at := slices.IndexFunc(words, func(word string) bool { return SenseOf(word).IsVerb() })
 	switch {
-	case at < 0 && slices.ContainsFunc([]string{"create", "delete", "purge", "update"}, func(verb string) bool { return strings.HasSuffix(last, verb) }):
+	case at < 0 && endsIn(last, "create delete purge update stop"):
 		return Changes
+	case at < 0 && (endsIn(last, "stat stats status top info dump search walk") || Set("stats logs metrics").Has(words[0])):
+		return Shows
 	case at < 0:
 		return SenseOf(last)
 	case Jobs.Has(words[at]) && reports.Has(last) && Strongest(words[at+1:]...) <= Reads:
@@ -238,4 +241,14 @@ func SenseOfName(words []string) Sense {
 		return Changes
 	}
 	return Reads
+}
+
+// endsIn finds a word that is joined to the end of another, as in iostat and ldapsearch.
+func endsIn(word string, endings Set) bool {
+	for ending := range strings.FieldsSeq(string(endings)) {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return false
 }

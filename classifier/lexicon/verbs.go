@@ -35,7 +35,7 @@ const (
 		suggest recommend diagnose troubleshoot discover simulate estimate calculate wait is query view check status info stat watch diff plan
 		preview download scan ping whoami tail head cat grep browse peek print display dump export verify detect evaluate classify contains
 		decode decrypt encrypt derive predict recognize render translate summarize filter probe doctor help login logout signin signout
-		authenticate resolve follow what-if`
+		authenticate resolve follow what-if who consume`
 	building Set = `build compile bundle lint fmt format generate gen codegen synth synthesize typecheck transpile minify package scaffold`
 
 	// Jobs are verbs that also name a thing, which can be read: "deploy status", "backup list".
