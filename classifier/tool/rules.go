@@ -158,7 +158,11 @@ func Phrase(does string, names ...string) string {
 		if i > 0 {
 			does += ","
 		}
-		does += ` "` + name + `"`
+		if name == view.Unknown {
+			does += " (whose name cannot be worked out)"
+		} else {
+			does += ` "` + name + `"`
+		}
 	}
 	if len(names) > shown {
 		does += " and " + strconv.Itoa(len(names)-shown) + " more"
