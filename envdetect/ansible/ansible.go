@@ -31,7 +31,7 @@ type Run struct {
 	// unlisted are the inventory's files that only running something would read.
 	unlisted []unlisted
 	extra    Variables
-	// varsDirs may hold group_vars and host_vars, and rolesDirs roles.
+	// varsDirs, the inventories' and then the playbook's, may hold group_vars and host_vars. rolesDirs hold roles.
 	varsDirs, rolesDirs []string
 	varsFiles           map[string][]string
 	vars                map[string][]Variables
@@ -65,10 +65,11 @@ func Open(s envdetect.Scene, command Command) *Run {
 		parts = append(parts, r.readSource(source)...)
 	}
 	r.inventory = join(s.View, parts)
+	beside := s.View.Dir()
 	if len(command.Playbooks) > 0 {
-		r.varsDirs = append(r.varsDirs, filepath.Dir(s.View.Abs(command.Playbooks[0])))
+		beside = filepath.Dir(s.View.Abs(command.Playbooks[0]))
 	}
-	r.varsDirs = slices.Compact(r.varsDirs)
+	r.varsDirs = slices.Compact(append(r.varsDirs, beside))
 	for _, given := range command.ExtraVars {
 		if file, ok := strings.CutPrefix(given, "@"); ok {
 			maps.Copy(r.extra, r.load(file))

@@ -65,6 +65,10 @@ func (r *Run) variable(host string, s *scope, name string) any {
 		return lookUp(func(other string) any { return r.names(other, nil) })
 	case "ansible_play_hosts", "ansible_play_hosts_all", "ansible_play_batch", "play_hosts":
 		return []any{host}
+	case "playbook_dir":
+		return r.varsDirs[len(r.varsDirs)-1]
+	case "inventory_dir":
+		return r.varsDirs[0]
 	case "omit":
 		return ""
 	}
@@ -98,7 +102,7 @@ func (r *Run) inScope(host string, s *scope, name string) any {
 	case s.play != nil && s.play.scope == s:
 		for _, file := range slices.Backward(s.play.files) {
 			path := textOf(r.render(file, r.names(host, &scope{keywords: s.keywords})))
-			if value := r.load(filepath.Join(s.dir, path))[name]; value != nil {
+			if value := r.load(r.scene.View.Chdir(s.dir).Abs(path))[name]; value != nil {
 				return value
 			}
 		}
