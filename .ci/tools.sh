@@ -60,6 +60,7 @@ install_tools() {
 			install_conda gcloud google-cloud-sdk &&
 			install_conda moto moto flask flask-cors &&
 			install_conda actionlint actionlint &&
+			install_conda ansible ansible-core &&
 			install_conda consul terraform-provider-consul=2.23.0 &&
 			install_agents
 	) || return
@@ -68,7 +69,7 @@ install_tools() {
 
 use_tools() {
 	local postgres=(/usr/lib/postgresql/*/bin)
-	PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:$tools/moto/bin:$tools/actionlint/bin
+	PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:$tools/moto/bin:$tools/actionlint/bin:$tools/ansible/bin
 	PATH+=:$tools/consul/plugins/registry.terraform.io/hashicorp/consul/2.23.0/linux_amd64
 	export PATH=$PATH:${postgres[-1]}:/usr/lib/wine:/usr/sbin
 }
