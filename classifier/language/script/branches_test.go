@@ -58,6 +58,27 @@ def switch(context, **how): subprocess.run(["kubectl", "config", "use-context", 
 	}).check(t, m, "main.js", "node main.js")
 }
 
+func TestIndirectCallsAreFollowed(t *testing.T) {
+	const start = `import click, contextlib, fire, os, threading
+def wipe(context="prod"): os.system(f"helm --kube-context {context} uninstall web")
+`
+	m := testbed.New(t)
+	for source, want := range map[string]effect.Verdict{
+		"def given(f): return lambda: f('prod')\n@given\ndef go(c): wipe(c)\ngo()":                                                  effect.Deny,
+		"def never(f): return lambda: None\n@never\ndef go(): wipe()\ngo()":                                                         effect.Allow,
+		"class A:\n def __call__(self): wipe(self.c)\nclass B:\n c = 'prod'\nclass C(A, B): pass\nC()()":                            effect.Deny,
+		"class A:\n def put(self, c): self.c = c\nclass B(A):\n def go(self): super().put('prod'); wipe(self.c)\nB().go()":          effect.Deny,
+		"class A(threading.Thread):\n def run(self): wipe()\nA().start()":                                                           effect.Deny,
+		"c = ['staging']\n@contextlib.contextmanager\ndef on():\n c[0] = 'prod'\n yield\n c[0] = 'staging'\nwith on(): wipe(c[0])":  effect.Deny,
+		"@contextlib.contextmanager\ndef on():\n yield 'staging'\ndef go():\n with on() as c: return c\n return 'prod'\nwipe(go())": effect.Allow,
+		"fire.Fire()": effect.Deny,
+		"@click.group()\n@click.option('--context')\n@click.pass_context\ndef top(ctx, context): ctx.obj = context\n" +
+			"@top.command('wipe')\n@click.pass_obj\ndef go(context): wipe(context)": effect.Deny,
+	} {
+		programs{want: {start + source}}.check(t, m, "main.py", "python main.py wipe --context prod")
+	}
+}
+
 // randomBlock writes statements that assign, show and leave under conditions which only a run can decide.
 func randomBlock(random *rand.Rand, indent string, depth int, inLoop bool) string {
 	inner := func(inLoop bool) string { return randomBlock(random, indent+" ", depth+1, inLoop) }

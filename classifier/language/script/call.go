@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,7 +28,11 @@ type Frame struct {
 	distinction string
 	began       Moment
 	results     []Value
-	emitted     *List
+	closure     *Object
+	receiver    Value
+	// offered is the rest of a with statement, which a context manager that this frame calls will run where it yields.
+	offered, managed func(Value)
+	emitted          *List
 }
 
 // A Site is one call of something whose source is not read.
@@ -103,7 +108,12 @@ func (e *Evaluator) construct(n *syntax.Node, callee *Object, args *Arguments) V
 			return e.Call(n, exported, args)
 		}
 		return unknown
-	case Instance: // super
+	case Instance:
+		if method, isCallable := e.ObjectMember(callee, "__call__").(*Function); isCallable {
+			return e.CallFunction(method, args)
+		}
+		return unknown
+	case super:
 		if e.semantics.ExplicitSelf {
 			return callee
 		}
@@ -123,24 +133,31 @@ func (e *Evaluator) construct(n *syntax.Node, callee *Object, args *Arguments) V
 }
 
 // Enter evaluates a function's body in scope, once bind has set its parameters.
-// One turn, repeated without bound, stands for a recursion; within it, enter returns nil.
+// One turn, repeated without bound, stands for a recursion; within it, Enter returns nil.
 func (e *Evaluator) Enter(f *Function, scope *Object, distinction string, bind func()) *Frame {
+	underWay, times := 0, e.now.times
 	for caller := e.frame; caller != nil; caller = caller.caller {
-		if caller.node == f.Node && caller.distinction == distinction {
-			if e.now.times == effect.Unbounded {
-				return nil
-			}
-			outer := e.now.times
-			defer func() { e.now.times = outer }()
-			e.now.times = effect.Unbounded
-			break
+		if caller.node == f.Node && caller.closure == f.scope && caller.distinction == distinction {
+			underWay++
 		}
+	}
+	if underWay > 1 {
+		return nil
 	}
 	if e.frame.depth >= maxCallDepth {
 		e.ReportUnread(fmt.Sprintf("calls functions deeper than the limit of %d", maxCallDepth))
 		return nil
 	}
-	own := &Frame{node: f.Node, caller: e.frame, depth: e.frame.depth + 1, began: e.now, distinction: distinction}
+	if underWay > 0 {
+		e.now.times = effect.Unbounded
+	}
+	own := &Frame{
+		node: f.Node, closure: f.scope, receiver: cmp.Or(f.receiver, e.frame.receiver), distinction: distinction,
+		caller: e.frame, depth: e.frame.depth + 1, began: e.now,
+	}
+	if f.ContextManager {
+		own.managed, e.frame.offered = e.frame.offered, nil
+	}
 	outerUnit, outerScope := e.Unit, e.Scope
 	e.Unit, e.Scope, e.frame, f.WasCalled = f.Unit, scope, own, true
 	e.untilReturn(func() {
@@ -150,7 +167,7 @@ func (e *Evaluator) Enter(f *Function, scope *Object, distinction string, bind f
 			own.results = append(own.results, Null{})
 		}
 	})
-	e.Unit, e.Scope, e.frame = outerUnit, outerScope, own.caller
+	e.Unit, e.Scope, e.frame, e.now.times = outerUnit, outerScope, own.caller, times
 	return own
 }
 

@@ -45,6 +45,10 @@ func (e *Evaluator) control(n *syntax.Node) Value {
 		e.frame.emitted = outer
 		return collected
 	case syntax.Emit:
+		if e.frame.managed != nil && e.frame.emitted == nil {
+			e.frame.managed(e.Evaluate(kids[0]))
+			return nil
+		}
 		if e.frame.emitted == nil {
 			e.frame.emitted = &List{born: e.frame.began}
 		}
@@ -84,29 +88,44 @@ func (e *Evaluator) block(n *syntax.Node) (last Value) {
 
 // with takes a library's context manager to stand for what it gives.
 func (e *Evaluator) with(items []*syntax.Node, body *syntax.Node) {
-	mocked := e.mocked
-	var exits []Value
-	for _, item := range items {
-		var target *syntax.Node
-		if item != nil && item.Kind == syntax.Assign {
-			target, item = item.Kids[0], item.Kids[1]
-		}
-		v := e.Evaluate(item)
-		for _, names := range [][2]string{{"__enter__", "__exit__"}, {"__aenter__", "__aexit__"}} {
-			if Field(v, names[0]) != nil {
-				exits, v = append(exits, e.Member(v, names[1])), e.Call(item, e.Member(v, names[0]), Positional())
-			}
-		}
-		e.Assign(target, v, true)
+	if len(items) == 0 {
+		e.Evaluate(body)
+		return
 	}
-	e.Evaluate(body)
-	ended := e.flow
-	e.flow = onward
-	for _, exit := range slices.Backward(exits) {
-		e.Call(body, exit, Positional(unknown, unknown, unknown))
+	var target *syntax.Node
+	item := items[0]
+	if item != nil && item.Kind == syntax.Assign {
+		target, item = item.Kids[0], item.Kids[1]
+	}
+	unit, scope, frame, exits, mocked := e.Unit, e.Scope, e.frame, e.exits, e.mocked
+	hasRun, ended := false, exited
+	rest := func(given Value) {
+		innerUnit, innerScope, innerFrame, innerExits := e.Unit, e.Scope, e.frame, e.exits
+		e.Unit, e.Scope, e.frame, e.exits = unit, scope, frame, exits
+		e.Assign(target, given, true)
+		e.with(items[1:], body)
+		hasRun, ended = true, min(ended, e.flow)
+		e.Unit, e.Scope, e.frame, e.exits, e.flow = innerUnit, innerScope, innerFrame, innerExits, onward
+	}
+	if item != nil && item.Kind == syntax.Call && !slices.ContainsFunc(item.Kids[1:], isCall) {
+		frame.offered = rest
+	}
+	manager := e.Evaluate(item)
+	switch frame.offered = nil; {
+	case hasRun || e.flow == exited:
+	case Field(manager, "__enter__", "__aenter__") == nil:
+		rest(manager)
+	default:
+		method := func(names ...string) Value {
+			return e.Member(manager, names[max(slices.IndexFunc(names, func(name string) bool { return Field(manager, name) != nil }), 0)])
+		}
+		rest(e.Call(item, method("__enter__", "__aenter__"), Positional()))
+		e.Call(body, method("__exit__", "__aexit__"), Positional(unknown, unknown, unknown))
 	}
 	e.flow, e.mocked = max(e.flow, ended), mocked
 }
+
+func isCall(n *syntax.Node) bool { return n != nil && n.Kind == syntax.Call }
 
 func (e *Evaluator) try(body, always *syntax.Node, handlers []*syntax.Node) {
 	if len(handlers) == 0 {

@@ -1,23 +1,45 @@
 package script
 
-import "prodgate/classifier/language/script/syntax"
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"prodgate/classifier/language/script/syntax"
+)
 
 func (e *Evaluator) defineClass(n *syntax.Node) Value {
 	body := &Object{Parent: e.Scope, Role: blockScope}
 	defined := &Object{Role: Class}
-	for _, base := range n.Kids[0].Kids {
+	for _, base := range slices.Backward(n.Kids[0].Kids) {
 		switch base := e.Evaluate(base).(type) {
 		case *Object:
-			defined.Parent = base
+			defined.Parent = inheritFrom(base, defined.Parent)
 		case *External:
 			defined.Base = base
+		}
+	}
+	for class, count := defined.Parent, 0; class != nil; class, count = class.Parent, count+1 {
+		if count == maxCallDepth { // bases that share bases would double with each class
+			e.HasUnread, defined.Parent = true, nil
+			break
 		}
 	}
 	e.within(body, func() { e.Evaluate(n.Kids[1]) })
 	// Methods see the scope around the class, not one another.
 	defined.slots, defined.places, body.slots, body.places = body.slots, body.places, nil, nil
-	body.Own("super").Value = &Object{Parent: defined.Parent, Base: defined.Base, Role: Instance}
+	body.Own("super").Value = &Object{Parent: defined.Parent, Base: defined.Base, Role: super}
 	return defined
+}
+
+// inheritFrom returns the classes of first, and behind them those of rest.
+func inheritFrom(first, rest *Object) *Object {
+	if first == nil || rest == nil {
+		return cmp.Or(first, rest)
+	}
+	copied := *first
+	copied.slots, copied.places, copied.Parent = slices.Clone(first.slots), maps.Clone(first.places), inheritFrom(first.Parent, rest)
+	return &copied
 }
 
 // fillFields gives an instance its arguments as a data class does.
@@ -37,4 +59,7 @@ func (e *Evaluator) fillFields(made *Object, args *Arguments) {
 		made.Own(fields[i]).Value = given
 	}
 	e.Merge(made, args.Named)
+	if after, isDefined := e.ObjectMember(made, "__post_init__").(*Function); isDefined {
+		e.CallFunction(after, Positional())
+	}
 }

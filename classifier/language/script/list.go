@@ -166,7 +166,7 @@ func (e *Evaluator) Sequence(v Value) *List {
 	}
 	switch v := v.(type) {
 	case *Object:
-		return e.ListEntries(v, func(key string, _ Value) Value { return key })
+		return e.KeysOf(v)
 	case *External:
 		return &List{Items: []Value{v.Member("[]")}, Repeats: effect.Unbounded}
 	}
@@ -268,4 +268,8 @@ func (e *Evaluator) Splice(l *List, at Value, count int, items ...Value) *List {
 		l.blur()
 	}
 	return &List{Items: before[from:to:to], born: e.now}
+}
+
+func (e *Evaluator) KeysOf(o *Object) *List {
+	return e.ListEntries(o, func(key string, _ Value) Value { return key })
 }

@@ -47,7 +47,9 @@ func (e *Evaluator) while(condition, body *syntax.Node) {
 
 func (e *Evaluator) loop(n *syntax.Node) {
 	over := e.Evaluate(n.Kids[1])
-	if n.Text == "keys" && !Is[*Object](over) {
+	if o, isObject := over.(*Object); n.Text == "keys" && isObject {
+		over = e.KeysOf(o)
+	} else if n.Text == "keys" {
 		over = &List{Items: []Value{unknown}, Repeats: e.Sequence(over).count()}
 	}
 	turn := func(item Value) {

@@ -45,9 +45,11 @@ func (e *Evaluator) Member(owner Value, name string) Value {
 
 func (e *Evaluator) ObjectMember(o *Object, name string) Value {
 	if found := o.Find(name); found != nil && found.Value != nil {
-		if method, ok := found.Value.(*Function); ok && !method.Static && (o.Role != Dictionary || !e.semantics.ExplicitSelf) {
+		if method, ok := found.Value.(*Function); ok && !method.Static && (!e.semantics.ExplicitSelf || getsSelf(method, o, name)) {
 			bound := *method
-			bound.receiver = o
+			if bound.receiver = o; o.Role == super {
+				bound.receiver = e.frame.receiver
+			}
 			if bound.Property {
 				return e.CallFunction(&bound, Positional())
 			}
@@ -66,6 +68,14 @@ func (e *Evaluator) ObjectMember(o *Object, name string) Value {
 		}
 	}
 	return Null{}
+}
+
+// getsSelf reports whether Python binds a function that it finds through o.
+func getsSelf(method *Function, o *Object, name string) bool {
+	if o.Role == Class {
+		return method.OfClass
+	}
+	return o.Role != Dictionary && o.place(name) < 0
 }
 
 func (e *Evaluator) Index(owner, key Value) Value {

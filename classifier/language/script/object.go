@@ -33,6 +33,8 @@ const (
 	Instance
 	RegexpMatch
 	Class
+	// super stands for the bases of the class whose method is under way.
+	super
 	Module
 	FunctionScope
 	blockScope

@@ -1,6 +1,7 @@
 package script_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -77,6 +78,21 @@ func TestSettingsAndArgumentsAreFollowed(t *testing.T) {
 		m.Expect(effect.Allow, "node main.js --dry-run", "node main.js --on staging")
 		m.Expect(effect.Deny, "node main.js", "node main.js --no-dry-run --on=prod")
 	}
+}
+
+func TestApplicationsThatChooseTheirDatabase(t *testing.T) {
+	const flask = "import flask, flask_sqlalchemy\napp = flask.Flask('a')\nclass Chosen: SQLALCHEMY_DATABASE_URI = '%s'\n" +
+		"app.config.from_object(Chosen)\nflask_sqlalchemy.SQLAlchemy(app).drop_all()"
+	m := testbed.New(t)
+	m.Write(".env", "DATABASE_URL=postgres://db.main.corp.example/store")
+	m.Write("other.py", "DATABASES = {'default': {'ENGINE': 'django.db.backends.mysql', 'HOST': 'events.main.corp.example'}}")
+	programs{
+		effect.Allow: {fmt.Sprintf(flask, "sqlite://")},
+		effect.Deny: {
+			fmt.Sprintf(flask, "postgres://events.main.corp.example/a"),
+			"import django, os, models\nos.environ['DJANGO_SETTINGS_MODULE'] = 'other'\ndjango.setup()\nmodels.Cart.objects.all().delete()",
+		},
+	}.check(t, m, "main.py", "python main.py")
 }
 
 func TestWhatIsNotReadAsksIfItMayMatter(t *testing.T) {

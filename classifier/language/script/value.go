@@ -52,8 +52,8 @@ type Function struct {
 	// receiver is the instance or class through which a method was reached.
 	receiver Value
 	// Decorators are its own and its class's.
-	Decorators                       []*syntax.Node
-	Static, Property, ContextManager bool
+	Decorators                                []*syntax.Node
+	Static, OfClass, Property, ContextManager bool
 	// WasCalled reports that its body has been entered.
 	WasCalled bool
 }

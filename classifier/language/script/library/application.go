@@ -1,14 +1,18 @@
 package library
 
 import (
+	"strings"
 	"sync"
 
+	"prodgate/classifier/language/request"
+	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
 )
 
 // ownCode describes the program as a run of its project's code.
@@ -46,4 +50,39 @@ func (s *Session) applicationConnection() *connection {
 
 func (s *Session) applicationDatabases(scene envdetect.Scene) []reach.Server {
 	return reach.Of(scene, s.ownCode().Run).Chosen("")
+}
+
+const flaskDatabase = "SQLALCHEMY_DATABASE_URI"
+
+// followConfiguration notes the database that a call gives to Django or to Flask.
+func (c *Call) followConfiguration() {
+	switch module := c.View.Getenv("DJANGO_SETTINGS_MODULE"); {
+	case c.Callee.Name == "django.setup" && module != "" && view.Known(module):
+		c.chooseDatabase(c.Index(c.Member(c.importModule(module), "DATABASES"), "default"))
+	case c.Callee.Name == "django.conf.settings.configure":
+		c.chooseDatabase(c.Index(script.OrUnknown(c.Option("DATABASES")), "default"))
+	case !strings.Contains(c.Callee.Name, ".config."):
+	case c.Option(flaskDatabase) != nil:
+		c.chooseDatabase(c.Option(flaskDatabase))
+	case strings.HasPrefix(c.Callee.Method(), "from_") && !script.Is[*object](c.Arg(0)): // settings that are not followed
+		c.databases.last = nil
+	}
+}
+
+// chooseDatabase takes a URL, or an entry of Django's DATABASES, for the application's.
+// One that is in doubt leaves the matter to the project's configuration.
+func (s *Session) chooseDatabase(chosen value) {
+	address := script.Text(chosen)
+	if entry, isTable := chosen.(*object); isTable {
+		part := func(key string) string { return script.Text(entry.Get(key)) }
+		address = "postgres://" + part("HOST") + ":" + strings.Trim(part("PORT"), unknown) + "/" + part("NAME")
+		if strings.Contains(part("ENGINE"), "sqlite") {
+			address = "sqlite:///" + part("NAME")
+		} else if strings.Contains(part("ENGINE"), "mysql") {
+			address = "mysql" + strings.TrimPrefix(address, "postgres")
+		}
+	}
+	if s.databases.last = nil; strings.Contains(address, "://") && view.Known(request.Host(address)) {
+		s.databases.last = s.At(script.Site{Arguments: script.Positional(address)}).connect("")
+	}
 }

@@ -3,6 +3,7 @@ package library
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
@@ -37,6 +38,8 @@ func builtinFunctions() table {
 		"functools.partial":                        func(c *Call) value { return &script.Partial{Arguments: c.Arguments} },
 		"argparse.ArgumentParser":                  func(*Call) value { return &argumentParser{} },
 		"vars":                                     func(c *Call) value { return c.mergeArguments(&object{Open: true}, c.Positional...) },
+		"fire.Fire":                                fire,
+		"collections.namedtuple":                   namedTuple,
 		"typer.run":                                typerRun,
 		"util.parseArgs":                           parseArgs,
 		"sys.path.insert sys.path.append":          extendSearchPath,
@@ -163,4 +166,12 @@ func objectListing(c *Call) value {
 		return c.dictionaryMethod(o, c.Callee.Method())
 	}
 	return unknown
+}
+
+func namedTuple(c *Call) value {
+	class := &object{Role: script.Class}
+	for _, name := range wordsIn(strings.Join(script.Texts(c.Arg(1, "field_names")), " ")) {
+		class.Put(name, unknown)
+	}
+	return class
 }

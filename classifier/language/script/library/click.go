@@ -30,8 +30,10 @@ func (s *Session) runCommands() {
 	for _, f := range s.commands {
 		s.Revive()
 		if !f.WasCalled && (s.placeOf(f) > 0 || len(s.commands) == 1 && f.Unit.IsMain) {
-			for _, setup := range s.commandSetups {
-				s.CallFunction(setup, script.Positional())
+			for i, setup := range s.commandSetups {
+				if !setup.WasCalled && (i == 0 || s.placeOf(setup) > 0) {
+					s.CallFunction(setup, script.Positional())
+				}
 			}
 			s.CallFunction(f, script.Positional())
 		}
@@ -56,6 +58,31 @@ func (s *Session) placeOf(f *function) int {
 		}
 	}
 	return slices.IndexFunc(s.parsed.words, func(word string) bool { return slices.Contains(names, word) })
+}
+
+// context returns Click's, through whose obj a group hands its options to its commands.
+func (s *Session) context() *object {
+	if s.clickContext == nil {
+		s.clickContext = &object{Role: script.Instance}
+		s.clickContext.Put("obj", &object{Open: true})
+	}
+	return s.clickContext
+}
+
+// fire calls the function, or the method, that the first operand names.
+func fire(c *Call) value {
+	named, isKnown := c.parseLoosely(c.parsed.words[1:], nil, nil).(*object)
+	if !isKnown {
+		return c.unread()
+	}
+	component, operands := cmp.Or[value](c.Arg(0), c.Enclosing(script.Module)), c.Sequence(named.Get("_")).Items
+	if script.HasRole(component, script.Class) {
+		component = c.Call(c.Node, component, &arguments{Named: named})
+	}
+	if script.Is[*object](component) && len(operands) > 0 {
+		component, operands = c.Member(component, strings.ReplaceAll(script.Text(operands[0]), "-", "_")), operands[1:]
+	}
+	return c.Call(c.Node, component, &arguments{Positional: operands, Named: named})
 }
 
 func typerRun(c *Call) value {

@@ -18,7 +18,8 @@ type commandLine struct {
 	// commands are Click's and Typer's, and commandSetups run before any of them.
 	commands, commandSetups []*function
 	// takeWords are the functions whose arguments come from the command line.
-	takeWords []*syntax.Node
+	takeWords    []*syntax.Node
+	clickContext *object
 }
 
 // parsedArguments is a command line, and what a library has made of it so far.
@@ -27,6 +28,8 @@ type parsedArguments struct {
 	values *object
 	// operands counts those that were declared to Commander.
 	operands int
+	// areConverted reports one that does not reach the action as a word.
+	areConverted bool
 	// taken marks the places in words of the options and their values.
 	taken map[int]bool
 }
@@ -120,10 +123,11 @@ func parseArgs(c *Call) value {
 
 // commander evaluates the options and the action of only those commands that the line may name.
 func commander(c *Call) value {
-	usage, parsed := "", &c.parsed
+	usage, place, parsed := "", 1, &c.parsed
 	if command := c.Callee.MadeBy("command"); command != nil {
 		var name string
 		name, usage, _ = strings.Cut(script.Text(command.Arg(0)), " ")
+		place = max(slices.Index(parsed.words, name), 1)
 		isIdle := !slices.Contains(parsed.words, name) && view.Known(name+strings.Join(parsed.words, ""))
 		if isIdle && command.Option("isDefault") == nil && c.Callee.MadeBy("alias", "aliases") == nil {
 			return c.Callee.Called(c.Arguments)
@@ -135,11 +139,16 @@ func commander(c *Call) value {
 	case "opts", "optsWithGlobals":
 		return parsed.values
 	case "argument", "addArgument":
-		parsed.operands++
+		if parsed.operands++; strings.Contains(script.Text(c.Arg(0)), "...") || c.Arg(2) != nil {
+			parsed.areConverted = true
+		}
 	case "arguments":
 		parsed.operands += len(strings.Fields(script.Text(c.Arg(0))))
 	case "action": // which gets the operands, the options and the command
 		operands := slices.Repeat([]value{unknown}, len(strings.Fields(usage))+parsed.operands)
+		if words, isClear := parsed.operandsAfter(place); isClear && !parsed.areConverted && !strings.Contains(usage, "...") && len(words) == len(operands) {
+			operands = script.ListOf(words).Items
+		}
 		c.Perhaps(func() {
 			c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional(append(operands, parsed.values, unknown)...))
 		})

@@ -32,7 +32,7 @@ const (
 	postgresDrivers = "psycopg psycopg2 psycopg_pool asyncpg pg8000 pg postgres pg-promise @neondatabase/serverless @vercel/postgres"
 	mysqlDrivers    = "pymysql MySQLdb mysql aiomysql mysql2 mariadb"
 	sqliteDrivers   = "sqlite3 aiosqlite better-sqlite3 sqlite bun:sqlite duckdb"
-	otherDrivers    = "sqlalchemy sqlmodel pyodbc pymssql mssql databases knex sequelize @prisma/client drizzle-orm"
+	otherDrivers    = "sqlalchemy sqlmodel pyodbc pymssql mssql snowflake snowflake-sdk redshift_connector trino oracledb databases knex sequelize @prisma/client drizzle-orm"
 	mappers         = "django peewee tortoise flask_sqlalchemy alembic mongoengine typeorm kysely"
 )
 
@@ -97,10 +97,13 @@ func (c *Call) driver(scheme string) value {
 	case opened != nil && c.Callee.Root() == "@prisma/client" && !strings.HasPrefix(method, "$"):
 		return c.prisma(opened, c.Callee.Parent.Method(), method)
 	case lexicon.Set(statementMethods).Has(method) && first != nil && !script.Is[*external](first) && !script.Is[*function](first) && !script.HasRole(first, script.Class):
-		return c.execute(c.connectionOf(c.Callee), script.Text(cmp.Or(script.Field(first, "text", "sql"), first)))
+		return c.execute(c.connectionOf(c.Callee), script.Text(cmp.Or(script.Field(first, "text", "sql", "sqlText"), first)))
 	case lexicon.Set("drop drop_all truncate dropTable dropTableIfExists dropAllTables dropSchema").Has(method),
 		method == "sync" && c.Option("force") == true, method == "destroy" && c.Option("truncate") == true:
 		table := cmp.Or(tableName(c.Callee), script.Text(first), unknown)
+		if lexicon.Set("drop_all dropAllTables sync").Has(method) {
+			table = everyTable
+		}
 		return c.execute(c.connectionOf(cmp.Or[value](c.Arg(0, "bind"), c.Callee)), "DROP TABLE "+table)
 	case c.buildsStatement(method):
 	case lexicon.Set(bulkMethods).Has(method), method == "destroy" && first != nil:

@@ -4,10 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
 )
 
-// decorate takes a decorator to leave a function or a class much as it is.
+// decorate applies the project's own decorators, and takes a library's to leave a definition much as it is.
 func (s *Session) decorate(n *syntax.Node) value {
 	definition, decorators := s.Evaluate(n.Kids[0]), n.Kids[1:]
 	switch defined := definition.(type) {
@@ -23,20 +24,36 @@ func (s *Session) decorate(n *syntax.Node) value {
 			switch calleeOf(decorator).Text {
 			case "staticmethod":
 				defined.Static = true
+			case "classmethod":
+				defined.OfClass = true
 			case "property", "cached_property":
 				defined.Property = true
 			case "command", "task":
 				s.commands, s.takeWords = append(s.commands, defined), append(s.takeWords, defined.Node)
-			case "group":
-				s.takeWords = append(s.takeWords, defined.Node)
-			case "callback": // Typer's, which runs before any command
+			case "group", "callback": // they run before a command
 				s.commandSetups, s.takeWords = append(s.commandSetups, defined), append(s.takeWords, defined.Node)
 			case "contextmanager", "asynccontextmanager":
 				defined.ContextManager = true
 			}
 		}
+		return s.wrap(defined, decorators)
 	}
 	return definition
+}
+
+func (s *Session) wrap(defined *function, decorators []*syntax.Node) value {
+	wrapped := defined
+	for _, decorator := range slices.Backward(decorators) {
+		named := calleeOf(decorator)
+		if named.Kind == syntax.Member && named.Kids[0].Kind != syntax.Name || named.Kind == syntax.Call || !script.Is[*function](s.Evaluate(named)) {
+			continue
+		}
+		if result, isRead := s.Call(decorator, s.Evaluate(decorator), script.Positional(wrapped)).(*function); isRead {
+			wrapped = result
+		}
+	}
+	wrapped.Static, wrapped.OfClass, wrapped.Property = defined.Static, defined.OfClass, defined.Property
+	return wrapped
 }
 
 // calleeOf returns a decorator without its arguments. Its Text is its last name.

@@ -191,6 +191,9 @@ func (s *Session) OnItems(v value) *list {
 	if file, isFile := v.(*openFile); isFile {
 		return script.Lines(s.ReadFile(file.path))
 	}
+	if o, isObject := v.(*object); isObject && s.language.loopsOverPairs {
+		return s.pairsOf(o)
+	}
 	return nil
 }
 

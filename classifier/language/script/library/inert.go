@@ -16,7 +16,7 @@ const pythonStandard = `__future__ abc argparse array ast asyncio atexit base64 
 
 const otherInert = `attrs bs4 click cv2 dateutil decouple dj_database_url dotenv environ environs split_settings jinja2 jsonschema jwt lxml matplotlib numpy openpyxl pandas PIL polars pydantic pydantic_settings pytz rich scipy
 	seaborn sklearn tabulate tenacity toml tomli tqdm typer typing_extensions yaml
-	arrow bcrypt chardet cryptography docx faker fitz fpdf hcl2 humanize librosa loguru markdown msgpack nbformat networkx nltk orjson packaging passlib
+	arrow bcrypt chardet cryptography docx faker fire fitz fpdf hcl2 humanize librosa loguru markdown msgpack nbformat networkx nltk orjson packaging passlib
 	pdfplumber pendulum plotly pptx pyarrow pygments pypdf PyPDF2 qrcode regex reportlab ruamel shapely skimage soundfile spacy sqlglot
 	sqlparse structlog statsmodels sympy tiktoken tomlkit torch transformers xgboost xlrd xlsxwriter xmltodict
 	Array BigInt Boolean Buffer Bun Date Deno Intl JSON Map Math Number Object Promise Reflect RegExp Set String Symbol TextDecoder

@@ -22,8 +22,9 @@ var JavaScript = &Language{
 		}
 		return []string{"node", v.Abs(file)}
 	},
-	methods:    map[string]string{"replace": "replaceFirst", "split": "splitAll"},
-	sqlMethods: "query",
+	methods:        map[string]string{"replace": "replaceFirst", "split": "splitAll"},
+	sqlMethods:     "query",
+	loopsOverPairs: true,
 }
 
 type nodeModules struct{}

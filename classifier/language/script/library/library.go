@@ -109,6 +109,9 @@ func (s *Session) OnAssign(owner *external, name string, v value) {
 	if owner.Name == "sys" && name == "argv" && len(script.Texts(v)) > 0 {
 		s.argv, s.parsed = s.Sequence(v), *newParsedArguments(script.Texts(v))
 	}
+	if name == flaskDatabase {
+		s.chooseDatabase(v)
+	}
 	s.Configure(owner.Root(), name, v)
 }
 

@@ -13,12 +13,23 @@ import (
 // OnMethod implements script.Runtime.
 func (s *Session) OnMethod(at script.Site, receiver value) value {
 	c, name := s.At(at), at.Callee.Name
+	if name == "start" && script.Field(receiver, name) == nil && script.Field(receiver, "run") != nil { // a thread's
+		name = "run"
+	}
 	if o, ok := receiver.(*object); ok && o.Role == script.Module && name == "update" && script.Field(o, name) == nil { // of globals()
 		return c.mergeArguments(o, c.Positional...)
 	} else if ok && (o.Role != script.Dictionary || script.Is[*function](script.Field(o, name)) || script.Is[*external](script.Field(o, name))) {
 		return s.Call(c.Node, s.Member(o, name), c.Arguments)
 	}
 	switch name {
+	case "apply", "call":
+		if x, isLibrary := receiver.(*external); script.Is[*function](receiver) || isLibrary && libraryFunctions()[x.Name] != nil {
+			args := c.From(1)
+			if name == "apply" {
+				args = script.Positional(c.Sequence(c.Arg(1)).Possible()...)
+			}
+			return s.Call(c.Node, receiver, args)
+		}
 	case "then":
 		return s.Call(c.Node, script.OneOf(c.Arg(0)), script.Positional(receiver))
 	case "catch", "finally":
@@ -30,7 +41,7 @@ func (s *Session) OnMethod(at script.Site, receiver value) value {
 	case *external:
 		return s.Call(c.Node, s.externalMember(r, name), c.Arguments)
 	case *function:
-		return c.functionMethod(r)
+		return r // as bind leaves it
 	case *list:
 		result = c.listMethod(r)
 	case *object:
@@ -72,14 +83,6 @@ func (c *Call) unknownMethod() {
 	default:
 		c.callBack(unknown)
 	}
-}
-
-// functionMethod evaluates JavaScript's call. Any other method, such as bind, leaves f as it is.
-func (c *Call) functionMethod(f *function) value {
-	if c.Callee.Name == "call" {
-		return c.CallFunction(f, c.From(1))
-	}
-	return f
 }
 
 func (c *Call) listMethod(l *list) value {
@@ -134,6 +137,14 @@ func (c *Call) listMethod(l *list) value {
 		}
 	case "clear":
 		c.Splice(l, 0, len(l.Items))
+	case "reduce":
+		total := script.OrUnknown(c.Arg(1))
+		c.Each(l, nil, func(item value) {
+			total = c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional(total, item, unknown))
+		})
+		if l.IsExact() && c.Arg(1) != nil {
+			return total
+		}
 	default:
 		return nil
 	}
@@ -157,13 +168,15 @@ func (c *Call) applyToItems(over, f value, method string) value {
 		}
 		if result := c.Call(c.Node, f, args); method == "filter" || method == "find" {
 			c.AddIf(script.TruthOf(result), results, item)
+		} else if method == "flatMap" {
+			c.Extend(results, script.EachOption(result, func(v value) value { return script.AsList(v) }))
 		} else {
 			c.Add(results, result)
 		}
 	}
 	c.Each(over, body, turn)
 	switch method {
-	case "map", "filter":
+	case "map", "flatMap", "filter":
 		return results
 	case "find":
 		return c.firstOf(results, null{})
@@ -219,11 +232,11 @@ func (c *Call) dictionaryMethod(o *object, name string) value {
 		c.SetMember(o, script.Text(c.Arg(0)), script.OrUnknown(c.Arg(1)))
 		return o
 	case "keys":
-		return c.Sequence(o)
+		return c.KeysOf(o)
 	case "values":
 		return c.ValuesOf(o)
 	case "items", "entries":
-		return c.ListEntries(o, func(key string, v value) value { return &list{Items: []value{key, v}} })
+		return c.pairsOf(o)
 	case "copy":
 		return c.mergeArguments(c.NewDictionary(), o)
 	case "update":
@@ -256,4 +269,8 @@ func (s *Session) dictionaryEntry(o *object, key, fallback value) value {
 		found = append(found, option)
 	}
 	return script.OneOf(found...)
+}
+
+func (s *Session) pairsOf(o *object) *list {
+	return s.ListEntries(o, func(key string, v value) value { return &list{Items: []value{key, v}} })
 }

@@ -76,6 +76,7 @@ func (s *Session) parseLoosely(words []string, defaults value, switches []string
 	}
 	for name, v := range values.Entries {
 		values.Put(camel(strings.ReplaceAll(name, "-", "_")), v)
+		values.Put(strings.ReplaceAll(name, "-", "_"), v)
 	}
 	values.Put("_", operands)
 	return values

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/script"
+	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
 )
@@ -20,6 +21,9 @@ func tableName(x *external) string {
 
 // conditions are the methods by which query builders narrow a statement.
 var conditions = []string{"where", "whereIn", "whereNot", "whereNotIn", "whereNull", "whereRaw", "whereBetween", "filter", "filter_by"}
+
+// everyTable stands for all that a library knows of.
+const everyTable = "every_table"
 
 // someRows stands for a condition that a library writes.
 const someRows = " WHERE id = 1"
@@ -77,11 +81,11 @@ func (c *Call) sendsEvidentSQL() bool {
 	text := script.Text(cmp.Or(c.Option("query", "sql"), c.Arg(0)))
 	switch {
 	case strings.HasSuffix(name, ".objects.all().delete"), strings.HasSuffix(name, ".query.delete"):
-		text = "DELETE FROM " + unknown
+		text = "DELETE FROM " + c.writtenModel()
 	case strings.HasSuffix(name, ".objects.all().update"), strings.HasSuffix(name, ".objects.update"):
-		text = "UPDATE " + unknown + " SET a = 1"
+		text = "UPDATE " + c.writtenModel() + " SET a = 1"
 	case method == "drop_all":
-		text = "DROP TABLE " + unknown
+		text = "DROP TABLE " + everyTable
 	case !lexicon.Set(statementMethods+" command").Has(method) || !MentionsSQLChange(text):
 		return false
 	}
@@ -95,6 +99,16 @@ func (c *Call) sendsEvidentSQL() bool {
 		c.execute(on, text)
 	}
 	return on != nil
+}
+
+// writtenModel returns the name before the manager in Order.objects.all().delete(), which no value carries.
+func (c *Call) writtenModel() string {
+	for n := c.Node; n != nil && len(n.Kids) > 0; n = n.Kids[0] {
+		if n.Kind == syntax.Member && (n.Text == "objects" || n.Text == "query") {
+			return cmp.Or(n.Kids[0].Text, unknown)
+		}
+	}
+	return unknown
 }
 
 // modelName returns the table that a model, or a table's description, stands for.

@@ -44,6 +44,8 @@ type Language struct {
 	methods map[string]string
 	// passesOn reports that a library gives a callback the arguments that follow it.
 	passesOn bool
+	// loopsOverPairs reports that a loop over a dictionary, which can only be a Map, gets its entries.
+	loopsOverPairs bool
 	// sqlMethods send SQL even on something that was lost track of.
 	sqlMethods lexicon.Set
 }
@@ -225,5 +227,10 @@ func (s *Session) OnEnter(f *function, args *arguments) *arguments {
 	}
 	given := s.commandArguments(f)
 	s.Merge(given.Named, args.Named)
+	for _, decorator := range f.Decorators {
+		if passed := map[string]value{"pass_context": s.context(), "pass_obj": s.context().Get("obj")}[calleeOf(decorator).Text]; passed != nil {
+			given.Positional = []value{passed}
+		}
+	}
 	return given
 }

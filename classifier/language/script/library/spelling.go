@@ -44,6 +44,9 @@ func wordsOf(a *arguments) (words []string) {
 			words = append(words, script.Texts(arg)...)
 		}
 		for name, given := range options.Entries {
+			if host := script.Field(given, "host", "url"); host != nil { // {connection: {host}}
+				name, given = "host", host
+			}
 			for _, text := range script.Texts(given) {
 				words = append(words, "--"+Kebab(name)+"="+text)
 			}

@@ -81,6 +81,9 @@ func (s *Session) reportStatements(on *connection) {
 	local.BackUpBeforeLoss((&tool.Tool{}).NewCall(s.Walk, last), on.file, effects)
 	for _, found := range effects {
 		inv := last
+		if slices.Contains(found.Resources, everyTable) {
+			found.Does, found.Resources = "drops every table", nil
+		}
 		if found.Impact == effect.Destructive && reach.IsGuess(on.locate()) {
 			found.Impact, found.MayDestroy = effect.Write, true
 		}

@@ -39,6 +39,7 @@ func (c *Call) unread() value {
 // unreadLibrary notes the database, if any, that the call hands to a library.
 func (c *Call) unreadLibrary() value {
 	c.calledUnread = true
+	c.followConfiguration()
 	if !c.sendsEvidentSQL() {
 		c.checkChange()
 	}
