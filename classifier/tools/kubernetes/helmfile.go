@@ -6,6 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -47,6 +48,9 @@ type helmState struct {
 	HelmDefaults placement            `yaml:"helmDefaults"`
 	Environments map[string]placement `yaml:"environments"`
 	Releases     []placement          `yaml:"releases"`
+	Bases        []string             `yaml:"bases"`
+	// Helmfiles are further state files, each a pattern or a mapping with a path.
+	Helmfiles []any `yaml:"helmfiles"`
 }
 
 var (
@@ -64,10 +68,11 @@ var helmStateFormat = view.Format[helmState]{Parse: func(_, text string) (helmSt
 	})
 	var state helmState
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		earlier := state.Releases
-		state.Releases = nil
+		earlier := state
+		state.Releases, state.Bases, state.Helmfiles = nil, nil, nil
 		err := decoder.Decode(&state)
-		state.Releases = append(earlier, state.Releases...)
+		state.Releases, state.Bases = append(earlier.Releases, state.Releases...), append(earlier.Bases, state.Bases...)
+		state.Helmfiles = append(earlier.Helmfiles, state.Helmfiles...)
 		if errors.Is(err, io.EOF) {
 			return state, nil
 		} else if err != nil {
@@ -99,6 +104,30 @@ func helmStatePaths(c *tool.Call) []string {
 	return paths
 }
 
+// loadHelmState returns a state file with the releases of its bases, and the context of those that name none.
+func loadHelmState(v view.View, path, environment string) (state helmState, context string, err error) {
+	state, err = helmStateFormat.Load(v, path)
+	ofEnvironment, usual := state.Environments[environment].KubeContext, state.HelmDefaults.KubeContext
+	for _, file := range slices.Backward(state.Bases) {
+		base, failure := helmStateFormat.Load(v, filepath.Join(filepath.Dir(path), strings.ReplaceAll(file, environmentName, environment)))
+		ofEnvironment, usual = cmp.Or(ofEnvironment, base.Environments[environment].KubeContext), cmp.Or(usual, base.HelmDefaults.KubeContext)
+		state.Releases, err = slices.Concat(state.Releases, base.Releases), cmp.Or(err, failure)
+	}
+	return state, cmp.Or(ofEnvironment, usual), err
+}
+
+// nestedStates returns the files under a state's helmfiles that are not yet seen.
+func nestedStates(v view.View, state helmState, path, environment string, seen []string) (paths []string) {
+	for _, entry := range state.Helmfiles {
+		if mapping, ok := entry.(map[string]any); ok {
+			entry = mapping["path"]
+		}
+		pattern, _ := entry.(string)
+		paths = append(paths, v.Chdir(filepath.Dir(path)).Glob(strings.NewReplacer(view.Unknown, "*", environmentName, environment).Replace(pattern))...)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(seen, path) })
+}
+
 func helmfileTarget(c *tool.Call) target.Target {
 	environment := c.Setting("-e", "--environment", "$HELMFILE_ENVIRONMENT")
 	name := cmp.Or(environment.Value, "default")
@@ -118,16 +147,18 @@ func helmfileTarget(c *tool.Call) target.Target {
 			targets = append(targets, withValuesFiles(c, t, "--values", "--state-values-file"))
 		}
 	}
-	for _, path := range helmStatePaths(c) {
-		state, err := helmStateFormat.Load(c.View, path)
+	paths := helmStatePaths(c)
+	for i := 0; i < len(paths) && c.Walk.Spend(1); i++ {
+		path := paths[i]
+		state, usual, err := loadHelmState(c.View, path, name)
+		paths = append(paths, nestedStates(c.View, state, path, name, paths)...)
 		if err != nil && flags.Context.Value == "" {
 			targets = append(targets, target.Target{Doubt: path + " cannot be read, and may name another context"})
 		}
-		usual := cmp.Or(state.Environments[name].KubeContext, state.HelmDefaults.KubeContext)
 		for _, release := range state.Releases {
 			add(path, placement{cmp.Or(release.KubeContext, usual), release.Namespace})
 		}
-		if len(state.Releases) == 0 {
+		if len(state.Releases)+len(state.Helmfiles) == 0 {
 			add(path, placement{KubeContext: usual})
 		}
 	}
