@@ -147,9 +147,18 @@ func number(text string) int {
 func (m *run) wildcard(pattern string) string {
 	v := m.inv.View
 	var found []string
+	// */ and */. match only folders, and keep their ending.
+	ending := ""
+	if stem := strings.TrimSuffix(pattern, "."); strings.HasSuffix(stem, "/") {
+		ending = pattern[len(stem)-1:]
+	}
 	for _, file := range v.Glob(pattern) {
+		name := strings.TrimPrefix(file, v.Dir()+"/")
+		if path.Base(name)[0] == '.' && strings.IndexAny(path.Base(v.Abs(pattern)), "*?") == 0 || ending != "" && !v.IsDir(file) {
+			continue
+		}
 		if _, err := v.Lstat(file); err == nil && m.walk.Spend(1) {
-			found = append(found, strings.TrimPrefix(file, v.Dir()+"/"))
+			found = append(found, name+ending)
 		}
 	}
 	return strings.Join(found, " ")

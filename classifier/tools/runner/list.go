@@ -3,7 +3,6 @@ package runner
 
 import (
 	"errors"
-	"io/fs"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -19,7 +18,7 @@ func finish(c *tool.Call, after view.View, err error) {
 	switch {
 	case err == nil:
 		c.Adopt(effect.Result{View: after, Stdout: view.Unknown})
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, view.ErrUnseen):
+	case view.Absent(err) || errors.Is(err, view.ErrUnseen):
 		c.Opaque()
 	default:
 		c.Emit(effect.Effect{Kind: effect.Unread, Impact: tool.CannotTell, Does: "runs " + c.Name + " on a file that cannot be read (" + err.Error() + ")"})

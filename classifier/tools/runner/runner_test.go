@@ -35,7 +35,7 @@ first: ; @$(K) $(T) $(lastword $(A)) $(C) $(D) $(E) $@ # remark
 second:
 	$(call twice,$(word 2,$(LIST:.c=.o)))
 	@$(K) $(filter-out %.h,$(LIST)) $(foreach n,1 2,n$(n)) \
-	  $(if $(NONE),yes,no) $(or $(NONE),fallback) $(notdir a/b) $(shell echo sub) $$EXPORTED
+	  $(if $(NONE),yes,no) $(or $(NONE),fallback) $(notdir a/b) $(wildcard */. */ *.yaml) $(shell echo sub) $$EXPORTED
 	@$(MAKE) -s inner
 inner:
 	@$(K) inner-$(C)
