@@ -35,6 +35,10 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 	switch name := tool.ProgramName(program); {
 	case (name == "ruby" || name == "php" || name == "perl") && len(inv.Args) > 1 && v.IsFile(inv.Args[1]):
 		return w.ownScript(inv, inv.Args[1:])
+	case name == "php" && slices.ContainsFunc(inv.Args, loadsApplication):
+		return owncode.Code{Run: reach.Run{Language: reach.PHP}, Operation: name, What: "the application"}, true
+	case (name == "ruby" || name == "irb" || name == "pry") && slices.ContainsFunc(inv.Args, loadsApplication):
+		return owncode.Code{Run: reach.Run{Language: reach.Ruby}, Operation: name, What: "the application"}, true
 	case w.Traits(name).Has(effect.Declared):
 		return owncode.Code{}, false
 	case isPath:
@@ -42,6 +46,12 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 		return owncode.Program(reach.Any, inv.Args), w.inProject(v, program) || isBuiltHere
 	}
 	return w.dependency(inv)
+}
+
+// loadsApplication reports PHP's flag for its web server, and inline code that loads the project's files.
+func loadsApplication(arg string) bool {
+	loads := strings.Contains(arg, "require") || strings.HasPrefix(arg, "-r")
+	return arg == "-S" || loads && (strings.Contains(arg, "./") || strings.Contains(arg, "_relative") || strings.Contains(arg, "autoload.php"))
 }
 
 // isUnreadSource reports a source file in a language that no evaluator reads.

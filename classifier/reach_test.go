@@ -67,6 +67,15 @@ var reaches = map[string]struct {
 		ask:   []string{"cargo run", "cp config/example.toml config/staging.toml; cargo run"},
 		says:  "config/base.toml:3",
 	},
+	"a file counts when it is chosen, and a variant only then": {
+		files: []string{"go.mod", goApp, "main.go", "", "blue.conf", "DATABASE_URL=" + liveURL, "config.mysql.yml", "url: " + liveURL},
+		allow: []string{"go run .", "go run . --out blue.conf"},
+		ask:   []string{"go run . -c blue.conf", "STORE_CONFIG=blue.conf go test", "APP_ENV=mysql go run ."},
+	},
+	"a .env file beside the source": {
+		files: []string{"pyproject.toml", "sqlalchemy", ".env", "", "src/.env", "POSTGRES_SERVER=" + liveHost, "composer.json", "{}"},
+		ask:   []string{"pytest", "uvicorn src.app:app", "cp .env.main .env; php -S localhost:8000", "cp .env.main .env; php bin/console app:tidy"},
+	},
 	"a class for each stage": {
 		files: []string{"requirements.txt", "flask-sqlalchemy", ".env", "", "config.py", `
 class Config:

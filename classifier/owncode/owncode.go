@@ -58,6 +58,11 @@ func Program(language reach.Language, args []string) Code {
 		name = filepath.Base(filepath.Dir(args[0]))
 	}
 	code := Code{Run: reach.Run{Language: language, Entry: args[0]}, Operation: filepath.Base(args[0]), What: "the project's code"}
+	for i, arg := range args[1:] {
+		if flag := args[i] + " " + arg; args[i] == "-c" || strings.Contains(flag, "-conf") || strings.Contains(flag, "-env") || strings.Contains(flag, "-settings") {
+			code.Arguments = append(code.Arguments, arg)
+		}
+	}
 	words := target.Words(name)
 	if len(args) > 1 && !strings.ContainsAny(args[1], "/.") {
 		code.Builds = OnlyBuilds(args[1]) && !migratingWords.HasAny(words...) || args[1] == "--help" && filepath.Ext(args[0]) == ""
@@ -115,7 +120,7 @@ func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
 		if identity.Ambient {
 			ambient = identity.Of
 		}
-		report(identity.Locate(), "with the credentials that its "+identity.Of+" client finds", ambient)
+		report(identity.Locate(), "through its "+identity.Of+" client", ambient)
 	}
 	return stops
 }

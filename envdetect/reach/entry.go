@@ -70,7 +70,7 @@ func mayMatter(key, value string) bool {
 	}
 	last := words[len(words)-1]
 	return addressWords.Has(last) || nameWords.Has(last) || driverWords.Has(last) || stageOf(last) != "" ||
-		wordset.Set("port active profile env module").Has(last)
+		wordset.Set("port active profile env module bucket project id").Has(last)
 }
 
 func isEnvFile(path string) bool {
@@ -102,8 +102,11 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Parse: f
 		scanXML(text, add)
 	case ".toml", ".ini", ".cfg", ".properties":
 		scanLines(text, add)
+	case ".conf": // either lines, or HOCON's brackets
+		scanLines(text, add)
+		scanCode(text, true, add)
 	default:
-		scanCode(text, wordset.Set(".py .rb .exs .ex .php .conf").Has(extension), add)
+		scanCode(text, wordset.Set(".py .rb .exs .ex .php").Has(extension), add)
 	}
 	return entries, nil
 }}

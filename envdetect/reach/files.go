@@ -17,6 +17,8 @@ const (
 	common rank = iota
 	forStage
 	personal
+	// chosen is a file that an argument or a variable names.
+	chosen
 	// forRun is the file that is run, and what sets up the tests.
 	forRun
 )
@@ -38,7 +40,7 @@ const (
 	partFolders wordset.Set = "apps packages services crates modules libs src tests test"
 
 	coreWords wordset.Set = `config configuration conf settings appsettings application secrets env environment parameters
-		database databases db datasource knexfile ormconfig persistence hibernate launchsettings`
+		database databases db datasource knexfile ormconfig persistence hibernate launchsettings rocket`
 	plainWords    wordset.Set = "app base common default defaults main runtime index init wp web data source cfg cable storage packages doctrine"
 	personalWords wordset.Set = "local override overrides user secret secrets private custom"
 	setupWords    wordset.Set = "conftest pytest phpunit setup helper bootstrap jest vitest global env pyproject tox"
@@ -67,6 +69,9 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 		for _, file := range p.list(dir.path) {
 			name := file.Name()
 			if !file.IsDir() {
+				if name == ".env" && i > 0 {
+					layers = append(layers, layer{path: filepath.Join(dir.path, name)})
+				}
 				if l, ok := p.layerOf(name, dir.isSettings, run, active); ok {
 					l.path, l.rank = filepath.Join(dir.path, name), max(l.rank, dir.rank)
 					layers = append(layers, l)
@@ -82,12 +87,15 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 				}
 			} else if next.isSettings { // first, so that many other folders do not crowd it out
 				queue = slices.Insert(queue, i+1, next)
-			} else if !isForeign(name) && (dir.depth == 0 || wayFolders.Has(lower) || dir.depth == 1 && partFolders.Has(filepath.Base(dir.path))) {
+			} else if !isForeign(name) && (dir.depth == 0 || wayFolders.Has(lower) || dir.depth == 1 && partFolders.Has(strings.ToLower(filepath.Base(dir.path)))) {
 				queue = append(queue, next)
 			}
 		}
 	}
 	layers = append(layers, p.filesOutside()...)
+	for _, path := range p.chosenFiles(run) {
+		layers = append(layers, layer{path: path, rank: chosen})
+	}
 	if _, isSource := LanguageOf(p.entry); isSource {
 		layers = append(layers, layer{path: p.entry, rank: forRun})
 	}
@@ -127,6 +135,9 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 			l.rank = max(l.rank, forStage)
 			l.doubtful = active.areDisputed() || p.language == JVM && !slices.Contains(active.chosen, stage)
 		case hasStoreWord(word):
+			if ok && !inSettings && !coreWords.Has(word) || strings.HasPrefix(name, "app") { // a variant, as application-mysql.yml is
+				return l, false
+			}
 			l.about, ok = append(l.about, word), ok || coreWords.Has(word) || dataFormats.Has(extension)
 		case coreWords.Has(word):
 			ok = true
@@ -137,6 +148,23 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 		}
 	}
 	return l, ok
+}
+
+// chosenFiles returns the settings that the line's arguments name, or variables such as APP_CONFIG.
+func (p *project) chosenFiles(run Run) (paths []string) {
+	candidates := slices.Clone(run.Arguments)
+	for _, name := range p.v.Names() {
+		if containsAny(name, "CONFIG SETTINGS ENV_FILE") && !containsAny(name, "AWS_ KUBE XDG_ GIT_") {
+			candidates = append(candidates, p.v.Getenv(name))
+		}
+	}
+	for _, path := range candidates {
+		path = path[strings.LastIndexByte(path, '=')+1:]
+		if (dataFormats.Has(filepath.Ext(path)) || isEnvFile(path)) && p.v.IsFile(path) {
+			paths = append(paths, p.v.Abs(path))
+		}
+	}
+	return paths
 }
 
 // filesOutside returns the settings that a language's tools keep in a hidden folder, or outside the project.

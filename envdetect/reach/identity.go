@@ -1,6 +1,8 @@
 package reach
 
 import (
+	"slices"
+	"strings"
 	"sync"
 
 	"prodgate/envdetect"
@@ -62,4 +64,22 @@ func (r *reading) usesStandIn() bool {
 	}
 	return r.run.Tests && (r.traits&mocksCloud != 0 ||
 		r.mentions("/envtest\"", "/fake\"", "stub_responses", "botocore.stub", "mock_aws", "localstack", `mock("@aws-sdk`, "mock('@aws-sdk") == present)
+}
+
+// mappedResources returns the buckets and the projects that variables name, if the map lists them.
+func (r *reading) mappedResources(scene envdetect.Scene) (identities []Identity) {
+	for _, s := range r.variables {
+		kind := target.Resource
+		if s.last != "bucket" {
+			kind = target.GCPProject
+		}
+		if s.last != "bucket" && !slices.Contains(s.words, "project") || !r.stages.admit(s.guards) {
+			continue
+		}
+		_, isMapped := scene.Map.Match(target.Clue{Kind: kind, Value: s.value})
+		if isMapped && (!r.thorough || r.mayMention(strings.ToLower(s.key)) && !r.usesStandIn()) {
+			identities = append(identities, Identity{Of: "cloud", Locate: func() target.Target { return target.Of(kind, s.value, s.source) }})
+		}
+	}
+	return identities
 }

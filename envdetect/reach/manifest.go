@@ -78,6 +78,7 @@ const (
 	googleClient
 	azureClient
 	mocksCloud
+	setsProfile
 )
 
 // signs are the pieces of dependencies' names that show each trait.
@@ -93,6 +94,7 @@ var signs = []struct {
 	{kubeClient, `k8s.io/client-go controller-runtime @kubernetes/client kubernetes kubeclient kopf kr8s k8s-openapi fabric8`},
 	{googleClient, "cloud.google.com/go google-cloud google.cloud firebase-admin firebase_admin"},
 	{azureClient, "azure-identity azure/identity azidentity azure.identity"},
+	{setsProfile, "profiles.active springprofiles quarkus"},
 	{mocksCloud, "moto localstack aws-sdk-client-mock aws-sdk-mock testcontainers webmock vcr gofakes3 s3mock dynalite"},
 }
 

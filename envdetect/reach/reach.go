@@ -20,7 +20,9 @@ type Run struct {
 	Program string
 	// Entry is the file or the folder that is run, if the command names one.
 	Entry string
-	Tests bool
+	// Arguments are those that may name a settings file.
+	Arguments []string
+	Tests     bool
 	// Browses marks tests that drive a browser, and so reach the site at their base URL.
 	Browses bool
 	// Stage, if set, replaces variables such as NODE_ENV.
@@ -48,7 +50,8 @@ func Of(scene envdetect.Scene, run Run) Reach {
 
 // Variables returns the view with all the run's variables exported.
 func Variables(scene envdetect.Scene, run Run) view.View {
-	r := reading{project: findProject(scene, run), run: run, stages: stagesOf(scene.View, run)}
+	r := reading{project: findProject(scene, run), run: run}
+	r.stages = r.stagesOf(r.v)
 	layers, _ := r.settingsFiles(run, r.stages)
 	r.load(layers)
 	return r.loaded
@@ -119,7 +122,7 @@ func read(scene envdetect.Scene, run Run, matters func(*Reach) bool) Reach {
 }
 
 func (r *reading) read(scene envdetect.Scene) (_ Reach, parts []string) {
-	r.stages = stagesOf(r.v, r.run)
+	r.stages = r.stagesOf(r.v)
 	layers, parts := r.settingsFiles(r.run, r.stages)
 	all := r.load(layers)
 	// The configuration may itself choose the stage, and so more of itself.
@@ -128,7 +131,7 @@ func (r *reading) read(scene envdetect.Scene) (_ Reach, parts []string) {
 		layers, _ = r.settingsFiles(r.run, r.stages)
 		all = r.load(layers)
 	}
-	reach := Reach{Identities: r.identities(scene), InProject: len(r.manifests) > 0}
+	reach := Reach{Identities: append(r.identities(scene), r.mappedResources(scene)...), InProject: len(r.manifests) > 0}
 	if r.run.Browses || r.mayHaveClient() {
 		reach.Servers = r.servers(r.inForce(all))
 	}
@@ -140,6 +143,10 @@ func (r *reading) load(layers []layer) (all []setting) {
 	var set []setting
 	var named []string
 	for _, l := range layers {
+		if isEnvFile(l.path) {
+			named = append(named, l.path)
+			continue
+		}
 		entries, _ := settingsFile.Load(r.v, l.path)
 		short := r.v.Short(l.path)
 		for _, e := range entries {
@@ -165,7 +172,8 @@ func (r *reading) load(layers []layer) (all []setting) {
 
 // findNamed returns the file that settings name, from the first folder that has it.
 func (r *reading) findNamed(settings, name string) []string {
-	for _, dir := range []string{r.v.Dir(), r.root, filepath.Dir(settings)} {
+	folder := filepath.Dir(settings)
+	for _, dir := range []string{r.v.Dir(), r.root, folder, filepath.Dir(folder), filepath.Dir(filepath.Dir(folder))} {
 		if path := r.v.Chdir(dir).Abs(name); r.v.IsFile(path) && !containsAny(name, "example sample template dist") {
 			return []string{path}
 		}
@@ -186,7 +194,7 @@ func (r *reading) stagesChosenBy(all []setting) stages {
 			v = v.Setenv("SPRING_PROFILES_ACTIVE", value)
 		}
 	}
-	return stagesOf(v, r.run)
+	return r.stagesOf(v)
 }
 
 // inForce returns the variables, and then the settings that nothing overrides, with their references filled in.

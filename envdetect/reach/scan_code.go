@@ -56,6 +56,8 @@ func tokenize(text string, hashComments bool, line int) (tokens []token) {
 			for size < len(text) && text[size] != c && (text[size] != '\n' || c == '`') {
 				if size++; text[size-1] == '\\' {
 					size++
+				} else if text[size-1] == '{' && strings.IndexByte("#$", text[size-2]) >= 0 { // what is filled in may hold quotes
+					size += max(strings.IndexAny(text[size:min(size+200, len(text))], "}\n"), 0)
 				}
 			}
 			size = min(size, len(text))
@@ -281,7 +283,7 @@ func (p phrase) value() string {
 	literal := ""
 	for _, text := range p.literals {
 		isValue := !p.computed || len(p.variables) > 0 || strings.ContainsAny(text, ".:=") || text == "localhost"
-		if isValue && !strings.HasSuffix(text, "://") && (strings.Contains(text, "://") || !strings.Contains(literal, "://")) {
+		if isValue && !isBareScheme(text) && (strings.Contains(text, "://") || !strings.Contains(literal, "://")) {
 			literal = cmp.Or(text, literal)
 		}
 	}

@@ -75,7 +75,7 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 	text := envdetect.Setting{Value: s.value, Source: s.source}
 	server := Server{IsDatabase: isDatabase, words: slices.Concat(s.words, slices.Concat(s.guards...))}
 	switch {
-	case s.value == "" || strings.HasSuffix(s.value, "://"):
+	case s.value == "" || isBareScheme(s.value):
 		return server, false
 	case containsAny(s.value, "jdbc:h2: jdbc:hsqldb: jdbc:derby: jdbc:tc:"): // in the process, or in a container of the tests' own
 		server.Connection, server.IsDatabase = database.Connection{Scheme: "sqlite", File: ":memory:", Source: s.source}, true
@@ -106,6 +106,11 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 // isDataSourceName reports the forms that are a connection only under a name that says so.
 func isDataSourceName(value string) bool {
 	return containsAny(strings.ToLower(value), "server= host= source= sqlite: jdbc:") || strings.HasPrefix(value, "file:")
+}
+
+// isBareScheme reports a piece of a URL, as code tests for or replaces. SQLite's is a whole one, in memory.
+func isBareScheme(value string) bool {
+	return strings.HasSuffix(value, "://") && !strings.HasPrefix(value, "sqlite")
 }
 
 func isAddress(value string) bool {

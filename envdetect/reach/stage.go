@@ -75,7 +75,8 @@ func (s stages) admit(guards [][]string) bool {
 }
 
 // stagesOf reads the switches among v's variables, unless the run names its stage.
-func stagesOf(v view.View, run Run) (s stages) {
+func (r *reading) stagesOf(v view.View) (s stages) {
+	run := r.run
 	if s.chosen = stagesIn(run.Stage.Value); s.chosen == nil {
 		for _, name := range v.Names() {
 			if value := v.Getenv(name); isSwitch(name, value) {
@@ -89,9 +90,9 @@ func stagesOf(v view.View, run Run) (s stages) {
 	for _, word := range target.Words(run.Choice) {
 		s.assumed = append(s.assumed, cmp.Or(stageOf(word), word))
 	}
-	// Spring has no profile by default, and these languages' test runners leave development.
+	// Spring has no profile unless the build sets one, and these languages' test runners leave development.
 	named := slices.ContainsFunc(s.chosen, func(stage string) bool { return stageOf(stage) != "" }) || run.Stage.Value != ""
-	if !named && run.Language != JVM && (!run.Tests || !slices.Contains([]Language{Node, Ruby, PHP, Elixir}, run.Language)) {
+	if !named && (run.Language != JVM || r.traits&setsProfile != 0) && (!run.Tests || !slices.Contains([]Language{Node, Ruby, PHP, Elixir}, run.Language)) {
 		s.assumed = append(s.assumed, development)
 	}
 	return s

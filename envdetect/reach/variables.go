@@ -81,7 +81,7 @@ func (r *reading) loads(name string, isForStage bool) finding {
 		return absent
 	case len(r.manifests) == 0 && r.entry == "": // nothing says otherwise, so the convention holds
 		return present
-	case name == ".env" || name == ".flaskenv":
+	case name == ".env" || name == ".flaskenv" || name == "app.env":
 		found = r.mentions(`".env"`, "'.env'", "/.env'", `/.env"`, "dotenv()", "dotenv.config()", "').config()", "dotenv/config", "dotenv/load",
 			"dotenv.load()", "dotenv/autoload", "configmodule.forroot(")
 		isListed := r.language != Python || slices.ContainsFunc(r.manifests, func(path string) bool { return filepath.Ext(path) != ".py" })

@@ -9,6 +9,7 @@ import (
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/inifile"
+	"prodgate/envdetect/reach"
 )
 
 // alembicRules are Alembic's verbs, after a prefix such as Flask-Migrate's "db ".
@@ -60,8 +61,8 @@ func findAlembic(c *tool.Call) setup {
 	switch application := found(variables.Connection()); {
 	case s.connections == nil, !c.View.IsFile(script):
 		s.connections = append(s.connections, application...)
-	case application != nil && mentions(c.View, script, "set_main_option", "environ[", "environ.", "getenv", "create_engine", "settings"):
-		s.connections = application
+	case mentions(c.View, script, "set_main_option", "environ[", "environ.", "getenv", "create_engine", "settings"):
+		s.connections, s.run = application, reach.Run{Language: reach.Python, Arguments: []string{path}}
 	}
 	return s
 }

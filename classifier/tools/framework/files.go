@@ -5,10 +5,12 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/database"
 	"prodgate/envdetect/inifile"
 	"prodgate/envdetect/view"
 )
@@ -68,4 +70,22 @@ func expandPlaceholders(v view.View, text string) string {
 		}
 		return cmp.Or(v.Getenv(match[1]), match[2], view.Unknown)
 	})
+}
+
+// pinpointed returns a connection whose source, if that is a whole file, is the line or the variable there that gives its host.
+func pinpointed(v view.View, c database.Connection) database.Connection {
+	if len(c.Servers) == 0 || !strings.Contains(c.Servers[0].Host, ".") || !v.IsFile(c.Source) {
+		return c
+	}
+	host, text := c.Servers[0].Host, v.Text(c.Source)
+	for _, name := range v.Names() {
+		if strings.Contains(v.Getenv(name), host) && strings.Contains(text, name) {
+			c.Source = database.Variables{View: v}.Get(name).Source
+			return c
+		}
+	}
+	if before, _, ok := strings.Cut(text, host); ok {
+		c.Source += ":" + strconv.Itoa(1+strings.Count(before, "\n"))
+	}
+	return c
 }

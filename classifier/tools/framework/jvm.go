@@ -89,6 +89,14 @@ func judgeMaven(c *tool.Call) {
 	c.View = c.View.Chdir(strings.TrimSuffix(c.Value("-f", "--file"), "pom.xml"))
 	enterModule(c, c.Value("-pl", "--projects"))
 	skip := buildProperty(c, "skipTests", "maven.test.skip").Value
+	pom, _ := c.View.ReadFile("pom.xml")
+	if _, goals, ok := strings.Cut(pom, "<defaultGoal>"); ok && len(c.Operands) == 0 && !c.On("-v") {
+		goals, _, _ = strings.Cut(goals, "<")
+		c.Operands = strings.Fields(goals)
+	}
+	if profiles := c.Value("-P", "--activate-profiles"); profiles != "" && strings.Contains(pom, "profiles.active") {
+		c.Options = slices.Insert(c.Options, 0, tool.Option{Name: "-D", Value: "spring.profiles.active=" + profiles, HasValue: true})
+	}
 	for _, c.Verb = range c.Operands {
 		// A goal is plugin:goal or group:artifact:version:goal, and a phase is one word.
 		plugin, goal := c.Verb[:max(strings.LastIndexByte(c.Verb, ':'), 0)], c.Verb[strings.LastIndexByte(c.Verb, ':')+1:]

@@ -12,8 +12,7 @@ var migrate = &tool.Tool{
 	Flags:  tool.Flags{Values: "-database -path -source -prefetch -lock-timeout -ext -dir -digits -format", SingleDash: true},
 	Target: migrateDatabase.target,
 	Rules: []tool.Rule{
-		// Without the flag it is some other program of this common name.
-		{Verbs: "*", When: func(c *tool.Call) bool { return !c.Has("-database") }, Then: (*tool.Call).Opaque},
+		{Verbs: "*,", When: func(c *tool.Call) bool { return !c.Has("-database") }, Then: namesake},
 		reads("version|create"),
 		empties("drop", nil),
 		empties("down", func(c *tool.Call) bool { return len(c.Objects) == 0 }),

@@ -177,6 +177,9 @@ func railsSetup(v view.View, stage envdetect.Setting, usual string) setup {
 		}
 		s.connections = append(s.connections, fromParts(entry.Adapter, host, entry.Port, entry.Database)...)
 	}
+	for i := range s.connections {
+		s.connections[i] = pinpointed(variables.View, s.connections[i])
+	}
 	s.connections = orApplication(s.connections, variables)
 	return s
 }

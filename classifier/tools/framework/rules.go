@@ -2,6 +2,7 @@ package framework
 
 import (
 	"slices"
+	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/owncode"
@@ -51,5 +52,12 @@ func eachOperand(c *tool.Call) {
 	for i := range operands {
 		c.Operands = operands[i : i+1]
 		c.ApplyRules()
+	}
+}
+
+// namesake judges some other program of a tool's common name, which is the project's own if it is run by its path.
+func namesake(c *tool.Call) {
+	if !strings.Contains(c.Args[0], "/") || !owncode.Judge(c.Walk, c.Invocation, owncode.Program(reach.Any, c.Args)) {
+		c.Opaque()
 	}
 }

@@ -96,7 +96,7 @@ func (s setup) target(scene envdetect.Scene) target.Target {
 func (s setup) targetOf(scene envdetect.Scene, connections []database.Connection) target.Target {
 	var targets []target.Target
 	for _, connection := range connections {
-		t := connection.Target(scene).With(target.Alias, reach.ProductionStage(scene, s.stage.Value), s.stage.Source)
+		t := pinpointed(scene.View, connection).Target(scene).With(target.Alias, reach.ProductionStage(scene, s.stage.Value), s.stage.Source)
 		if s.holdsNothing(scene.View, connection.File) {
 			t = t.With(target.Database, "scratch", "")
 		}

@@ -3,6 +3,7 @@ package framework
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
@@ -33,8 +34,8 @@ var symfony = &tool.Tool{
 		empties("doctrine:migrations:migrate|d:m:m first|0", nil),
 		{Verbs: "dbal:run-sql|doctrine:query:sql", Then: func(c *tool.Call) { symfonyDatabase.sendsSQL(c, c.Object(0)) }},
 		migrates("doctrine:*|d:*"),
-		{Verbs: "*:*", Then: symfonyDatabase.runs("an application command")},
-		{Verbs: "*,", Then: (*tool.Call).Opaque}, // some other program of this common name
+		{Verbs: "*", When: func(c *tool.Call) bool { return strings.Contains(c.Verb, ":") }, Then: symfonyDatabase.runs("an application command")},
+		{Verbs: "*,", Then: namesake},
 	},
 	Examples: tool.Examples{
 		Read:        []string{"cp .env.main .env.local; php bin/console doctrine:schema:update --dump-sql"},

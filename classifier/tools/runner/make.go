@@ -57,7 +57,7 @@ func judgeMake(c *tool.Call) {
 		Files: c.Values("-f", "--file", "--makefile"), EnvironmentWins: c.Has("-e", "--environment-overrides"),
 		DryRun: c.Has("-n", "--dry-run", "--just-print", "--recon", "-q", "--question", "-t", "--touch"),
 		// The number after a bare -j is no goal.
-		Operands: slices.DeleteFunc(slices.Clone(c.Operands), func(word string) bool { return strings.Trim(word, "0123456789") == "" }),
+		Operands: slices.DeleteFunc(slices.Clone(c.Operands), func(word string) bool { return isJobCount(c, word) }),
 	}
 	if len(request.Files) == 0 {
 		names := []string{"GNUmakefile", "makefile", "Makefile"}
@@ -68,4 +68,9 @@ func judgeMake(c *tool.Call) {
 	}
 	after, err := makefile.Run(c.Walk, inv, request)
 	finish(c, after, err)
+}
+
+// isJobCount reports the optional number after -j or -l. Any other is a goal, which a recipe may take for its argument.
+func isJobCount(c *tool.Call, word string) bool {
+	return strings.Trim(word, "0123456789") == "" && c.Has("-j", "--jobs", "-l", "--load-average")
 }
