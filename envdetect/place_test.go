@@ -110,10 +110,10 @@ func TestOneAccountHoldsSeveralEnvironments(t *testing.T) {
 	m := testbed.New(t)
 	m.Write(".prodgate.yaml", `environments:
   production: {production: true, resource_prefixes: [shop-a-]}
-  rehearsal: {resource_prefixes: [shop-b-], terraform_workspaces: [green, default], kube_contexts: [staging]}
+  rehearsal: {resource_prefixes: [shop-b-, p042t01], terraform_workspaces: [green, default], kube_contexts: [staging]}
 `)
 	m.Write("main.tf", `provider "aws" {}`)
-	m.Expect(effect.Allow, "aws dynamodb delete-table --table-name shop-b-carts", "cdk destroy shop-b-web shop-b-db", "TF_WORKSPACE=green terraform destroy")
+	m.Expect(effect.Allow, "aws dynamodb delete-table --table-name shop-b-carts", "cdk destroy shop-b-web p042t01-db", "TF_WORKSPACE=green terraform destroy")
 	m.Expect(effect.Ask,
 		"cdk destroy shop-b-web shared", "cdk destroy --all", `cdk destroy "shop-b-$(pick)"`, "terraform destroy", "TF_WORKSPACE=dev terraform destroy",
 		"kubectl --context stranger delete ns shop-b-web", `AWS_PROFILE="$(pick)" cdk destroy shop-b-web`,

@@ -32,5 +32,9 @@ func isSweeping(kind target.Kind, entry Entry) bool {
 	case kind == target.TerraformBackend:
 		literal = withoutScheme(literal)
 	}
-	return target.TierOfName(literal) != target.NonProduction && len(strings.Join(target.Words(literal), "")) < fewestLetters
+	size := len(strings.Join(target.Words(literal), ""))
+	if kind == target.Resource { // such a prefix is often a code, as p042t01
+		size = len(strings.Trim(literal, "*/-_."))
+	}
+	return target.TierOfName(literal) != target.NonProduction && size < fewestLetters
 }
