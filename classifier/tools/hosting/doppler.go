@@ -15,9 +15,10 @@ import (
 )
 
 var doppler = &tool.Tool{
-	Names:  "doppler",
-	About:  "The config in --config, in a service token, or the one set up for the folder in ~/.doppler. run has its secrets.",
-	Flags:  tool.Flags{Help: "-h", Values: "-c --config -p --project -t --token -e --environment --command --scope --config-dir --name --format --mount"},
+	Names: "doppler",
+	About: "The config in --config, in a service token, or the one set up for the folder in ~/.doppler. run has its secrets.",
+	Flags: tool.Flags{Help: "-h", Values: "-c --config -p --project -t --token -e --environment --command " +
+		"--scope --config-dir --name --format --mount"},
 	Target: dopplerTarget,
 	Rules: []tool.Rule{
 		{Verbs: "run", Then: func(c *tool.Call) { runWithSecrets(c, dopplerConfig, "--command") }},
@@ -35,9 +36,13 @@ var doppler = &tool.Tool{
 	Examples: tool.Examples{
 		Read:    []string{"doppler secrets get A -c prd"},
 		NonProd: []string{"doppler secrets set A=1 -c dev_mine", `doppler run --config dev -- psql -c 'TRUNCATE carts'`},
-		Write:   []string{"doppler secrets set A=1 -c prd", "DOPPLER_TOKEN=dp.st.prd.x doppler secrets delete A", "doppler setup -c prd; doppler secrets upload a"},
+		Write: []string{
+			"doppler secrets set A=1 -c prd", "DOPPLER_TOKEN=dp.st.prd.x doppler secrets delete A",
+			"doppler setup -c prd; doppler secrets upload a",
+		},
 		Destructive: []string{
-			"doppler configs delete prd_eu -c dev", `doppler run -c prd -- psql -c 'TRUNCATE carts'`, `doppler run -c prd --command "psql -c 'TRUNCATE carts'"`,
+			"doppler configs delete prd_eu -c dev", `doppler run -c prd -- psql -c 'TRUNCATE carts'`,
+			`doppler run -c prd --command "psql -c 'TRUNCATE carts'"`,
 		},
 		Unknown: []string{"doppler secrets set A=1", "doppler projects delete shop -c dev", `doppler run -- psql -c 'TRUNCATE carts'`},
 	},

@@ -29,8 +29,10 @@ var drush = &tool.Tool{
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{
-		{Verbs: "sql:sync|sql-sync", Impact: tool.Destructive, Does: "replaces the database", Erases: target.Database, Target: drushDestination, Resources: provider.None},
-		{Verbs: "rsync|core:rsync|core-rsync|config:pull|cpull", Impact: tool.Write, Does: "copies files", Target: drushDestination, Resources: provider.None},
+		{Verbs: "sql:sync|sql-sync", Impact: tool.Destructive, Does: "replaces the database", Erases: target.Database,
+			Target: drushDestination, Resources: provider.None},
+		{Verbs: "rsync|core:rsync|core-rsync|config:pull|cpull", Impact: tool.Write, Does: "copies files",
+			Target: drushDestination, Resources: provider.None},
 		{Verbs: "sql:drop|sql-drop|sql:create|sql-create|site:install|site-install|si|sin|sql:sanitize|sql-sanitize|sqlsan",
 			Impact: tool.Destructive, Does: "replaces what the database holds", Erases: target.Database, Resources: provider.None},
 		{Verbs: "sql:query|sql-query|sqlq|sql:cli|sql-cli|sqlc", Then: func(c *tool.Call) { provider.Console(c, c.Object(0), sql.MySQL) }},

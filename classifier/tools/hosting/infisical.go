@@ -26,9 +26,12 @@ var infisical = &tool.Tool{
 		{Verbs: "init|user|vault|reset|scan", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"infisical export --env prod"},
-		NonProd:     []string{"infisical secrets set A=1"},
-		Write:       []string{"infisical secrets delete A --env=prod", `echo '{"defaultEnvironment": "prod"}' > .infisical.json; infisical secrets set A=1`},
+		Read:    []string{"infisical export --env prod"},
+		NonProd: []string{"infisical secrets set A=1"},
+		Write: []string{
+			"infisical secrets delete A --env=prod",
+			`echo '{"defaultEnvironment": "prod"}' > .infisical.json; infisical secrets set A=1`,
+		},
 		Destructive: []string{`infisical run --env prod -- psql -c 'TRUNCATE carts'`},
 	},
 }

@@ -12,9 +12,10 @@ import (
 )
 
 var openstack = &tool.Tool{
-	Names:  "openstack",
-	About:  "The cloud of --os-cloud or OS_CLOUD in clouds.yaml, or the project and address in the OS_ variables.",
-	Flags:  tool.Flags{Help: "-h", Values: "--os-cloud --os-project-name --os-project-id --os-auth-url --os-region-name -f --format -c --column --project"},
+	Names: "openstack",
+	About: "The cloud of --os-cloud or OS_CLOUD in clouds.yaml, or the project and address in the OS_ variables.",
+	Flags: tool.Flags{Help: "-h", Values: "--os-cloud --os-project-name --os-project-id --os-auth-url --os-region-name " +
+		"-f --format -c --column --project"},
 	Target: openstackTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -33,11 +34,12 @@ var openstack = &tool.Tool{
 		}},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"openstack --os-cloud prod server show delete"},
-		NonProd:     []string{"OS_PROJECT_NAME=shop-dev openstack server delete web"},
-		Write:       []string{"OS_CLOUD=prod openstack server reboot web", "OS_CLOUD=prod openstack floating ip delete 12"},
-		Destructive: []string{"echo 'clouds: {blue: {auth: {project_name: store-main}}}' > clouds.yaml; openstack --os-cloud blue volume snapshot delete a"},
-		Unknown:     []string{"openstack volume delete a"},
+		Read:    []string{"openstack --os-cloud prod server show delete"},
+		NonProd: []string{"OS_PROJECT_NAME=shop-dev openstack server delete web"},
+		Write:   []string{"OS_CLOUD=prod openstack server reboot web", "OS_CLOUD=prod openstack floating ip delete 12"},
+		Destructive: []string{"echo 'clouds: {blue: {auth: {project_name: store-main}}}' > clouds.yaml; " +
+			"openstack --os-cloud blue volume snapshot delete a"},
+		Unknown: []string{"openstack volume delete a"},
 	},
 }
 
