@@ -47,6 +47,8 @@ func (s Scene) Host(host, port, source string) target.Target {
 		return t
 	case IsLoopback(host):
 		return s.loopback(host, port)
+	case strings.HasSuffix(host, ".orb.local") && remote == nil:
+		return target.Target{Label: host, Local: host + " is one of OrbStack's containers or machines"}.With(target.Host, host, source)
 	case !strings.Contains(host, ".") && compose.HasService(s.View, host):
 		return target.Target{Label: host, Local: host + " is one of the project's Compose services"}.With(target.Host, host, source)
 	}

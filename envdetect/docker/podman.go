@@ -2,7 +2,6 @@ package docker
 
 import (
 	"cmp"
-	"runtime"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
@@ -35,7 +34,7 @@ func PodmanEngine(s envdetect.Scene, settings Settings, remote bool) target.Targ
 	}
 	added := cmp.Or(s.View.Getenv("PODMAN_CONNECTIONS_CONF"), s.View.ConfigHome("containers", "podman-connections.json"))
 	written, _ := containersFormat.Load(s.View, cmp.Or(s.View.Getenv("CONTAINERS_CONF"), s.View.ConfigHome("containers", "containers.conf")))
-	if remote || written.Engine.Remote || runtime.GOOS != "linux" && s.View.Remote() == nil {
+	if remote || written.Engine.Remote || s.View.OS() != "linux" {
 		switched, _ := currentFact.Get(s.View, string(Podman))
 		usual := cmp.Or(switched, field(s.View, added, "Connection.Default"), written.Engine.Active)
 		connection = connection.Or(envdetect.Setting{Value: usual, Source: "the default connection"})

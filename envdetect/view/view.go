@@ -6,6 +6,7 @@ package view
 import (
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"prodgate/envdetect/target"
@@ -43,6 +44,7 @@ type caller struct {
 	glance  *glance
 	dir     string
 	home    string
+	system  string
 	environ []string
 }
 
@@ -67,7 +69,10 @@ type Mount struct {
 
 // New returns the view of a process in dir with the NAME=value pairs of environ.
 func New(cache *Cache, dir string, environ []string) View {
-	v := View{caller: &caller{cache: cache, dir: dir, environ: environ}, dir: dir}
+	v := View{caller: &caller{cache: cache, dir: dir, environ: environ, system: runtime.GOOS}, dir: dir}
+	if cache != nil {
+		v.caller.system = *system.Get(v)
+	}
 	v.caller.home = cmp.Or(v.Getenv("HOME"), v.Getenv("USERPROFILE"))
 	return v
 }
@@ -102,8 +107,20 @@ func (v View) Chdir(path string) View {
 	})
 }
 
-// Abs returns path as a clean absolute path. It expands no "~": shells do that.
+// Abs returns the one clean absolute path of what path names. It expands no "~": shells do that.
 func (v View) Abs(path string) string {
+	if path = v.absolute(path); v.IgnoresCase(path) {
+		return v.spelt(path)
+	}
+	return path
+}
+
+func (v View) absolute(path string) string {
+	if v.OS() == "windows" {
+		if native, absolute := v.fromGitBash(path); absolute && (Known(path) || !strings.Contains(path, "..")) {
+			return filepath.Clean(native)
+		}
+	}
 	if !Known(path) && (strings.HasPrefix(path, Unknown) || strings.Contains(path, "..")) {
 		return "/" + Unknown // the unknown part may be absolute, or several folders deep
 	}

@@ -2,7 +2,6 @@ package cloud
 
 import (
 	"cmp"
-	"runtime"
 
 	"go.yaml.in/yaml/v3"
 
@@ -63,10 +62,7 @@ var doctlGrammar = &grammar{
 var doctlConfig = view.Decoded[struct{ Context string }](yaml.Unmarshal)
 
 func doctlTarget(c *tool.Call) target.Target {
-	path := c.View.ConfigHome("doctl", "config.yaml")
-	if runtime.GOOS == "darwin" {
-		path = c.View.Home("Library", "Application Support", "doctl", "config.yaml")
-	}
+	path := c.View.SettingsHome("doctl", "config.yaml")
 	configured, err := doctlConfig.Load(c.View, cmp.Or(c.Value("-c", "--config"), path))
 	context := c.Setting("--context", "$DIGITALOCEAN_CONTEXT").Or(provider.Switched(c, "doctl")).Or(envdetect.Setting{Value: configured.Context, Source: "doctl's context"})
 	// Only the default context takes its token from elsewhere.

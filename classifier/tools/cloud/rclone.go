@@ -78,7 +78,7 @@ func cutRemote(operand string) (name, path string, remote bool) {
 
 func rcloneTarget(c *tool.Call, operand string) target.Target {
 	name, _, _ := cutRemote(operand)
-	config, _ := inifile.Load(c.View, cmp.Or(c.Setting("--config", "$RCLONE_CONFIG").Value, c.View.ConfigHome("rclone", "rclone.conf")))
+	config, _ := inifile.Load(c.View, cmp.Or(c.Setting("--config", "$RCLONE_CONFIG").Value, c.View.SettingsHome("rclone", "rclone.conf")))
 	setting := func(key string) envdetect.Setting {
 		variable := "$RCLONE_CONFIG_" + strings.ToUpper(name+"_"+key)
 		return c.Setting("--s3-"+key, variable).Or(envdetect.Setting{Value: config.Get(name, key), Source: `rclone's remote "` + name + `"`})

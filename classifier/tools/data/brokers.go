@@ -42,7 +42,7 @@ var rpk = &tool.Tool{
 				brokers = envdetect.Setting{Value: listed, Source: "-X"}
 			}
 		}
-		return serverOrProfile(c, "9092", brokers, c.Setting("--profile", "$RPK_PROFILE"), c.View.ConfigHome("rpk", "rpk.yaml"))
+		return serverOrProfile(c, "9092", brokers, c.Setting("--profile", "$RPK_PROFILE"), c.View.SettingsHome("rpk", "rpk.yaml"))
 	},
 	Rules: []tool.Rule{
 		{Verbs: "topic consume", When: func(c *tool.Call) bool { return !c.Has("-g", "--group") }, Impact: tool.Read},

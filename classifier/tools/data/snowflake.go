@@ -105,7 +105,7 @@ var snowFile = view.Format[snowConfig]{Parse: func(path, text string) (config sn
 func snowTarget(c *tool.Call) target.Target {
 	folder := cmp.Or(c.View.Getenv("SNOWFLAKE_HOME"), c.View.Home(".snowflake"))
 	if !c.View.IsDir(folder) {
-		folder = c.View.ConfigHome("snowflake")
+		folder = c.View.SettingsHome("snowflake")
 	}
 	config, _ := snowFile.Load(c.View, cmp.Or(c.Value("--config-file"), filepath.Join(folder, "config.toml")))
 	if apart, err := snowFile.Load(c.View, filepath.Join(folder, "connections.toml")); err == nil {

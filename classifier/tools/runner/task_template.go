@@ -25,7 +25,6 @@ var templateFunctions = template.FuncMap{
 	"toSlash": filepath.ToSlash,
 	"quote":   func(text string) string { return `"` + text + `"` },
 	"exeExt":  func() string { return "" },
-	"OS":      func() string { return runtime.GOOS },
 	"ARCH":    func() string { return runtime.GOARCH },
 }
 
@@ -35,7 +34,7 @@ func (s taskScope) fill(text string) string {
 		return text
 	}
 	out := meteredText{walk: s.call.Walk}
-	parsed, err := template.New("").Option("missingkey=zero").Funcs(templateFunctions).Funcs(template.FuncMap{"env": s.view.Getenv}).
+	parsed, err := template.New("").Option("missingkey=zero").Funcs(templateFunctions).Funcs(template.FuncMap{"env": s.view.Getenv, "OS": s.view.OS}).
 		Funcs(out.growingFunctions()).Parse(text)
 	if err == nil && !repeats(parsed.Root) && s.call.Walk.Spend(4) && parsed.Execute(&out, s.vars) == nil {
 		return out.text.String()
