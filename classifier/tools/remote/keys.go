@@ -3,6 +3,7 @@ package remote
 import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/text"
 	"prodgate/envdetect/view"
 )
 
@@ -24,6 +25,8 @@ var sshKeys = tool.Tool{
 	Flags: tool.Flags{Values: "-a -b -C -E -f -N -O -P -t", Leading: true},
 	Judge: func(c *tool.Call) {
 		switch {
+		case c.Name == "ssh-agent" && len(c.Operands) == 0:
+			c.Stdout = text.Settings("SSH_AUTH_SOCK", "SSH_AGENT_PID")
 		case c.Name == "ssh-agent":
 			c.Run(c.Child(c.Operands...))
 		case c.Name == "ssh-keygen" && c.Has("-l", "-L", "-F", "-y", "-e"), c.Name == "ssh-add" && c.Has("-l", "-L"):

@@ -15,7 +15,11 @@ var (
 	printsField = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^\s*(?:/([^/]+)/)?\s*\{\s*print\s+\$(\d+|NF)\s*;?\s*\}\s*$`)
 	})
-	awkSystem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bsystem\(\s*"((?:\\.|[^"\\])*)"\s*(\))?`) })
+	// awkCommand finds the command of system(…), print … | "…" and "…" | getline. It passes over other strings, and patterns.
+	awkCommand = sync.OnceValue(func() *regexp.Regexp {
+		const text = `"((?:\\.|[^"\\])*)"`
+		return regexp.MustCompile(`\|\||(?:\bsystem\(|\|&?)\s*(?:` + text + `\s*([;})\n])?)?|` + text + `\s*(\|&?\s*getline)?|[~(!&;{},\s]/(?:\\.|[^/\\\n])+/`)
+	})
 	// awkRedirect finds the file of print … > "file".
 	awkRedirect = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`\bprintf?\b(?:[^;{}()">\n]|"(?:\\.|[^"\\])*")*>(>?)\s*"([^"]+)"\s*[;}\n]`)
@@ -23,7 +27,7 @@ var (
 )
 
 var awk = tool.Tool{
-	Names: "awk gawk mawk", About: "prints parts of lines, and runs the commands in its system() calls", Harmless: true,
+	Names: "awk gawk mawk", About: "prints parts of lines, and runs the commands that it pipes to or gives to system()", Harmless: true,
 	Flags: tool.Flags{Values: "-F -v -f -i --include"},
 	Judge: func(c *tool.Call) {
 		program, files := "", c.Operands
@@ -31,6 +35,9 @@ var awk = tool.Tool{
 			program, files = files[0], files[1:]
 		}
 		awkSideEffects(c, program)
+		for _, file := range c.Values("-f") {
+			awkSideEffects(c, c.Input(file))
+		}
 		if c.Value("-i", "--include") == "inplace" {
 			for _, file := range files {
 				c.WriteFile(file, view.Unknown)
@@ -44,22 +51,31 @@ var awk = tool.Tool{
 		Destructive: []string{
 			`psql "$(awk -F= '/^DATABASE_URL/ {print $2}' .env.main)" -c 'DROP TABLE carts'`,
 			`echo store | awk '{ system("kubectl --context prod delete ns " $1) }'`,
+			`awk 'BEGIN { "kubectl --context prod delete ns store" | getline done }'`,
 		},
-		Allow: []string{`awk '/terraform destroy/ {print}' drafts/idea.txt`},
+		Ask: []string{
+			`probe | awk '{ print "kubectl --context prod delete ns " $1 | "sh" }'`,
+			`probe | awk '{ command = "kubectl --context prod delete ns " $1; system(command) }'`,
+		},
+		Allow: []string{`awk '/terraform destroy/ {print}' drafts/idea.txt`, `probe | awk '/a|b/ || $2 ~ /c|d/ { print "rm -r drafts" "|" $1 | "sort" }'`},
 		Read:  []string{`ssh app1 "awk '\$3 > \"a\" {print \$1 \" -> \" \$2 \"!\"}' list"`},
 		Write: []string{`ssh app1 "awk '{print > \"/etc/list\"}' list"`},
 	},
 }
 
 func awkSideEffects(c *tool.Call, program string) {
-	if strings.Contains(program, "system(") {
-		for _, call := range awkSystem().FindAllStringSubmatch(program, -1) {
-			if call[2] == "" {
-				call[1] += view.Unknown
+	if strings.Contains(program, "system(") || strings.Contains(program, "|") {
+		for _, found := range awkCommand().FindAllStringSubmatch(" "+program, -1) {
+			switch whole, command, ends := found[0], found[1], found[2] != ""; {
+			case found[4] != "":
+				runsPrinted(c, found[3])
+			case whole == "||" || whole[0] != 's' && whole[0] != '|':
+			case ends:
+				runsPrinted(c, command)
+			default:
+				runsPrinted(c, command+view.Unknown)
 			}
-			c.Shell(c.View, strings.ReplaceAll(call[1], `\"`, `"`))
 		}
-		c.Stdout = view.Unknown
 	}
 	if strings.Contains(program, ">") {
 		for _, redirect := range awkRedirect().FindAllStringSubmatch(program, -1) {

@@ -73,7 +73,10 @@ var envsubst = tool.Tool{
 				if len(c.Operands) > 0 && !strings.Contains(c.Operands[0], name) {
 					return "${" + name + "}"
 				}
-				return c.View.Getenv(name)
+				if value, set := c.View.LookupEnv(name); set || c.View.UnreadVariables() == "" && c.View.Remote() == nil {
+					return value
+				}
+				return view.Unknown
 			}), true
 		})
 	},

@@ -106,3 +106,12 @@ func onlyHas(c *tool.Call, names string) bool {
 }
 
 func unknownChange(string) (string, bool) { return "", false }
+
+// runsPrinted judges a command that a filter runs. What is unknown in the command, or in its input, is of the filter's making.
+func runsPrinted(c *tool.Call, command string) {
+	child := c.Child("sh")
+	child.Stdin, child.HasStdin = view.Unknown, true
+	child.Origin = &effect.Origin{Text: c.Name, Parent: c.Origin, Printers: []effect.Invocation{c.Invocation}}
+	c.Adopt(c.Walk.Shell(effect.Script{Text: strings.ReplaceAll(command, `\"`, `"`)}, child))
+	c.Stdout, c.Status = view.Unknown, effect.Either
+}

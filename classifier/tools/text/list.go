@@ -10,7 +10,7 @@ import (
 // Tools lists the family's declarations.
 var Tools = []*tool.Tool{
 	&echo, &printf, &printenv, &cat, &grep, &cut, &headTail, &tr, &sortUniq, &awk, &jq, &base64Tool, &envsubst,
-	&viewers, &measurers, &summarisers, &paths, &ls, &mktemp, &seq, &date, &inspectors,
+	&viewers, &measurers, &summarisers, &paths, &ls, &mktemp, &seq, &date, &inspectors, &setups,
 }
 
 // filters are the traits of a program that only prints some of what it reads.

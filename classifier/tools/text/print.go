@@ -22,7 +22,7 @@ var echo = tool.Tool{
 		for len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && strings.Trim(words[0][1:], "neE") == "" {
 			words, flags = words[1:], flags+words[0]
 		}
-		if c.Stdout = strings.Join(words, " "); strings.Contains(flags, "e") {
+		if c.Stdout = strings.Join(words, " "); strings.LastIndex(flags, "e") > strings.LastIndex(flags, "E") {
 			c.Stdout, _, _ = expand.Format(nil, c.Stdout, nil)
 		}
 		if !strings.Contains(flags, "n") {
@@ -94,6 +94,9 @@ func PrintEnvironment(c *tool.Call) {
 	var output strings.Builder
 	for _, name := range names {
 		value, set := c.View.LookupEnv(name)
+		if !set && c.NeedsStdout() && c.View.UnreadVariables() != "" {
+			value, set = view.Unknown, true
+		}
 		if c.Output == effect.Shown && paid.IsKeyName(name) && (set || len(c.Operands) > 0) {
 			c.Emit(paid.Printing(name))
 		}

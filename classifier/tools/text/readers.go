@@ -32,11 +32,11 @@ var summarisers = tool.Tool{
 
 var inspectors = tool.Tool{
 	Names: "ll dir tree eza exa stat file du df ncdu lsblk blkid findmnt lsof lscpu lsmod lspci lsusb nproc getconf getent " +
-		"uptime uname arch id groups who w last lastlog users logname tty locale sw_vers lsb_release " +
+		"uptime uname id groups who w last lastlog users logname tty locale sw_vers lsb_release " +
 		"ps pgrep pidof pstree top htop btop free vmstat iostat mpstat sar " +
 		"netstat ping ping6 traceroute tracepath mtr dig nslookup host whois " +
 		"type whereis whatis man info hash help history jobs wait disown sleep clear reset tput stty yes cal uuidgen " +
-		"umask ulimit dirs times enable setopt unsetopt autoload emulate compdef complete compgen bindkey zstyle zmodload rehash " +
+		"umask ulimit dirs times enable autoload compdef complete compgen bindkey zstyle zmodload rehash " +
 		"nm objdump readelf ldd otool true false test",
 	About:    "looks at the machine, or tunes the shell",
 	Harmless: true,

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -21,14 +22,18 @@ func Sed(c *tool.Call) {
 		}
 		return Editor(c, strings.Join(scripts, "\n"))(input)
 	})
-	for _, file := range writtenBy(strings.Join(scripts, "\n")) {
+	written, commands := sedSideEffects(strings.Join(scripts, "\n"))
+	for _, file := range written {
 		c.WriteFile(file, view.Unknown)
+	}
+	for _, command := range commands {
+		runsPrinted(c, cmp.Or(command, view.Unknown))
 	}
 }
 
-// writtenBy returns the files of a script's w commands and flags.
-func writtenBy(script string) (files []string) {
-	for len(script) > 1 {
+// sedSideEffects returns the files of a script's w commands and flags, and the commands of its e. An empty one is the edited line.
+func sedSideEffects(script string) (files, commands []string) {
+	for script += "\n"; len(script) > 1; {
 		verb, rest := script[0], script[1:]
 		switch verb {
 		case '/':
@@ -42,12 +47,16 @@ func writtenBy(script string) (files []string) {
 			var file string
 			file, rest, _ = strings.Cut(rest, "\n")
 			files = append(files, strings.TrimSpace(file))
+		case 'e':
+			var command string
+			command, rest, _ = strings.Cut(rest, "\n")
+			commands = append(commands, strings.TrimSpace(strings.TrimLeft(command, "gp;")))
 		case 'a', 'i', 'c', 'r', 'R', 'b', 't', 'T', ':', '#': // text, a file or a label follows
 			_, rest, _ = strings.Cut(rest, "\n")
 		}
 		script = rest
 	}
-	return files
+	return files, commands
 }
 
 // A sedCommand is s, d or p, on every line or on those that match an address.

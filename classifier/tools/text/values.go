@@ -150,3 +150,14 @@ var date = tool.Tool{
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 date -u"}, Write: []string{"ssh app1 date -s 12:00", "ssh app1 hostname other"}},
 }
+
+var setups = tool.Tool{
+	Names: "dircolors lesspipe lesspipe.sh", About: "prints settings for the terminal", Harmless: true,
+	Judge:    func(c *tool.Call) { c.Stdout = Settings("LS_COLORS", "LESSOPEN") },
+	Examples: tool.Examples{NonProd: []string{`eval "$(dircolors -b)"; kubectl delete ns store`}},
+}
+
+// Settings returns the output of a program that prints code to set some variables, and no others.
+func Settings(names ...string) string {
+	return "export " + strings.Join(names, "="+view.Unknown+" ") + "=" + view.Unknown + "\n"
+}
