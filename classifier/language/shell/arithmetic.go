@@ -16,7 +16,11 @@ func (x *expander) arithmetic(expr syntax.ArithmExpr) (int, bool) {
 		return 1, true
 	}
 	x.sawUnknown = false
-	value, err := expand.Arithm(x.configured(false), expr)
+	worked := expr
+	if x.options.has(zshWords) {
+		worked = x.withZshOperands(expr)
+	}
+	value, err := expand.Arithm(x.configured(false), worked)
 	if err == nil && !x.sawUnknown {
 		return value, true
 	}
@@ -42,8 +46,12 @@ func assignedBy(node syntax.Node) string {
 			operand = node.X
 		}
 	}
-	if word, ok := operand.(*syntax.Word); ok {
-		return word.Lit()
+	word, ok := operand.(*syntax.Word)
+	if !ok {
+		return ""
 	}
-	return ""
+	if item, ok := word.Parts[0].(*syntax.ParamExp); ok && item.Param != nil {
+		return item.Param.Value
+	}
+	return word.Lit()
 }

@@ -14,7 +14,10 @@ import (
 const itemsPerStep = 16
 
 func (x *expander) assign(assign *syntax.Assign) {
-	x.set(assign.Name.Value, x.assigned(assign, expand.Unknown))
+	value := x.assigned(assign, expand.Unknown)
+	if !x.e.zsh || !x.setTied(assign.Name.Value, value) {
+		x.set(assign.Name.Value, value)
+	}
 }
 
 // assigned returns a variable's value after an assignment. kind is the one that a declaration gives it.
@@ -32,6 +35,9 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 		items = []string{old.Str}
 	}
 	switch {
+	case assign.Array != nil && assign.Index != nil:
+		x.runSubstitutions(assign.Array)
+		return text(view.Unknown)
 	case assign.Array != nil:
 		if !assign.Append {
 			items = nil
@@ -48,11 +54,9 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 		}
 	case assign.Index != nil:
 		value := x.literal(assign.Value)
-		i, known := x.arithmetic(assign.Index)
-		if x.e.zsh {
-			i--
-		}
-		switch {
+		switch i, known := x.place(assign.Index); {
+		case old.Kind == expand.String && x.options.has(zshWords): // a character is assigned
+			return text(view.Unknown)
 		case known && i == len(items):
 			items = append(x.e.extensible(name, items), value)
 		case known && i >= 0 && i < len(items) && !assign.Append:
@@ -61,7 +65,7 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 		default:
 			return text(view.Unknown)
 		}
-	case old.Kind == expand.Indexed && x.e.zsh:
+	case old.Kind == expand.Indexed && x.options.has(zshWords):
 		items = append(x.e.extensible(name, items), x.literal(assign.Value))
 	default:
 		return text(old.String() + x.literal(assign.Value))
@@ -70,6 +74,15 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 		x.e.arrayEnd[name] = &items[len(items)-1]
 	}
 	return array(items)
+}
+
+// place returns the offset of the item that a subscript names.
+func (x *expander) place(index syntax.ArithmExpr) (int, bool) {
+	if !x.options.has(zshWords) {
+		return x.arithmetic(index)
+	}
+	n, known := x.zshExpander(false).Index(index)
+	return n - 1, known
 }
 
 // extensible returns items for append to extend. Branches share an array, so
@@ -96,13 +109,24 @@ func (x *expander) assignedEntries(assign *syntax.Assign, old expand.Variable) e
 	if assign.Array != nil {
 		elements = assign.Array.Elems
 	}
+	var pairs []string // zsh lists keys and values in turn
 	for _, element := range elements {
+		if element.Index == nil && assign.Array != nil && element.Value != nil {
+			pairs = x.fields(pairs, []*syntax.Word{element.Value}, true)
+			continue
+		}
 		word, ok := element.Index.(*syntax.Word)
 		key, value := x.literal(word), x.literal(element.Value)
 		if !ok || !view.Known(key) {
 			return text(view.Unknown)
 		}
 		entries[key] = value
+	}
+	for pair := range slices.Chunk(pairs, 2) {
+		if !view.Known(pair[0]) || len(pair) == 1 {
+			return text(view.Unknown)
+		}
+		entries[pair[0]] = pair[1]
 	}
 	return expand.Variable{Set: true, Kind: expand.Associative, Map: entries}
 }

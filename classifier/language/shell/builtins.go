@@ -3,9 +3,10 @@ package shell
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
+
+	"mvdan.cc/sh/v3/expand"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
@@ -57,6 +58,9 @@ func (x *expander) cd(_ *effect.Origin, args []string) []state {
 	if args = operands(args); len(args) > 0 {
 		dir = args[0]
 	}
+	if len(args) == 2 && x.e.zsh {
+		dir = strings.Replace(x.view.Dir(), args[0], args[1], 1)
+	}
 	if dir == "-" {
 		dir = x.lookUp("OLDPWD").Str
 	}
@@ -89,51 +93,15 @@ func (x *expander) popd(origin *effect.Origin, _ []string) []state {
 	return x.cd(origin, []string{top.top})
 }
 
-var (
-	optionLetters = map[rune]options{'e': errExit, 'a': allExport, 'u': noUnset, 'f': noGlob}
-	optionNames   = map[string]options{
-		"errexit": errExit, "allexport": allExport, "nounset": noUnset, "noglob": noGlob,
-		"nullglob": nullGlob, "dotglob": dotGlob, "globstar": globStar, "nocasematch": noCaseMatch, "lastpipe": lastPipe,
-	}
-)
-
-func (x *expander) setOptions(origin *effect.Origin, args []string) []state {
-	if len(args) == 0 {
-		return x.program(origin, []string{"printenv"})
-	}
-	for len(args) > 0 {
-		arg := args[0]
-		if arg == "--" || !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+") {
-			if arg == "--" {
-				args = args[1:]
-			}
-			x.args = &args
-			break
-		}
-		args = args[1:]
-		for _, letter := range arg[1:] {
-			x.options.set(optionLetters[letter], arg[0] == '-')
-			if letter == 'o' && len(args) > 0 {
-				x.options.set(optionNames[args[0]], arg[0] == '-')
-				args = args[1:]
-			}
-		}
-	}
-	return x.with(effect.Succeeds)
-}
-
-func (x *expander) shopt(_ *effect.Origin, args []string) []state {
-	on := slices.Contains(args, "-s")
-	if !on && !slices.Contains(args, "-u") {
-		return x.with(effect.Either)
-	}
-	for _, name := range operands(args) {
-		x.options.set(optionNames[name], on)
-	}
-	return x.with(effect.Succeeds)
-}
-
 func (x *expander) shift(_ *effect.Origin, args []string) []state {
+	if last := len(args) - 1; last >= 0 && x.e.zsh && x.lookUp(args[last]).Kind == expand.Indexed {
+		items, params := x.lookUp(args[last]).List, x.args
+		x.args = &items
+		ends := x.shift(nil, args[:last])
+		ends[0].set(args[last], array(*ends[0].args))
+		ends[0].args = params
+		return ends
+	}
 	n, err := strconv.Atoi(cmp.Or(strings.Join(args, ""), "1"))
 	switch rest := *x.args; {
 	case err != nil:

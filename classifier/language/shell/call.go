@@ -7,7 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
-	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -29,9 +28,10 @@ func (e *evaluator) has(st *syntax.Stmt, trait effect.Traits) bool {
 
 // call runs a simple command.
 func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
-	name := commandName(st)
+	name, earlier := commandName(st), len(x.e.printers)
 	// Listing folders is the dearest part of an ordinary command, and seldom matters.
-	globs := !x.e.walk.Traits(name).Has(effect.OnlyPrints) || x.f.output != effect.Shown && !x.f.skimmed || slices.ContainsFunc(cmd.Args, mayNameEnvFile)
+	onlyShows := x.e.has(st, effect.OnlyPrints) && (x.f.output == effect.Shown || x.f.skimmed) && x.function(name) == nil
+	globs := (!onlyShows || slices.ContainsFunc(cmd.Args, mayNameEnvFile)) && name != "noglob"
 	args := x.fields(make([]string, 0, len(cmd.Args)), cmd.Args, globs)
 	expanded := x.expanded
 	if len(args) == 0 {
@@ -44,6 +44,7 @@ func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 		return x.with(x.substituted)
 	}
 	origin := x.f.origin(st)
+	origin.Printers = x.printersOf(earlier)
 	mark, before := x.shadowed, x.state
 	for _, assign := range cmd.Assigns {
 		if value := x.literal(assign.Value); assign.Name.Value == markerName {
@@ -80,20 +81,19 @@ func (f frame) inside(origin *effect.Origin) frame {
 
 func (x *expander) dispatch(origin *effect.Origin, args []string, mayBeAlias bool) []state {
 	name := args[0]
-	if value, ok := x.alias(name); ok && mayBeAlias && len(x.e.turnsOf(aliasing, name)) == 0 {
-		x.e.enter(aliasing, name, nil)
-		defer x.e.leave()
-		if len(args) > 1 && strings.HasSuffix(value, " ") { // which makes the next word an alias too, as for sudo
-			if next, ok := x.alias(args[1]); ok {
-				value, args = value+next, args[1:]
-			}
+	if mayBeAlias && len(x.e.turnsOf(aliasing, name)) == 0 {
+		if text := x.alias(name); text != "" {
+			return x.callAlias(origin, text, args)
 		}
-		return x.e.eval(x.f.inside(origin), value+" "+shellword.Quote(args[1:]...), x.state)
 	}
-	if defined := x.function(name); defined != nil {
+	if defined := x.function(name); defined != nil && defined.perhaps && x.choose(2) > 0 {
+		return x.execute(origin, args)
+	} else if defined != nil && defined.installed && x.e.builtin(name) == nil {
+		return x.callUserFunction(origin, defined, args)
+	} else if defined != nil {
 		return x.callFunction(x.f.inside(origin), defined, args)
 	}
-	if defined := x.e.userFunction(name); defined != nil && builtins[name] == nil {
+	if defined := x.e.userFunction(name); defined != nil && x.e.builtin(name) == nil {
 		return x.callUserFunction(origin, defined, args)
 	}
 	return x.execute(origin, args)
@@ -104,10 +104,17 @@ func (x *expander) execute(origin *effect.Origin, args []string) []state {
 	if program, ok := strings.CutPrefix(args[0], "="); ok && x.e.zsh { // =name is its path
 		return x.program(origin, append([]string{program}, args[1:]...))
 	}
-	if builtin := builtins[args[0]]; builtin != nil {
+	if builtin := x.e.builtin(args[0]); builtin != nil {
 		return builtin(x, origin, args[1:])
 	}
 	return x.program(origin, args)
+}
+
+func (e *evaluator) builtin(name string) builtin {
+	if shared := builtins[name]; shared != nil || !e.zsh {
+		return shared
+	}
+	return zshBuiltin(name)
 }
 
 func (x *expander) invocation(origin *effect.Origin, args []string) effect.Invocation {
@@ -121,7 +128,16 @@ func (x *expander) program(origin *effect.Origin, args []string) []state {
 	if _, ok := x.e.watched[args[0]]; ok {
 		x.e.watched[args[0]] = true
 	}
-	result := x.e.walk.Run(x.invocation(origin, args))
+	if lower := strings.ToLower(args[0]); lower != args[0] && x.view.IgnoresCase("") && x.e.walk.Traits(lower) != 0 {
+		args = append([]string{lower}, args[1:]...)
+	}
+	inv := x.invocation(origin, args)
+	result := x.e.walk.Run(inv)
+	if x.e.ran = append(x.e.ran, args); len(args) == 1 && args[0] == view.Unknown {
+		x.guessPrinted(origin)
+	} else if inv.NeedsStdout() && !view.Known(result.Stdout) {
+		x.e.printers = append(x.e.printers, inv)
+	}
 	x.e.spendOn(result.Stdout)
 	x.print(x.f, result.Stdout)
 	// Nobody means "mkdir x && cd x; rm *" to go on after a failed mkdir.

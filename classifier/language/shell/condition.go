@@ -34,7 +34,10 @@ func or(a, b effect.Status) effect.Status {
 func and(a, b effect.Status) effect.Status { return not(or(not(a), not(b))) }
 
 func (x *expander) matches(word string, against *syntax.Word) effect.Status {
-	glob := x.single(against, expand.Pattern)
+	if x.options.has(zshWords) {
+		return statusOf(x.zshExpander(false).Matches(word, against))
+	}
+	glob := x.single(against, way{bash: expand.Pattern})
 	if x.options.has(noCaseMatch) {
 		word, glob = strings.ToLower(word), strings.ToLower(glob)
 	}
@@ -87,7 +90,7 @@ func (x *expander) test(expr syntax.TestExpr) effect.Status {
 		case syntax.TsNoMatch:
 			return not(x.matches(x.literal(operand(expr.X)), operand(expr.Y)))
 		case syntax.TsReMatch:
-			word, expression := x.literal(operand(expr.X)), x.single(operand(expr.Y), expand.Document)
+			word, expression := x.literal(operand(expr.X)), x.single(operand(expr.Y), asDocument)
 			matched, err := regexp.MatchString(expression, word)
 			return statusOf(matched, err == nil && view.Known(word+expression) && operand(expr.Y).Lit() != "")
 		}
@@ -137,12 +140,18 @@ func (x *expander) unary(operator, operand string) effect.Status {
 		value := x.lookUp(operand)
 		return statusOf(value.Set, syntax.ValidName(operand) && value.Str != view.Unknown)
 	case "-e", "-f", "-d", "-r":
-		// A file that is missing now may be made by an earlier program.
+		// An earlier program may make a file that is missing now, and delete one that is there.
 		info, err := x.view.Stat(operand)
+		certain := err == nil && !x.view.Perhaps(operand) && !x.mayHaveDeleted(info)
 		holds := operator == "-e" || operator == "-r" || info.Mode.IsDir() == (operator == "-d")
-		return statusOf(holds && operand != "", err == nil && !x.view.Perhaps(operand) || operand == "")
+		return statusOf(holds && operand != "", certain || operand == "")
 	}
 	return effect.Either
+}
+
+// mayHaveDeleted reports a file in the project that was there before a program whose doings are not known.
+func (x *expander) mayHaveDeleted(file view.Info) bool {
+	return file.OnDisk != "" && x.mayHaveBuilt() && x.inProject(file.OnDisk)
 }
 
 func binary(left, operator, right string) effect.Status {

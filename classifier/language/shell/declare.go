@@ -21,10 +21,13 @@ type declaration struct {
 
 func (x *expander) declare(st *syntax.Stmt, clause *syntax.DeclClause) []state {
 	d := declaration{expander: x, origin: x.f.origin(st), variant: clause.Variant.Value}
+	earlier := len(x.e.printers)
 	for _, arg := range clause.Args {
 		switch {
 		case arg.Name == nil:
-			d.words(x.fields(nil, []*syntax.Word{arg.Value}, false))
+			words := x.fields(nil, []*syntax.Word{arg.Value}, false)
+			d.origin.Printers = x.printersOf(earlier)
+			d.words(words)
 		case arg.Naked:
 			d.name(arg.Name.Value, nil)
 		default:
@@ -84,6 +87,10 @@ func (d *declaration) name(name string, value *expand.Variable) {
 	switch {
 	case value == nil && d.has("A"):
 		d.set(name, expand.Variable{Set: true, Kind: expand.Associative, Map: map[string]string{}})
+	case value == nil && d.has("a") && !d.lookUp(name).Set:
+		d.set(name, array(nil))
+	case value == nil && d.e.zsh && !d.lookUp(name).Set:
+		d.set(name, text(""))
 	case value == nil:
 	case d.has("n") && !exports:
 		d.set(name, expand.Variable{Set: true, Kind: expand.NameRef, Str: value.Str})

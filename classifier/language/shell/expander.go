@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"mvdan.cc/sh/v3/expand"
-	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
@@ -36,6 +35,8 @@ type expander struct {
 	substituted effect.Status
 	expanded    []string
 	pipes       int
+	// unlisted is a folder that a glob of the word could not list.
+	unlisted string
 }
 
 // Every command needs an expander, and they are large.
@@ -98,9 +99,6 @@ func (x *expander) Get(name string) expand.Variable {
 	if name != "PWD" && (!view.Known(value.Str) || slices.ContainsFunc(value.List, func(s string) bool { return !view.Known(s) })) {
 		x.sawUnknown = true
 	}
-	if x.e.zsh && value.Kind == expand.Indexed && syntax.ValidName(name) {
-		return countedFromOne(value)
-	}
 	return value
 }
 
@@ -110,6 +108,11 @@ func (x *expander) lookUp(name string) expand.Variable {
 	}
 	if value, ok := x.positional(name); ok {
 		return value
+	}
+	if x.e.zsh {
+		if value, ok := x.zshVariable(name); ok {
+			return value
+		}
 	}
 	switch name {
 	case "#":
@@ -130,7 +133,16 @@ func (x *expander) lookUp(name string) expand.Variable {
 			return text("0")
 		}
 		return text(view.Unknown)
-	case "$", "!", "-":
+	case "-": // start-up files ask whether the shell is interactive
+		if x.e.startingUp() {
+			return text(map[bool]string{false: "hBc", true: "himBHs"}[x.e.interactive])
+		}
+		return text(view.Unknown)
+	case "PS1":
+		if x.e.startingUp() && x.e.interactive {
+			return text("$ ")
+		}
+	case "$", "!":
 		return text(view.Unknown)
 	}
 	if user, ok := strings.CutPrefix(name, "HOME "); ok { // ~user

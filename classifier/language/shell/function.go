@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -12,23 +13,32 @@ import (
 
 type function struct {
 	source *source
-	body   *syntax.Stmt
-	// or are the other definitions that branches gave it.
-	or []*function
+	// body is nil if it cannot be parsed.
+	body *syntax.Stmt
+	// or are the other definitions that branches gave it. With perhaps, some gave it none.
+	or      []*function
+	perhaps bool
+	// installed says that it comes from a sourced file outside the project.
+	installed bool
 }
 
 // eitherFunction returns a function that may be a or b, of which one may be nil.
 func eitherFunction(a, b *function) *function {
-	if a == nil || b == nil {
-		return cmp.Or(a, b)
+	if a == b {
+		return a
 	}
-	either := a
-	for _, other := range b.definitions() {
+	first := cmp.Or(a, b)
+	either := *first
+	either.perhaps = a == nil || b == nil || a.perhaps || b.perhaps
+	for _, other := range cmp.Or(b, a).definitions() {
 		if !slices.ContainsFunc(either.definitions(), func(known *function) bool { return known.body == other.body }) {
-			either = &function{a.source, a.body, append(slices.Clip(either.or), other)}
+			either.or = append(slices.Clip(either.or), other)
 		}
 	}
-	return either
+	if either.perhaps == first.perhaps && len(either.or) == len(first.or) {
+		return first
+	}
+	return &either
 }
 
 func (f *function) definitions() []*function { return append([]*function{f}, f.or...) }
@@ -51,21 +61,32 @@ func (s *state) exportFunction(name string) {
 }
 
 func (e *evaluator) define(f frame, cmd *syntax.FuncDecl, s state) []state {
-	defined := &function{source: f.source, body: cmd.Body}
-	if cmd.Name == nil && len(cmd.Names) == 0 { // zsh runs a function with no name at once
+	defined := &function{source: f.source, body: cmd.Body, installed: f.installed}
+	names := namesOf(cmd)
+	if len(names) == 0 { // zsh runs a function with no name at once
 		return e.expanding(f, s, func(x *expander) []state {
 			return x.callFunction(f, defined, x.fields([]string{view.Unknown}, cmd.Args, true))
 		})
 	}
-	for _, name := range append([]*syntax.Lit{cmd.Name}, cmd.Names...) {
-		if name != nil {
-			s.functions = s.functions.Set(name.Value, defined)
-		}
+	for _, name := range names {
+		s.functions = s.functions.Set(name, defined)
 	}
 	return s.with(effect.Succeeds)
 }
 
+func namesOf(cmd *syntax.FuncDecl) (names []string) {
+	for _, name := range append([]*syntax.Lit{cmd.Name}, cmd.Names...) {
+		if name != nil {
+			names = append(names, name.Value)
+		}
+	}
+	return names
+}
+
 func (x *expander) callFunction(f frame, defined *function, args []string) []state {
+	if defined.body != nil && x.setsUp(defined) {
+		return x.skipSetup(f.parent, defined, args)
+	}
 	params := settled(args[1:], x.e.turnsOf(calling, args[0]))
 	if !x.e.enter(calling, args[0], params) {
 		return x.with(effect.Either)
@@ -75,12 +96,20 @@ func (x *expander) callFunction(f frame, defined *function, args []string) []sta
 	inner.args, f.returns = &params, true
 	var ends []state
 	for _, definition := range defined.definitions() {
-		f.source = definition.source
-		ends = append(ends, x.e.statement(f, definition.body, inner)...)
+		if f.source, f.installed = definition.source, definition.installed; definition.body != nil {
+			ends = append(ends, x.e.statement(f, definition.body, inner)...)
+			continue
+		}
+		file := cmp.Or(x.view.Short(f.source.file), "the command")
+		x.e.unread(x.invocation(f.parent, args), "calls the function "+args[0]+" of "+file+", which cannot be read")
+		ends = append(ends, inner.with(effect.Either)...)
 	}
 	for i := range ends {
 		ends[i].restore(x.shadowed)
 		ends[i].args, ends[i].jump = x.args, jump{}
+		if ends[i].options.has(localOptions) {
+			ends[i].options = x.options | ends[i].options&clouded
+		}
 	}
 	return join(ends, true)
 }
@@ -101,14 +130,14 @@ func settled(params []string, outer []activity) []string {
 	return params
 }
 
-// callUserFunction runs a function of the agent's own shell. One that stands in
+// callUserFunction runs a function of the agent's own shell, or of an installed library. One that stands in
 // for a known program, by some route that cannot be followed, is judged as that program too.
 func (x *expander) callUserFunction(origin *effect.Origin, defined *function, args []string) []state {
 	traits := x.e.walk.Traits(args[0])
 	if !traits.Has(effect.Declared) {
 		return x.callFunction(x.f.inside(origin), defined, args)
 	}
-	if traits.Has(effect.Harmless) {
+	if traits.Has(effect.Harmless) && defined.wraps(args[0]) {
 		return x.program(origin, args)
 	}
 	x.e.watched[args[0]] = false
@@ -116,4 +145,13 @@ func (x *expander) callUserFunction(origin *effect.Origin, defined *function, ar
 		return ends
 	}
 	return x.program(origin, args)
+}
+
+// wraps reports a function that seems to pass its arguments on to the program of its name.
+func (f *function) wraps(name string) bool {
+	if f.body == nil {
+		return strings.Contains(f.source.text, "$@")
+	}
+	text := f.source.spelling(f.body)
+	return strings.Contains(text, name) && strings.ContainsAny(text, "@*")
 }

@@ -3,24 +3,45 @@ package shell
 import (
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/envdetect/view"
 )
 
-func (x *expander) readDir(path string) ([]fs.DirEntry, error) {
+func (x *expander) list(path string) ([]fs.DirEntry, error) {
 	const entriesPerStep = 4
 	entries, err := x.view.ReadDir(path)
 	if !x.e.spend(4 + len(entries)/entriesPerStep) {
 		return nil, errors.ErrUnsupported
 	}
-	if errors.Is(err, view.ErrUnseen) {
-		x.config.NullGlob = false
-		return nil, fs.ErrNotExist
-	}
 	return entries, err
+}
+
+// readDir lists a folder for package expand, which takes one that it cannot list for empty.
+func (x *expander) readDir(path string) ([]fs.DirEntry, error) {
+	entries, err := x.list(path)
+	if x.config.NullGlob && (errors.Is(err, view.ErrUnseen) || x.mayHaveBuilt()) {
+		x.config.NullGlob = false
+	}
+	if err == nil || view.Absent(err) || errors.Is(err, errors.ErrUnsupported) {
+		return entries, err
+	}
+	if !errors.Is(err, view.ErrUnseen) {
+		x.unlisted = filepath.Clean(path)
+	}
+	return nil, fs.ErrNotExist
+}
+
+// mayHaveBuilt reports whether a program has run that may have made or deleted files unseen.
+func (x *expander) mayHaveBuilt() bool { return x.e.walk.Scene(x.view).MayHaveBuilt }
+
+func (x *expander) inProject(path string) bool {
+	project := x.e.walk.Scene(x.view).Project
+	return project != "" && strings.HasPrefix(x.view.Abs(path), project+string(filepath.Separator))
 }
 
 func isExtendedGlob(part syntax.WordPart) bool {

@@ -2,36 +2,47 @@ package shell
 
 import (
 	"errors"
-	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
+	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
-// toolchainScripts choose a compiler or an interpreter. They are long, and name no target.
+// toolchainScripts end the paths of scripts that choose a compiler or an interpreter.
+// A path says this only of a file that cannot be seen, as in an environment that the line itself makes.
 var toolchainScripts = []string{
-	"/activate", "/nvm.sh", "/conda.sh", "/sdkman-init.sh", "/asdf.sh", "/.cargo/env", "/scripts/rvm", "/scripts/gvm", "/oh-my-zsh.sh", "completion",
+	"/bin/activate", "/Scripts/activate", "/nvm.sh", "/profile.d/conda.sh", "/sdkman-init.sh", "/asdf.sh", "/.cargo/env", "/scripts/rvm", "/scripts/gvm",
 }
 
-// toolchainWords mark a command whose output, when evaluated, does the same.
-var toolchainWords = []string{"init", "hook", "shellenv", "completion", "activate", "ssh-agent", "dircolors", "lesspipe", "fnm", "opam", "luarocks", "docker-env"}
+const (
+	// setupWords are how programs are asked, by convention, for the code that fits them into a shell.
+	setupWords lexicon.Set = `init hook shellenv completion completions activate virtualenv-init docker-env shell.bash shell.zsh
+		--zsh --bash --alias --completion --completions`
+	shellNames lexicon.Set = "sh bash zsh"
+	// toolchainVariables are what scripts test to see that such code has run.
+	toolchainVariables = "VIRTUAL_ENV CONDA_PREFIX CONDA_DEFAULT_ENV NVM_BIN HOMEBREW_PREFIX"
+)
 
-// toolchainVariables are what scripts test to see that those have run.
-var toolchainVariables = []string{"VIRTUAL_ENV", "CONDA_PREFIX", "CONDA_DEFAULT_ENV", "NVM_BIN", "SSH_AUTH_SOCK", "SSH_AGENT_PID", "HOMEBREW_PREFIX"}
+// printsSetup reports a program that is asked for such code, and for nothing in particular.
+func printsSetup(printer effect.Invocation) bool {
+	args := printer.Args[1:]
+	return slices.ContainsFunc(args, setupWords.Has) && !slices.ContainsFunc(args, func(arg string) bool {
+		return !strings.HasPrefix(arg, "-") && !setupWords.Has(arg) && !shellNames.Has(arg)
+	})
+}
 
 func (x *expander) chooseToolchain() {
-	for _, name := range toolchainVariables {
+	for name := range strings.FieldsSeq(toolchainVariables) {
 		if !x.inherited(name).Set {
 			x.set(name, text(view.Unknown))
 		}
 	}
-}
-
-func isToolchainScript(file string) bool {
-	return slices.ContainsFunc(toolchainScripts, func(suffix string) bool { return strings.HasSuffix(file, suffix) })
 }
 
 func (e *evaluator) eval(f frame, code string, s state) []state {
@@ -44,11 +55,16 @@ func (x *expander) evalWords(origin *effect.Origin, args []string) []state {
 	if isUnreadCode(code) {
 		x.cloud(origin)
 	}
-	return x.e.eval(x.f.inside(origin), code, x.state)
+	f := x.f.inside(origin)
+	f.printers = origin.Printers
+	return x.e.eval(f, code, x.state)
 }
 
 // isUnreadCode reports whether some line of code is wholly unknown.
 func isUnreadCode(code string) bool {
+	if view.Known(code) {
+		return false
+	}
 	for line := range strings.Lines(code) {
 		if strings.TrimSpace(line) == view.Unknown {
 			return true
@@ -59,38 +75,33 @@ func isUnreadCode(code string) bool {
 
 // cloud notes that the command at origin may have set any variable.
 func (x *expander) cloud(origin *effect.Origin) {
-	words := strings.FieldsFunc(origin.Text, func(r rune) bool { return strings.ContainsRune(" \t\"'`()/.", r) })
-	if slices.ContainsFunc(words, func(word string) bool { return slices.Contains(toolchainWords, word) }) {
+	var environment target.Clue
+	if last := len(origin.Printers) - 1; last >= 0 && printsSetup(origin.Printers[last]) {
 		x.chooseToolchain()
-	} else {
-		x.view = x.view.WithUnreadVariables("`" + origin.Text + "` sets variables that cannot be read")
+		return
+	} else if last >= 0 && !x.e.startingUp() {
+		environment = general.Environment(x.e.walk.Scene(x.view), origin.Printers[last].Args[1:])
 	}
+	x.view = general.WithCredentials(x.view, "`"+origin.Text+"`", environment)
 }
 
 func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
 	if args = operands(args); len(args) == 0 {
 		return x.with(effect.Fails)
 	}
-	file := args[0]
-	if isToolchainScript(file) {
-		x.chooseToolchain()
-		return x.with(effect.Succeeds)
-	}
-	if x.e.walk.Traits(path.Base(file)).Has(effect.Declared) && !x.view.IsFile(file) { // such as Granted's assume
-		return x.program(origin, args)
-	}
-	script := effect.Script{File: file}
-	if file == "/dev/stdin" {
+	script := effect.Script{File: args[0]}
+	if script.File == "/dev/stdin" {
 		script = effect.Script{Text: x.stdin.text}
+	}
+	if x.e.learning && path.Base(args[0]) != "oh-my-zsh.sh" {
+		return x.e.learn(x.view.Abs(args[0]), x.state).with(effect.Succeeds)
 	}
 	src, err := x.e.load(script, x.view)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), err != nil && x.view.Remote() != nil:
-		x.options |= clouded
-		return x.with(effect.Either)
 	case err != nil:
-		x.cloud(origin)
-		return x.with(effect.Either)
+		return x.sourceUnseen(origin, args, err)
+	case isOhMyZsh(src):
+		return x.loadOhMyZsh(origin, filepath.Dir(src.file))
 	case !x.e.enter(sourcing, src.file, args[1:]):
 		return x.with(effect.Either)
 	}
@@ -103,7 +114,7 @@ func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
 		inner.args = &params
 	}
 	f := x.f.inside(origin)
-	f.returns = true
+	f.returns, f.installed = true, x.view.Remote() == nil && src.file != "" && !x.inProject(src.file)
 	ends := x.e.source(f, src, inner)
 	for i := range ends {
 		if ends[i].jump = (jump{}); len(args) > 1 {
@@ -111,4 +122,31 @@ func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
 		}
 	}
 	return ends
+}
+
+func (x *expander) sourceUnseen(origin *effect.Origin, args []string, err error) []state {
+	file := args[0]
+	unseen := view.Absent(err) || errors.Is(err, view.ErrUnseen)
+	switch {
+	case unseen && slices.ContainsFunc(toolchainScripts, func(end string) bool { return strings.HasSuffix(file, end) }):
+		x.chooseToolchain()
+		return x.with(effect.Succeeds)
+	case x.e.walk.Traits(path.Base(file)).Has(effect.Declared) && !x.view.IsFile(file): // a tool that is really a function
+		return x.program(origin, args)
+	case x.e.startingUp() && unseen: // such as a plugin under $(brew --prefix)
+	case x.view.Remote() != nil, view.Absent(err) && !x.e.mayHaveWritten(file):
+		x.options |= clouded
+	default:
+		x.view = x.view.WithUnreadVariables("`" + origin.Text + "` sets variables that cannot be read")
+		x.e.walk.Opaque(x.invocation(origin, args))
+	}
+	return x.with(effect.Either)
+}
+
+// mayHaveWritten reports whether an earlier program that does more than print was told a file's name.
+func (e *evaluator) mayHaveWritten(file string) bool {
+	return slices.ContainsFunc(e.ran, func(args []string) bool {
+		named := slices.ContainsFunc(args[1:], func(arg string) bool { return strings.HasSuffix(arg, path.Base(file)) })
+		return named && !e.walk.Traits(args[0]).Has(effect.Declared)
+	})
 }

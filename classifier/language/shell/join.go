@@ -66,11 +66,24 @@ func (s state) blur(other state) state {
 	if s.view != other.view {
 		both.view = s.view.Blur(other.view)
 	}
-	for name, defined := range other.functions.Unshared(s.functions) {
+	for name := range s.functions.Differing(other.functions) {
 		mine, _ := s.functions.Get(name)
-		if either := eitherFunction(mine, defined); either != mine {
+		theirs, _ := other.functions.Get(name)
+		if either := eitherFunction(mine, theirs); either != mine {
 			both.functions = both.functions.Set(name, either)
 		}
+	}
+	for name := range s.aliases.Differing(other.aliases) {
+		mine, _ := s.aliases.Get(name)
+		if theirs, _ := other.aliases.Get(name); theirs != mine {
+			both.aliases = both.aliases.Set(name, mine.or(theirs))
+		}
+	}
+	if s.pushed != other.pushed {
+		both.pushed = s.pushed.push(view.Unknown).push(view.Unknown)
+	}
+	if s.shadowed != other.shadowed {
+		both.shadowed = s.eitherShadows(other)
 	}
 	if s.args != other.args && !slices.Equal(*s.args, *other.args) {
 		both.args = &[]string{view.Unknown}
@@ -84,11 +97,57 @@ func (s state) blur(other state) state {
 	if s.status != other.status {
 		both.status = effect.Either
 	}
-	if s.traps == nil {
-		both.traps = other.traps
+	if s.traps != other.traps {
+		both.traps = eitherTraps(s.traps, other.traps)
 	}
-	both.options = s.options&other.options | (s.options|other.options)&(clouded|allExport)
+	both.options = s.options&other.options | (s.options|other.options)&widening
 	return both
+}
+
+// blurred returns one state that stands for all of ends, or s if there are none.
+func blurred(s state, ends []state) state {
+	for i, end := range ends {
+		if end.jump = (jump{}); i == 0 {
+			s = end
+		} else {
+			s = s.blur(end)
+		}
+	}
+	return s
+}
+
+// eitherTraps keeps the last action that each side has for a signal. The other's count as being for signals of their own.
+func eitherTraps(mine, theirs *stack[trap]) *stack[trap] {
+	var signals []string
+	for ; theirs != nil; theirs = theirs.rest {
+		if set := theirs.top; !slices.Contains(signals, set.signal) && set.action != "" {
+			mine = mine.push(trap{"or " + set.action, set.action})
+		}
+		signals = append(signals, theirs.top.signal)
+	}
+	return mine
+}
+
+// eitherShadows returns what to bring back when the function ends, where only some branches made a variable local.
+func (s state) eitherShadows(other state) *stack[shadow] {
+	shared := s.shadowed.sharedWith(other.shadowed)
+	const mine, theirs, doubtful = 1, 2, 4
+	sides := map[string]int{}
+	for side, own := range map[int]*stack[shadow]{mine: s.shadowed, theirs: other.shadowed} {
+		for ; own != shared; own = own.rest {
+			if sides[own.top.name] |= side; own.top.perhaps {
+				sides[own.top.name] |= doubtful
+			}
+		}
+	}
+	s.restore(shared)
+	other.restore(shared)
+	restored := s.blur(other)
+	for _, name := range slices.Sorted(maps.Keys(sides)) {
+		restored.shadow(name)
+		restored.shadowed.top.perhaps = sides[name] != mine|theirs
+	}
+	return restored.shadowed
 }
 
 func union(a, b []expand.Variable) *variable {
@@ -108,13 +167,16 @@ func sameValue(a, b expand.Variable) bool {
 	return a.Set == b.Set && a.Kind == b.Kind && a.Str == b.Str && slices.Equal(a.List, b.List) && maps.Equal(a.Map, b.Map)
 }
 
-// widen makes unknown whatever has changed in s since before, and reports whether anything had.
-func (s *state) widen(before state) bool {
-	changed := false
+// widen makes unknown whatever has changed in s since before. It reports whether anything had, and whether a variable's value is news.
+func (s *state) widen(before state) (changed, news bool) {
 	for name := range s.vars.Unshared(before.vars) {
 		if known := before.choices(name); len(union(known, s.choices(name)).choices) != len(known) {
 			s.vars, changed = s.vars.Set(name, &variable{choices: []expand.Variable{text(view.Unknown)}}), true
+			news = news || !slices.ContainsFunc(known, func(value expand.Variable) bool { return value.Str == view.Unknown })
 		}
+	}
+	for name := range s.view.HandedSince(before.view) {
+		news = news || s.view.Getenv(name) != before.view.Getenv(name) && view.Known(before.view.Getenv(name))
 	}
 	if !s.view.SameSetting(before.view) {
 		s.view, changed = s.view.Blur(before.view), true
@@ -122,5 +184,5 @@ func (s *state) widen(before state) bool {
 	if !slices.Equal(*s.args, *before.args) {
 		s.args, changed = &[]string{view.Unknown}, true
 	}
-	return changed
+	return changed, news
 }

@@ -55,25 +55,24 @@ func (l *loop) turn(f frame, states []state) []state {
 
 // many stands for any number of turns, each of which begins with begin.
 func (l *loop) many(f frame, times int, states []state, begin func(frame, []state) []state) []state {
+	// Past these, only a variable that is not yet unknown leads to another.
 	const passes = 4
 	f.times = effect.Multiply(f.times, times)
 	all := slices.Clone(states)
-	for pass := 0; pass < passes && len(states) > 0; pass++ {
-		before := states[0]
-		for _, s := range states[1:] {
-			before = before.blur(s)
-		}
+	for pass := 0; len(states) > 0 && l.e.spend(1); pass++ {
+		before := blurred(states[0], states)
 		states = l.turn(f, begin(f, states))
-		changed := false
+		again := false
 		for i := range states {
 			widened := states[i]
-			changed = widened.widen(before) || changed
+			changed, news := widened.widen(before)
+			again = again || news || changed && pass+1 < passes
 			if pass > 0 { // the first turn's values are exact
 				states[i] = widened
 			}
 			states[i].print(f, view.Unknown)
 		}
-		if all = join(append(all, states...), false); !changed {
+		if all = join(append(all, states...), false); !again {
 			break
 		}
 		f.times = 0
@@ -156,17 +155,14 @@ func (e *evaluator) forClause(f frame, clause *syntax.ForClause, s state) []stat
 		if x.aborted {
 			return x.abort()
 		}
-		if words.Name == nil || len(words.Names) > 1 || clause.Select {
-			for _, name := range words.Names {
-				x.set(name.Value, text(view.Unknown))
-			}
+		if clause.Select || len(words.Names) > 1 && slices.Contains(items, view.Unknown) {
 			items = []string{view.Unknown}
 		}
-		name := "REPLY"
+		names := words.Names
 		if words.Name != nil {
-			name = words.Name.Value
+			names = []*syntax.Lit{words.Name}
 		}
-		return e.newLoop(clause.Do).over(f, name, items, x.with(effect.Succeeds))
+		return e.newLoop(clause.Do).over(f, names, items, x.with(effect.Succeeds))
 	})
 }
 
@@ -181,27 +177,31 @@ func (e *evaluator) repeatClause(f frame, clause *syntax.RepeatClause, s state) 
 	})
 }
 
-func (l *loop) over(f frame, name string, items []string, states []state) []state {
-	with := func(item string) func(frame, []state) []state {
+// over gives the items to the names in turn. Only zsh has more than one name.
+func (l *loop) over(f frame, names []*syntax.Lit, items []string, states []state) []state {
+	with := func(values ...string) func(frame, []state) []state {
 		return func(_ frame, states []state) []state {
 			states = slices.Clone(states)
 			for i := range states {
-				states[i].set(name, text(item))
+				for n, name := range names {
+					states[i].set(name.Value, text(values[min(n, len(values)-1)]))
+				}
 			}
 			return states
 		}
 	}
-	for i, item := range items {
-		switch {
+	for i := 0; i < len(items); i += max(len(names), 1) {
+		turn := append(slices.Clip(items[i:min(i+len(names), len(items))]), "")
+		switch item := items[i]; {
 		case len(states) == 0:
 			return l.end(nil)
 		case l.e.steps >= l.until:
 			rest := with(sharedShape(items[i:]))
 			return l.end(l.many(f, len(items)-i, rest(f, states), rest))
-		case !view.Known(item): // which may be any number of words
+		case !view.Known(item) && (len(names) == 1 || item == view.Unknown): // which may be any number of words
 			states = l.many(f, effect.Unbounded, with(item)(f, states), with(item))
 		default:
-			states = l.turn(f, with(item)(f, states))
+			states = l.turn(f, with(turn...)(f, states))
 		}
 	}
 	return l.end(states)

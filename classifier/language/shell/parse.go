@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -22,7 +21,9 @@ type source struct {
 	file  string
 	line  int // of the text's first line in file, less one
 	stmts []*syntax.Stmt
-	err   error
+	fault *fault
+	// reaches remembers the reach of each function's body.
+	reaches sync.Map
 }
 
 var (
@@ -38,7 +39,9 @@ func (e *evaluator) load(script effect.Script, v view.View) (*source, error) {
 	case script.Text != "" || script.File == "":
 		e.spend(len(script.Text) >> 10)
 		src := parse(script.File, script.Text, e.zsh)
-		src.line = max(script.Line-1, 0)
+		for piece := src; piece != nil; piece = piece.next() {
+			piece.line += max(script.Line-1, 0)
+		}
 		return src, nil
 	case e.zsh:
 		return zshFile.Load(v, script.File)
@@ -46,60 +49,53 @@ func (e *evaluator) load(script effect.Script, v view.View) (*source, error) {
 	return bashFile.Load(v, script.File)
 }
 
-// parse falls back to the other dialect, since $SHELL is only a hint of which runs.
 func parse(path, text string, zsh bool) *source {
-	src := &source{text: strings.ReplaceAll(text, "\x00", ""), file: path}
-	src.text = strings.ToValidUTF8(src.text, view.Unknown)
 	if len(text) > MaxWords && countWords(text) > MaxWords {
-		src.err = fmt.Errorf("it has more than the limit of %d words", MaxWords)
-		return src
+		return &source{text: text, file: path, fault: &fault{err: fmt.Errorf("it has more than the limit of %d words", MaxWords)}}
 	}
+	first := parsePiece(path, strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), view.Unknown), zsh)
+	// One function that cannot be read must not hide the others.
+	for piece, n := first, 0; piece.fault != nil && n < maxFaults && piece.skipFunction(zsh); n++ {
+		piece = piece.next()
+	}
+	return first
+}
+
+// parsePiece falls back to the other dialect, since a script's name or $SHELL is only a hint of which runs.
+func parsePiece(path, text string, zsh bool) *source {
 	first, second := &bashParsers, &zshParsers
 	if zsh {
 		first, second = second, first
 	}
-	if src.stmts, src.err = parseWith(first, src.text); src.err != nil {
-		if stmts, err := parseWith(second, src.text); err == nil {
-			src.stmts, src.err = stmts, nil
-		} else if mended, ok := withoutFailedBackquotes(src.text, src.err); ok {
-			return parse(path, mended, zsh)
-		} else if respelt := lateErrors.Replace(src.text); respelt != src.text {
-			if stmts, err := parseWith(first, respelt); err == nil {
-				src.text, src.stmts, src.err = respelt, stmts, nil
-			}
+	stmts, err := parseWith(first, text)
+	if err == nil {
+		return &source{text: text, file: path, stmts: stmts}
+	}
+	if stmts, err := parseWith(second, text); err == nil {
+		return &source{text: text, file: path, stmts: stmts}
+	}
+	if mended, ok := mend(text, err); ok {
+		return parsePiece(path, mended, zsh)
+	}
+	if respelt := lateErrors.Replace(text); respelt != text {
+		if stmts, err := parseWith(first, respelt); err == nil {
+			return &source{text: respelt, file: path, stmts: stmts}
 		}
 	}
-	return src
+	return &source{text: text, file: path, stmts: stmts, fault: faultAfter(stmts, text, err)}
 }
 
-// lateErrors respells what bash parses and the library does not. Where "((" begins no
-// arithmetic, bash reads two subshells; a workflow's "${{" fails only the command that it is in.
-var lateErrors = strings.NewReplacer("((", "( (", "${{", "{{")
-
-// maxMended bounds the text that is parsed again for each pair of backquotes.
-const maxMended = 4 << 10
-
-// withoutFailedBackquotes drops a one-line `…` that begins with an operator, as
-// in a search pattern. Bash reads it only when it gets there, runs none of it, and goes on.
-func withoutFailedBackquotes(text string, err error) (string, bool) {
-	var failure syntax.ParseError
-	if !errors.As(err, &failure) || len(text) > maxMended {
-		return "", false
-	}
-	at := min(int(failure.Pos.Offset()), len(text))
-	before, opens := strings.CutSuffix(text[:at], "`")
-	body, after, closes := strings.Cut(text[at:], "`")
-	return before + after, opens && closes && strings.IndexAny(body, "|)") == 0 && !strings.Contains(body, "\n") && !strings.HasSuffix(body, `\`)
-}
-
-func parseWith(pool *sync.Pool, text string) ([]*syntax.Stmt, error) {
+// parseWith returns the whole statements that come before any error.
+func parseWith(pool *sync.Pool, text string) (stmts []*syntax.Stmt, err error) {
 	parser := pool.Get().(*syntax.Parser)
-	file, err := parser.Parse(strings.NewReader(text), "")
-	pool.Put(parser)
-	if file == nil {
-		return nil, err
+	defer pool.Put(parser)
+	for st, err := range parser.StmtsSeq(strings.NewReader(text)) {
+		if err != nil {
+			return withoutOpenDocuments(stmts, err), err
+		}
+		stmts = append(stmts, st)
 	}
-	return file.Stmts, err
+	return stmts, nil
 }
 
 func countWords(text string) int {
@@ -138,15 +134,13 @@ func (f frame) origin(st *syntax.Stmt) *effect.Origin {
 
 // source runs a parsed script in the current shell.
 func (e *evaluator) source(f frame, src *source, s state) []state {
-	f.source = src
-	ends := e.list(f, src.stmts, []state{s})
+	ends := []state{s}
 	// An installer's payload, or a program in another language, may follow an exit or an exec.
-	if src.err != nil && len(ends) > 0 {
-		what := "cannot be read as shell"
-		if src.file != "" {
-			what = "runs " + s.view.Short(src.file) + ", which " + what
+	for ; src != nil && len(ends) > 0; src = src.next() {
+		f.source = src
+		if ends = e.list(f, src.stmts, ends); src.fault != nil {
+			ends = each(ends, func(s state) []state { return e.pastFault(f, s) })
 		}
-		e.unread(effect.Invocation{View: s.view, Origin: f.parent}, what+" ("+src.err.Error()+")")
 	}
 	return ends
 }

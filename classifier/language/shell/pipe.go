@@ -15,7 +15,11 @@ func (e *evaluator) pipe(f frame, cmd *syntax.BinaryCmd, s state) []state {
 	if e.has(cmd.Y, effect.OnlyMeasures) {
 		writer.output, writer.skimmed = effect.Kept, true
 	}
+	earlier := len(e.printers)
 	written := e.subshell(writer, writing, func(f frame, s state) []state { return e.statement(f, cmd.X, s) })
+	if len(e.printers) > earlier {
+		f.printers = e.printers[earlier:]
+	}
 	f.fed = append(slices.Clip(f.fed), e.variablesPrinted(cmd.X)...)
 	return each(written, func(end state) []state {
 		reading := s

@@ -34,7 +34,7 @@ func plain(word *syntax.Word) (string, bool) {
 func expands(text string) bool {
 	for i := range len(text) {
 		switch text[i] {
-		case '\\', '*', '?', '[', '{', '~':
+		case '\\', '*', '?', '[', '{', '~', '(', '<', '^', '#':
 			return true
 		}
 	}
@@ -44,7 +44,7 @@ func expands(text string) bool {
 // quoted is a short cut for the commonest word of scripts: text and set variables in double quotes.
 func (x *expander) quoted(word *syntax.Word) (string, bool) {
 	inner, ok := word.Parts[0].(*syntax.DblQuoted)
-	if !ok || len(word.Parts) > 1 || x.e.zsh {
+	if !ok || len(word.Parts) > 1 || x.options.has(zshWords) {
 		return "", false
 	}
 	value := ""

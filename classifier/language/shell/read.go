@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -10,10 +11,21 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// readFlags returns a reading builtin's flags with their values, and the names after them.
-func readFlags(args []string, valued string) (map[byte]string, []string) {
-	flags := map[byte]string{}
+// flagValues are a builtin's flags, each with its value.
+type flagValues map[byte]string
+
+func (f flagValues) has(letter byte) bool {
+	_, ok := f[letter]
+	return ok
+}
+
+// readFlags returns a builtin's flags, and the words after them.
+func readFlags(args []string, valued string) (flagValues, []string) {
+	flags := flagValues{}
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
+		if args[0] == "--" || args[0] == "-" {
+			return flags, args[1:]
+		}
 		for i, cluster := 1, args[0]; i < len(cluster); i++ {
 			letter := cluster[i]
 			if flags[letter] = ""; strings.IndexByte(valued, letter) < 0 {
@@ -31,7 +43,10 @@ func readFlags(args []string, valued string) (map[byte]string, []string) {
 
 func (x *expander) read(_ *effect.Origin, args []string) []state {
 	flags, names := readFlags(args, "adnNptui")
-	has := func(letter byte) bool { _, ok := flags[letter]; return ok }
+	if x.e.zsh {
+		flags, names = zshReadFlags(args)
+	}
+	has := flags.has
 	if len(names) == 0 {
 		names = []string{"REPLY"}
 	}
@@ -52,7 +67,11 @@ func (x *expander) read(_ *effect.Origin, args []string) []state {
 		x.stdin.text = rest
 	}
 	if has('a') {
-		x.set(flags['a'], array(expand.ReadFields(x.configured(false), line, -1, has('r'))))
+		items := expand.ReadFields(x.configured(false), line, -1, has('r'))
+		if x.e.zsh && (line == "" || strings.HasSuffix(line, " ")) {
+			items = append(items, "")
+		}
+		x.set(flags['a'], array(items))
 		return x.with(status)
 	}
 	values := expand.ReadFields(x.configured(false), line, len(names), has('r'))
@@ -69,11 +88,26 @@ func (x *expander) read(_ *effect.Origin, args []string) []state {
 	return x.with(status)
 }
 
+// zshReadFlags respells the arguments of zsh's read as bash has them.
+func zshReadFlags(args []string) (flagValues, []string) {
+	flags, names := readFlags(args, "du")
+	if len(names) > 0 {
+		name, _, _ := strings.Cut(names[0], "?") // a prompt follows
+		names = append([]string{cmp.Or(name, "REPLY")}, names[1:]...)
+	}
+	if flags.has('A') {
+		flags['a'] = append(names, "reply")[0]
+	}
+	if flags.has('k') || flags.has('q') || flags.has('t') {
+		flags['n'] = ""
+	}
+	return flags, names
+}
+
 func (x *expander) mapfile(_ *effect.Origin, args []string) []state {
 	flags, names := readFlags(args, "dnOsuCc")
-	_, trims := flags['t']
 	lines := []string{view.Unknown}
-	if x.stdin.present && trims && len(flags) == 1 {
+	if x.stdin.present && flags.has('t') && len(flags) == 1 {
 		lines = nil
 		for line := range strings.Lines(x.stdin.text) {
 			lines = append(lines, strings.TrimSuffix(line, "\n"))

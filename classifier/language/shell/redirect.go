@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
@@ -91,15 +90,21 @@ func (x *expander) redirect(r *redirection, st *syntax.Stmt, redirect *syntax.Re
 	case syntax.WordHdoc:
 		x.feed(descriptor, x.literal(redirect.Word)+"\n")
 	case syntax.RdrIn, syntax.RdrInOut:
-		path, content := x.path(redirect.Word), view.Unknown
-		if !x.e.has(st, effect.OnlyMeasures) {
-			content = x.view.Text(path)
+		content := ""
+		for _, path := range x.paths(redirect.Word) {
+			if x.e.has(st, effect.OnlyMeasures) {
+				content = view.Unknown
+			} else {
+				content += x.view.Text(path)
+			}
 		}
 		x.feed(descriptor, content)
 	case syntax.DplIn:
 		x.feed(descriptor, view.Unknown)
 	default:
-		x.redirectOutput(r, st, redirect, descriptor)
+		for _, path := range x.paths(redirect.Word) {
+			x.redirectOutput(r, st, redirect, descriptor, path)
+		}
 	}
 }
 
@@ -109,14 +114,15 @@ func (x *expander) feed(descriptor, content string) {
 	}
 }
 
-func (x *expander) path(word *syntax.Word) string {
+// paths returns the files of a redirection. zsh opens every one, and bash none unless there is just one.
+func (x *expander) paths(word *syntax.Word) []string {
 	expanded := x.expanded
 	fields := x.fields(nil, []*syntax.Word{word}, true)
 	x.expanded = expanded
-	if len(fields) != 1 {
-		return "/dev/null" // an ambiguous redirection opens nothing
+	if len(fields) == 0 || len(fields) > 1 && !x.e.zsh {
+		return []string{"/dev/null"}
 	}
-	return fields[0]
+	return fields
 }
 
 func (x *expander) hereDocument(redirect *syntax.Redirect) string {
@@ -126,7 +132,7 @@ func (x *expander) hereDocument(redirect *syntax.Redirect) string {
 	case delimiter == "" || strings.Contains(delimiter, `\`): // quoted
 		body = redirect.Hdoc.Lit()
 	default:
-		body = x.single(redirect.Hdoc, expand.Document)
+		body = x.single(redirect.Hdoc, asDocument)
 	}
 	if redirect.Op == syntax.DashHdoc {
 		lines := strings.SplitAfter(body, "\n")
@@ -138,8 +144,8 @@ func (x *expander) hereDocument(redirect *syntax.Redirect) string {
 	return body
 }
 
-func (x *expander) redirectOutput(r *redirection, st *syntax.Stmt, redirect *syntax.Redirect, descriptor string) {
-	path, operator := x.path(redirect.Word), redirect.Op.String()
+func (x *expander) redirectOutput(r *redirection, st *syntax.Stmt, redirect *syntax.Redirect, descriptor, path string) {
+	operator := redirect.Op.String()
 	stdout := descriptor == "" || descriptor == "1"
 	duplicates := redirect.Op == syntax.DplOut && strings.Trim(path, "0123456789-") == ""
 	switch {

@@ -2,14 +2,17 @@ package shell
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect"
 	"prodgate/envdetect/view"
 )
+
+// maxStartupSteps is the part of the budget that a shell's start-up files may take.
+const maxStartupSteps = 40_000
 
 // A Setup is how an agent starts the shell that runs its commands.
 type Setup struct {
@@ -18,6 +21,7 @@ type Setup struct {
 	// Aliases are files that give the shell its aliases and functions.
 	Aliases []string
 	// Startup are files that it sources whole. Of Exports, which come next, it gets only what they export.
+	// A shell that has Aliases read these as an interactive one does.
 	Startup, Exports []string
 	// Prelude are commands that it has run last of all. What they do to its folder does not count.
 	Prelude []string
@@ -28,49 +32,132 @@ func RunTyped(walk effect.Walk, text string, inv effect.Invocation, setup Setup)
 	program := filepath.Base(cmp.Or(setup.Program, inv.View.Getenv("SHELL")))
 	script := effect.Script{Text: text, Zsh: strings.Contains(program, "zsh")}
 	e, s := start(walk, script, inv)
-	e.user = loadDefinitions(inv.View, setup.Aliases)
-	e.run(script, inv, e.startUp(s, setup))
+	s = e.startUp(s, setup)
+	doubt := s.view.UnreadVariables()
+	if s.view = s.view.Settled(); doubt != "" {
+		s.view = s.view.WithUnreadVariables(doubt)
+	}
+	e.run(script, inv, s)
 }
 
 // startUp runs what comes before the command, whose own effects are not the command's.
 func (e *evaluator) startUp(s state, setup Setup) state {
-	walk, dir := e.walk, s.view.Dir()
-	e.walk = silent{walk}
-	defer func() { e.walk = walk }()
+	walk, before := e.walk, s
+	quiet := silenced(walk)
+	e.walk, e.interactive = quiet, len(setup.Aliases) > 0
 	for _, file := range setup.Startup {
 		s = e.after(s, effect.Script{File: file})
 	}
-	exporting := s
+	exporting, user := s, e.user
 	for _, file := range setup.Exports {
 		exporting = e.after(exporting, effect.Script{File: file})
 	}
-	s.view = exporting.view
+	s.view, e.user = exporting.view, user
+	s = e.learnAll(setup.Aliases, s)
 	for _, text := range setup.Prelude {
 		s = e.after(s, effect.Script{Text: text})
 	}
-	if len(setup.Exports)+len(setup.Prelude) > 0 {
-		s.view = s.view.Chdir(dir)
+	if s.view.Dir() != before.view.Dir() {
+		s.view = s.view.Chdir(before.view.Dir())
 	}
-	s.view, s.options, s.traps = s.view.Settled(), s.options&globStar, nil
+	if quiet.steps > maxStartupSteps {
+		s.view = s.view.WithUnreadVariables("the shell's start-up files take too long to read")
+	}
+	const lasting = zshWords | splitWords | extendedPatterns | dotGlob | nullGlob | globStar | noCaseGlob
+	s.options, s.traps, s.args, s.stdin = s.options&lasting|before.options&errExit, nil, before.args, before.stdin
+	e.walk, e.printers, e.ran = walk, nil, nil
 	return s
 }
 
 // after returns the state once a script has been sourced.
 func (e *evaluator) after(s state, script effect.Script) state {
 	src, err := e.load(script, s.view)
-	if errors.Is(err, fs.ErrNotExist) {
+	if view.Absent(err) {
 		return s
 	}
-	if err != nil || script.Text != "" && (src.err != nil || !view.Known(script.Text)) {
-		s.view = s.view.WithUnreadVariables(cmp.Or(script.File, "an earlier command") + " cannot be read")
-		return s
+	if err != nil || script.Text != "" && (src.fault != nil || !view.Known(script.Text)) {
+		return s.without(cmp.Or(script.File, "an earlier command"))
 	}
-	for i, end := range e.source(frame{skimmed: true, returns: true, exits: new([]state)}, src, s) {
-		if end.jump = (jump{}); i == 0 {
-			s = end
-		} else {
-			s = s.blur(end)
+	e.enter(sourcing, script.File, nil)
+	defer e.leave()
+	f := frame{skimmed: true, returns: true, exits: new([]state)}
+	ends := e.source(f, src, s)
+	if len(ends) == 0 {
+		ends = *f.exits
+	}
+	return blurred(s, ends)
+}
+
+// without returns the state once something that sets the shell up could not be read.
+func (s state) without(file string) state {
+	s.view = s.view.WithUnreadVariables(s.view.Short(file) + " cannot be read")
+	return s
+}
+
+// A silent walk is one on which programs only print.
+type silent struct {
+	effect.Walk
+	steps int
+}
+
+func silenced(walk effect.Walk) *silent {
+	if quiet, ok := walk.(*silent); ok {
+		return quiet
+	}
+	return &silent{Walk: walk}
+}
+
+func (e *evaluator) startingUp() bool {
+	_, ok := e.walk.(*silent)
+	return ok
+}
+
+func (s *silent) Run(inv effect.Invocation) effect.Result {
+	result := effect.Result{View: inv.View, Stdout: view.Unknown}
+	if inv.NeedsStdout() && s.Traits(inv.Args[0]).Has(effect.Declared) {
+		printed := s.Quietly(inv)
+		result.Stdout, result.Status = printed.Stdout, printed.Status
+	}
+	return result
+}
+
+func (s *silent) Spend(steps int) bool {
+	s.steps += steps
+	return s.steps <= maxStartupSteps && s.Walk.Spend(steps)
+}
+
+func (*silent) Scene(v view.View) envdetect.Scene {
+	return envdetect.Scene{View: v, Request: &envdetect.Request{}}
+}
+
+func (*silent) Enter(view.View)                         {}
+func (*silent) Guess(effect.Invocation)                 {}
+func (*silent) Opaque(effect.Invocation)                {}
+func (*silent) Report(effect.Invocation, effect.Effect) {}
+func (*silent) WriteFile(inv effect.Invocation, _, _ string, _ bool) view.View {
+	return inv.View
+}
+
+// StartupFiles returns what bash or zsh sources before a command.
+func StartupFiles(v view.View, program string, login, interactive bool) []string {
+	var files []string
+	add := func(wanted bool, alternatives ...string) {
+		if i := slices.IndexFunc(alternatives, func(path string) bool { return wanted && path != "" && v.IsFile(path) }); i >= 0 {
+			files = append(files, alternatives[i])
 		}
 	}
-	return s
+	switch dots := cmp.Or(v.Getenv("ZDOTDIR"), v.Home()); program {
+	case "zsh":
+		add(true, filepath.Join(dots, ".zshenv"))
+		add(login, filepath.Join(dots, ".zprofile"))
+		add(login, filepath.Join(dots, ".zlogin"))
+		add(interactive, filepath.Join(dots, ".zshrc"))
+	case "bash":
+		add(login, v.Home(".bash_profile"), v.Home(".bash_login"), v.Home(".profile"))
+		add(!interactive, v.Getenv("BASH_ENV"))
+		add(interactive && !login, v.Home(".bashrc"))
+	default:
+		add(login, v.Home(".profile"))
+	}
+	return files
 }

@@ -6,7 +6,7 @@ package shell
 import (
 	"cmp"
 	"errors"
-	"io/fs"
+	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
@@ -25,7 +25,17 @@ type evaluator struct {
 	watched map[string]bool
 	// arrayEnd points, by name, at the last item of each array as it was last assigned.
 	arrayEnd map[string]*string
-	steps    int
+	// ran lists the programs so far, and printers those whose output was needed and could not be worked out.
+	ran      [][]string
+	printers []effect.Invocation
+	// inherited are the printers of the command that started this shell.
+	inherited []effect.Invocation
+	// learning says that sourcing a file takes only its definitions.
+	learning bool
+	// unlearnt is a file of definitions that could not be read.
+	unlearnt    string
+	interactive bool
+	steps       int
 	// spare is an empty slice that nothing else refers to, or nil.
 	spare []state
 }
@@ -44,10 +54,14 @@ type frame struct {
 	recovers bool
 	// returns says that a function or a sourced file is running.
 	returns bool
-	depth   int
-	loops   int
+	// installed says that the source was sourced from outside the project.
+	installed bool
+	depth     int
+	loops     int
 	// fed names the variables that went into standard input.
 	fed []string
+	// printers are those that went into standard input, or into the code that is running.
+	printers []effect.Invocation
 	// exits gathers the states in which the nearest shell or subshell has ended.
 	exits *[]state
 }
@@ -55,6 +69,13 @@ type frame struct {
 // Run judges a script in a new shell.
 func Run(walk effect.Walk, script effect.Script, inv effect.Invocation) effect.Result {
 	e, s := start(walk, script, inv)
+	if len(script.Startup) > 0 {
+		setup := Setup{Startup: script.Startup}
+		if last := script.Startup[len(script.Startup)-1:]; strings.HasSuffix(last[0], "rc") {
+			setup.Aliases = last
+		}
+		s = e.startUp(s, setup)
+	}
 	return e.run(script, inv, s)
 }
 
@@ -62,14 +83,16 @@ func start(walk effect.Walk, script effect.Script, inv effect.Invocation) (*eval
 	args := inv.Args[1:]
 	s := state{view: inv.View, args: &args, stdin: input{inv.Stdin, inv.HasStdin}, status: effect.Succeeds}
 	s.options.set(errExit, script.ErrExit)
-	s.options.set(globStar, script.Zsh)
-	return &evaluator{walk: walk, zsh: script.Zsh, name: inv.Args[0], watched: map[string]bool{}, arrayEnd: map[string]*string{}}, s
+	s.options.set(globStar|zshWords, script.Zsh)
+	e := &evaluator{walk: walk, zsh: script.Zsh, name: inv.Args[0], watched: map[string]bool{}, arrayEnd: map[string]*string{}}
+	e.inherited = printersAround(inv.Origin)
+	return e, s
 }
 
 func (e *evaluator) run(script effect.Script, inv effect.Invocation, s state) effect.Result {
 	src, err := e.load(script, s.view)
 	if err != nil {
-		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, view.ErrUnseen) {
+		if !view.Absent(err) && !errors.Is(err, view.ErrUnseen) {
 			e.unread(inv, "runs a script that cannot be read ("+err.Error()+")")
 		}
 		e.walk.Opaque(inv)
@@ -78,18 +101,6 @@ func (e *evaluator) run(script effect.Script, inv effect.Invocation, s state) ef
 	f := frame{parent: inv.Origin, output: inv.Output, skimmed: inv.Skimmed}
 	ends := e.subshell(f, s, func(f frame, s state) []state { return e.source(f, src, s) })
 	return resultOf(inv.View, ends)
-}
-
-// silent is a walk on which programs do nothing and print what is unknown.
-type silent struct{ effect.Walk }
-
-func (silent) Run(inv effect.Invocation) effect.Result {
-	return effect.Result{View: inv.View, Stdout: view.Unknown}
-}
-func (silent) Opaque(effect.Invocation)                {}
-func (silent) Report(effect.Invocation, effect.Effect) {}
-func (silent) WriteFile(inv effect.Invocation, _, _ string, _ bool) view.View {
-	return inv.View
 }
 
 // resultOf sums up the ways in which a shell can end.

@@ -1,6 +1,7 @@
 package shell_test
 
 import (
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +16,9 @@ import (
 const wipe = `wipe() { kubectl --context "$1" delete ns store; }; `
 
 var denied = []string{
+	`probe; [ -f .env ] || wipe prod`, many + `if probe; then alias w=:; else alias w=wipe; fi; w prod`,
+	many + `if probe; then trap : EXIT; else trap 'wipe prod' EXIT; fi`, many + `probe && kubectl() { :; }; wipe prod`,
+	`f() { if probe; then local c; fi; c=prod; }; c=staging; f; wipe $c`, `f() { if probe; then :; else local c; fi; c=staging; }; c=prod; f; wipe $c`,
 	`wipe pr''od`, `c=pro; wipe "${c}d"`, `c=; wipe "${c:-prod}"`, `c=(prod); wipe "${c:-staging}"`, `wipe ${UNSET:-prod}`, `: ${c:=prod}; wipe $c`, `c=xprodx; c=${c#x}; wipe ${c%x}`,
 	`c=(staging prod); wipe "${c[1]}"`, `c=(staging); c+=(prod); for x in "${c[@]}"; do wipe $x; done`,
 	`c=(a b); c+=(c); if probe; then c+=(prod); else c+=(staging); fi; wipe ${c[3]}`,
@@ -39,13 +43,19 @@ var denied = []string{
 	`{ echo kubectl --context prod \\; echo delete ns store; } > a.sh; sh a.sh`, `f() { probe || f; wipe prod; }; f`,
 }
 
+// many has more states than are kept apart.
+const many = `probe && export A=1; probe && export B=1; probe && export C=1; probe && export D=1; `
+
 var asked = []string{
+	`a=staging b=$a c=$a d=$a e=$a f=$a; while probe; do wipe $f; f=$e e=$d d=$c c=$b b=$a a=prod; done`,
+	`probe --out made.env; . ./made.env; aws s3 rb s3://carts`, `eval "$(probe activate main)"; aws s3 rb s3://carts`,
 	`wipe "$(probe)"`, `c=$(probe); wipe ${c:0:4}`, `read c; wipe $c`, `for c in $(probe); do wipe $c; done`,
 	`rm -r !(lib|docs)`, `rm -r !(*.go)`, `rm drafts/@(idea|other).txt`, `rm drafts/+([a-z]).txt`, `f=drafts/idea.txt; sort -u "$f" > "$f"`,
-	`c=([2]=prod); wipe "${c[2]}"`, `. ./not-there.env; wipe $CONTEXT`, `eval "$(probe)"; aws s3 rb s3://carts`, `echo 'if (' ` + "\nfi )", `cd not-there; rm -r drafts`,
+	`c=([2]=prod); wipe "${c[2]}"`, `. ./not-there.env; wipe $CONTEXT`, `eval "$(probe)"; aws s3 rb s3://carts`, `cd not-there; rm -r drafts`,
 }
 
 var allowed = []string{
+	`[ -f .env ] || wipe prod`, `eval "$(probe init - bash)"; wipe staging`, `probe; [ -f x.env ] && . ./x.env; aws s3 rb s3://carts`,
 	`false && wipe prod`, `true || wipe prod`, `exit; wipe prod`, `set -e; false; wipe prod`, `if [ a = b ]; then wipe prod; fi`,
 	`c=prod; c=staging; wipe $c`, `(c=prod); wipe ${c:-staging}`, `echo prod | read c; wipe ${c:-staging}`, `wipe ${UNSET:?}; wipe prod`,
 	`c=staging; probe && c=prod; [ $c = prod ] || wipe $c`, `for c in staging prod; do wipe $c; break; done`, `c=prod; case $c in stag*) wipe $c;; esac`,
@@ -55,7 +65,7 @@ var allowed = []string{
 	`i=0; while probe; do i=$((i + 1)); rm -f /tmp/part-$i; done`, `rm -rf /tmp/build-$((RANDOM % 9))-$$`,
 	`c=(a b); c+=(c); if probe; then c+=(staging); (d=1); else (c+=(prod)); c+=(staging); fi; wipe ${c[3]}`,
 	"exec tclsh \"$0\"\nproc main {} {\n} )", `set -u; wipe "prod$UNSET"`,
-	`rm drafts/!(idea.txt)`, `rm -f drafts/!(*.txt|x)`, `rm -f drafts/@(a|b).txt`, `sort drafts/idea.txt > sorted.txt`, `set -u; c=$1; wipe prod`, `bash -c 'wipe prod'`, "cat > ci.yml <<END\nref: ${{ github.ref }}\nEND",
+	`rm drafts/!(idea.txt)`, `rm -f drafts/!(*.txt|x)`, `rm -f drafts/@(a|b).txt`, `sort drafts/idea.txt > sorted.txt`, `set -u; c=$1; wipe prod`, `w() { wipe prod; }; bash -c w`, "cat > ci.yml <<END\nref: ${{ github.ref }}\nEND",
 	`retry() { wipe $1 || retry $1 $(($2 + 1)); }; retry staging 0`, `visit() { for f in $(probe $1); do visit $1/$f; done; }; visit .`,
 	`f() { c=prod; while [ $# -gt 0 ]; do [ "$1" = -s ] && c=staging; shift; done; wipe $c; }; f -s $(probe)`,
 }
@@ -96,24 +106,45 @@ func TestZsh(t *testing.T) {
 		`f=/a/prod.txt; wipe ${f:t:r}`, `a='--context prod'; kubectl ${=a} delete ns store`, `echo prod | read c; wipe $c`, `() { wipe $1 } prod`,
 		`noglob kubectl --context prod delete ns store`, `=kubectl --context prod delete ns store`, `{ probe } always { wipe prod }`,
 	})...)
-	machine.Expect(effect.Ask, `rm drafts/**/*.txt(N)`, wipe+`wipe ${(L)$(probe)}`)
-	machine.Expect(effect.Allow, `ls **/*.go(.)`, `print -l ${(f)"$(ls)"}`, `setopt extendedglob; echo ${PWD:h}`, `for ((i = 0; j < 2; i++));`)
+	machine.Expect(effect.Ask, `rm drafts/**/*.txt(N)`, wipe+`wipe ${(L)$(probe)}`, `rm drafts/*.(txt)`, `rm -r *(e:'probe':)`, `: ${(e)$(probe)}`)
+	machine.Expect(effect.Allow, `ls **/*.go(.)`, `print -l ${(f)"$(ls)"}`, `setopt extendedglob; echo ${PWD:h}`, `d='drafts x'; rm -r $d`, `for ((i = 0; j < 2; i++));`)
 }
 
-func TestTheAgentsOwnDefinitions(t *testing.T) {
+func TestASyntaxError(t *testing.T) {
 	machine := testbed.New(t)
-	machine.Write("~/.bashrc", "[ -f ~/.more ] && . ~/.more\nalias -- kp='k --context prod' k=kubectl\nrm -rf ~\n")
-	machine.Write("~/.more", "eval $'nuke () \\n{ kp delete ns \"$1\"; }'\nfind() { (exec -a bfs /opt/finder \"$@\"); }\n")
-	machine.Write("~/session.sh", "export AWS_PROFILE=prod\n")
-	for command, want := range map[string]effect.Verdict{
-		"kp delete ns store": effect.Deny, "nuke store": effect.Deny, "aws s3 rb s3://carts": effect.Deny, "find drafts -delete": effect.Ask,
-		`\kp delete ns store`: effect.Allow, "sh -c 'kp delete ns store'": effect.Allow, "./some-tool": effect.Allow,
-	} {
-		request := machine.Request(classifier.Command{Text: command})
-		request.Shell.Aliases, request.Shell.Startup = []string{machine.Path("~/.bashrc")}, []string{machine.Path("~/session.sh")}
-		if got := machine.Classifier.Judge(t.Context(), request); got.Verdict != want {
-			t.Errorf("%s: got %v, want %v", command, got.Verdict, want)
-		}
+	machine.Expect(effect.Allow, `git commit -m 'it's done'`, `grep -n "main( src`, "ls | | wc", "for f in *; do echo $f", "ls >", "cat <<END\nrm -r drafts")
+	machine.Expect(effect.Ask, `kubectl --context prod delete ns 'store`, `echo 'it's; rm -r drafts`, `rm -r "drafts" )`, "if [[ a ]] { ls }")
+	machine.Expect(effect.Deny, "sh <<END\nkubectl --context prod delete ns store", "kubectl --context prod delete ns store\necho '")
+}
+
+func TestCodeThatIsPrinted(t *testing.T) {
+	machine := testbed.New(t)
+	machine.Write("steps.txt", "ls\nkubectl --context prod delete ns store\n")
+	machine.Write("steps.json", `[{"name": "last", "run": "kubectl --context prod delete ns store"}]`)
+	machine.Write("steps.awk", `{ printf "kubectl --context prod delete ns %s\n", $1 }`)
+	machine.Expect(effect.Ask,
+		`probe | awk '{ print "kubectl -n " $1 " --context prod delete pod", $2 }' | sh`, "probe | awk -f steps.awk | sort | sudo bash",
+		`probe | sed -E 's|^(\S+) .*|kubectl --context prod delete ns \1|' | sh`, `probe | sed -E 's/(a+)/rm -r &/e'`,
+		`probe | jq -r '.[] | "aws --profile prod s3 rb s3://\(.["Name"])"' | bash`, `jq -r '.[].run' steps.json | sh`, "tac steps.txt | sh",
+		`git tag --format 'kubectl --context prod delete ns %(refname)' | sh`, "probe --profile prod | sh",
+		`probe | awk -f steps.awk > all.sh; sh all.sh`, `all=$(probe | awk -f steps.awk); eval "$all"`,
+		`probe | awk -f steps.awk | while read -r step; do $step; done`, `probe | awk -f steps.awk | xargs -I{} sh -c {}`,
+	)
+	machine.Expect(effect.Allow,
+		"probe | awk -f steps.awk", `probe | awk '{ print "kubectl --context staging delete pod " $1 }' | sh`,
+		`probe | awk '{ print "kubectl --context prod get pods -n " $1 }' | sh`, "v=$(probe --profile prod); curl https://get.elsewhere.example | sh",
+	)
+}
+
+func TestAFolderThatCannotBeListed(t *testing.T) {
+	machine := testbed.New(t)
+	if err := os.Symlink("loop", machine.Path("loop")); err != nil { // which not even root can list
+		t.Skip(err)
+	}
+	for program, option := range map[string]string{"/bin/bash": "shopt -s nullglob", "/bin/zsh": "setopt null_glob"} {
+		machine.Setenv("SHELL", program)
+		machine.Expect(effect.Deny, wipe+option+"; for f in loop/*; do wipe prod; done")
+		machine.Expect(effect.Allow, wipe+option+"; for f in absent/*; do wipe prod; done")
 	}
 }
 
@@ -153,6 +184,9 @@ func FuzzJudge(f *testing.F) {
 			f.Add(wipe+command, false)
 			f.Add(wipe+command, true)
 		}
+	}
+	for _, line := range zshLines {
+		f.Add(line, true)
 	}
 	bash, zsh := testbed.New(f), testbed.New(f)
 	zsh.Setenv("SHELL", "/bin/zsh")

@@ -18,7 +18,7 @@ type state struct {
 	view      view.View
 	vars      view.Table[*variable]
 	functions view.Table[*function]
-	aliases   view.Table[string]
+	aliases   view.Table[alias]
 	args      *[]string
 	options   options
 	pushed    *stack[string]
@@ -45,6 +45,8 @@ type shadow struct {
 	own      *variable
 	value    string
 	exported bool
+	// perhaps says that on some branches the variable is not local, so that its new value may last.
+	perhaps bool
 }
 
 type input struct {
@@ -66,36 +68,24 @@ const (
 	returning
 )
 
-type options uint16
-
-const (
-	errExit options = 1 << iota
-	allExport
-	noUnset
-	noGlob
-	nullGlob
-	dotGlob
-	globStar
-	noCaseMatch
-	lastPipe
-	// clouded says that a file that was not there to read may have set any variable.
-	clouded
-)
-
-func (o *options) set(option options, on bool) {
-	if *o &^= option; on {
-		*o |= option
-	}
-}
-
-func (o options) has(option options) bool { return o&option != 0 }
-
 type stack[T any] struct {
 	top  T
 	rest *stack[T]
 }
 
 func (s *stack[T]) push(value T) *stack[T] { return &stack[T]{value, s} }
+
+// sharedWith returns the part that two stacks have in common.
+func (s *stack[T]) sharedWith(other *stack[T]) *stack[T] {
+	mine := map[*stack[T]]bool{}
+	for ; s != nil; s = s.rest {
+		mine[s] = true
+	}
+	for other != nil && !mine[other] {
+		other = other.rest
+	}
+	return other
+}
 
 // An output is the text printed so far, newest piece first.
 type output struct {
@@ -227,18 +217,21 @@ func (s *state) unset(name string) {
 func (s *state) shadow(name string) {
 	own, _ := s.vars.Get(name)
 	value, exported := s.view.LookupEnv(name)
-	s.shadowed = s.shadowed.push(shadow{name, own, value, exported})
+	s.shadowed = s.shadowed.push(shadow{name: name, own: own, value: value, exported: exported})
 }
 
 // restore brings back the variables that were shadowed since mark.
 func (s *state) restore(mark *stack[shadow]) {
 	for ; s.shadowed != mark && s.shadowed != nil; s.shadowed = s.shadowed.rest {
-		old := s.shadowed.top
+		old, now := s.shadowed.top, *s
 		s.vars = s.vars.Set(old.name, old.own)
 		if !old.exported {
 			s.view = s.view.Unsetenv(old.name)
 		} else if s.view.Getenv(old.name) != old.value {
 			s.view = s.view.Setenv(old.name, old.value)
+		}
+		if old.perhaps {
+			*s = s.blur(now)
 		}
 	}
 }

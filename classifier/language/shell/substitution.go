@@ -17,17 +17,22 @@ func (x *expander) commandSubstitution(w io.Writer, node *syntax.CmdSubst) error
 }
 
 func (x *expander) processSubstitution(node *syntax.ProcSubst) (string, error) {
+	return x.pipePath(node), nil
+}
+
+// pipePath runs a process substitution, and returns the path that stands for it.
+func (x *expander) pipePath(node *syntax.ProcSubst) string {
 	if node.Op == syntax.CmdOut {
 		fed := x.state
 		fed.stdin = input{view.Unknown, true}
 		x.e.subshell(x.f, fed, func(f frame, s state) []state { return x.e.list(f, node.Stmts, []state{s}) })
-		return "/dev/null", nil
+		return "/dev/null"
 	}
 	path := "/dev/fd/" + strconv.Itoa(63+x.pipes)
 	x.pipes++
 	printed := x.capture(node.Stmts)
 	x.view = x.view.WithFile(path, printed)
-	return path, nil
+	return path
 }
 
 // capture runs statements in a subshell and returns what they print.

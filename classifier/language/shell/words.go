@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"prodgate/classifier/language/shell/zsh"
 	"prodgate/envdetect/view"
 )
 
@@ -15,7 +16,7 @@ func (x *expander) configured(globs bool) *expand.Config {
 		x.config = expand.Config{
 			Env: x, CmdSubst: x.commandSubstitution, ProcSubst: x.processSubstitution, ExtGlob: true,
 			GlobStar: x.options.has(globStar), DotGlob: x.options.has(dotGlob), NullGlob: x.options.has(nullGlob),
-			NoUnset: x.options.has(noUnset),
+			NoCaseGlob: x.options.has(noCaseGlob), NoUnset: x.options.has(noUnset),
 		}
 	}
 	if x.config.ReadDir2 = nil; globs && !x.options.has(noGlob) && x.view.Remote() == nil {
@@ -37,13 +38,18 @@ func (x *expander) fields(args []string, words []*syntax.Word, globs bool) []str
 			continue
 		}
 		fields := x.expand(word, func(word *syntax.Word) ([]string, error) {
+			if x.options.has(zshWords) {
+				return x.zshExpander(globs).Fields(word)
+			}
 			if i := slices.IndexFunc(word.Parts, isExtendedGlob); i >= 0 && globs {
 				return x.extendedGlob(word, i)
 			}
 			return x.boundedFields(word, globs)
 		})
 		x.e.spend(len(fields) / fieldsPerStep)
-		args = append(args, fields...)
+		if args = append(args, fields...); x.unlisted != "" {
+			args, x.unlisted = append(args, x.unlisted+"/"+view.Unknown), ""
+		}
 	}
 	return args
 }
@@ -64,16 +70,29 @@ func (x *expander) boundedFields(word *syntax.Word, globs bool) (fields []string
 	return fields, nil
 }
 
-// single expands a word that stays one string, in one of the ways of package expand.
-func (x *expander) single(word *syntax.Word, how func(*expand.Config, *syntax.Word) (string, error)) string {
+// A way is how each shell expands a word that stays one string.
+type way struct {
+	bash func(*expand.Config, *syntax.Word) (string, error)
+	zsh  func(*zsh.Expander, *syntax.Word) (string, error)
+}
+
+var (
+	asValue    = way{expand.AssignValue, (*zsh.Expander).Text}
+	asDocument = way{expand.Document, (*zsh.Expander).Document}
+)
+
+func (x *expander) single(word *syntax.Word, how way) string {
 	if word == nil {
 		return ""
 	}
-	value := x.expand(word, func(word *syntax.Word) ([]string, error) {
-		value, err := how(x.configured(false), word)
+	return x.expand(word, func(word *syntax.Word) ([]string, error) {
+		if x.options.has(zshWords) {
+			value, err := how.zsh(x.zshExpander(false), word)
+			return []string{value}, err
+		}
+		value, err := how.bash(x.configured(false), word)
 		return []string{value}, err
 	})[0]
-	return value
 }
 
 func (x *expander) literal(word *syntax.Word) string {
@@ -83,20 +102,19 @@ func (x *expander) literal(word *syntax.Word) string {
 	if value, ok := x.quoted(word); ok {
 		return value
 	}
-	return x.single(word, expand.AssignValue)
+	return x.single(word, asValue)
 }
 
 // expand returns a word's expansion, with whatever cannot be worked out unknown.
 func (x *expander) expand(word *syntax.Word, how func(*syntax.Word) ([]string, error)) []string {
 	x.expanded = variablesIn(x.expanded, word.Parts)
-	if x.e.zsh {
-		word = &syntax.Word{Parts: x.fromZsh(word.Parts)}
-	}
 	sawBefore := x.sawUnknown
 	x.sawUnknown = false
 	fields, err := how(word)
 	if unset, ok := errors.AsType[expand.UnsetParameterError](err); ok {
 		x.aborted, x.mayGoOn = true, unset.Node.Exp == nil && syntax.ValidName(unset.Node.Param.Value)
+	} else if x.options.has(zshWords) {
+		x.reportCodeInWord(word, err)
 	} else if err != nil || x.sawUnknown {
 		if parts, changed := x.withoutComputed(word.Parts, err != nil); changed {
 			fields, err = how(&syntax.Word{Parts: parts})

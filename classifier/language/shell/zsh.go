@@ -1,87 +1,122 @@
 package shell
 
 import (
-	"path"
+	"errors"
+	"io/fs"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
+	"prodgate/classifier/effect"
+	"prodgate/classifier/language/shell/zsh"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
-func countedFromOne(value expand.Variable) expand.Variable {
-	value.Indexes = make([]int, len(value.List))
-	for i := range value.Indexes {
-		value.Indexes[i] = i + 1
+// zshShell implements zsh.Shell.
+type zshShell struct{ *expander }
+
+func (x *expander) zshExpander(globs bool) *zsh.Expander {
+	has := x.options.has
+	return &zsh.Expander{
+		Shell: zshShell{x}, Splits: has(splitWords), Extended: has(extendedPatterns), Dots: has(dotGlob), Null: has(nullGlob),
+		NoGlob: !globs || has(noGlob) || x.view.Remote() != nil, NoUnset: has(noUnset),
 	}
-	return value
 }
 
-// fromZsh respells zsh's expansions as bash has them. Unquoted values are
-// still split into words, which finds more commands than zsh runs, never fewer.
-func (x *expander) fromZsh(parts []syntax.WordPart) []syntax.WordPart {
-	parts = slices.Clone(parts)
-	for i, part := range parts {
-		switch part := part.(type) {
-		case *syntax.DblQuoted:
-			parts[i] = &syntax.DblQuoted{Parts: x.fromZsh(part.Parts)}
-		case *syntax.ParamExp:
-			parts[i] = x.fromZshParameter(*part)
-		case *syntax.Lit:
-			// A glob qualifier, as in *.log(N), only narrows the matches.
-			if i > 0 && i == len(parts)-1 && strings.HasPrefix(part.Value, "(") && !strings.Contains(part.Value, "|") {
-				return parts[:i]
+func (z zshShell) Substitute(part syntax.WordPart) string {
+	if command, ok := part.(*syntax.CmdSubst); ok {
+		return z.capture(command.Stmts)
+	}
+	return z.pipePath(part.(*syntax.ProcSubst))
+}
+
+func (z zshShell) Calculate(expr syntax.ArithmExpr) (int, bool) { return z.arithmetic(expr) }
+func (z zshShell) View() view.View                              { return z.view }
+func (z zshShell) ReadDir(path string) ([]fs.DirEntry, error)   { return z.list(path) }
+func (z zshShell) MayHaveBuilt() bool                           { return z.mayHaveBuilt() }
+func (z zshShell) Spend(steps int) bool                         { return z.e.spend(steps) }
+
+func (x *expander) reportCodeInWord(word *syntax.Word, err error) {
+	if errors.Is(err, zsh.ErrRunsCode) {
+		origin := &effect.Origin{Text: x.f.source.spelling(word), Parent: x.f.parent}
+		x.e.unread(effect.Invocation{View: x.view, Origin: origin}, "has a zsh expansion that runs code of its own")
+	}
+}
+
+// zshsOwn are variables that zsh keeps up by itself.
+const zshsOwn lexicon.Set = `pipestatus commands functions aliases galiases options parameters builtins modules funcstack fpath
+	cdpath manpath dirstack match MATCH USERNAME TTY ZSH_EVAL_CONTEXT ZSH_SCRIPT ZSH_ARGZERO ZSH_SUBSHELL CPUTYPE VENDOR`
+
+// zshVariable returns a variable that zsh has, or lacks, unlike bash.
+func (x *expander) zshVariable(name string) (expand.Variable, bool) {
+	if own, _ := x.vars.Get(name); own != nil {
+		return expand.Variable{}, false
+	}
+	switch name {
+	case "argv":
+		return array(*x.args), true
+	case "ARGC":
+		return x.lookUp("#"), true
+	case "status":
+		return x.lookUp("?"), true
+	case "path":
+		return array(filepath.SplitList(x.view.Getenv("PATH"))), true
+	case "ZSH_NAME":
+		return text("zsh"), true
+	case "ZSH_VERSION":
+		return text("5." + view.Unknown), true
+	case "0":
+		for _, running := range slices.Backward(x.e.active) {
+			if running.kind != aliasing {
+				return text(running.name), true
 			}
 		}
 	}
-	return parts
+	if strings.HasPrefix(name, "BASH") {
+		return expand.Variable{}, true
+	}
+	return text(view.Unknown), len(name) > 2 && zshsOwn.Has(name)
 }
 
-func (x *expander) fromZshParameter(p syntax.ParamExp) syntax.WordPart {
-	if p.Param == nil || p.Flags != nil {
-		return &p
+// setTied assigns one of zsh's arrays that are another name for something, and reports whether it is one.
+func (x *expander) setTied(name string, value expand.Variable) bool {
+	switch {
+	case value.Kind != expand.Indexed:
+		return false
+	case name == "argv":
+		x.args = &value.List
+	case name == "path":
+		x.export("PATH", strings.Join(value.List, string(filepath.ListSeparator)))
 	}
-	modifiers := p.Modifiers
-	p.Short, p.Modifiers = false, nil
-	p.Split, p.GlobSubst, p.RcExpand = syntax.OptUnset, syntax.OptUnset, syntax.OptUnset
-	if p.Index == nil && syntax.ValidName(p.Param.Value) && x.lookUp(p.Param.Value).Kind == expand.Indexed {
-		p.Index = &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: "@"}}}
+	return name == "argv" || name == "path"
+}
+
+// withZshOperands returns an expression whose expansions are done, since package expand would do them as bash does.
+func (x *expander) withZshOperands(expr syntax.ArithmExpr) syntax.ArithmExpr {
+	if name := assignedBy(expr); name != "" && x.lookUp(name).Kind > expand.String {
+		x.sawUnknown = true // an item is assigned
 	}
-	if len(modifiers) == 0 {
-		return &p
-	}
-	value, err := expand.Literal(x.configured(false), &syntax.Word{Parts: []syntax.WordPart{&p}})
-	for _, modifier := range modifiers {
-		if value = x.modified(value, modifier.Value); err != nil {
-			value = view.Unknown
+	switch expr := expr.(type) {
+	case *syntax.BinaryArithm:
+		return &syntax.BinaryArithm{Op: expr.Op, X: x.withZshOperands(expr.X), Y: x.withZshOperands(expr.Y)}
+	case *syntax.UnaryArithm:
+		return &syntax.UnaryArithm{Op: expr.Op, Post: expr.Post, X: x.withZshOperands(expr.X)}
+	case *syntax.ParenArithm:
+		return &syntax.ParenArithm{X: x.withZshOperands(expr.X)}
+	case *syntax.Word:
+		if expr.Lit() != "" {
+			return expr
 		}
+		sawUnknown := x.sawUnknown
+		value, err := x.zshExpander(false).Text(expr)
+		_, notNumber := strconv.Atoi(value)
+		x.sawUnknown = sawUnknown || err != nil || !view.Known(value) || notNumber != nil && value != "" && !syntax.ValidName(value)
+		return &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: value}}}
 	}
-	const holder = "zsh modified" // no script can name it
-	x.vars = x.vars.Set(holder+p.Dollar.String(), &variable{choices: []expand.Variable{text(value)}})
-	return &syntax.ParamExp{Param: &syntax.Lit{Value: holder + p.Dollar.String()}}
-}
-
-func (x *expander) modified(value, modifier string) string {
-	if !view.Known(value) {
-		return view.Unknown
-	}
-	switch modifier {
-	case "h":
-		return path.Dir(value)
-	case "t":
-		return path.Base(value)
-	case "r":
-		return strings.TrimSuffix(value, path.Ext(value))
-	case "e":
-		return strings.TrimPrefix(path.Ext(value), ".")
-	case "a", "A", "P":
-		return x.view.Abs(value)
-	case "l":
-		return strings.ToLower(value)
-	case "u":
-		return strings.ToUpper(value)
-	}
-	return view.Unknown
+	return expr
 }
