@@ -22,7 +22,7 @@ const (
 	rubyServers   = "sidekiq puma unicorn rackup shoryuken good_job"
 	nodeServers   = "ts-node-dev tsnd node-dev " + siteBuilders
 	// siteBuilders serve only when they are told to.
-	siteBuilders = "nuxi"
+	siteBuilders = "next nuxt nuxi astro"
 )
 
 // servers are the programs that do nothing but run an application. One that is told to by a verb needs no declaration.

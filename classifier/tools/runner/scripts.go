@@ -2,6 +2,7 @@ package runner
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -81,7 +82,10 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 			v = withSettings(v, shared)
 		}
 		args := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })
-		scripts{call: c, path: path, named: named}.run(withSettings(v, root), words[0], shellword.Quote(args...))
+		if c.Name != "mise" { // whose variables come from more files than this one
+			v = withSettings(v, root)
+		}
+		scripts{call: c, path: path, named: named}.run(v, words[0], shellword.Quote(args...))
 		return true
 	}
 	return false
@@ -151,10 +155,23 @@ func withSettings(v view.View, settings table) view.View {
 	v = dotenv.Override(v, textsIn(settings["envfile"], directives["file"])...)
 	v = dotenv.Load(v, textsIn(settings["env_file"])...)
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		if value, ok := variables[name].(string); ok && strings.Contains(value, "{{") {
+		value := variables[name]
+		if detailed, ok := value.(table); ok {
+			value = detailed["value"]
+		}
+		switch text := fmt.Sprint(value); {
+		case value == nil:
+		case value == false:
+			v = v.Unsetenv(name)
+		case strings.Contains(text, "{{"):
 			v = v.Setenv(name, view.Unknown)
-		} else if ok {
-			v = v.Setenv(name, value)
+		default:
+			v = v.Setenv(name, text)
+		}
+	}
+	for name := range directives {
+		if name != "file" && name != "path" && name != "python" {
+			v = v.WithUnreadVariables("mise takes variables from a script or a plugin")
 		}
 	}
 	for _, dir := range textsIn(settings["cwd"], settings["dir"], settings["working_dir"]) {
@@ -171,6 +188,8 @@ func textsIn(values ...any) (texts []string) {
 			texts = append(texts, value)
 		case []any:
 			texts = append(texts, textsIn(value...)...)
+		case table:
+			texts = append(texts, textsIn(value["path"])...)
 		}
 	}
 	return texts

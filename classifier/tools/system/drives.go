@@ -73,14 +73,27 @@ var diskutil = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "list*|info|information|activity|verify*, * list*|info", Impact: tool.Read},
 		{Verbs: "secureerase freespace", Impact: tool.Write},
-		{Verbs: "erase*|reformat|zerodisk|randomdisk|secureerase|partitiondisk, ap|apfs deletecontainer|deletevolume*|erasevolume", Then: eraseMacDrive},
+		{Verbs: "erase*|reformat|zerodisk|randomdisk|secureerase|partitiondisk|splitpartition|mergepartitions", Then: eraseMacDrive},
+		{Verbs: "ap|apfs deletecontainer|deletevolume*|erasevolume, cs|corestorage|ar|appleraid delete|deletevolume|deletelv*", Then: eraseMacDrive},
 		{Verbs: "mount*|unmount*|umount*|eject|rename*|repair*, ap|apfs addvolume|unlockvolume|lockvolume", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
 		Allow: []string{"diskutil list", "diskutil unmountDisk disk4"},
-		Ask:   []string{"diskutil eraseVolume HFS+ Fast $(pick)"},
+		Ask:   []string{"diskutil eraseVolume HFS+ Fast $(pick)", "diskutil coreStorage delete 0A1B-2C3D"},
 		Deny:  []string{"diskutil eraseDisk APFS Spare disk4", "diskutil apfs deleteVolume /Volumes/Work", "diskutil partitiondisk /dev/disk4 GPT APFS A 0"},
 	},
+}
+
+var asr = &tool.Tool{
+	Names: "asr",
+	About: "Copies an image over a macOS drive" + where,
+	Flags: tool.Flags{Values: "--source -source -s --target -target -t", SingleDash: true},
+	Judge: func(c *tool.Call) {
+		if c.Has("--erase", "-erase") || c.Operand(0) == "restoreexact" {
+			local.Of(c).Wipe(c.Value("--target", "-target", "-t"))
+		}
+	},
+	Examples: tool.Examples{Allow: []string{"asr imagescan --source a.dmg"}, Deny: []string{"asr restore -s a.dmg -t /Volumes/Work --erase"}},
 }
 
 // eraseMacDrive wipes the operand that names a drive. Where it stands differs from verb to verb.

@@ -13,7 +13,8 @@ var Tools = append([]*tool.Tool{
 	&shell, &env, &sudo, &su, &timeout, &locks, &watch, &hyperfine, &tmux, &screen, &at,
 	&xargs, &parallel, &concurrently, &npx, &pythonEnvironments, &bundle, &composer,
 	&versionManagers, &dotenvTool, &direnv, &secretManagers, &builders, &compilers,
-	&pageReaders, &nodemon, &createVite, &vite, &virtualenv, &machines,
+	&pageReaders, &nodemon, &createVite, &vite, &virtualenv, &machines, &orb,
+	&arch, &xcrun, &osascript, launchers, &packageEnvironments,
 }, prefixes...)
 
 // runs returns a Judge that runs the operands, after the first skip, as a command.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	language "prodgate/classifier/language/shell"
 	"prodgate/classifier/tool"
 )
 
@@ -17,6 +18,9 @@ var shell = tool.Tool{
 			subcommand(c)
 		}
 		script := effect.Script{Zsh: c.Name == "zsh", ErrExit: c.Has("-e")}
+		if !c.Has("-f", "--norc", "--noprofile", "--no-rcs") || c.Name == "bash" && c.Has("-f") {
+			script.Startup = language.StartupFiles(c.View, c.Name, c.Has("-l", "--login"), c.Has("-i"))
+		}
 		child := c.Child(c.Operands...)
 		switch {
 		case c.Has("-n") || slices.Contains(c.Values("-o"), "noexec"):
@@ -48,6 +52,7 @@ var shell = tool.Tool{
 			"bash +x -euo pipefail -c '" + danger + "'", `sh -c 'kubectl --context "$1" delete ns store' _ prod`,
 			`echo 'kubectl --context $1 delete ns store' | bash -s prod`, "bash <(echo " + danger + ")",
 			"echo '" + danger + "' > go.sh; chmod +x go.sh; ./go.sh", `zsh -c 'c=(staging prod); kubectl --context $c[2] delete ns store'`,
+			"echo export AWS_PROFILE=prod > ~/.profile; bash -lc 'aws s3 rb s3://carts'", `echo "alias wipe='` + danger + `'" > ~/.zshrc; zsh -ic wipe`,
 		},
 		Write: []string{"AWS_PROFILE=prod bash", "AWS_PROFILE=prod sh not-there.sh"},
 	},

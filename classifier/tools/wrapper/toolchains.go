@@ -1,22 +1,45 @@
 package wrapper
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/runner"
+	"prodgate/classifier/tools/text"
+	"prodgate/envdetect/shellword"
+	"prodgate/envdetect/view"
 )
 
 var versionManagers = tool.Tool{
 	Names: "mise asdf pyenv rbenv nodenv nvm fnm volta rvm sdk tfenv tenv rustup nix nix-shell devbox", About: "runs a command with a chosen toolchain",
-	Harmless: true, Flags: tool.Flags{Values: "--run --using", Leading: true},
+	Harmless: true, Flags: tool.Flags{Values: "--run --using -E --env -C --cd", Leading: true},
 	Judge: judgeVersionManager,
 	Examples: tool.Examples{
 		Destructive: []string{"mise exec kubectl@1 -- " + danger, "asdf exec " + danger, "nix-shell -p kubectl --run '" + danger + "'", "nix develop -c " + danger,
-			`printf '[env]\nAWS_PROFILE = "prod"\n[tasks]\nwipe.run = ["aws s3 rb s3://carts"]\nall.depends = ["wipe"]' > mise.toml; mise run all`},
-		NonProd: []string{`eval "$(pyenv init -)"; nvm use 22; kubectl delete ns store`},
+			`printf '[env]\nAWS_PROFILE = "prod"\n[tasks]\nwipe.run = ["aws s3 rb s3://carts"]\nall.depends = ["wipe"]' > mise.toml; mise run all`,
+			`echo 'env.AWS_PROFILE = "prod"' > .mise.local.toml; cd drafts; mise x node@22 -c 'aws s3 rb s3://carts'`,
+			`echo 'env._.file = ".env.main"' > mise.live.toml; eval "$(mise env -E live)"; psql $DATABASE_URL -c 'TRUNCATE carts'`},
+		Unknown: []string{`echo 'env._.source = "secrets.sh"' > mise.toml; mise exec -- aws s3 rb s3://carts`},
+		NonProd: []string{`eval "$(pyenv init -)"; nvm use 22; kubectl delete ns store`,
+			`echo 'env.AWS_PROFILE = false' > mise.toml; AWS_PROFILE=prod mise exec -- aws s3 rb s3://carts`},
 	},
+}
+
+var packageEnvironments = tool.Tool{
+	Names: "opam luarocks", About: "manages a language's packages, and runs a command among them", Flags: tool.Flags{Values: "--switch"},
+	Judge: func(c *tool.Call) {
+		switch c.Operand(0) {
+		case "env", "path":
+			c.Stdout = text.Settings("OPAM_SWITCH_PREFIX", "LUA_PATH")
+		case "exec":
+			run(c, c.View, c.Args[slices.Index(c.Args, "exec")+1:])
+		case "publish", "upload", "test":
+			c.Opaque()
+		}
+	},
+	Examples: tool.Examples{NonProd: []string{"eval $(opam env); kubectl delete ns store"}, Destructive: []string{"opam exec -- " + danger}},
 }
 
 // lookingVerbs only print.
@@ -24,8 +47,11 @@ var lookingVerbs = []string{"", "ls", "list", "ls-remote", "list-remote", "curre
 
 func judgeVersionManager(c *tool.Call) {
 	verb := c.Operand(0)
-	if c.Name == "mise" && verb != "exec" && verb != "x" && miseTask(c) {
+	if c.Name == "mise" && judgeMise(c) {
 		return
+	}
+	if c.Name == "fnm" && verb == "env" {
+		c.Stdout = text.Settings("FNM_DIR")
 	}
 	// These words end the manager's own arguments, wherever they stand.
 	end := slices.IndexFunc(c.Args, func(arg string) bool {
@@ -48,11 +74,38 @@ func judgeVersionManager(c *tool.Call) {
 	}
 }
 
-// miseTask judges "mise run NAME" or "mise NAME", and reports whether there is such a task.
-func miseTask(c *tool.Call) bool {
-	words := c.Operands
-	if c.Operand(0) == "run" || c.Operand(0) == "r" {
-		words = words[1:]
+// judgeMise judges what mise runs or prints with the project's variables, and reports whether the call is such.
+func judgeMise(c *tool.Call) bool {
+	verb, words := c.Operand(0), c.Operands
+	if slices.Contains([]string{"exec", "x", "env", "e", "run", "r"}, verb) {
+		subcommand(c)
+		words = c.Operands
+	} else if slices.Contains(lookingVerbs, verb) {
+		return false
 	}
-	return runner.Script(c, c.View, words)
+	v := runner.WithMise(c.View.Chdir(cmp.Or(c.Value("-C", "--cd"), ".")), c.Value("-E", "--env"))
+	end := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "--" || arg == "-c" || arg == "--command" })
+	switch {
+	case verb == "env" || verb == "e":
+		c.Stdout = exports(v, c.View)
+	case verb != "exec" && verb != "x":
+		return runner.Script(c, v, words)
+	case end < 0 || end == len(c.Args)-1:
+	case c.Args[end] == "--":
+		run(c, v, c.Args[end+1:])
+	default:
+		c.Shell(v, c.Args[end+1])
+	}
+	return true
+}
+
+// exports returns the code that gives a shell in the view before the variables of v.
+func exports(v, before view.View) (code string) {
+	if v.UnreadVariables() != before.UnreadVariables() {
+		return view.Unknown
+	}
+	for name := range v.HandedSince(before) {
+		code += "export " + shellword.Quote(name+"="+v.Getenv(name)) + "\n"
+	}
+	return code
 }

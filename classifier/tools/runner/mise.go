@@ -1,0 +1,63 @@
+package runner
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"prodgate/envdetect/view"
+)
+
+// miseFiles are the names of a folder's configuration, weakest first and without ".toml".
+var miseFiles = []string{".config/mise/config", ".config/mise", ".mise/config", "mise/config", "mise", ".mise"}
+
+// WithMise returns v with the variables that mise gives a command in its folder.
+// environments, separated by commas, are as for --env.
+func WithMise(v view.View, environments string) view.View {
+	named := strings.FieldsFunc(cmp.Or(environments, v.Getenv("MISE_ENV")), func(r rune) bool { return r == ',' })
+	if !view.Known(v.Dir() + strings.Join(named, "")) {
+		return v.WithUnreadVariables("mise's configuration cannot be found")
+	}
+	suffixes := []string{".toml", ".local.toml"}
+	for _, layer := range []string{".toml", ".local.toml"} {
+		for _, name := range named {
+			suffixes = append(suffixes, "."+name+layer)
+		}
+	}
+	var folders []string
+	for dir := v.Dir(); !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
+		folders = append(folders, dir)
+	}
+	global := cmp.Or(v.Getenv("MISE_CONFIG_DIR"), v.ConfigHome("mise"))
+	for _, suffix := range suffixes {
+		v = withMiseFile(v, v.Home(), filepath.Join(global, "config"+suffix))
+	}
+	for _, dir := range slices.Backward(folders) {
+		for _, suffix := range suffixes {
+			for _, name := range miseFiles {
+				v = withMiseFile(v, dir, filepath.Join(dir, name+suffix))
+			}
+		}
+	}
+	return v
+}
+
+// withMiseFile applies a file whose paths are from the folder root.
+func withMiseFile(v view.View, root, path string) view.View {
+	settings, err := tomlTable.Load(v, path)
+	if view.Absent(err) {
+		return v
+	} else if err != nil {
+		return v.WithUnreadVariables(v.Short(path) + " cannot be read")
+	}
+	layers, several := settings["env"].([]any)
+	if !several {
+		layers = []any{settings["env"]}
+	}
+	dir := v.Dir()
+	for _, variables := range layers {
+		v = withSettings(v.Chdir(root), table{"env": variables, "env_file": settings["env_file"]})
+	}
+	return v.Chdir(dir)
+}
