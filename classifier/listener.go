@@ -25,34 +25,39 @@ func (w *walk) listener(port string) *envdetect.Spot {
 	if err != nil || slices.Contains(w.following, port) {
 		return nil
 	}
+	var doubt *envdetect.Spot
 	for _, process := range tunnel.Listeners(w.shared.Context, w.start, uint16(number)) {
-		environ := process.Environ
+		environ, name := process.Environ, process.Args[0]
 		if len(environ) == 0 { // not every system shows it
 			environ = w.request.Environ
 		}
 		v := w.start.Process(cmp.Or(process.Dir, w.request.Dir), environ)
-		muted := w.muted
-		w.muted = true
-		after := w.Run(effect.Invocation{Args: process.Args, View: v}).View
-		w.muted = muted
+		after := w.Quietly(effect.Invocation{Args: process.Args, View: v}).View
 		opened := envdetect.TunnelIn(after, port)
-		if !process.Holds && opened == envdetect.TunnelIn(after, view.Unknown) {
-			continue
+		switch named := opened != envdetect.TunnelIn(after, view.Unknown); {
+		case named, opened != nil && process.Hold == tunnel.Holds:
+			return &envdetect.Spot{Locate: func() target.Target { return w.farEnd(port, opened, process, v) }}
+		case process.Hold == tunnel.Holds:
+			return doubtfulPort(name, "port "+port+" is a tunnel of "+name+", whose far end cannot be worked out")
+		case process.Hold == tunnel.MayHold:
+			doubt = doubtfulPort(name, "the owner of port "+port+" cannot be found, and it may be a tunnel of "+name)
 		}
-		return &envdetect.Spot{Locate: func() target.Target {
-			if opened == nil {
-				return target.Target{Label: process.Args[0], Doubt: "port " + port + " is a tunnel of " + process.Args[0] + ", whose far end cannot be worked out"}
-			}
-			w.following = append(w.following, port)
-			defer func() { w.following = w.following[:len(w.following)-1] }()
-			far := opened.Locate()
-			if mayHaveSwitched(process, v) {
-				far.Doubt = "port " + port + " is forwarded from the kube context that was current when it opened, and the kubeconfig has changed since"
-			}
-			return far
-		}}
 	}
-	return nil
+	return doubt
+}
+
+func doubtfulPort(program, why string) *envdetect.Spot {
+	return &envdetect.Spot{Locate: func() target.Target { return target.Target{Label: program, Doubt: why} }}
+}
+
+func (w *walk) farEnd(port string, opened *envdetect.Spot, process tunnel.Process, v view.View) target.Target {
+	w.following = append(w.following, port)
+	defer func() { w.following = w.following[:len(w.following)-1] }()
+	far := opened.Locate()
+	if mayHaveSwitched(process, v) {
+		far.Doubt = "port " + port + " is forwarded from the kube context that was current when it opened, and the kubeconfig has changed since"
+	}
+	return far
 }
 
 // mayHaveSwitched reports whether a port forward took a current context that may since have changed.
@@ -63,6 +68,6 @@ func mayHaveSwitched(process tunnel.Process, v view.View) bool {
 	}
 	return slices.ContainsFunc(filepath.SplitList(cmp.Or(v.Getenv("KUBECONFIG"), v.Home(".kube", "config"))), func(file string) bool {
 		info, err := os.Stat(v.Abs(file))
-		return err == nil && info.ModTime().After(process.Started.Add(startPrecision))
+		return err != nil && !view.Absent(err) || err == nil && info.ModTime().After(process.Started.Add(startPrecision))
 	})
 }

@@ -37,3 +37,18 @@ func TestWhatListensDecides(t *testing.T) {
 	}
 	machine.Expect(effect.Allow, "psql -h localhost -p "+port+" -c 'DROP TABLE carts'")
 }
+
+func TestAPortWhoseOwnerCannotBeFound(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the stand-in is handed its socket as Linux does it")
+	}
+	machine := testbed.New(t)
+	port, stop := machine.HoldPort("0", "k9s")
+	defer stop()
+	named, stopNamed := machine.HoldPort("0", "ssh -N -L PORT:db.main.corp.example:5432 jump.elsewhere.example")
+	defer stopNamed()
+	machine.Expect(effect.Allow, "psql -h localhost -p 1 -c 'DROP TABLE carts'")
+	pretend(t, machine, "darwin") // whose system calls Linux lacks
+	machine.Expect(effect.Ask, "psql -h localhost -p 1 -c 'DROP TABLE carts'", "psql -h localhost -p "+port+" -c 'DROP TABLE carts'")
+	machine.Expect(effect.Deny, "psql -h localhost -p "+named+" -c 'DROP TABLE carts'")
+}

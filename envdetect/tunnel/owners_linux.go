@@ -3,6 +3,7 @@ package tunnel
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -15,36 +16,38 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// owners remembers the last socket on each port and who held it, since finding that out reads all of /proc.
-var owners = view.Shared[sync.Map]{New: func() *sync.Map { return new(sync.Map) }}
+// lastOwners remembers the last sockets on each port and who held them, since finding that out reads all of /proc.
+var lastOwners = view.Shared[sync.Map]{New: func() *sync.Map { return new(sync.Map) }}
 
 type owner struct {
-	sockets   []uint32
+	sockets   []socket
 	processes []Process
 }
 
-// Listeners returns the processes that may hold a tunnel on a port.
-func Listeners(ctx context.Context, v view.View, port uint16) []Process {
+type socket struct{ inode, uid uint32 }
+
+func owners(ctx context.Context, v view.View, port uint16) ([]Process, error) {
 	sockets, err := listeningSockets(port)
-	if err != nil {
-		return candidates(ctx)
+	if err != nil { // some sandboxes have no sock_diag
+		return ownersInTable(ctx, port)
 	}
 	if len(sockets) == 0 {
-		return nil
+		return nil, nil
 	}
-	if last, ok := owners.Get(v).Load(port); ok && slices.Equal(last.(owner).sockets, sockets) {
-		return last.(owner).processes
+	if last, ok := lastOwners.Get(v).Load(port); ok && slices.Equal(last.(owner).sockets, sockets) {
+		return last.(owner).processes, nil
 	}
-	processes := holders(ctx, sockets)
-	owners.Get(v).Store(port, owner{sockets, processes})
-	return processes
+	pids, err := process.PidsWithContext(ctx)
+	processes := holders(ctx, pids, sockets)
+	if err == nil && !slices.ContainsFunc(processes, func(p Process) bool { return p.Hold == MayHold }) {
+		lastOwners.Get(v).Store(port, owner{sockets, processes})
+	}
+	return processes, err
 }
 
 // holders returns the tunnel programs that have one of the sockets open, and
 // those of other users, whose open files are hidden.
-func holders(ctx context.Context, sockets []uint32) []Process {
-	pids, _ := process.PidsWithContext(ctx)
-	var all []Process
+func holders(ctx context.Context, pids []int32, sockets []socket) (all []Process) {
 	for _, pid := range pids {
 		found, ok := describe(ctx, pid)
 		if !ok {
@@ -52,32 +55,39 @@ func holders(ctx context.Context, sockets []uint32) []Process {
 		}
 		dir := "/proc/" + strconv.Itoa(int(pid)) + "/fd/"
 		files, err := os.ReadDir(dir)
-		found.Holds = slices.ContainsFunc(files, func(file os.DirEntry) bool {
+		isOpen := func(file os.DirEntry) bool {
 			link, _ := os.Readlink(dir + file.Name())
-			return slices.ContainsFunc(sockets, func(inode uint32) bool { return link == "socket:["+strconv.FormatUint(uint64(inode), 10)+"]" })
-		})
-		if found.Holds || os.IsPermission(err) {
-			all = append(all, found)
+			return slices.ContainsFunc(sockets, func(s socket) bool { return link == fmt.Sprintf("socket:[%d]", s.inode) })
 		}
+		uids, _ := (&process.Process{Pid: pid}).UidsWithContext(ctx)
+		switch {
+		case slices.ContainsFunc(files, isOpen):
+			found.Hold = Holds
+		case !os.IsPermission(err):
+			continue
+		case !slices.ContainsFunc(sockets, func(s socket) bool { return slices.Contains(uids, s.uid) }):
+			found.Hold = HoldsIfNamed
+		}
+		all = append(all, found)
 	}
 	return all
 }
 
-// listeningSockets asks the kernel, as in sock_diag(7), for the inodes of the
+// listeningSockets asks the kernel, as in sock_diag(7), for the
 // TCP sockets that listen on port. /proc/net/tcp takes milliseconds to say the same.
-func listeningSockets(port uint16) ([]uint32, error) {
+func listeningSockets(port uint16) ([]socket, error) {
 	const (
 		requestSize = unix.NLMSG_HDRLEN + 56 // struct inet_diag_req_v2
 		stateListen = 10
 		// Offsets in struct inet_diag_msg.
-		portAt, inodeAt = 4, 68
+		portAt, uidAt, inodeAt = 4, 64, 68
 	)
 	fd, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_SOCK_DIAG)
 	if err != nil {
 		return nil, err
 	}
 	defer unix.Close(fd)
-	var sockets []uint32
+	var sockets []socket
 	reply := make([]byte, 8<<10)
 	for _, family := range []byte{unix.AF_INET, unix.AF_INET6} {
 		request := make([]byte, requestSize)
@@ -107,7 +117,8 @@ func listeningSockets(port uint16) ([]uint32, error) {
 				case message.Header.Type == unix.NLMSG_DONE:
 					done = true
 				case binary.BigEndian.Uint16(message.Data[portAt:]) == port:
-					sockets = append(sockets, binary.NativeEndian.Uint32(message.Data[inodeAt:]))
+					word := binary.NativeEndian.Uint32
+					sockets = append(sockets, socket{word(message.Data[inodeAt:]), word(message.Data[uidAt:])})
 				}
 			}
 		}

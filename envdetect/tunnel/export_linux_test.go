@@ -1,0 +1,3 @@
+package tunnel
+
+var OwnersInTable = ownersInTable
