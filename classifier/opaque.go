@@ -9,6 +9,7 @@ import (
 	"prodgate/classifier/general"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools"
 	"prodgate/envdetect/view"
 )
 
@@ -25,7 +26,15 @@ func (w *walk) Opaque(inv effect.Invocation) {
 
 // Guess implements effect.Walk.
 func (w *walk) Guess(inv effect.Invocation) {
-	if inv.View.Remote() != nil || !w.Traits(tool.ProgramName(inv.Args[0])).Has(effect.Confined) {
+	switch declared := tools.Lookup(tool.ProgramName(inv.Args[0])); {
+	case declared != nil && declared.Vendored && inv.View.Remote() != nil: // its verbs are the project's tasks
+		w.guess(inv, general.Launched)
+	case !declared.AllTraits().Has(effect.Confined):
+		w.guess(inv, general.Declared)
+	case inv.View.Remote() == nil:
+	case len(declared.Rules) == 0: // it has no verbs, so an operand such as "logs" is a file
+		w.guess(inv, general.Launched)
+	default:
 		w.guess(inv, general.Declared)
 	}
 }

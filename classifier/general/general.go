@@ -122,8 +122,10 @@ func (c *Call) surroundings() []mention {
 			variables = append(variables, mention{word, func(s envdetect.Scene) target.Target { return kube.Target(s, kube.Settings{}) }})
 		}
 		for _, name := range c.View.Handed() {
-			if c.View.Source(name) != "" {
-				variables = append(variables, mentionInVariable(envdetect.Setting{Value: c.View.Getenv(name), Source: name}))
+			if c.View.Source(name) == "" {
+				continue
+			} else if m := mentionInVariable(envdetect.Setting{Value: c.View.Getenv(name), Source: name}); m.weight > word {
+				variables = append(variables, m)
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func TestTheLineSaysWhereAndTheVerbSaysWhat(t *testing.T) {
 func TestOnAnotherMachine(t *testing.T) {
 	m := testbed.New(t)
 	m.Expect(effect.Allow, "ssh app1 tidectl osd tree", "ssh app1 /usr/local/bin/tidectl -c /etc/tide.yml list", "ssh trial1 tidectl deploy")
-	m.Expect(effect.Ask, "ssh app1 tidectl build", "ssh app1 tidectl", "ssh app1 ./tidectl status", "ssh app1 /srv/tide/ctl status")
+	m.Expect(effect.Ask, "ssh app1 nano logs",
+		"ssh app1 tidectl build", "ssh app1 tidectl", "ssh app1 ./tidectl status", "ssh app1 /srv/tide/ctl status")
 }
 
 func TestSQLInAnArgument(t *testing.T) {

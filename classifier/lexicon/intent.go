@@ -137,7 +137,7 @@ func (r *intentReader) readFlag(word Word) {
 
 func (r *intentReader) readOperand(word Word) {
 	if !IsPlain(word.Text) {
-		r.blind = r.blind || word.Flag == "" && strings.HasPrefix(word.Text, view.Unknown)
+		r.blind = r.blind || word.Flag == "" && !view.Known(word.Text) && !strings.Contains(word.Text, "/")
 		return
 	}
 	for text := range strings.SplitSeq(word.Text, ":") {
