@@ -9,6 +9,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
+	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
@@ -186,7 +187,8 @@ func (c *Call) report(locate func() target.Target, onlyProduction bool) {
 	if c.intent.Sense.Alters() && c.Maker != Launched {
 		e.Operation = strings.TrimSpace(c.Name + " " + c.intent.Verb)
 		e.Does = "runs " + e.Operation + ", which looks like a change,"
-		e.Details = []string{"this is a guess from the word \"" + cmp.Or(c.intent.Verb, c.Name) + "\": the map can describe " + c.Name + " under tools"}
+		guess := tool.Phrase("this is a guess from the word", cmp.Or(c.intent.Verb, c.Name))
+		e.Details = []string{guess + ": the map can describe " + c.Name + " under tools"}
 		if c.Maker != Own {
 			e.Impact, e.MayDestroy = effect.Write, c.intent.Sense >= lexicon.Deletes || c.intent.Ships || launching.Has(c.intent.Verb)
 		}

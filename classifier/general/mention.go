@@ -30,8 +30,8 @@ type mention struct {
 
 const (
 	// choosers end the names of flags that choose an environment, and choosingVariables those of such variables.
-	choosers lexicon.Set = `e a env environment stage tier cluster context namespace account app workspace stack site space tenant cloud
-		target destination to limit inventory`
+	choosers lexicon.Set = `e a env environment stage tier cluster context namespace account app workspace stack site space tenant
+		cloud target destination to limit inventory`
 	choosingVariables lexicon.Set = "env environment stage tier cluster"
 	// buildModes begin the names of variables that only say how to build.
 	buildModes lexicon.Set = "node babel jekyll hugo eleventy vite react next nuxt gatsby expo webpack browserslist tailwind virtual conda uv"
@@ -127,7 +127,8 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 		return
 	}
 	name := tellingPart(w.Text)
-	if _, isEnvironment := s.Map.Match(target.Clue{Kind: target.Stage, Value: name}); isEnvironment || target.TierOfName(name) != target.Unknown {
+	_, isEnvironment := s.Map.Match(target.Clue{Kind: target.Stage, Value: name})
+	if isEnvironment || target.TierOfName(name) != target.Unknown {
 		chooses := choosers.Has(lastPart(key)) && (len(key) > 1 || lexicon.IsPlain(name))
 		yield(mention{weightIf(chooses, choice), at(target.Of(target.Stage, name, setting.Source))})
 	} else if t := mappedBeginning(s, w.Text, setting.Source); len(t.Clues) > 0 {

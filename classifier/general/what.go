@@ -16,9 +16,8 @@ import (
 func (c *Call) readIntent() lexicon.Intent {
 	intent := lexicon.IntentOf(c.words)
 	if statements := c.statements(); statements != "" {
-		changes := slices.ContainsFunc(sql.Effects(sql.PostgreSQL, statements, nil), func(e effect.Effect) bool { return e.Impact != effect.Read })
-		switch {
-		case changes:
+		switch effects := sql.Effects(sql.PostgreSQL, statements, nil); {
+		case slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Impact != effect.Read }):
 			intent.Sense, intent.Verb = lexicon.Destroys, "SQL"
 		case intent.Sense == lexicon.NoSense || launching.HasAny(target.Words(intent.Verb)...):
 			intent.Sense = lexicon.Reads
@@ -51,10 +50,11 @@ func (c *Call) copiesHere(intent lexicon.Intent) bool {
 		return false
 	}
 	isHere := func(w lexicon.Word) bool { return strings.IndexAny(w.Text, "/.") == 0 }
+	isElsewhere := func(w lexicon.Word) bool { return w.Flag == "" && strings.Contains(w.Text, ":") }
 	for i, w := range c.words {
-		followsSource := i > 0 && w.Flag == "" && c.words[i-1].Flag == "" && strings.Contains(c.words[i-1].Text, ":")
+		followsSource := i > 0 && w.Flag == "" && isElsewhere(c.words[i-1])
 		if isHere(w) && (destinations.Has(w.Key()) || followsSource) {
-			return !slices.ContainsFunc(c.words[i+1:], func(later lexicon.Word) bool { return later.Flag == "" && strings.Contains(later.Text, ":") })
+			return !slices.ContainsFunc(c.words[i+1:], isElsewhere)
 		}
 	}
 	return false
@@ -103,5 +103,6 @@ func (c *Call) statements() string {
 }
 
 func (c *Call) takesUnseenText() bool {
-	return c.HasStdin || slices.ContainsFunc(c.words, func(w lexicon.Word) bool { return w.Flag == "" && strings.HasPrefix(w.Text, view.Unknown) })
+	isUnknown := func(w lexicon.Word) bool { return w.Flag == "" && strings.HasPrefix(w.Text, view.Unknown) }
+	return c.HasStdin || slices.ContainsFunc(c.words, isUnknown)
 }

@@ -25,14 +25,15 @@ func (in Intent) OnlyLooks() bool { return in.Sense == Reads || in.DryRun || in.
 
 const (
 	// subjects are what commands are grouped by, beside the kinds that Deletion knows.
-	subjects Set = `service svc job task node pod alloc container function worker process deployment release host agent site env config user
-		member label alert rule route role policy token image package plugin region record pool osd mon peer consumer group workflow pipeline
-		resource session client connection event system daemon cert setting flag feature channel exchange partition shard replica lease
-		admin adm variable var`
+	subjects Set = `service svc job task node pod alloc container function worker process deployment release host agent site env
+		config user member label alert rule route role policy token image package plugin region record pool osd mon peer consumer
+		group workflow pipeline resource session client connection event system daemon cert setting flag feature channel exchange
+		partition shard replica lease admin adm variable var`
 	// reports may follow one of Jobs to make a read of it.
-	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check verify validate
-		search find download query`
-	dryRunFlags Set = "dryrun why-run noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only preview preview-only syntax-check"
+	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check
+		verify validate search find download query`
+	dryRunFlags Set = `dryrun why-run noop no-op no-act what-if whatif simulate pretend validate-only check-only print-only preview
+		preview-only syntax-check`
 	// actingFlags make a change of any line, even one whose verb reads.
 	actingFlags Set = "apply execute doit commit fix repair restart reload kill push deploy publish upload"
 	// actionFlags take a verb as their value.
@@ -43,8 +44,8 @@ const (
 	Choosing   Set = "use use-context select assume login target context ctx kubeconfig get-credentials update-kubeconfig"
 	Tunnelling Set = "tunnel port-forward"
 	// headings are shown when they stand alone, and otherwise begin a group of commands.
-	headings Set = `state keys schema template manifest values certificates members version versions indexes connection monitor report audit review
-		cost costs usage graph type types docs health`
+	headings Set = `state keys schema template manifest values certificates members version versions indexes connection monitor
+		report audit review cost costs usage graph type types docs health`
 	// sessions may do anything where they are opened.
 	sessions Set = "ssh scp shell console repl connect"
 	// subcommandDepth is how many operands in a verb may stand.

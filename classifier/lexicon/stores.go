@@ -21,21 +21,22 @@ const (
 
 // Kinds are in the singular, with their words joined, since each API parts them in its own way.
 const (
-	stores Set = `backup bucket cluster collection cryptokey database databaseinstance dataset datastore db dbinstance disk filesystem flexibleserver
-		keyspace keyvault ledger loggroup namespace replicationgroup resourcegroup snapshot storageaccount table tape userpool vault volume
-		volumeclaim warehouse`
-	holders Set = `account app application archive autoscalinggroup broker cache catalog certificateauthority directory domain droplet environment
-		featuregroup graph hsm identitypool index instance key knowledgebase lake logstream machine network nodegroup nodepool organization
-		postgres project queue recoverypoint registry repository secret server share stack stackset storage store stream topic vm vmss vpc
-		workgroup workspace zone`
-	defences Set = `analyzer backupplan backuppolicy backupschedule backupselection configurationrecorder detector diagnosticsetting firewall
-		firewallpolicy firewallrule flowlog lock nsg perimeter protection publicaccessblock securitygroup securitypolicy trail wafpolicy webacl`
+	stores Set = `backup bucket cluster collection cryptokey database databaseinstance dataset datastore db dbinstance disk
+		filesystem flexibleserver keyspace keyvault ledger loggroup namespace replicationgroup resourcegroup snapshot storageaccount
+		table tape userpool vault volume volumeclaim warehouse`
+	holders Set = `account app application archive autoscalinggroup broker cache catalog certificateauthority directory domain
+		droplet environment featuregroup graph hsm identitypool index instance key knowledgebase lake logstream machine network
+		nodegroup nodepool organization postgres project queue recoverypoint registry repository secret server share stack stackset
+		storage store stream topic vm vmss vpc workgroup workspace zone`
+	defences Set = `analyzer backupplan backuppolicy backupschedule backupselection configurationrecorder detector
+		diagnosticsetting firewall firewallpolicy firewallrule flowlog lock nsg perimeter protection publicaccessblock securitygroup
+		securitypolicy trail wafpolicy webacl`
 	// lookalikes end in the word for one of those.
-	lookalikes Set = `accesskey apikey sshkey publickey serviceaccount clientsecret customdomain userpooldomain containerinstance notebookinstance
-		trafficpolicyinstance proxyserver dnsserver resourceserver routeserver routetable policytable lookuptable usageplankey knownhostkey
-		streamkey signingkey apicache jobqueue anomalydetector metricstream truststore partitionindex cidrcollection multicastdomain
-		channelnamespace dnsnamespace httpnamespace attacheddisk idcapplication resourceshare portfolioshare quotashare frameworkshare
-		lensshare profileshare templateshare workloadshare`
+	lookalikes Set = `accesskey apikey sshkey publickey serviceaccount clientsecret customdomain userpooldomain containerinstance
+		notebookinstance trafficpolicyinstance proxyserver dnsserver resourceserver routeserver routetable policytable lookuptable
+		usageplankey knownhostkey streamkey signingkey apicache jobqueue anomalydetector metricstream truststore partitionindex
+		cidrcollection multicastdomain channelnamespace dnsnamespace httpnamespace attacheddisk idcapplication resourceshare
+		portfolioshare quotashare frameworkshare lensshare profileshare templateshare workloadshare`
 )
 
 // Deletion returns what is lost with a kind of thing, given by its lower-case

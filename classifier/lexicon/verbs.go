@@ -27,35 +27,38 @@ const (
 )
 
 const (
-	shown Set = `log logs events metrics stats statistics top history health healthcheck overview summary details report docs documentation
-		guide guidance practices schema manifest template values types type indexes keys size cost costs usage uptime tree graph df du ps
-		members leader peers quorum version versions about state progress changelog outdated trace traces sample audit review exists count
-		diagnosis diagnostics troubleshooting validation analyzer modeling connection deeplink esql aggregate certificates configtest monitor detail`
-	reading Set = `get list ls describe desc show read search find fetch select inspect explain analyze analyse compare validate lookup retrieve
-		suggest recommend diagnose troubleshoot discover simulate estimate calculate wait is query view check status info stat watch diff plan
-		preview download scan ping whoami tail head cat grep browse peek print display dump export verify detect evaluate classify contains
-		decode decrypt encrypt derive predict recognize render translate summarize filter probe doctor help login logout signin signout
-		authenticate resolve follow what-if who consume`
-	building Set = `build compile bundle lint fmt format generate gen codegen synth synthesize typecheck transpile minify package scaffold`
+	shown Set = `log logs events metrics stats statistics top history health healthcheck overview summary details report docs
+		documentation guide guidance practices schema manifest template values types type indexes keys size cost costs usage uptime
+		tree graph df du ps members leader peers quorum version versions about state progress changelog outdated trace traces sample
+		audit review exists count diagnosis diagnostics troubleshooting validation analyzer modeling connection deeplink esql
+		aggregate certificates configtest monitor detail`
+	reading Set = `get list ls describe desc show read search find fetch select inspect explain analyze analyse compare validate
+		lookup retrieve suggest recommend diagnose troubleshoot discover simulate estimate calculate wait is query view check status
+		info stat watch diff plan preview download scan ping whoami tail head cat grep browse peek print display dump export verify
+		detect evaluate classify contains decode decrypt encrypt derive predict recognize render translate summarize filter probe
+		doctor help login logout signin signout authenticate resolve follow what-if who consume`
+	building Set = `build compile bundle lint fmt format generate gen codegen synth synthesize typecheck transpile minify package
+		scaffold`
 
 	// Jobs are verbs that also name a thing, which can be read: "deploy status", "backup list".
-	Jobs Set = `deploy run sync migrate import restore upgrade rollback rollout release backup snapshot tag lock link load patch commit archive
-		schedule trigger transfer batch call alias label mirror replay clone copy merge upload fork failover switchover invite grant refund
-		charge scale post index share silence mount repair backfill seed dispatch`
-	changing Set = `create add insert update upsert put set unset apply edit modify alter change write save redeploy undeploy publish unpublish
-		push restart reboot start stop pause unpause resume suspend undo redo execute exec invoke install reinstall downgrade rename move mv cp
-		enable disable revoke cancel send drain cordon uncordon evict promote demote replace rotate kill complete attach detach register
-		deregister unregister configure reconfigure provision activate deactivate append refresh submit approve reject accept deny abort abandon
-		assign unassign associate disassociate bind unbind unlink unlock untag unmount authorize deauthorize resize reload renew regenerate
-		recreate rebuild reimage restage relaunch recover revert retry rerun requeue resubmit resend reindex rebalance reassign reconcile resync
-		redrive recycle reschedule relocate replicate shutdown halt poweroff poweron hibernate deallocate swap switch toggle ship launch up down
-		expire invalidate ban unban block unblock mute unmute ack acknowledge close reopen finalize subscribe unsubscribe enqueue dequeue produce
-		emit inject compact vacuum defrag repack cutover bootstrap converge enroll unenroll undelete rewrite overwrite increase decrease extend
-		shrink expand evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform
-		mb taint untaint protect unprotect mutate pub`
+	Jobs Set = `deploy run sync migrate import restore upgrade rollback rollout release backup snapshot tag lock link load patch
+		commit archive schedule trigger transfer batch call alias label mirror replay clone copy merge upload fork failover switchover
+		invite grant refund charge scale post index share silence mount repair backfill seed dispatch`
+	changing Set = `create add insert update upsert put set unset apply edit modify alter change write save redeploy undeploy
+		publish unpublish push restart reboot start stop pause unpause resume suspend undo redo execute exec invoke install reinstall
+		downgrade rename move mv cp enable disable revoke cancel send drain cordon uncordon evict promote demote replace rotate kill
+		complete attach detach register deregister unregister configure reconfigure provision activate deactivate append refresh
+		submit approve reject accept deny abort abandon assign unassign associate disassociate bind unbind unlink unlock untag unmount
+		authorize deauthorize resize reload renew regenerate recreate rebuild reimage restage relaunch recover revert retry rerun
+		requeue resubmit resend reindex rebalance reassign reconcile resync redrive recycle reschedule relocate replicate shutdown
+		halt poweroff poweron hibernate deallocate swap switch toggle ship launch up down expire invalidate ban unban block unblock
+		mute unmute ack acknowledge close reopen finalize subscribe unsubscribe enqueue dequeue produce emit inject compact vacuum
+		defrag repack cutover bootstrap converge enroll unenroll undelete rewrite overwrite increase decrease extend shrink expand
+		evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform mb
+		taint untaint protect unprotect mutate pub`
 	deleting   Set = `delete del remove rm rmdir rb erase forget prune clean cleanup clear discard trim trash gc`
-	destroying Set = `drop destroy truncate purge wipe flush flushall flushdb terminate uninstall reset teardown expunge nuke shred obliterate
-		decommission deprovision zap`
+	destroying Set = `drop destroy truncate purge wipe flush flushall flushdb terminate uninstall reset teardown expunge nuke shred
+		obliterate decommission deprovision zap`
 
 	// Shipping verbs are for a deployed system and little else.
 	Shipping Set = `deploy redeploy undeploy rollback destroy teardown decommission deprovision`

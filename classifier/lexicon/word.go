@@ -11,8 +11,8 @@ type Word struct {
 }
 
 // switches take no value in any program.
-const switches Set = `--all --debug --force --help --json --quiet --verbose --yes --dry-run --confirm --follow --no-color --no-pager --silent
-	--prod --production -v -y -q`
+const switches Set = `--all --debug --force --help --json --quiet --verbose --yes --dry-run --confirm --follow --no-color
+	--no-pager --silent --prod --production -v -y -q`
 
 // Words takes args apart, without the program's name.
 func Words(args []string) []Word {

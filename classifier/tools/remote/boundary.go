@@ -15,8 +15,9 @@ import (
 var boundary = tool.Tool{
 	Names: "boundary",
 	About: "The target that connect names, by its name, alias or id: list it under hosts. Other verbs act on -addr or BOUNDARY_ADDR.",
-	Flags: tool.Flags{SingleDash: true, Help: "-h", Values: `-addr -token -format -target-id -target-name -target-scope-id -target-scope-name -host-id
-		-authz-token -exec -listen-addr -listen-port -username -dbname -style -remote-command -method -path -host -scheme -id -scope-id -name`},
+	Flags: tool.Flags{SingleDash: true, Help: "-h", Values: `-addr -token -format -target-id -target-name -target-scope-id
+		-target-scope-name -host-id -authz-token -exec -listen-addr -listen-port -username -dbname -style -remote-command -method
+		-path -host -scheme -id -scope-id -name`},
 	Target: func(c *tool.Call) target.Target {
 		if c.Operand(0) != "connect" {
 			return c.Scene().URL(c.Setting("-addr", "$BOUNDARY_ADDR").Or(envdetect.Setting{Value: "127.0.0.1:9200"}))

@@ -19,7 +19,8 @@ var strongDM = tool.Tool{
 		return brokered(c, c.Object(0))
 	},
 	Rules: []tool.Rule{
-		{Verbs: "login|logout|status|ready|disconnect|doctor|lock|unlock|update|install|audit|access|k8s|kubernetes, ssh config|alias", Impact: tool.Read},
+		{Verbs: "login|logout|status|ready|disconnect|doctor|lock|unlock|update|install", Impact: tool.Read},
+		{Verbs: "audit|access|k8s|kubernetes, ssh config|alias", Impact: tool.Read},
 		{Verbs: "ssh", Then: func(c *tool.Call) {
 			descend(c, 1)
 			host := c.Operands[:min(len(c.Operands), 1)]
@@ -34,11 +35,13 @@ var strongDM = tool.Tool{
 		{Verbs: "aws|azure|gcp", Then: judgeStrongDMCloud},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"sdm status", "sdm ssh web-prod-1 uptime", "sdm admin users list", "sdm aws --name store-main cli s3 ls"},
-		NonProd:     []string{"sdm ssh web-dev-1 reboot"},
-		Write:       []string{"sdm ssh web-prod-1"},
-		Destructive: []string{"sdm connect carts-prod 7001; psql -h localhost -p 7001 -c 'DROP TABLE carts'", "sdm connect store-main; sdm aws cli s3 rb s3://carts"},
-		Unknown:     []string{"sdm admin users delete u-1"},
+		Read:    []string{"sdm status", "sdm ssh web-prod-1 uptime", "sdm admin users list", "sdm aws --name store-main cli s3 ls"},
+		NonProd: []string{"sdm ssh web-dev-1 reboot"},
+		Write:   []string{"sdm ssh web-prod-1"},
+		Destructive: []string{
+			"sdm connect carts-prod 7001; psql -h localhost -p 7001 -c 'DROP TABLE carts'", "sdm connect store-main; sdm aws cli s3 rb s3://carts",
+		},
+		Unknown: []string{"sdm admin users delete u-1"},
 	},
 }
 

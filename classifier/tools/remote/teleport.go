@@ -12,10 +12,11 @@ import (
 	"prodgate/envdetect/view"
 )
 
-const teleportValues = `-l --login --proxy --user --ttl -i --identity --auth -k --add-keys-to-agent --bind-addr --mfa-mode -J --jumphost -c --cluster
-	-p --port -L --forward -D --dynamic-forward -R --remote-forward -o --option --invite --reason --request-reason --request-mode --log-dir
-	--app --exec --aws-role --azure-identity --gcp-service-account -u --db-user -n --db-name --db-roles --dbs --labels --search --query --listen
-	--namespace --kube-namespace --set-context-name --as --as-groups --format --output-dir`
+const teleportValues = `-l --login --proxy --user --ttl -i --identity --auth -k --add-keys-to-agent --bind-addr --mfa-mode -J
+	--jumphost -c --cluster -p --port -L --forward -D --dynamic-forward -R --remote-forward -o --option --invite --reason
+	--request-reason --request-mode --log-dir --app --exec --aws-role --azure-identity --gcp-service-account -u --db-user -n
+	--db-name --db-roles --dbs --labels --search --query --listen --namespace --kube-namespace --set-context-name --as --as-groups
+	--format --output-dir`
 
 var teleport = tool.Tool{
 	Names: "tsh",
@@ -71,7 +72,8 @@ func judgeTeleport(c *tool.Call) {
 			return
 		}
 		rest := tool.Flags{Values: teleportValues}.Compile().Parse(c.Operands[1:])
-		c.Options, c.Verb, c.Objects = slices.Concat(c.Options, rest.Options), verb+" "+rest.Operand(0), rest.Operands[min(len(rest.Operands), 1):]
+		c.Options = slices.Concat(c.Options, rest.Options)
+		c.Verb, c.Objects = verb+" "+rest.Operand(0), rest.Operands[min(len(rest.Operands), 1):]
 		judgeTeleportResource(c)
 	case "join":
 		c.Report(tool.CannotTell, "joins a session, where anything may be run,")
@@ -110,7 +112,7 @@ func teleportContext(c *tool.Call) {
 	}
 	name := view.Unknown
 	for _, context := range kube.Contexts(c.View) {
-		if before, found := strings.CutSuffix(context.Name, "-"+cluster); found && strings.EqualFold(before, cmp.Or(c.Value("-c", "--cluster"), context.Host)) {
+		if context.Name == cmp.Or(c.Value("-c", "--cluster"), context.Host)+"-"+cluster {
 			name = context.Name
 		}
 	}
