@@ -91,7 +91,7 @@ func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Res
 	}
 	script, ok := w.scriptOf(inv)
 	switch {
-	case declared != nil && (!ok || !strings.HasSuffix(script.Args[0], "sh")):
+	case declared != nil && (!ok || !declared.Harmless && !strings.HasSuffix(script.Args[0], "sh")):
 		return declared.Run(w, inv)
 	case ok:
 		// A project's ./scripts/test is not test(1), but its ./bin/terraform may be a way to terraform.

@@ -38,8 +38,9 @@ type walk struct {
 	repeating bool      // the program has been judged in another way of a merged view
 	muted     bool      // a listener's own effects are not the command's
 	// following lists the ports whose tunnels are being followed, so that a loop of them ends.
-	following []string
-	exported  general.Exported
+	following  []string
+	exported   general.Exported
+	unreadRuns unreadRuns
 	// notRead lists, for Explain, the programs that passed without being read.
 	notRead []string
 

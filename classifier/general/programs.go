@@ -21,7 +21,7 @@ const (
 	// workbench programs tend the developer's own machine, however alarming their verbs: package managers,
 	// version control, builders, local sandboxes and tools for text. Only a change under a production identity stops them.
 	workbench lexicon.Set = `
-		nix-env nix-store nix-channel nix-collect-garbage nix-build nixos-rebuild darwin-rebuild home-manager guix flatpak port choco
+		apk nix-env nix-store nix-channel nix-collect-garbage nix-build nixos-rebuild darwin-rebuild home-manager guix flatpak port choco
 		scoop
 		winget yay paru emerge xbps-install opkg pkg mas pod carthage mint conan vcpkg nuget paket opam dune luarocks cpan cpanm pear
 		pecl

@@ -95,14 +95,6 @@ var openssl = &tool.Tool{
 	},
 }
 
-var keytool = &tool.Tool{
-	Names:    "keytool",
-	About:    "Shows or changes a Java key store" + where,
-	Flags:    tool.Flags{SingleDash: true, Values: "-storepass -keypass -srcstorepass -deststorepass"},
-	Rules:    readsWith("-list -printcert -printcertreq -printcrl", "changes the key store"),
-	Examples: tool.Examples{Read: []string{"ssh app1 keytool -list -cacerts"}, Write: []string{"ssh app1 keytool -delete -alias old"}},
-}
-
 var cloudInit = &tool.Tool{
 	Names: "cloud-init crictl postfix rndc varnishadm ipset",
 	About: "Shows or changes a service's state" + where,

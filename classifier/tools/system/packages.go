@@ -62,14 +62,6 @@ var pacman = &tool.Tool{
 	Examples: tool.Examples{Read: []string{"ssh app1 pacman -Ss jq"}, Write: []string{"ssh app1 pacman -Rs jq"}},
 }
 
-var apk = &tool.Tool{
-	Names:    "apk",
-	About:    "Manages Alpine's packages" + where,
-	DryRun:   tool.Flag("-s", "--simulate"),
-	Rules:    packageRules("info|list|search|policy|stats|audit|dot", "add|fix|update|upgrade|cache"),
-	Examples: tool.Examples{Read: []string{"ssh app1 apk info"}, Write: []string{"ssh app1 apk add curl"}},
-}
-
 var brew = &tool.Tool{
 	Names: "brew",
 	About: "Manages Homebrew's packages and services" + where,

@@ -79,10 +79,3 @@ var fuser = &tool.Tool{
 	Rules:    writesWith("-k --kill", "kills the processes that use"),
 	Examples: tool.Examples{Read: []string{"ssh app1 fuser -v 8080/tcp"}, Write: []string{"ssh app1 fuser -k 8080/tcp"}},
 }
-
-var telinit = &tool.Tool{
-	Names:    "init telinit",
-	About:    "Changes the run level" + where,
-	Rules:    []tool.Rule{{Verbs: anyCall, Impact: tool.Write, Does: "changes the run level to"}},
-	Examples: tool.Examples{Write: []string{"ssh app1 init 6"}},
-}

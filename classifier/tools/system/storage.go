@@ -38,13 +38,6 @@ var zfs = &tool.Tool{
 	},
 }
 
-var lvcreate = &tool.Tool{
-	Names:    "lvcreate lvextend lvrename vgcreate vgextend pvresize resize2fs xfs_growfs growpart",
-	About:    "Makes or grows a volume" + where,
-	Rules:    []tool.Rule{{Verbs: anyCall, Impact: tool.Write, Does: "makes or resizes the volume"}},
-	Examples: tool.Examples{Write: []string{"ssh app1 resize2fs /dev/xvdf1"}},
-}
-
 var mdadm = &tool.Tool{
 	Names: "mdadm",
 	About: "Shows or changes RAID arrays" + where,

@@ -26,17 +26,6 @@ var phpFPM = &tool.Tool{
 	Examples: tool.Examples{Read: []string{"ssh app1 php-fpm -t"}, Write: []string{"ssh app1 php-fpm -D"}},
 }
 
-var caddy = &tool.Tool{
-	Names: "caddy",
-	About: "Tests, starts or reloads the web server" + where,
-	Rules: []tool.Rule{
-		{Verbs: "validate|adapt|list-modules|environ|build-info", Impact: tool.Read},
-		{Verbs: "fmt", When: func(c *tool.Call) bool { return !c.Has("-w", "--overwrite") }, Impact: tool.Read},
-		{Verbs: "run|start|stop|reload|upgrade|trust|untrust|fmt", Impact: tool.Write},
-	},
-	Examples: tool.Examples{Read: []string{"ssh app1 caddy validate"}, Write: []string{"ssh app1 caddy reload"}},
-}
-
 var certbot = &tool.Tool{
 	Names:  "certbot",
 	About:  "Manages certificates" + where,
