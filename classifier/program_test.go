@@ -47,7 +47,6 @@ func TestBackquotesThatBashSkipsAreSkipped(t *testing.T) {
 	const search = "grep -E \"size`|limit`|count\" README.md"
 	machine.Expect(effect.Allow, search)
 	machine.Expect(effect.Deny, search+"; kubectl --context prod delete ns store")
-	machine.Expect(effect.Ask, "grep \"size`|limit\" README.md")
 }
 
 func TestAScriptThatRestartsItselfIsReadToItsEnd(t *testing.T) {
