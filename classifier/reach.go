@@ -21,72 +21,82 @@ func (w *walk) reach(inv effect.Invocation) bool {
 	return own
 }
 
-// runningWords are the verbs by which a framework's program is told to run the application.
-const runningWords lexicon.Set = "dev develop start serve server run worker work console repl shell test seed migrate migration exec"
+const (
+	// runningWords are the verbs by which a framework's program is told to run the application.
+	runningWords lexicon.Set = "dev develop start serve server run worker work console repl shell test seed migrate migration exec debug"
+	// taskRunners run tasks that are written in the project's own language.
+	taskRunners lexicon.Set = "mage thor guard"
+	// previewers serve components or pages alone.
+	previewers lexicon.Set = "storybook docusaurus vitepress email expo jekyll"
+	// packageRunners start the project's dependencies.
+	packageRunners lexicon.Set = "npx npm pnpm yarn bun bunx bundle uv poetry pipenv pdm composer"
+)
+
+// interpreters are those whose code no evaluator reads, each with its language.
+var interpreters = map[string]reach.Language{
+	"ruby": reach.Ruby, "irb": reach.Ruby, "pry": reach.Ruby, "php": reach.PHP, "elixir": reach.Elixir, "perl": reach.Any, "lua": reach.Any,
+	"Rscript": reach.Any, "julia": reach.Any, "crystal": reach.Any, "dart": reach.Any, "swift": reach.Any, "runghc": reach.Any,
+}
 
 // ownCode is the one rule for what runs the project's code, where no declaration says so.
 func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 	v, program := inv.View, inv.Args[0]
-	isPath := strings.ContainsAny(program, `/\`) && !w.isInstalled(v.Abs(program))
-	// A declaration judges its own runs. An interpreter's does not, unless it reads the code.
-	if at := slices.IndexFunc(inv.Args[1:], isUnreadSource); at >= 0 && (w.Traits(tool.ProgramName(program)).Has(effect.Declared) || at == 0) {
-		return w.ownScript(inv, inv.Args[1+at:])
-	}
-	switch name := tool.ProgramName(program); {
-	case (name == "ruby" || name == "php" || name == "perl") && len(inv.Args) > 1 && v.IsFile(inv.Args[1]):
-		return w.ownScript(inv, inv.Args[1:])
-	case name == "php" && slices.ContainsFunc(inv.Args, loadsApplication):
-		return owncode.Code{Run: reach.Run{Language: reach.PHP}, Operation: name, What: "the application"}, true
-	case (name == "ruby" || name == "irb" || name == "pry") && slices.ContainsFunc(inv.Args, loadsApplication):
-		return owncode.Code{Run: reach.Run{Language: reach.Ruby}, Operation: name, What: "the application"}, true
+	name := tool.ProgramName(program)
+	language, interprets := interpreters[name]
+	switch {
+	case interprets:
+		if at := slices.IndexFunc(inv.Args[1:], v.IsFile); at >= 0 {
+			return w.ownScript(inv, language, inv.Args[1+at:])
+		}
+		code := owncode.Code{Run: reach.Run{Language: language}, Operation: name, What: "the application"}
+		return code, slices.ContainsFunc(inv.Args, loadsApplication)
+	case (name == "node" || strings.HasPrefix(name, "python")) && len(inv.Args) > 2 && runningWords.HasAny(target.Words(inv.Args[2])...):
+		// It was read as far as a library, which is told to run the application: node ace serve.
+		return owncode.Program(reach.Any, inv.Args[1:]), !strings.ContainsAny(inv.Args[1]+inv.Args[2], "- ") && w.inProject(v, inv.Args[1])
 	case w.Traits(name).Has(effect.Declared):
 		return owncode.Code{}, false
-	case isPath:
+	case strings.ContainsAny(program, `/\`) && !w.isInstalled(v.Abs(program)):
 		isBuiltHere := w.shared.MayHaveBuilt && !v.IsFile(program) && v.Remote() == nil
 		return owncode.Program(reach.Any, inv.Args), w.inProject(v, program) || isBuiltHere
 	}
-	return w.dependency(inv)
+	return w.launcher(inv)
 }
 
-// loadsApplication reports PHP's flag for its web server, and inline code that loads the project's files.
+// loadsApplication reports a flag that serves or runs the project, and inline code that loads its files.
 func loadsApplication(arg string) bool {
 	loads := strings.Contains(arg, "require") || strings.HasPrefix(arg, "-r")
-	return arg == "-S" || loads && (strings.Contains(arg, "./") || strings.Contains(arg, "_relative") || strings.Contains(arg, "autoload.php"))
-}
-
-// isUnreadSource reports a source file in a language that no evaluator reads.
-func isUnreadSource(arg string) bool {
-	language, isSource := reach.LanguageOf(arg)
-	return isSource && (language == reach.Any || language == reach.Ruby || language == reach.PHP || language == reach.Elixir)
+	return arg == "-S" || arg == "run" || arg == "test" || loads && (strings.Contains(arg, "./") || strings.Contains(arg, "_relative") || strings.Contains(arg, "autoload.php"))
 }
 
 // ownScript returns the code of a script, unless that loads nothing, or only starts an installed program.
-func (w *walk) ownScript(inv effect.Invocation, args []string) (owncode.Code, bool) {
+func (w *walk) ownScript(inv effect.Invocation, language reach.Language, args []string) (owncode.Code, bool) {
 	text, err := inv.View.ReadFile(args[0])
-	language, isSource := reach.LanguageOf(args[0])
-	if !isSource {
-		language, _ = reach.LanguageOf(map[string]string{"ruby": ".rb", "php": ".php"}[tool.ProgramName(inv.Args[0])])
-	}
-	if _, gem, isStub := strings.Cut(text, "Gem.bin_path("); isStub && strings.Contains(gem, ")") {
+	if strings.Contains(text, "Gem.bin_path(") {
 		inv.Args = append([]string{tool.ProgramName(args[0])}, args[1:]...)
-		return w.dependency(inv)
+		return w.launcher(inv)
 	}
 	loads := lexicon.Set("require include import use using library load").HasAny(target.Words(text)...) || reach.IsClient(text)
-	return owncode.Program(language, args), err == nil && loads && w.inProject(inv.View, args[0])
+	return owncode.Program(language, args), (err != nil || loads) && w.inProject(inv.View, args[0])
 }
 
-// dependency returns the code that a program runs which the project's manifest lists, if the program is told to run it.
-func (w *walk) dependency(inv effect.Invocation) (owncode.Code, bool) {
+// launcher returns the code that an installed program runs: the project's own, or a
+// dependency that is told to run it, or any that is told to run the project's source.
+func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	name := tool.ProgramName(inv.Args[0])
-	verbs := slices.DeleteFunc(slices.Clone(inv.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	language, runs := reach.Lists(w.Scene(inv.View), name, len(verbs) > 0 && runningWords.HasAny(target.Words(verbs[0])...))
-	if !runs {
-		return owncode.Code{}, false
+	operands := slices.DeleteFunc(slices.Clone(inv.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	verb := strings.Join(operands[:min(len(operands), 1)], "")
+	tests := verb == "test" || lexicon.Set("test tests pytest spec").HasAny(target.Words(name)...)
+	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ") && !previewers.Has(name)
+	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests)
+	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
+	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)
+	if runs || taskRunners.Has(name) {
+		return code, true
 	}
-	code := owncode.Program(language, append([]string{name}, verbs...))
-	code.Entry, code.Program = "", name
-	if len(verbs) > 0 {
-		code.Tests, code.Operation = verbs[0] == "test", name+" "+verbs[0]
-	}
-	return code, true
+	isDependency := slices.ContainsFunc(w.running, func(p program) bool { return packageRunners.Has(tool.ProgramName(p.Args[0])) })
+	namesSource := slices.ContainsFunc(operands, func(arg string) bool {
+		_, isSource := reach.LanguageOf(arg)
+		return arg == "." || isSource && inv.View.IsFile(arg)
+	})
+	return code, (isTold || tests) && (isDependency || namesSource)
 }

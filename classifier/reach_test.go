@@ -108,8 +108,8 @@ class ProductionConfig(Config):
 	"scripts and dependencies": {
 		files: []string{"Gemfile", "gem 'sequel'\ngem 'dotenv'\ngem 'karafka'", ".env", "DATABASE_URL=" + liveURL, "Procfile", "jobs: sidekiq",
 			"tasks/mend.rb", "require_relative '../app'", "tasks/sum.rb", "puts 1 + 1", "tasks/lint.rb", "require 'parser'"},
-		allow: []string{"ruby tasks/sum.rb", "ruby tasks/lint.rb", "karafka info", "otherctl server"},
-		ask:   []string{"ruby tasks/mend.rb", "karafka server", "foreman start"},
+		allow: []string{"ruby tasks/sum.rb", "ruby tasks/lint.rb", "karafka info", "reek tasks/mend.rb", "otherctl server"},
+		ask:   []string{"ruby tasks/mend.rb", "karafka server", "foreman start", "bundle exec hutch run", "irb -r ./tasks/mend.rb"},
 	},
 	"variables loaded in bulk are not handed over": {
 		files: []string{".env", "DATABASE_URL=" + liveURL, "Makefile", "include .env\nexport\nicons:\n\tspriter icons\ncheck:\n\tpytest\n", "compose.yaml",

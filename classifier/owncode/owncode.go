@@ -37,6 +37,9 @@ const (
 // OnlyBuilds reports whether a task's or a program's names say that it builds, checks or generates code, and nothing else.
 func OnlyBuilds(names ...string) bool {
 	words := target.Words(strings.Join(names, " "))
+	if strings.HasPrefix(names[0], "make:") { // the usual prefix of scaffolds
+		return true
+	}
 	isOther := func(word string) bool {
 		return !buildingWords.Has(word) && (dataWords.Has(word) || lexicon.SenseOf(word).Alters())
 	}

@@ -70,7 +70,7 @@ func mayMatter(key, value string) bool {
 	}
 	last := words[len(words)-1]
 	return addressWords.Has(last) || nameWords.Has(last) || driverWords.Has(last) || stageOf(last) != "" ||
-		wordset.Set("port active profile env module bucket project id").Has(last)
+		wordset.Set("port active profile env module bucket project id path").Has(last)
 }
 
 func isEnvFile(path string) bool {

@@ -40,8 +40,9 @@ const (
 	partFolders wordset.Set = "apps packages services crates modules libs src tests test"
 
 	coreWords wordset.Set = `config configuration conf settings appsettings application secrets env environment parameters
-		database databases db datasource knexfile ormconfig persistence hibernate launchsettings rocket`
-	plainWords    wordset.Set = "app base common default defaults main runtime index init wp web data source cfg cable storage packages doctrine"
+		database databases db datasource dbconfig knexfile ormconfig persistence hibernate launchsettings rocket`
+	plainWords wordset.Set = `app base common default defaults main runtime index init wp web data source cfg cable storage packages doctrine
+		keys client pool session engine server mongoose sequelize knex prisma loader`
 	personalWords wordset.Set = "local override overrides user secret secrets private custom"
 	setupWords    wordset.Set = "conftest pytest phpunit setup helper bootstrap jest vitest global env pyproject tox"
 	dataFormats   wordset.Set = ".yml .yaml .toml .json .jsonc .json5 .ini .cfg .conf .properties .xml .config .edn"
@@ -55,6 +56,8 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 		depth      int
 		rank       rank
 		isSettings bool
+		// about is the store that it is named after, if any.
+		about []string
 	}
 	queue := []folder{{path: p.root}}
 	if p.start != p.root && p.start == p.v.Dir() && isForeign(filepath.Base(p.start)) {
@@ -72,14 +75,17 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 				if name == ".env" && i > 0 {
 					layers = append(layers, layer{path: filepath.Join(dir.path, name)})
 				}
-				if l, ok := p.layerOf(name, dir.isSettings, run, active); ok {
-					l.path, l.rank = filepath.Join(dir.path, name), max(l.rank, dir.rank)
+				if l, ok := p.layerOf(name, dir.isSettings || dir.about != nil, run, active); ok {
+					l.path, l.rank, l.about = filepath.Join(dir.path, name), max(l.rank, dir.rank), append(l.about, dir.about...)
 					layers = append(layers, l)
 				}
 				continue
 			}
 			lower := strings.ToLower(name)
-			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, settingsFolders.Has(lower)}
+			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, settingsFolders.Has(lower), nil}
+			if lower == "db" || lower == "database" {
+				next.about = []string{lower}
+			}
 			if stage := stageOf(lower); stage != "" || lower == "spec" {
 				if active.has(cmp.Or(stage, testStage)) {
 					next.rank, next.isSettings = forStage, dir.isSettings
@@ -115,7 +121,7 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 			return l, false
 		}
 	}
-	ok = inSettings
+	ok = inSettings || strings.HasPrefix(name, "data-source.")
 	for stem, more := name[:len(name)-len(extension)], true; more; {
 		end := strings.IndexAny(stem, ".-_")
 		if more = end >= 0; !more {

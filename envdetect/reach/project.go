@@ -40,6 +40,8 @@ func findProject(scene envdetect.Scene, run Run) *project {
 	}
 	if run.Entry != "" && v.IsFile(run.Entry) {
 		p.entry = v.Abs(run.Entry)
+	} else if run.Entry != "" && !run.Tests && p.holds(start, "main.go") {
+		p.entry = filepath.Join(start, "main.go")
 	}
 	const maxHeight = 12
 	for dir, home := start, v.Home(); len(p.above) < maxHeight; dir = filepath.Dir(dir) {

@@ -86,6 +86,8 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 	case r.run.Browses && wordset.Set("url host").Has(s.last) && wordset.Set("base baseurl").HasAny(s.words...),
 		r.run.Browses && s.last == "baseurl":
 		server.Connection = database.At("https", text, "", "")
+	case s.last == "path" && isDatabase && scheme != "" && sibling(all, s, "port") != "" && isAddress(s.value):
+		server.Connection = database.At(scheme, text, sibling(all, s, "port"), "")
 	case !addressWords.Has(s.last) || wordset.Set("string connection source").Has(s.last) || !isAddress(s.value):
 		return server, false
 	case wordset.Set("mail smtp email mailer allowed origin origins cors redirect proxy docs").HasAny(s.words...):
@@ -95,8 +97,8 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		if server.IsDatabase = isDatabase && !strings.HasPrefix(s.value, "http"); server.IsDatabase {
 			server.Name = sibling(all, s, nameWords)
 		}
-	case s.last == "host" && isVariableName(s.key) && sibling(all, s, "name database db") != "" && !slices.Contains(s.words, "app"):
-		server.Connection = database.At("postgres", text, sibling(all, s, "port"), "") // ORDERS_HOST beside ORDERS_DB
+	case s.last == "host" && sibling(all, s, "database db dbname") != "": // ORDERS_HOST beside ORDERS_DB
+		server.Connection, server.IsDatabase = database.At("postgres", text, "", sibling(all, s, "database db dbname")), true
 	default:
 		return server, false
 	}

@@ -23,7 +23,7 @@ func stageOf(word string) string {
 		return development
 	case "test", "tests", "testing":
 		return testStage
-	case "prod", "production", "prd", "live":
+	case "prod", "production", "prd", "live", "release":
 		return "production"
 	case "staging", "stg":
 		return "staging"

@@ -137,7 +137,7 @@ func startServices(c *tool.Call) {
 				sources[variable] = cmp.Or(sources[variable], "the Compose file")
 			}
 		}
-		if container.Sources = sources; len(container.Variables) > 0 && !isDryRun(c) && !c.On("--no-start") {
+		if container.Sources = sources; len(container.Variables)+len(container.Mounts) > 0 && !isDryRun(c) && !c.On("--no-start") {
 			start(c, container, false)
 		}
 	}

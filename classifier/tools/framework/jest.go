@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/reach"
 )
@@ -10,7 +11,7 @@ var jestDatabase finder = func(c *tool.Call) setup {
 }
 
 var jest = &tool.Tool{
-	Names:  "jest vitest mocha ava tap jasmine cucumber-js playwright cypress",
+	Names:  "jest vitest mocha ava tap jasmine uvu cucumber-js playwright cypress",
 	About:  "runs tests, which reach what the project's configuration names",
 	Flags:  tool.Flags{Values: "--mode", Help: "-h"},
 	Target: jestDatabase.target,
@@ -33,4 +34,16 @@ var jest = &tool.Tool{
 		},
 		Write: []string{"cp .env.main .env; jest", "cp .env.main .env.local; vitest run", "export $(cat .env.main); playwright test"},
 	},
+}
+
+var coverageTools = &tool.Tool{
+	Names: "c8 nyc",
+	About: "runs a command, and measures its coverage",
+	Flags: tool.Flags{Values: "-r --reporter -x --exclude -n --include -e --extension -o --reports-dir --require", Leading: true},
+	Judge: func(c *tool.Call) {
+		if !lexicon.Set("report check-coverage instrument merge").Has(c.Operand(0)) {
+			c.Run(c.Child(c.Operands...))
+		}
+	},
+	Examples: tool.Examples{Allow: []string{"cp .env.main .env; nyc report"}, Write: []string{"cp .env.main .env; c8 -r lcov mocha"}},
 }

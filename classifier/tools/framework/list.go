@@ -8,5 +8,5 @@ import "prodgate/classifier/tool"
 var Tools = []*tool.Tool{
 	prisma, drizzle, knex, sequelize, typeorm, rails, django, alembic, flask, celery, artisan, sail, symfony, wp, mix,
 	flyway, liquibase, goose, migrate, dbmate, sqlx, atlas, dotnet, sqitch, migrators,
-	pytest, tox, jest, rspec, phpunit, golang, goTestRunners, cargo, maven, gradle, sbt, java, iex, servers,
+	pytest, tox, jest, coverageTools, rspec, phpunit, golang, goTestRunners, cargo, maven, gradle, sbt, java, iex, servers,
 }

@@ -11,7 +11,7 @@ import (
 var pytestDatabase finder = findPytest
 
 var pytest = &tool.Tool{
-	Names:  "pytest py.test nose2 nosetests behave",
+	Names:  "pytest py.test nose2 nosetests behave ptw pytest-watch",
 	About:  "runs tests, which reach what the project's configuration names; with a Django settings module, its DATABASES",
 	Flags:  tool.Flags{Values: "-k -m -c -p -o -n --ds --envfile", Help: "-h"},
 	Target: pytestDatabase.target,

@@ -84,5 +84,9 @@ func judgeCargo(c *tool.Call) {
 		}
 	case "sqlx":
 		c.Run(c.Child(c.Operands...))
+	default: // a framework's own subcommand
+		if lexicon.Set("run start serve watch task db").Has(c.Operand(1)) && !lexicon.Set("add install new init search help remove").Has(c.Verb) {
+			cargoDatabase.runs("application code")(c)
+		}
 	}
 }

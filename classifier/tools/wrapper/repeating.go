@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/shellword"
 )
 
@@ -41,9 +43,12 @@ var nodemon = tool.Tool{
 	Judge: func(c *tool.Call) {
 		if len(c.Operands) > 0 || c.Has("-x", "--exec") {
 			c.Shell(c.View, cmp.Or(c.Value("-x", "--exec"), "node")+" "+shellword.Quote(c.Operands...))
+		} else { // its own settings, or package.json, name the script
+			owncode.Judge(c.Walk, c.Invocation, owncode.Code{Run: reach.Run{Language: reach.Node}, Operation: c.Name, What: "the application"})
 		}
 	},
 	Examples: tool.Examples{
+		Write:       []string{"cp .env.main .env; nodemon"},
 		Destructive: []string{"npx nodemon -e sql --exec '" + danger + "'"},
 		Ask:         []string{`echo "require('fs').rmSync('drafts', {recursive: true})" > tidy.js; nodemon -w src tidy.js`},
 	},
