@@ -106,7 +106,7 @@ func (c *Call) surroundings() []mention {
 			variables[i].weight = word // it chooses among the project's settings, which are read
 		}
 	}
-	if set := c.View.UnreadSet(); set.Value != "" {
+	if set := c.View.UnreadSet(); set.Value != "" && !c.setsTheVariables() {
 		variables = append(variables, mention{identity, at(target.Of(set.Kind, set.Value, set.Source))})
 	}
 	if chosen, ok := chosenFact.Get(c.View, c.Name); ok && c.intent.Sense.Alters() {
@@ -131,6 +131,11 @@ func (c *Call) surroundings() []mention {
 		}
 	}
 	return variables
+}
+
+// setsTheVariables reports the unread code of eval "$(login prod)", which is what sets the variables, and no user of them.
+func (c *Call) setsTheVariables() bool {
+	return !view.Known(c.Name) && c.Origin != nil && c.Origin.Parent != nil && strings.Contains(c.View.UnreadVariables(), c.Origin.Parent.Text)
 }
 
 // leastWeight returns how surely the line must name production for the call to stop.

@@ -89,6 +89,8 @@ func TestWrappers(t *testing.T) {
 func TestALoginOrATunnelPointsLaterCommandsAtProduction(t *testing.T) {
 	m := testbed.New(t)
 	m.Expect(effect.Allow, "tidectl context switch prod; tidectl queue list", "tidectl use prod; moonctl restart", "tidectl tunnel carts-prod")
+	m.Expect(effect.Allow, `eval "$(become prod-admin)"; aws s3 ls`, `eval "$(become staging-admin)"; aws s3 rb s3://carts`)
+	m.Expect(effect.Ask, `eval "$(become prod-admin)"; ./quern`, "tidectl exec prod-admin -- $(cat command)")
 	m.Expect(effect.Ask, "tidectl use prod; tidectl restart", "tidectl console carts-prod")
 	m.Expect(effect.Deny,
 		"tidectl k8s login east-prod && kubectl delete ns store", "tidectl tunnel carts-prod 7001 & psql -h localhost -p 7001 -c 'DROP TABLE carts'",
