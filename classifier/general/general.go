@@ -135,7 +135,10 @@ func (c *Call) surroundings() []mention {
 
 // setsTheVariables reports the unread code of eval "$(login prod)", which is what sets the variables, and no user of them.
 func (c *Call) setsTheVariables() bool {
-	return !view.Known(c.Name) && c.Origin != nil && c.Origin.Parent != nil && strings.Contains(c.View.UnreadVariables(), c.Origin.Parent.Text)
+	if c.Origin == nil || c.Origin.Parent == nil || view.Known(c.Origin.Text) {
+		return false
+	}
+	return strings.Contains(c.View.UnreadVariables(), "`"+c.Origin.Parent.Text+"`")
 }
 
 // leastWeight returns how surely the line must name production for the call to stop.
