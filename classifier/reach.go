@@ -90,7 +90,7 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)
-	if runs || taskRunners.Has(name) {
+	if runs || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
 		return code, true
 	}
 	isDependency := slices.ContainsFunc(w.running, func(p program) bool { return packageRunners.Has(tool.ProgramName(p.Args[0])) })

@@ -76,6 +76,17 @@ var reaches = map[string]struct {
 		files: []string{"pyproject.toml", "sqlalchemy", ".env", "", "src/.env", "POSTGRES_SERVER=" + liveHost, "composer.json", "{}"},
 		ask:   []string{"pytest", "uvicorn src.app:app", "cp .env.main .env; php -S localhost:8000", "cp .env.main .env; php bin/console app:tidy"},
 	},
+	"a library migrates the database of the application beside it": {
+		files: []string{"Store.sln", "", "src/Data/Data.csproj", "", "src/Web/Web.csproj", "",
+			"src/Web/appsettings.json", `{"ConnectionStrings": {"Store": "Server=` + liveHost + `"}}`},
+		deny: []string{"cd src/Data && dotnet ef database drop"},
+	},
+	"settings that a library validates": {
+		files: []string{"package.json", nodeApp, ".env", "", "env.js", `module.exports = require("checker").clean({DB_HOST: text({default: "localhost"})})`,
+			"knexfile.js", `const env = require("./env"); module.exports = {connection: {host: env.DB_HOST}}`},
+		allow: []string{"knex migrate:latest"},
+		ask:   []string{`echo 'module.exports = {connection: {host: require("vault").read()}}' > knexfile.js; knex migrate:latest`},
+	},
 	"a class for each stage": {
 		files: []string{"requirements.txt", "flask-sqlalchemy", ".env", "", "config.py", `
 class Config:

@@ -114,7 +114,7 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Parse: f
 var (
 	// placeholder matches how ERB, Jinja, Symfony, Ruby, Python and printf put a value into text.
 	placeholder = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<%.*?%>|\{\{.*?\}\}|%env\([^)]*\)%|#\{[^}]*\}|\$\{(?:[^{}]|\{[^{}]*\})*\}|\{[\w.]+\}|%\(\w+\)s|%[sdv]\b`)
+		return regexp.MustCompile(`(?s)<%.*?%>|\{\{.*?\}\}|%env\([^)]*\)%|#\{[^}]*\}|\$\{(?:[^{}]|\{[^{}]*\})*\}|\{[\w.]*\}|%\(\w+\)s|%[sdv]\b`)
 	})
 	variableIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`) })
 	quotedIn   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([^"']*)["']|\b(\d+)\b`) })
@@ -149,6 +149,12 @@ func withReferences(text string) string {
 		}
 		return referTo(names, fallback)
 	})
+}
+
+// Render fills in a template's placeholders from v's variables. What is any other code is unknown.
+func Render(v view.View, template string) string {
+	text, _ := expand(v, withReferences(template))
+	return text
 }
 
 // VariableFor returns the variable that stands for a property such as spring.datasource.url.

@@ -37,8 +37,10 @@ type Run struct {
 type Reach struct {
 	Servers    []Server
 	Identities []Identity
-	// InProject reports that a manifest was found, so that there is a configuration to be followed.
-	InProject bool
+	// Root is the project's folder, if a manifest was found, so that there is a configuration to be followed.
+	Root string
+	// HasUnread reports a database's setting whose value cannot be worked out.
+	HasUnread bool
 }
 
 // Of returns the servers that a run reaches.
@@ -131,9 +133,12 @@ func (r *reading) read(scene envdetect.Scene) (_ Reach, parts []string) {
 		layers, _ = r.settingsFiles(r.run, r.stages)
 		all = r.load(layers)
 	}
-	reach := Reach{Identities: append(r.identities(scene), r.mappedResources(scene)...), InProject: len(r.manifests) > 0}
+	reach := Reach{Identities: append(r.identities(scene), r.mappedResources(scene)...)}
+	if len(r.manifests) > 0 {
+		reach.Root = r.root
+	}
 	if r.run.Browses || r.mayHaveClient() {
-		reach.Servers = r.servers(r.inForce(all))
+		reach.Servers, reach.HasUnread = r.servers(r.inForce(all))
 	}
 	return reach, parts
 }

@@ -2,6 +2,7 @@ package reach
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -79,7 +80,7 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		return server, false
 	case containsAny(s.value, "jdbc:h2: jdbc:hsqldb: jdbc:derby: jdbc:tc:"): // in the process, or in a container of the tests' own
 		server.Connection, server.IsDatabase = database.Connection{Scheme: "sqlite", File: ":memory:", Source: s.source}, true
-	case database.IsConnectionString(s.value), isDatabase && isDataSourceName(s.value):
+	case database.IsConnectionString(s.value), isDatabase && s.last != "host" && isDataSourceName(s.value):
 		server.Connection = database.Resolve(r.loaded, text)
 		_, isDatabase, isStore = storeOf([]string{server.Scheme})
 		server.IsDatabase = isDatabase || !isStore
@@ -107,7 +108,8 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 
 // isDataSourceName reports the forms that are a connection only under a name that says so.
 func isDataSourceName(value string) bool {
-	return containsAny(strings.ToLower(value), "server= host= source= sqlite: jdbc:") || strings.HasPrefix(value, "file:")
+	return containsAny(strings.ToLower(value), "server= host= source= sqlite: jdbc:") || strings.HasPrefix(value, "file:") ||
+		wordset.Set(".sqlite .sqlite3 .db").Has(path.Ext(value))
 }
 
 // isBareScheme reports a piece of a URL, as code tests for or replaces. SQLite's is a whole one, in memory.
@@ -119,17 +121,17 @@ func isAddress(value string) bool {
 	if _, rest, isURL := strings.Cut(value, "://"); isURL {
 		return rest != ""
 	}
-	return !strings.ContainsAny(value, " ()=\\*") && (value[0] == '/' || !strings.Contains(value, "/"))
+	return !strings.ContainsAny(value, " (){}<>=\\*") && (value[0] == '/' || !strings.Contains(value, "/"))
 }
 
 // servers returns the servers that settings name, strongest first.
-func (r *reading) servers(all []setting) (servers []Server) {
+func (r *reading) servers(all []setting) (servers []Server, hasUnread bool) {
 	var unread []Server
 	for i := range all {
 		server, ok := r.serverOf(all, &all[i])
 		switch {
 		case !ok || all[i].isVariable && !r.isRead(&all[i]):
-		case len(server.Servers) > 0 && !view.Known(server.Servers[0].Host) && strings.Trim(server.Servers[0].Host, view.Unknown) == "":
+		case len(server.Servers) > 0 && server.Servers[0].Host == view.Unknown:
 			if all[i].isVariable {
 				servers = append(servers, server)
 			} else if server.IsDatabase {
@@ -140,23 +142,18 @@ func (r *reading) servers(all []setting) (servers []Server) {
 			servers = append(servers, server)
 		}
 	}
-	if slices.ContainsFunc(servers, func(s Server) bool { return s.IsDatabase && s.File == "" }) {
-		return servers // what could not be read is most often worked out from one of these
+	isDatabase := func(s Server) bool { return s.IsDatabase }
+	switch {
+	case slices.ContainsFunc(servers, func(s Server) bool { return s.IsDatabase && s.File == "" }):
+		// What could not be read is most often worked out from one of these.
+	case r.loaded.Getenv("PGHOST")+r.loaded.Getenv("PGSERVICE")+r.loaded.Getenv("PGHOSTADDR") != "":
+		servers = append(servers, Server{Connection: database.Postgres(r.loaded, database.Parameters{}), IsDatabase: true})
+	case len(unread) > 0:
+		servers = append(servers, unread[0])
+	case !slices.ContainsFunc(servers, isDatabase):
+		servers = append(servers, r.hostless(all)...)
 	}
-	if r.loaded.Getenv("PGHOST")+r.loaded.Getenv("PGSERVICE")+r.loaded.Getenv("PGHOSTADDR") != "" {
-		return append(servers, Server{Connection: database.Postgres(r.loaded, database.Parameters{}), IsDatabase: true})
-	}
-	if slices.ContainsFunc(servers, func(s Server) bool { return s.IsDatabase }) {
-		return servers
-	}
-	return append(servers, firstOf(unread, r.hostless(all))...)
-}
-
-func firstOf(unread, hostless []Server) []Server {
-	if len(unread) > 0 {
-		return unread[:1]
-	}
-	return hostless
+	return servers, len(unread) > 0
 }
 
 // hostless returns the database of settings that name no server for it, which is therefore on this machine.

@@ -73,14 +73,14 @@ func (r *reading) envFiles(named []string) (files []envFile) {
 func (r *reading) loads(name string, isForStage bool) finding {
 	var found finding
 	switch {
-	case !r.thorough:
-		return unsure
 	case r.traits&cascades != 0 && (r.language != Ruby || r.mentionsInManifest("dotenv")):
 		return present
 	case slices.Contains([]Language{JVM, DotNet, Elixir}, r.language) && !r.has(loadsDotenv): // few of these load any
 		return absent
 	case len(r.manifests) == 0 && r.entry == "": // nothing says otherwise, so the convention holds
 		return present
+	case !r.thorough:
+		return unsure
 	case name == ".env" || name == ".flaskenv" || name == "app.env":
 		found = r.mentions(`".env"`, "'.env'", "/.env'", `/.env"`, "dotenv()", "dotenv.config()", "').config()", "dotenv/config", "dotenv/load",
 			"dotenv.load()", "dotenv/autoload", "configmodule.forroot(")

@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -44,5 +45,5 @@ func nodeSetup(c *tool.Call, stage envdetect.Setting, chosen string, stems ...st
 	path := firstFile(c.View, candidates...)
 	variables := database.LoadVariables(c.View, append(dotenvFilesOf(c.View, path), ".env")...)
 	configured := loadSettings(c, c.View, variables, path).connectionsFor(cmp.Or(stage.Value, "development"))
-	return setup{connections: orApplication(configured, variables), stage: stage}
+	return setup{connections: orApplication(configured, variables), stage: stage, run: reach.Run{Language: reach.Node}}
 }

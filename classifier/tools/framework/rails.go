@@ -3,10 +3,8 @@ package framework
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -104,26 +102,6 @@ var rspec = &tool.Tool{
 	},
 }
 
-var (
-	erbTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<%.*?%>`) })
-	// rubyVariable matches ENV["NAME"] and ENV.fetch("NAME"), and the literal to fall back on.
-	rubyVariable = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<%=\s*ENV(?:\[|\.fetch[( ])\s*['"](\w+)['"](?:\]\.presence)?[\s\]),|{]*['"]?([^'"\s)}%]*)`)
-	})
-)
-
-func renderERB(v view.View, text string) string {
-	return erbTag().ReplaceAllStringFunc(text, func(tag string) string {
-		if match := rubyVariable().FindStringSubmatch(tag); match != nil {
-			return cmp.Or(v.Getenv(match[1]), strings.TrimPrefix(match[2], "nil"))
-		}
-		if strings.HasPrefix(tag, "<%=") {
-			return view.Unknown
-		}
-		return ""
-	})
-}
-
 type railsEntry struct{ URL, Adapter, Host, Port, Database string }
 
 // railsEntries returns a stage's databases in database.yml, the primary first.
@@ -157,7 +135,7 @@ func railsSetup(v view.View, stage envdetect.Setting, usual string) setup {
 	variables := database.LoadVariables(v, stageFiles(name)...)
 	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.Ruby}}
 	text, _ := v.ReadFile(path)
-	entries, err := railsEntries(renderERB(variables.View, text), name)
+	entries, err := railsEntries(reach.Render(variables.View, text), name)
 	if err != nil {
 		s.connections = given(v, envdetect.Setting{Value: view.Unknown, Source: path})
 	}

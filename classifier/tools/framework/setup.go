@@ -69,28 +69,42 @@ func (s setup) reachRun() reach.Run {
 }
 
 func (s setup) target(scene envdetect.Scene) target.Target {
-	if len(s.connections) > 0 {
+	// Where the evaluator lost its way in a library, the scan may still see every setting's value.
+	isLost := s.run.Language == reach.Node && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isUnread(c) })
+	if len(s.connections) > 0 && !isLost {
 		return s.targetOf(scene, s.connections)
 	}
-	var all reach.Reach
-	if !s.exact {
-		all = reach.Of(scene, s.reachRun())
-	}
-	servers := all.Chosen(s.run.Choice)
-	if servers == nil {
-		servers = all.Chosen("")
+	all, servers := s.candidates(scene)
+	if len(s.connections) > 0 && (all.HasUnread || servers == nil) {
+		return s.targetOf(scene, s.connections)
 	}
 	switch {
 	case len(servers) == 1:
 		return s.targetOf(scene, []database.Connection{servers[0].Connection})
 	case len(servers) > 1:
 		return s.withStage(scene, reach.Either(scene, servers), servers[0].Source)
-	case all.InProject && scene.View.Remote() == nil:
+	case all.Root != "" && scene.View.Remote() == nil:
 		return s.withStage(scene, target.Target{Doubt: "no setting that names the project's database was found"}, "")
 	case s.stage.Value == "test": // settings that cannot be seen, as in a container, still set that database apart
 		return scene.Here().With(target.Database, s.stage.Value, s.stage.Source)
 	}
 	return s.withStage(scene, scene.Here(), "")
+}
+
+// candidates returns the databases in the project's reach, or those of them that the tool's selector picks.
+func (s setup) candidates(scene envdetect.Scene) (all reach.Reach, servers []reach.Server) {
+	if s.exact {
+		return all, nil
+	}
+	run := s.reachRun()
+	if all = reach.Of(scene, run); all.Chosen("") == nil && all.Root != "" && all.Root != scene.Project {
+		run.Entry = filepath.Dir(all.Root) // a library takes its settings from an application beside it
+		all.Servers = reach.Of(scene, run).Servers
+	}
+	if servers = all.Chosen(s.run.Choice); servers == nil {
+		servers = all.Chosen("")
+	}
+	return all, servers
 }
 
 func (s setup) targetOf(scene envdetect.Scene, connections []database.Connection) target.Target {
