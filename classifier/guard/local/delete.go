@@ -29,8 +29,6 @@ func (d *Disk) Delete(recursive bool, names ...string) {
 		switch info, err := d.inv.View.Lstat(path); {
 		case !view.Known(path):
 			d.deleteUnknown("deletes", name)
-		case err != nil && d.unlistedGlob(path) != "":
-			d.lose("deletes what is in", []string{d.unlistedGlob(path)})
 		case view.Absent(err) && !slices.Contains(systemFolders, path):
 			d.GuardFiles("deletes", path)
 		case recursive || !info.Mode.IsDir():

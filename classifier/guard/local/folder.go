@@ -22,13 +22,17 @@ const (
 	scratch
 	// seemsBuilt, such as an ignored lib, is scratch except for the source and data in it.
 	seemsBuilt
+	// likelyBuilt has one sign of build output. Its data needs a backup, and the rest gets one if it is small.
+	likelyBuilt
 	// built is build output. Only the source and data in it are backed up.
 	built
 	// temporary needs no backup, but a repository inside it is not temporary.
 	temporary
-	// generated can be made again, and is never looked into.
+	// generated can be made again, and only its top is looked at.
 	generated
 )
+
+func (w worth) isBuilt() bool { return w == likelyBuilt || w == built }
 
 // A folder is a place on disk, with all that follows from the folders above it.
 type folder struct {
@@ -39,6 +43,8 @@ type folder struct {
 	rel   string // in repo
 	// inGitDir marks a .git folder and those below it.
 	inGitDir bool
+	// isTop marks the outermost folder that is generated, where a person may have left a file.
+	isTop bool
 }
 
 // folder returns the folder at an absolute path, which need not exist.
@@ -101,6 +107,7 @@ func (d *Disk) enter(parent *folder, name string, hasGit bool) *folder {
 		f.worth = ordinary
 	case f.worth < temporary:
 		f.worth = max(f.worth, d.worthOfFolder(parent, name))
+		f.isTop = f.worth == generated && !parent.worth.isBuilt()
 	}
 	return f
 }
@@ -115,7 +122,7 @@ func (d *Disk) worthOfFolder(parent *folder, name string) worth {
 		return generated
 	}
 	claimed := parent.claimedWorth(name)
-	if claimed == built && packageFolders.Has(name) {
+	if claimed.isBuilt() && packageFolders.Has(name) {
 		claimed = generated
 	}
 	if claimed == ordinary || claimed != generated && slices.Contains(marks.homes, parent.path) || parent.holdsCommitted(name) {
@@ -137,10 +144,15 @@ func (f *folder) claimedWorth(name string) worth {
 		return generated
 	case f.inGitDir && gitScratchFolders.Has(name), f.repo != nil && scratchFolders.Has(name):
 		return scratch
-	case isBuildFolder(name) && (ignored() || holdsAny(f.path, manifests)), isIgnoredBuildFolder(name) && ignored():
-		return built
 	case holdsAny(f.path, claimedFolders[name]), environmentFolders.Has(name) && holdsAny(f.path, "pyvenv.cfg"):
 		return built
+	case (isBuildFolder(name) || isIgnoredBuildFolder(name)) && ignored():
+		if holdsAny(f.path, manifests) {
+			return built
+		}
+		return likelyBuilt
+	case isBuildFolder(name) && holdsAny(f.path, manifests):
+		return likelyBuilt
 	case ambiguousFolders.Has(name) && ignored():
 		return seemsBuilt
 	}

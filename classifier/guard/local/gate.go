@@ -118,7 +118,7 @@ func (d *Disk) GuardFiles(verb string, files ...string) {
 // gateFilesIn returns the gate's files inside a folder: at their usual places, or where links from there lead.
 func (d *Disk) gateFilesIn(dir string) (files []string) {
 	inside := d.folder(dir)
-	if inside.worth == built || inside.worth == generated {
+	if inside.worth.isBuilt() || inside.worth == generated {
 		return nil
 	}
 	if marks := d.landmarks(); marks.all == nil {

@@ -186,7 +186,7 @@ func TestOverwritingTheOnlyCopyIsBackedUp(t *testing.T) {
 	for command, want := range map[string][]string{
 		"echo new > lib/kept.go":                                 nil,
 		"echo new >> lib/edited.go":                              nil,
-		"make > dist/main.js":                                    nil,
+		"make > node_modules/pad/index.js":                       nil,
 		`make > "$(pick).new"`:                                   nil,
 		`make > "$(pick).csv"`:                                   {"records/orders.csv"},
 		"grep -rl x lib drafts | xargs sed -i 1d":                {"drafts/idea.txt", "lib/edited.go"},
@@ -200,6 +200,7 @@ func TestOverwritingTheOnlyCopyIsBackedUp(t *testing.T) {
 		"kubectl cp web:/srv/out drafts":                         {"drafts/idea.txt"},
 		"wget -N https://files.elsewhere.example/kit.tgz":        {"kit.tgz"},
 		"wget -r -nH -P drafts https://files.elsewhere.example/": {"drafts/idea.txt"},
+		"split -l1 docs/guide.md drafts/id":                      {"drafts/idea.txt"},
 		"mv .env old.log":                                        {".env"},
 		"echo new > lib/edited.go":                               {"lib/edited.go"},
 		"echo new > link":                                        {"drafts/idea.txt"},
@@ -240,13 +241,21 @@ func TestNameAloneMakesNothingDisposable(t *testing.T) {
 	)
 	expectBackups(t, m, m.Judge("rm -r robot/lib node_modules"))
 	expectBackups(t, m, m.Judge("rm -r web/pkg/lib"), "web/pkg/lib/api.d.ts", "web/pkg/lib/api.js")
+	m.Write("package.json", "{}")
 	expectBackups(t, m, m.Judge("rm -r dist"), "dist/shop.db", "dist/todo.md")
+	m.Write("web/build/bundle.config.js", "x")
+	m.Write(".venv/todo.md", "x")
+	expectBackups(t, m, m.Judge("rm -r web/build .venv"), ".venv/todo.md", "web/build/bundle.config.js")
 }
 
 func TestScratchGoesOnlyWithItsBackup(t *testing.T) {
 	m := testbed.New(t).WithRepository()
-	m.Shell(fmt.Sprintf(`mkdir logs tmp && seq 2000 > logs/run.log && truncate -s %d logs/run.log && truncate -s 9M logs/best.ckpt
-		seq 10001 | split -l1 -a4 - tmp/`, local.MaxBackupSize+1))
+	m.Shell(fmt.Sprintf(`mkdir logs tmp && seq 2000 > logs/run.log && truncate -s %d logs/run.log && truncate -s 9M logs/best.ckpt`, local.MaxBackupSize+1))
+	for i := range 10_001 {
+		if err := os.Link(m.Path(".env"), m.Path(fmt.Sprint("tmp/", i))); err != nil {
+			t.Fatal(err)
+		}
+	}
 	expectBackups(t, m, m.Judge("rm -r logs"), "logs/best.ckpt")
 	expectBackups(t, m, m.Judge(`rm "$(pick).log"`))
 	m.Expect(effect.Ask, "rm -r tmp")

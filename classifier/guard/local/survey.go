@@ -82,7 +82,7 @@ func (s *survey) full() bool {
 // addUnseen notes a path that could not be looked at, unless the error shows that it is absent.
 func (s *survey) addUnseen(path string, err error) {
 	// Where a guess cannot see below its folder, the command is unlikely to write.
-	if !view.Absent(err) && (s.guess == nil || path == s.named) && s.folder(filepath.Dir(path)).worth < built {
+	if !view.Absent(err) && (s.guess == nil || path == s.named) && s.folder(filepath.Dir(path)).worth < likelyBuilt {
 		s.lost = append(s.lost, finding{path: path, why: unreadable, named: s.named})
 	}
 }
@@ -117,7 +117,7 @@ func (s *survey) add(name string) {
 // addEntry surveys one entry of a folder on disk. Links, pipes and devices hold no content.
 func (s *survey) addEntry(parent *folder, name string, kind fs.FileMode) {
 	switch {
-	case parent.worth == generated:
+	case parent.worth == generated && !(parent.isTop && kind.IsRegular()):
 	case kind.IsRegular():
 		s.addFile(parent, name)
 	case !kind.IsDir(), parent.worth == temporary && isToolFolder(name):
@@ -131,11 +131,11 @@ func (s *survey) addEntry(parent *folder, name string, kind fs.FileMode) {
 
 func (s *survey) addFolder(parent *folder, name string) {
 	f := s.enter(parent, name, false)
-	if f.worth == generated || s.guess != nil && (f.worth == temporary || f.worth == built && s.hasty) {
+	if s.guess != nil && (f.worth >= temporary || f.worth.isBuilt() && s.hasty) {
 		return
 	}
 	entries, err := list(f.path)
-	if err != nil && f.worth < built {
+	if err != nil && f.worth < likelyBuilt {
 		s.addUnseen(f.path, err)
 	}
 	if !s.walk.Spend(1 + len(entries)/entriesPerStep) {
@@ -144,14 +144,16 @@ func (s *survey) addFolder(parent *folder, name string) {
 	holds := func(name string) bool {
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == name })
 	}
-	if holds(".git") && f.worth == built {
+	switch marked := markedWorth(holds); {
+	case f.worth == generated:
+	case holds(".git") && f.worth.isBuilt():
 		return // a build has fetched it, or publishes from it
-	} else if holds(".git") {
+	case holds(".git"):
 		f = s.enter(parent, name, true)
-	} else if marked := markedWorth(holds); marked > f.worth && !parent.holdsCommitted(name) {
-		f.worth = marked
+	case marked > f.worth && !parent.holdsCommitted(name):
+		f.worth, f.isTop = marked, marked == generated && f.worth != temporary
 	}
-	if f.worth == generated || err == nil && f.repo != nil && s.addTracked(f) {
+	if err == nil && f.repo != nil && f.worth != generated && s.addTracked(f) {
 		return
 	}
 	for _, entry := range entries {
@@ -185,11 +187,11 @@ func (s *survey) addHistory(root *folder) {
 
 func (s *survey) addFile(f *folder, name string) {
 	// The map of another checkout that goes whole has nothing left to govern.
-	if name == envmap.FileName && f.worth < built && (f.repo == nil || !Within(f.repo.Root, resolved(s.named))) {
+	if name == envmap.FileName && f.worth < likelyBuilt && (f.repo == nil || !Within(f.repo.Root, resolved(s.named))) {
 		s.maps = append(s.maps, filepath.Join(f.path, name))
 	}
 	switch {
-	case f.worth >= temporary, f.worth == built && !isData(name) && !isSource(name), name == ".git":
+	case f.worth == temporary, f.worth >= built && !isData(name) && !isSource(name), name == ".git":
 	case !s.guess.admits(f.path + separator + name), worthOfFile(name) == generated:
 	case environmentFiles.Has(name) && (f.repo == nil || f.rel != "") && holdsAny(f.path, "pyvenv.cfg"):
 	case f.inGitDir:
@@ -219,7 +221,7 @@ func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
 	}
 	switch found := (finding{file, info.Size(), why, s.named}); {
 	case why == ignored && isCompiled(file, info):
-	case f.worth == built && !isData(name), f.worth == seemsBuilt && !isData(name) && !isSource(name):
+	case f.worth == generated, f.worth.isBuilt() && !isData(name), f.worth == seemsBuilt && !isData(name) && !isSource(name):
 		s.extra = append(s.extra, found)
 	case why == ignored && builtExtensions.Has(filepath.Ext(name)):
 		s.extra = append(s.extra, found)
@@ -236,7 +238,7 @@ func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
 func (s *survey) isSpare(f *folder, found finding, info fs.FileInfo) bool {
 	name := info.Name()
 	switch {
-	case f.worth == scratch, f.worth == built, worthOfFile(name) == scratch, f.inGitDir && isGitScratch(name):
+	case f.worth == scratch, f.worth.isBuilt(), worthOfFile(name) == scratch, f.inGitDir && isGitScratch(name):
 	case f.repo != nil && f.repo.Saved(path.Join(f.rel, name)): // the line's commit or stash may fail
 	case found.why != modified && s.madeHere(found.path, info), s.isLeftover(found.path):
 	default:

@@ -180,16 +180,3 @@ func (d *Disk) candidates(path string) (paths []string, bounded bool) {
 	}
 	return paths, true
 }
-
-// unlistedGlob returns the folder that kept a pattern from being expanded, or "".
-func (d *Disk) unlistedGlob(path string) string {
-	wild := strings.IndexAny(path, "*?[")
-	if wild < 0 {
-		return ""
-	}
-	dir := filepath.Dir(path[:wild+1])
-	if _, err := d.inv.View.ReadDir(dir); err == nil || view.Absent(err) {
-		return ""
-	}
-	return dir
-}

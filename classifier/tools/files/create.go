@@ -1,9 +1,12 @@
 package files
 
 import (
+	"cmp"
+
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/view"
 )
 
 var mkdir = &tool.Tool{
@@ -63,4 +66,21 @@ var tee = &tool.Tool{
 		Ask:   []string{"echo 'mode: observe' | tee -a .prodgate.yaml"},
 		Write: []string{"echo on | ssh app1 tee /etc/store.flag"},
 	},
+}
+
+var split = &tool.Tool{
+	Names: "split gsplit",
+	About: "Writes parts of its input to numbered files. What they may replace is backed up.",
+	Flags: tool.Flags{
+		Values: "-a --suffix-length -b --bytes -C --line-bytes -l --lines -n --number -p -t --separator --additional-suffix --filter",
+	},
+	Harmless: true,
+	Judge: func(c *tool.Call) {
+		if script := c.Value("--filter"); script != "" {
+			c.Shell(c.View.Setenv("FILE", cmp.Or(c.Operand(1), "x")+view.Unknown), script)
+		} else {
+			local.Of(c).Write(cmp.Or(c.Operand(1), "x")+view.Unknown, view.Unknown)
+		}
+	},
+	Examples: tool.Examples{Allow: []string{"split -l 9 .env drafts/"}, Write: []string{"ssh app1 split -b 1G dump.sql"}},
 }
