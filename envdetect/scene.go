@@ -36,6 +36,8 @@ type Request struct {
 	Created []string
 	// WasCreated, if set, reports whether an earlier command of the conversation so wrote a path, or a folder above it.
 	WasCreated func(path string) bool
+	// Mentioned lists the paths outside the working folder that the line has handed to programs.
+	Mentioned []string
 	// Swept holds the searches for only copies that the request has made already.
 	Swept map[string]bool
 	// Listener returns the tunnel, if any, of the process that holds a loopback port.

@@ -9,7 +9,6 @@ import (
 	"io"
 	"math"
 	"os"
-	"sort"
 	"strings"
 	"sync"
 
@@ -25,6 +24,8 @@ const (
 	maxObjectSize = 32 << 20
 	// maxDeltaChain is git's own limit.
 	maxDeltaChain = 4095
+	// namesPerRead is how many of an index's names cost about as much to read as one.
+	namesPerRead = 400
 )
 
 var errDamagedObject = errors.New("an object is damaged")
@@ -57,12 +58,20 @@ func findPacked(path string, hash plumbing.Hash) (offset int64, found bool) {
 		return int64(binary.BigEndian.Uint32(top[len(header)+4*firstByte:]))
 	}
 	size := int64(len(hash))
-	compare := func(i int64) int { return bytes.Compare(read(int64(len(top))+i*size, size), hash[:]) }
+	names := func(from, count int64) []byte { return read(int64(len(top))+from*size, count*size) }
 	from, to, count := upTo(int(hash[0])-1), upTo(int(hash[0])), upTo(255)
-	i := from + int64(sort.Search(int(to-from), func(i int) bool { return compare(from+int64(i)) >= 0 }))
-	if string(top[:len(header)]) != header || i >= to || compare(i) != 0 {
+	for to-from > namesPerRead {
+		if middle := (from + to) / 2; bytes.Compare(names(middle, 1), hash[:]) <= 0 {
+			from = middle
+		} else {
+			to = middle
+		}
+	}
+	at := int64(bytes.Index(names(from, max(to-from, 0)), hash[:]))
+	if string(top[:len(header)]) != header || at < 0 || at%size != 0 {
 		return 0, false
 	}
+	i := from + at/size
 	offsets := int64(len(top)) + count*(size+4) // past the names and their checksums
 	if offset = int64(binary.BigEndian.Uint32(read(offsets+4*i, 4))); offset >= largeBit {
 		offset = int64(binary.BigEndian.Uint64(read(offsets+4*count+8*(offset-largeBit), 8)))

@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect"
 	"prodgate/envdetect/view"
 )
 
@@ -69,8 +70,8 @@ func (d *Disk) Fill(dir, source string) {
 }
 
 // keepUnknown backs up every only copy that a partly unknown name could be. One that may
-// be anywhere is taken to be in the project or the working folder. Unless it is deep, or
-// in a repository, the unknown part is taken for one name.
+// be anywhere is sought in the project, the working folder and what the line has mentioned.
+// Unless it is deep, or in a repository, the unknown part is taken for one name.
 func (d *Disk) keepUnknown(verb, name string, deep bool, spared string) {
 	if namesCache(name) {
 		return
@@ -89,6 +90,7 @@ func (d *Disk) keepUnknown(verb, name string, deep bool, spared string) {
 		for _, dir := range d.workplaces() {
 			patterns = append(patterns, filepath.Join(dir, view.Unknown)+suffix)
 		}
+		d.KeepSmall(d.mentioned()...)
 	}
 	for _, pattern := range patterns {
 		s := &survey{Disk: d, guess: &guess{suffix, resolved(spared)}}
@@ -132,6 +134,25 @@ func (d *Disk) workplaces() []string {
 	}
 	return slices.DeleteFunc(places, func(dir string) bool {
 		return dir == filepath.Dir(dir) || slices.Contains(systemFolders, dir) && !slices.Contains(d.landmarks().homes, dir)
+	})
+}
+
+// Mention notes the paths outside the working folder among a program's arguments. An
+// unknown name later in the line may have come from there, as in ls ~/notes | xargs sed -i.
+func Mention(request *envdetect.Request, inv effect.Invocation) {
+	const maxMentioned = 64
+	for _, arg := range inv.Args[1:] {
+		if (filepath.IsAbs(arg) || strings.HasPrefix(arg, "..")) && inv.View.Remote() == nil && len(request.Mentioned) < maxMentioned {
+			request.Mentioned = append(request.Mentioned, inv.View.Abs(arg))
+		}
+	}
+}
+
+// mentioned returns those of them that lie in the home folder, and have yet to be backed up.
+func (d *Disk) mentioned() []string {
+	home := d.landmarks().homes[0]
+	return slices.DeleteFunc(slices.Clone(d.walk.Scene(d.inv.View).Mentioned), func(path string) bool {
+		return !view.Known(path) || path == home || !Within(path, home) || !d.firstSweep(path, true)
 	})
 }
 

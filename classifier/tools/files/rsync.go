@@ -59,6 +59,9 @@ func judgeRsync(c *tool.Call) {
 	}
 	if host, file, isRemote := splitRsyncPath(destination); isRemote {
 		e := effect.Effect{Impact: tool.Write, Does: tool.Phrase("copies files to", destination)}
+		if s.deletes {
+			e.Does = tool.Phrase("copies files, deleting what the source lacks, in", destination)
+		}
 		if s.deletes && !local.PlainlyDisposable(file) && !slices.ContainsFunc(sources, s.mayHaveContent) {
 			e.Impact, e.Does = tool.Destructive, tool.Phrase("syncs from an empty folder, and so deletes everything in", destination)
 		}

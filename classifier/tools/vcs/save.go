@@ -53,7 +53,11 @@ func (g *command) stash() {
 			Tracked: !g.Has("-S", "--staged"), Untracked: all || g.Has("-u", "--include-untracked"), Ignored: all, Staged: len(paths) == 0,
 		}))
 	case "pop", "apply", "branch":
-		g.arrive(cmp.Or(g.Operand(1), "refs/stash"))
+		if number := stashNumber(g.Operand(1)); number != 0 {
+			g.keepStrays(false)
+		} else if g.repo.HasRef("refs/stash") {
+			g.arrive("refs/stash")
+		}
 		var held []git.Selection
 		if g.View, held = g.repo.Unstashed(g.View, action != "apply"); held == nil && action == "apply" {
 			g.View = appliedStash.Set(g.View, "", strconv.Itoa(stashNumber(g.Operand(1))))
