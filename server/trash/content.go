@@ -19,8 +19,10 @@ import (
 const (
 	// maxBuffered is the largest file that is read whole, so that known content need not be written again.
 	maxBuffered = 1 << 20
-	// writers is how many files are kept at once. Flushes that wait together share one write to the disk.
-	writers = 32
+	// writers is how many files are kept at once.
+	writers = 4
+	// maxFlushedSingly is how many files are quicker to flush one by one than their whole file system is.
+	maxFlushedSingly = 200
 )
 
 // A keeper puts the content of one entry's files in the store.
@@ -28,6 +30,8 @@ type keeper struct {
 	*Store
 	// durable has the content on the disk itself before keepAll returns.
 	durable bool
+	// inBulk leaves the flushing to the end.
+	inBulk bool
 	// allowance is how many more bytes may be copied. A clone takes none.
 	allowance atomic.Int64
 }
@@ -37,6 +41,7 @@ func (k *keeper) keepAll(files []File) error {
 	if len(files) == 1 {
 		return k.keep(&files[0])
 	}
+	k.inBulk = flushesInBulk && len(files) > maxFlushedSingly
 	var group errgroup.Group
 	group.SetLimit(writers)
 	for i := range files {
@@ -49,7 +54,10 @@ func (k *keeper) keepAll(files []File) error {
 			return k.keep(&files[i])
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil || !k.durable || !k.inBulk {
+		return err
+	}
+	return flushFileSystem(k.dir)
 }
 
 func (k *keeper) keep(file *File) error {
@@ -86,10 +94,14 @@ func (k *keeper) keep(file *File) error {
 	})
 }
 
-// holds reports that the store has the file's content. The trash never trusts a copy that may not have been flushed.
+// holds reports that the store has the file's content. The trash checks it, since a power cut may have torn a backup.
 func (k *keeper) holds(file *File) bool {
-	kept, err := os.Stat(k.piecePath(*file))
-	return !k.durable && err == nil && kept.Size() == file.Size
+	path := k.piecePath(*file)
+	kept, err := os.Stat(path)
+	if err != nil || kept.Size() != file.Size {
+		return false
+	}
+	return !k.durable || file.copyVerified(io.Discard, path) == nil && (k.inBulk || flush(path) == nil)
 }
 
 func (k *keeper) keepCopy(file *File, source io.Reader) error {
@@ -105,10 +117,10 @@ func (k *keeper) put(file *File, fill func(partial *os.File) error) error {
 	if err != nil {
 		return err
 	}
-	if err = fill(partial); err == nil && k.durable {
+	if err = fill(partial); err == nil && k.durable && !k.inBulk {
 		err = flushContent(partial)
 	}
-	// A backup leaves the same content alone: the trash may have made that copy durable.
+	// The same content is left alone: the trash may have made that copy durable.
 	if err = errors.Join(err, partial.Close()); err == nil && !k.holds(file) {
 		if err = os.Rename(partial.Name(), k.piecePath(*file)); err == nil {
 			return nil

@@ -25,3 +25,13 @@ func clone(from, to string) error {
 }
 
 func flushContent(file *os.File) error { return file.Sync() }
+
+const flushesInBulk = true
+
+func flushFileSystem(dir string) error {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(unix.Syncfs(int(folder.Fd())), folder.Close())
+}
