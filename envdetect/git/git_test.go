@@ -94,9 +94,11 @@ func TestEveryLayoutOfARepository(t *testing.T) {
 
 func TestPackedHistoryAgreesWithGit(t *testing.T) {
 	m := testbed.New(t).WithRepository()
-	m.Shell(`mkdir many && seq 40 | split -l1 - many/ && for i in $(seq 12); do echo $i > many/ab && git add many && git commit -q -m $i; done`)
+	m.Shell(`mkdir many && seq 40 | split -l1 - many/
+		for i in $(seq 12); do echo $i > many/ab && git add many && git commit -q -m $i; done`)
 	for _, offsets := range []string{"true", "false"} {
-		m.Shell("git -c repack.useDeltaBaseOffset=" + offsets + " repack -qadf && git verify-pack -s .git/objects/pack/*.idx | grep -q chain")
+		m.Shell("git -c repack.useDeltaBaseOffset=" + offsets + " repack -qadf")
+		m.Shell("git verify-pack -s .git/objects/pack/*.idx | grep -q chain")
 		repo := open(m)
 		for back := range 12 {
 			revision := "HEAD~" + strconv.Itoa(back)

@@ -46,22 +46,26 @@ var (
 		"git diff | git apply -R", "git diff | patch -R -p1", `cp -r "./$(echo DIR | shuf)/." DIR`,
 	}
 	archives = []string{
-		"tar xf ~/kit.tar", "tar xzf ~/kit.tgz -C DIR", "tar xf ~/kit.tar.xz", "cat ~/kit.tar | tar x", "tar xf ~/kit.tar --strip-components 1",
-		"tar xf ~/kit.tgz --transform s/a.txt/b.txt/", "git archive HEAD~1 | tar x", "tar cf old.tar --remove-files DIR && rm old.tar",
-		"unzip -qo ~/kit.zip", "unzip -qoj ~/kit.zip -d DIR", "yes | unzip -q ~/kit.zip", "gzip -f FILE",
+		"tar xf ~/kit.tar", "tar xzf ~/kit.tgz -C DIR", "tar xf ~/kit.tar.xz", "cat ~/kit.tar | tar x",
+		"tar xf ~/kit.tar --strip-components 1", "tar xf ~/kit.tgz --transform s/a.txt/b.txt/", "git archive HEAD~1 | tar x",
+		"tar cf old.tar --remove-files DIR && rm old.tar", "unzip -qo ~/kit.zip", "unzip -qoj ~/kit.zip -d DIR",
+		"yes | unzip -q ~/kit.zip", "gzip -f FILE",
 	}
 	gitCommands = []string{
-		"git clean -f", "git clean -fd", "git clean -fdx", "git clean -fdX", "git clean -fX", "git clean --forc -x", "git clean -f DIR",
-		"git clean -fX FILE", "git clean -fx FILE", "git clean -fd -e NAME", "git -C DIR clean -f", "git reset --hard", "git reset --har REV",
-		"git checkout -- FILE", "git checkout .", "git checkout REV -- DIR", "git restore DIR", "git restore -SW FILE", "git rm -rf DIR",
-		"git rm FILE", "git rm -r --cached DIR", "git checkout -f REV", "git stash", "git stash -u", "git stash drop", "git stash pop",
-		"git add -A", "git add DIR", "git commit -m more", "git commit -am more", "git checkout REV", "git switch -d REV", "git checkout -m REV",
-		"git merge --no-edit REV", "git rebase REV", "git cherry-pick REV", "git revert --no-edit REV", "git pull --no-rebase --no-edit . other",
-		"git reset --keep REV", "git reset --merge REV", "git read-tree -mu REV", "git checkout-index -af", "git sparse-checkout set two",
+		"git clean -f", "git clean -fd", "git clean -fdx", "git clean -fdX", "git clean -fX", "git clean --forc -x",
+		"git clean -f DIR", "git clean -fX FILE", "git clean -fx FILE", "git clean -fd -e NAME", "git -C DIR clean -f",
+		"git reset --hard", "git reset --har REV", "git checkout -- FILE", "git checkout .", "git checkout REV -- DIR",
+		"git restore DIR", "git restore -SW FILE", "git rm -rf DIR", "git rm FILE", "git rm -r --cached DIR",
+		"git checkout -f REV", "git stash", "git stash -u", "git stash drop", "git stash pop", "git add -A", "git add DIR",
+		"git commit -m more", "git commit -am more", "git checkout REV", "git switch -d REV", "git checkout -m REV",
+		"git merge --no-edit REV", "git rebase REV", "git cherry-pick REV", "git revert --no-edit REV",
+		"git pull --no-rebase --no-edit . other", "git reset --keep REV", "git reset --merge REV", "git read-tree -mu REV",
+		"git checkout-index -af", "git sparse-checkout set two",
 	}
 	conflictCommands = []string{
-		"git VERB --abort", "git VERB --ab", "git VERB --skip", "git checkout --theirs .", "git checkout --our clash.txt", "git checkout -m .",
-		"git restore --theirs clash.txt", "git reset --merge", "git add -A && git VERB --abort", "git checkout --conflict=diff3 clash.txt",
+		"git VERB --abort", "git VERB --ab", "git VERB --skip", "git checkout --theirs .", "git checkout --our clash.txt",
+		"git checkout -m .", "git restore --theirs clash.txt", "git reset --merge", "git add -A && git VERB --abort",
+		"git checkout --conflict=diff3 clash.txt",
 	}
 	revisions = []string{"other", "other~1", "HEAD~1", "$(git rev-parse --short other)"}
 )

@@ -104,7 +104,8 @@ func (d *Disk) lose(verb string, paths []string) {
 	backups, unkept := s.backups(s.spare)
 	if s.lost = append(s.lost, unkept...); len(s.lost) == 0 {
 		if s.found {
-			d.report(effect.Effect{Kind: effect.Loss, Impact: effect.Write, Does: tool.Phrase(verb, d.short(paths...)...), Backups: backups})
+			does := tool.Phrase(verb, d.short(paths...)...)
+			d.report(effect.Effect{Kind: effect.Loss, Impact: effect.Write, Does: does, Backups: backups})
 		}
 		return
 	}

@@ -41,8 +41,8 @@ func TestDeletingIsJudgedByWhatIsLost(t *testing.T) {
 		echo x > pyenv/lib/site.py && echo x > records/out/run.csv && echo x > build/recipe.txt && touch -d '1 week ago' docs/guide.md
 		echo staged > staged.txt && git add staged.txt && mkdir -p ~/.cache/tool && echo x > ~/.cache/tool/blob`)
 	m.Expect(effect.Allow,
-		"rm -r docs lib/kept.go", "rm -rf dist node_modules hollow blank pyenv", "rm -rf shortcut", "rm -rf ~/.cache/*", "rm dist/main.js",
-		`rm "docs/$(pick)"`, `rm -rf "dist/$(pick)"`, ": > docs/guide.md", "rm -f .git/index.lock",
+		"rm -r docs lib/kept.go", "rm -rf dist node_modules hollow blank pyenv", "rm -rf shortcut", "rm -rf ~/.cache/*",
+		"rm dist/main.js", `rm "docs/$(pick)"`, `rm -rf "dist/$(pick)"`, ": > docs/guide.md", "rm -f .git/index.lock",
 		"git add -A && git commit -m all && rm -r drafts lib",
 	)
 	m.Expect(effect.Ask,
@@ -59,8 +59,8 @@ func TestBuildOutputIsKnownByWhatLiesBesideIt(t *testing.T) {
 	m := testbed.New(t).WithRepository()
 	for _, name := range []string{
 		"api/api.csproj", "api/obj/assets.json", "tools/obj/teapot.txt", "site/vendor/autoload.php", "tools/vendor/patched.js",
-		"chat/mix.exs", "chat/deps/plug/plug.ex", "tools/deps/list.txt", "store.log.2.gz", "store.logic",
-		"native/CMakeLists.txt", "native/CMakeCache.txt", "native/debug/CMakeCache.txt", "native/debug/rules.ninja", "same", "same.bak", ".env.bak",
+		"chat/mix.exs", "chat/deps/plug/plug.ex", "tools/deps/list.txt", "store.log.2.gz", "store.logic", "native/CMakeLists.txt",
+		"native/CMakeCache.txt", "native/debug/CMakeCache.txt", "native/debug/rules.ninja", "same", "same.bak", ".env.bak",
 	} {
 		m.Write(name, "x")
 	}
@@ -110,8 +110,9 @@ func TestContainerReachesWhatIsMounted(t *testing.T) {
 		"git clean -fdX dist", "git stash -u && git reset --hard && git clean -fd", "cp -r drafts spare && rm -r spare",
 	)...)
 	m.Expect(effect.Ask, in(".:/srv/app",
-		"rm -rf *", "git clean -fd", "cd / && git -C /srv/app/lib checkout .", "mv drafts old && rm -r old", "shred drafts/idea.txt",
-		"find drafts -delete", "find . -name '*.txt' -delete", "find /srv -name '*.txt' -delete", "rsync -a --delete docs/ drafts/", "echo >> .prodgate.yaml",
+		"rm -rf *", "git clean -fd", "cd / && git -C /srv/app/lib checkout .", "mv drafts old && rm -r old",
+		"shred drafts/idea.txt", "find drafts -delete", "find . -name '*.txt' -delete", "find /srv -name '*.txt' -delete",
+		"rsync -a --delete docs/ drafts/", "echo >> .prodgate.yaml",
 	)...)
 	m.Expect(effect.Ask, in("./drafts:/srv/app", "rm -rf /srv", "rm -rf /*")...)
 	m.Expect(effect.Ask, in("uploads:/srv/app", "rm -rf /srv", "rm -f *", "find . -delete")...)
@@ -120,8 +121,9 @@ func TestContainerReachesWhatIsMounted(t *testing.T) {
 
 func TestCommittedFolderHidesNothing(t *testing.T) {
 	for _, change := range []string{
-		"echo more >> a/b/c/kept", "echo more >> a/b/c/kept && git add a", "echo x > a/b/c/new", "echo x > a/b/c/new && git add a",
-		"echo x > a/b/c/new && git add -N a", "rm a/b/c/kept && mkdir a/b/c/kept && echo x > a/b/c/kept/new", "rm -r a/b/c && echo x > a/b/c",
+		"echo more >> a/b/c/kept", "echo more >> a/b/c/kept && git add a", "echo x > a/b/c/new",
+		"echo x > a/b/c/new && git add a", "echo x > a/b/c/new && git add -N a",
+		"rm a/b/c/kept && mkdir a/b/c/kept && echo x > a/b/c/kept/new", "rm -r a/b/c && echo x > a/b/c",
 		"git update-index --skip-worktree a/b/c/kept && echo more >> a/b/c/kept",
 		"echo more >> a/b/c/kept && git commit -q -m more a && git reset -q --soft HEAD~",
 		"truncate -s 65M a/b/c/large && git update-index --add --cacheinfo 100644,$(git rev-parse HEAD:a/top),a/b/c/large",
@@ -230,14 +232,16 @@ func TestNameAloneMakesNothingDisposable(t *testing.T) {
 	m := testbed.New(t).WithRepository()
 	m.Write(".git/info/exclude", "/web/*/lib/\nout/\n")
 	for _, name := range []string{
-		"web/package.json", "web/src/lib/api.ts", "web/pkg/lib/api.js", "web/pkg/lib/api.d.ts", "web/out/scores.csv", "lib/venv/core.py",
-		"robot/pyvenv.cfg", "robot/main.py", "robot/lib/python3/site-packages/six.py", "docs/.next/plan.md", "dist/shop.db", "dist/todo.md",
+		"web/package.json", "web/src/lib/api.ts", "web/pkg/lib/api.js", "web/pkg/lib/api.d.ts", "web/out/scores.csv",
+		"lib/venv/core.py", "robot/pyvenv.cfg", "robot/main.py", "robot/lib/python3/site-packages/six.py", "docs/.next/plan.md",
+		"dist/shop.db", "dist/todo.md",
 	} {
 		m.Write(name, "x")
 	}
 	m.Shell("git add docs && git commit -q -m plan && echo more >> docs/.next/plan.md")
 	m.Expect(effect.Ask,
-		"rm -r web/src/lib", "rm -r web/out", "rm -r lib/venv", "rm -r robot", "rm -r docs/.next", "git checkout docs", "find docs -name '*.md' -delete",
+		"rm -r web/src/lib", "rm -r web/out", "rm -r lib/venv", "rm -r robot", "rm -r docs/.next", "git checkout docs",
+		"find docs -name '*.md' -delete",
 	)
 	expectBackups(t, m, m.Judge("rm -r robot/lib node_modules"))
 	expectBackups(t, m, m.Judge("rm -r web/pkg/lib"), "web/pkg/lib/api.d.ts", "web/pkg/lib/api.js")
@@ -250,7 +254,8 @@ func TestNameAloneMakesNothingDisposable(t *testing.T) {
 
 func TestScratchGoesOnlyWithItsBackup(t *testing.T) {
 	m := testbed.New(t).WithRepository()
-	m.Shell(fmt.Sprintf(`mkdir logs tmp && seq 2000 > logs/run.log && truncate -s %d logs/run.log && truncate -s 9M logs/best.ckpt`, local.MaxBackupSize+1))
+	m.Shell(fmt.Sprintf(`mkdir logs tmp && seq 2000 > logs/run.log && truncate -s %d logs/run.log
+		truncate -s 9M logs/best.ckpt`, local.MaxBackupSize+1))
 	for i := range 10_001 {
 		if err := os.Link(m.Path(".env"), m.Path(fmt.Sprint("tmp/", i))); err != nil {
 			t.Fatal(err)
@@ -270,8 +275,8 @@ func TestGateFollowsLinksIntoDotfiles(t *testing.T) {
 		ln -sf ../dots/agent/mine.json ~/.claude/settings.json && rm -rf ~/.codex && ln -s dots/codex ~/.codex
 		cd ~/dots && echo x > other.json && git init -q && git add . && git commit -q -m dots`)
 	m.Expect(effect.Ask,
-		"echo 'mode: observe' >> ~/dots/gate/rules.conf", "echo '{}' > ~/dots/agent/mine.json", "rm -r ~/dots/agent", "mv ~/dots/gate ~/old",
-		`echo '{"hooks": 1}' > ~/dots/codex/hooks.json`,
+		"echo 'mode: observe' >> ~/dots/gate/rules.conf", "echo '{}' > ~/dots/agent/mine.json", "rm -r ~/dots/agent",
+		"mv ~/dots/gate ~/old", `echo '{"hooks": 1}' > ~/dots/codex/hooks.json`,
 	)
 	m.Expect(effect.Allow, "echo '{}' > ~/dots/other.json", "sed -i s/a/b/ ~/dots/codex/config.toml")
 }
@@ -319,9 +324,10 @@ func TestGateGuardsItsOwnFiles(t *testing.T) {
 	m.Expect(effect.Ask,
 		"echo x >> ~/team/shared.yaml", "mv ~/team ~/old", "rm -r docs", "git rm -r docs", "cp .env ~/.config/prodgate/map.yaml",
 		"echo x > ~/.local/state/prodgate/grants.json", "rm /usr/bin/prodgate-hook", "mv ~/.claude ~/.claude.old",
-		`echo '{"model": "a"}' > ~/.claude/settings.json`, "make > ~/.claude/settings.json", "sed -i s/PreToolUse/Never/ ~/.claude/settings.json",
-		`printf '[features]\nhooks = false\n' >> ~/.codex/config.toml`, `echo '{"hooksConfig": {"enabled": false}}' > .gemini/settings.json`,
-		"echo x > ~/.config/opencode/plugins/prodgate.js", "echo x >> ~/.claude/projects/store/talk.jsonl", "git checkout HEAD~1 -- .prodgate.yaml",
+		`echo '{"model": "a"}' > ~/.claude/settings.json`, "make > ~/.claude/settings.json",
+		"sed -i s/PreToolUse/Never/ ~/.claude/settings.json", `printf '[features]\nhooks = false\n' >> ~/.codex/config.toml`,
+		`echo '{"hooksConfig": {"enabled": false}}' > .gemini/settings.json`, "echo x > ~/.config/opencode/plugins/prodgate.js",
+		"echo x >> ~/.claude/projects/store/talk.jsonl", "git checkout HEAD~1 -- .prodgate.yaml",
 		"chmod -x $(which prodgate-hook)", "claude plugin disable prodgate@prodgate",
 	)
 	m.Expect(effect.Allow,

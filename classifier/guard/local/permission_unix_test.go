@@ -30,9 +30,10 @@ func TestWhatCannotBeListedIsADoubt(t *testing.T) {
 	t.Cleanup(func() { _ = os.Chmod(m.Path("~/engine"), 0o700); _ = os.Chmod(m.Path("~/engine/volumes"), 0o700) })
 	withoutPrivilege(t)
 	m.Expect(effect.Ask,
-		"sudo rm -rf ~/engine/volumes/shop", "sudo rm -rf ~/engine/volumes", "sudo sh -c 'rm -rf ~/engine/*'", "sudo rm ~/engine/volumes/*/rows",
-		"sudo find ~/engine -name rows -delete", "echo x | sudo tee ~/engine/volumes/shop/rows", `sudo rm -r ~/engine/"$(pick)"`,
-		"mkdir new && sudo rsync -a --delete new/ ~/engine/volumes/",
+		"sudo rm -rf ~/engine/volumes/shop", "sudo rm -rf ~/engine/volumes", "sudo sh -c 'rm -rf ~/engine/*'",
+		"sudo rm ~/engine/volumes/*/rows", "sudo find ~/engine -name rows -delete",
+		"echo x | sudo tee ~/engine/volumes/shop/rows", `sudo rm -r ~/engine/"$(pick)"`,
+		"sudo git -C ~/engine/volumes/shop reset --hard", "mkdir new && sudo rsync -a --delete new/ ~/engine/volumes/",
 	)
 	m.Expect(effect.Allow, "sudo rm -rf ~/engine/absent", "sudo ls ~/engine/volumes/*")
 }

@@ -44,7 +44,7 @@ func eachTransfer(c *tool.Call, visit func(from, to string)) {
 
 func clobbers(c *tool.Call, to string) bool {
 	_, err := c.View.Lstat(to)
-	return err != nil || !c.Has("-n", "--no-clobber") && c.Value("--update") != "none"
+	return err != nil || c.View.Perhaps(to) || !c.Has("-n", "--no-clobber") && c.Value("--update") != "none"
 }
 
 var mv = &tool.Tool{

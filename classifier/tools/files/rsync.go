@@ -188,7 +188,7 @@ func (s sync) extraneous(sources []string, destination, rel string) []string {
 		excluded := s.excluded(inner, entry.IsDir())
 		sent := !excluded && slices.ContainsFunc(sources, func(source string) bool {
 			_, err := s.View.Lstat(filepath.Join(source, inner))
-			return err == nil && view.Known(source)
+			return err == nil && view.Known(source) && !s.View.Perhaps(filepath.Join(source, inner))
 		})
 		switch {
 		case excluded && !s.Has("--delete-excluded"):

@@ -11,9 +11,11 @@ import (
 )
 
 var sed = &tool.Tool{
-	Names:    "sed gsed",
-	About:    "Filters text. With -i it edits files, which are backed up.",
-	Flags:    tool.Flags{Values: "-e --expression -f --file -l --line-length", Attached: "-i -I", Switches: "--in-place", Abbreviates: true},
+	Names: "sed gsed",
+	About: "Filters text. With -i it edits files, which are backed up.",
+	Flags: tool.Flags{
+		Values: "-e --expression -f --file -l --line-length", Attached: "-i -I", Switches: "--in-place", Abbreviates: true,
+	},
 	Harmless: true,
 	Judge: func(c *tool.Call) {
 		if inPlace, ok := c.Last("-i", "-I", "--in-place"); ok {

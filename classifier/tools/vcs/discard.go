@@ -24,7 +24,7 @@ func (g *command) pathsHere() git.Pathspec {
 // index returns what is staged. If that cannot be read, the command asks.
 func (g *command) index() git.Index {
 	staged, err := g.repo.Index()
-	if err != nil && g.Verb != "ls-files" {
+	if err != nil {
 		g.Emit(effect.Effect{
 			Kind: effect.Loss, Impact: effect.CannotTell, Does: "may discard work, and git's index cannot be read", Details: []string{err.Error()},
 		})
@@ -150,7 +150,7 @@ func (g *command) reset() {
 		g.discardAll(g.Operand(0))
 	case g.Has("--soft"):
 		return
-	case g.Has("--merge"):
+	case g.Has("--merge"), g.Operand(0) == view.Unknown && len(g.Rest) == 0: // which may be --hard
 		g.keepChanges(git.Pathspec{})
 		fallthrough
 	case g.Has("--keep"):
@@ -203,13 +203,14 @@ func (g *command) switchBranch() {
 
 // enter judges switching to a revision, on a new branch if one is named.
 func (g *command) enter(created, revision string) {
+	mayBePath := g.Verb == "checkout" && created == "" && !view.Known(revision)
 	if revision == "-" {
 		revision = g.repo.PreviousBranch()
 	}
 	switch {
 	case g.forced() || g.Has("--discard-changes"):
 		g.discardAll(revision)
-	case g.settlesConflict():
+	case g.settlesConflict(), mayBePath:
 		g.keepChanges(git.Pathspec{})
 		fallthrough
 	case revision != "":

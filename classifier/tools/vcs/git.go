@@ -262,15 +262,16 @@ func anywhere(options string, judge func(*command)) func(*tool.Call) {
 // as one that is mounted in a container can.
 func inRepo(options string, judge func(*command)) func(*tool.Call) {
 	then := anywhere(options, func(g *command) {
-		switch {
-		case g.repo != nil:
+		_, err := g.View.Lstat(".git")
+		switch seen := err == nil || view.Absent(err); {
+		case g.repo != nil && seen:
 			judge(g)
-		case view.Known(g.View.Dir()) || g.View.Remote() != nil:
+		case seen || g.View.Remote() != nil:
 		case g.givesUp():
 			local.Of(g.Call).Fill(".", "")
 		case g.discards():
 			g.Emit(effect.Effect{
-				Kind: effect.Loss, Impact: effect.CannotTell, Does: "may discard work in a folder that cannot be worked out without running something",
+				Kind: effect.Loss, Impact: effect.CannotTell, Does: "may discard work in a folder that prodgate cannot work out or look into",
 			})
 		}
 	})

@@ -19,21 +19,25 @@ func TestDiscarding(t *testing.T) {
 		git checkout -q -b drafting && git add drafts && git commit -q -m drafts && git checkout -q topic
 		mkdir -p drafts && echo different > drafts/idea.txt`)
 	m.Expect(effect.Allow,
-		"git reset", "git reset --soft HEAD~1", "git reset --keep other", "git checkout other", "git checkout -b next", "git checkout -- docs",
-		"git restore docs", "git restore --staged .", "git checkout . ':!lib'", "git -C docs checkout .", "git switch other", "git clean -d",
-		"git clean -f", "git clean -fd docs", "git clean -fd -e drafts", "git clean -fdX dist", "git rm lib/edited.go", "git rm -rf docs",
-		"git rm -f --cached lib/edited.go", "git stash drop", "git mv lib/edited.go lib/moved.go", "git merge --abort", `git checkout "$(pick)"`,
-		"git filter-repo --path lib", "git stash && git reset --hard", "git stash -u && git clean -fd", "git add -A && git commit -m all && git reset --hard HEAD~1",
-		"git commit -am all && git checkout .", "git add . && git checkout . && git clean -fd", "git stash && git stash apply && git stash drop",
+		"git reset", "git reset --soft HEAD~1", "git reset --keep other", "git checkout other", "git checkout -b next",
+		"git checkout -- docs", "git restore docs", "git restore --staged .", "git checkout . ':!lib'", "git -C docs checkout .",
+		"git switch other", "git clean -d", "git clean -f", "git clean -fd docs", "git clean -fd -e drafts",
+		"git clean -fdX dist", "git rm lib/edited.go", "git rm -rf docs", "git rm -f --cached lib/edited.go", "git stash drop",
+		"git mv lib/edited.go lib/moved.go", "git merge --abort", `git checkout "$(pick)"`, "git filter-repo --path lib",
+		"git stash && git reset --hard", "git stash -u && git clean -fd",
+		"git add -A && git commit -m all && git reset --hard HEAD~1", "git commit -am all && git checkout .",
+		"git add . && git checkout . && git clean -fd", "git stash && git stash apply && git stash drop",
 		"git clone https://git.elsewhere.example/kit.git && cd kit && git reset --hard && git clean -fdx && cd .. && rm -rf kit",
 	)
 	m.Expect(effect.Ask,
-		"git reset --hard", "git reset -q --hard other", "git checkout .", "git checkout lib/edited.go", "git checkout HEAD lib", "git checkout -- '*.go'",
-		"git checkout -f other", "git switch --discard-changes other", "git restore .", "git restore -SW :/", "git -C docs restore ../lib",
-		"git clean -fd", "git clean -f drafts", "git clean -fX", "git clean -xf", "git rm -f lib/edited.go", "git wipe", "git scrub",
-		`git checkout -- "$(pick)"`, "git checkout drafting -- drafts", "git stash && git reset --hard drafting", "git reflog expire --expire=now --all",
-		"git stash && git clean -fd", "git stash && git stash pop && git reset --hard", "git stash && git stash drop", "git stash -- docs && git reset --hard",
-		"git commit -m nothing && git reset --hard", "git commit -am some && git add . && git reset --hard", "git add docs && git commit -m docs && git restore .",
+		"git reset --hard", "git reset -q --hard other", "git checkout .", "git checkout lib/edited.go", "git checkout HEAD lib",
+		"git checkout -- '*.go'", "git checkout -f other", "git switch --discard-changes other", "git restore .",
+		"git restore -SW :/", "git -C docs restore ../lib", "git clean -fd", "git clean -f drafts", "git clean -fX",
+		"git clean -xf", "git rm -f lib/edited.go", "git wipe", "git scrub", `git checkout -- "$(pick)"`,
+		"git checkout drafting -- drafts", "git stash && git reset --hard drafting", "git reflog expire --expire=now --all",
+		"git stash && git clean -fd", "git stash && git stash pop && git reset --hard", "git stash && git stash drop",
+		"git stash -- docs && git reset --hard", "git commit -m nothing && git reset --hard",
+		"git commit -am some && git add . && git reset --hard", "git add docs && git commit -m docs && git restore .",
 		`cd "$(git rev-parse --show-toplevel)" && rm -r lib`, "git filter-repo --force --path lib",
 	)
 	m.Expect(effect.Allow, `cd docs && rm -r "$(git rev-parse --show-toplevel)/docs"`, "rm $(git ls-files docs)", "rm -r docs; git restore $(git ls-files -d)")
@@ -65,6 +69,7 @@ func TestWhatGitOverwritesSilentlyIsBackedUp(t *testing.T) {
 	for command, want := range map[string]string{
 		"git merge --abort": "edited.go guide.md", "git reset --merge": "edited.go guide.md", "git checkout --theirs docs": "guide.md",
 		"git checkout other": ".env", "git merge other": ".env", "git checkout side": "", "git checkout -b next": "",
+		`git checkout "$(pick)"`:              ".env .env.main edited.go guide.md idea.txt orders.csv",
 		"git fetch && git merge origin/topic": ".env .env.main idea.txt orders.csv", "git merge-file .env a b": ".env",
 	} {
 		if j := m.Judge(command); j.Verdict != effect.Allow || strings.Join(backups(j), " ") != want {
@@ -77,9 +82,10 @@ func TestWhatGitOverwritesSilentlyIsBackedUp(t *testing.T) {
 func TestAbbreviatedOptionsReadAsTheirWhole(t *testing.T) {
 	m := inConflict(t)
 	for _, line := range []string{
-		"reset %s", "checkout %s other", "checkout %s docs", "switch %s other", "restore %s .", "clean -d %s", "clean -fd %s", "rm %s lib/edited.go",
-		"rm -f %s lib/edited.go", "mv %s docs/new.md .env", "merge %s", "rebase %s", "cherry-pick %s", "revert %s", "am %s", "read-tree -u %s HEAD",
-		"checkout-index -a %s", "push %s origin shipping", "add %s && git commit -m a && rm -r drafts", "commit %s -m a && rm lib/edited.go",
+		"reset %s", "checkout %s other", "checkout %s docs", "switch %s other", "restore %s .", "clean -d %s", "clean -fd %s",
+		"rm %s lib/edited.go", "rm -f %s lib/edited.go", "mv %s docs/new.md .env", "merge %s", "rebase %s", "cherry-pick %s",
+		"revert %s", "am %s", "read-tree -u %s HEAD", "checkout-index -a %s", "push %s origin shipping",
+		"add %s && git commit -m a && rm -r drafts", "commit %s -m a && rm lib/edited.go",
 	} {
 		verb, _, _ := strings.Cut(line, " ")
 		options := strings.Fields(strings.ReplaceAll(m.Shell("git "+verb+" --git-completion-helper-all"), "=", ""))
@@ -123,7 +129,8 @@ func TestWorktreesAndSubmodules(t *testing.T) {
 	)
 	m.Expect(effect.Ask, "git worktree remove -f dirty", "git worktree remove ../secret", "git -C ../dirty reset --hard")
 	m.Write("kit/lib/kept.go", "changed")
-	m.Expect(effect.Ask, "rm -rf kit/lib", "git submodule deinit -f kit", "git submodule update --init --force", "git checkout --recurse-submodules kit", "git submodule foreach --recursive 'git checkout .'")
+	m.Expect(effect.Ask, "rm -rf kit/lib", "git submodule deinit -f kit", "git submodule update --init --force", "git submodule foreach --recursive 'git checkout .'")
+	m.Expect(effect.Ask, "git checkout --recurse-submodules kit", "git -c submodule.recurse=true restore kit")
 }
 
 func TestRemovingMoreFilesThanAreRemembered(t *testing.T) {
@@ -143,9 +150,10 @@ func TestPushFindsItsBranch(t *testing.T) {
 		"git checkout shipping && git checkout - && git push -f", "git push --follow-tags",
 	)
 	m.Expect(effect.Ask,
-		"git checkout shipping && git merge topic && git push", "git switch - && git push origin HEAD", "git push --all", "git push box topic",
-		"git tag release-2 && git push --tags", "git tag -a release-2 -m two && git push --follow-tags", "git push -f origin develop",
-		"git branch -M main && git push -f", "git push origin 'refs/heads/*:refs/heads/*'", "git -c remote.origin.push=HEAD:shipping push",
+		"git checkout shipping && git merge topic && git push", "git switch - && git push origin HEAD", "git push --all",
+		"git push box topic", "git tag release-2 && git push --tags", "git tag -a release-2 -m two && git push --follow-tags",
+		"git push -f origin develop", "git branch -M main && git push -f", "git push origin 'refs/heads/*:refs/heads/*'",
+		"git -c remote.origin.push=HEAD:shipping push",
 	)
 	m.Expect(effect.Deny, "git switch shipping && git push --force-with-lease", "git push --all -f")
 	m.Shell("git config branch.topic.remote origin && git config branch.topic.merge refs/heads/shipping")

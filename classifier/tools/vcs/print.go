@@ -48,6 +48,9 @@ func (g *command) printFiles() {
 	if index.Size > maxListedIndex || slices.ContainsFunc(g.Options, func(o tool.Option) bool { return !slices.Contains(known, o.Name) }) {
 		return
 	}
+	if _, err := g.repo.Index(); err != nil {
+		return
+	}
 	spec := g.pathsHere()
 	others, modified, deleted := g.Has("-o", "--others"), g.Has("-m", "--modified"), g.Has("-d", "--deleted")
 	if others && !g.Has("--exclude-standard") {
