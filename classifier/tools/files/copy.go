@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"prodgate/classifier/guard/local"
@@ -32,7 +31,7 @@ func eachTransfer(c *tool.Call, visit func(from, to string)) {
 		case !intoFolder || destination == "/dev/null":
 		case c.Has("--parents"):
 			to = filepath.Join(destination, from)
-		case c.Name == "cp" && runtime.GOOS == "darwin" && strings.HasSuffix(from, "/"): // BSD's cp copies what is inside
+		case c.Name == "cp" && c.View.OS() == "darwin" && strings.HasSuffix(from, "/"): // BSD's cp copies what is inside
 		default:
 			to = destination + "/" + path.Base(from)
 		}
