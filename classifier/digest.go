@@ -3,12 +3,15 @@ package classifier
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -17,6 +20,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools"
+	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -27,11 +31,12 @@ var (
 )
 
 func sum(parts ...string) string {
-	hash := sha256.New()
+	var joined []byte
 	for _, part := range parts {
-		fmt.Fprintf(hash, "%d:%s", len(part), part)
+		joined = append(binary.AppendUvarint(joined, uint64(len(part))), part...)
 	}
-	return hex.EncodeToString(hash.Sum(nil)[:16])
+	hash := sha256.Sum256(joined)
+	return hex.EncodeToString(hash[:16])
 }
 
 // A question is all that a person says yes to by approving one effect.
@@ -42,8 +47,9 @@ type question struct {
 	chain []effect.Invocation
 	read  []view.Reading
 
-	parts []string
-	files int // how many have been summed
+	hidden string // how the paths of the home folder's hidden files begin
+	parts  []string
+	files  int // how many have been summed
 }
 
 // digestOf returns e's Digest. Where in doubt two digests differ, which costs the person another code.
@@ -60,19 +66,25 @@ func (w *walk) digestOf(inv effect.Invocation, e effect.Effect) func() string {
 }
 
 func (q *question) digest() string {
-	e := &q.effect
+	e, byNoProgram := &q.effect, len(q.chain) == 1
+	q.hidden = q.walk.start.Home() + string(filepath.Separator) + "."
 	q.add(e.Kind.String(), e.Impact.String(), e.Operation, e.Does, e.Place.Name())
 	q.add(e.Resources...)
 	q.addTarget()
+	q.chain = slices.CompactFunc(q.chain, isSameCall)
 	for _, inv := range q.chain {
 		q.addInvocation(inv)
 	}
 	q.addReadings()
 	// What was not worked out may come from anywhere on the line, as may what no program does.
-	if len(q.chain) == 1 || e.Kind == effect.Unread || !view.Known(strings.Join(q.parts, "")) {
+	if byNoProgram || e.Kind == effect.Unread || !view.Known(strings.Join(q.parts, "")) {
 		q.add(strings.Fields(markerText().ReplaceAllString(fmt.Sprint(q.walk.request.Action), ""))...)
 	}
 	return sum(q.parts...)
+}
+
+func isSameCall(a, b effect.Invocation) bool {
+	return a.View == b.View && a.Stdin == b.Stdin && slices.Equal(a.Args, b.Args)
 }
 
 func (q *question) add(parts ...string) { q.parts = append(append(q.parts, parts...), "\x00") }
@@ -175,8 +187,8 @@ func (q *question) addWords(v view.View, words ...string) {
 	for _, word := range words {
 		_, afterName, _ := strings.Cut(word, "=")
 		_, afterScheme, _ := strings.Cut(word, "://")
-		for path := range strings.SplitSeq(strings.Join([]string{word, afterName, afterScheme}, ","), ",") {
-			if path = strings.TrimPrefix(path, "@"); path != "" && !strings.Contains(path, "\n") {
+		for path := range strings.SplitSeq(word+","+afterName+","+afterScheme, ",") {
+			if path = strings.TrimPrefix(path, "@"); path != "" && path[0] != '-' && !strings.Contains(path, "\n") {
 				q.addPath(v, path)
 			}
 		}
@@ -194,8 +206,8 @@ func (q *question) addPath(v view.View, path string) {
 	}
 	if !info.Mode.IsDir() {
 		content, err := contentSum.Load(v, path)
-		if onDisk, _ := os.Stat(info.OnDisk); err != nil && onDisk != nil && info.Mode.IsRegular() {
-			content = fmt.Sprint(info.Size, onDisk.ModTime().UnixNano())
+		if errors.Is(err, view.ErrTooLarge) {
+			content = changedAt(info)
 		}
 		if info.OnDisk == "" {
 			content = cmp.Or(v.Text(path), content) // so that an unknown part shows
@@ -216,27 +228,37 @@ func (q *question) addPath(v view.View, path string) {
 	}
 }
 
+func changedAt(info view.Info) string {
+	onDisk, err := os.Stat(info.OnDisk)
+	if err != nil {
+		return view.Unknown
+	}
+	return fmt.Sprint(info.Size, onDisk.ModTime().UnixNano())
+}
+
 // isOwn leaves out the home folder's hidden files, where tokens, transcripts and logs change all the time.
 func (q *question) isOwn(path string) bool {
-	return !inGitFolder(path) && !strings.HasPrefix(path, q.walk.start.Home()+string(filepath.Separator)+".")
+	return !inGitFolder(path) && !strings.HasPrefix(path, q.hidden)
 }
 
 // addReadings covers the files that a program reads without their being named, but for
 // the tools' own settings: what those say of the target is in its clues.
 func (q *question) addReadings() {
-	var paths []string
-	for _, reading := range q.read {
-		if q.isOwn(reading.Path) && filepath.Base(reading.Path) != ".prodgate.yaml" {
-			paths = append(paths, reading.Path)
-		}
-	}
-	slices.Sort(paths)
 	last := q.chain[len(q.chain)-1].View
 	if last.Remote() != nil {
 		last = q.chain[0].View
 	}
-	for _, path := range slices.Compact(paths) {
-		q.addPath(last, path)
+	readings := slices.SortedFunc(slices.Values(q.read), func(a, b view.Reading) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Sum, b.Sum))
+	})
+	for _, reading := range slices.CompactFunc(readings, func(a, b view.Reading) bool { return a.Path == b.Path && a.Sum == b.Sum }) {
+		switch {
+		case !q.isOwn(reading.Path), filepath.Base(reading.Path) == envmap.FileName:
+		case reading.Sum == 0:
+			q.addPath(last, reading.Path)
+		default:
+			q.add(strconv.FormatUint(reading.Sum, 16))
+		}
 	}
 }
 

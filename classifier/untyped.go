@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/lexicon"
 	"prodgate/classifier/redact"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -15,9 +14,6 @@ import (
 var fileValues = view.Format[[]redact.Value]{MaxSize: 64 << 10, Head: true, Parse: func(path, text string) ([]redact.Value, error) {
 	return redact.ValuesIn(filepath.Base(path), text), nil
 }}
-
-// describeOnly are the endings of files that are read for what they declare, and lend a command no value.
-const describeOnly lexicon.Set = ".tf .hcl .go .mod .lock .idx .pack"
 
 // untyped are the values that a command may have got without the agent's typing them.
 type untyped struct {
@@ -43,7 +39,7 @@ func (w *walk) untypedValues() *untyped {
 	seen := map[string]bool{}
 	for _, reading := range w.start.Readings() {
 		path := reading.Path
-		if !seen[path] && !describeOnly.Has(filepath.Ext(path)) && !inGitFolder(path) {
+		if !reading.Describes && !seen[path] && !inGitFolder(path) {
 			seen[path] = true
 			values, _ := fileValues.Load(w.start, path)
 			u.values = append(u.values, values...)

@@ -37,7 +37,7 @@ func newInventory() *inventory {
 
 const maxHosts = 20_000
 
-var inventoryFormat = view.Format[*inventory]{Growth: 8, Parse: func(file, text string) (*inventory, error) {
+var inventoryFormat = view.Format[*inventory]{Describes: true, Growth: 8, Parse: func(file, text string) (*inventory, error) {
 	inv := newInventory()
 	switch {
 	case strings.HasPrefix(text, "#!") || strings.HasPrefix(text, "$ANSIBLE_VAULT") || !view.Known(text):

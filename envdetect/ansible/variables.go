@@ -25,7 +25,7 @@ func (v Variables) Text(names ...string) string {
 	return ""
 }
 
-var valuesFormat = view.Format[any]{Growth: 4, Parse: func(_, text string) (any, error) { return decode(text) }}
+var valuesFormat = view.Format[any]{Describes: true, Growth: 4, Parse: func(_, text string) (any, error) { return decode(text) }}
 
 // decode reads YAML as Ansible does, which lets a key repeat.
 func decode(text string) (any, error) {

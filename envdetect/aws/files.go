@@ -41,9 +41,8 @@ type sharedFile struct {
 }
 
 var (
-	configFormat      = view.Format[*sharedFile]{Parse: func(_, text string) (*sharedFile, error) { return parseShared(text, true) }}
-	credentialsFormat = view.Format[*sharedFile]{Parse: func(_, text string) (*sharedFile, error) { return parseShared(text, false) }}
-	noFile            = &sharedFile{}
+	configFormat      = sharedFormat(true)
+	credentialsFormat = sharedFormat(false)
 )
 
 func parseShared(text string, isConfig bool) (*sharedFile, error) {
@@ -224,4 +223,8 @@ func (f *files) vetted(file *sharedFile, path string) ([]string, bool) {
 	}
 	info, err := f.view.Stat(path)
 	return []string{info.OnDisk}, err == nil && info.OnDisk != ""
+}
+
+func sharedFormat(isConfig bool) view.Format[*sharedFile] {
+	return view.Format[*sharedFile]{Describes: true, Parse: func(_, text string) (*sharedFile, error) { return parseShared(text, isConfig) }}
 }

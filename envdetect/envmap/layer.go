@@ -43,8 +43,9 @@ type listing struct {
 var layerCount atomic.Uint64
 
 var format = view.Format[*layer]{
-	Parse:   func(path, text string) (*layer, error) { return parseLayer(path, text), nil },
-	MaxSize: 1 << 20,
+	Describes: true,
+	Parse:     func(path, text string) (*layer, error) { return parseLayer(path, text), nil },
+	MaxSize:   1 << 20,
 }
 
 func parseLayer(path, text string) *layer {

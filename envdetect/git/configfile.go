@@ -17,7 +17,7 @@ type include struct{ condition, path string }
 
 // go-git's decoder gives up at forms that git takes: [branch.main], a key beside
 // its section, a name in Latin-1. This follows the syntax in git-config.
-var configFormat = view.Format[[]settings]{Parse: func(_, text string) ([]settings, error) {
+var configFormat = view.Format[[]settings]{Describes: true, Parse: func(_, text string) ([]settings, error) {
 	var parts []settings
 	var section string
 	values := map[string][]string{}

@@ -32,7 +32,7 @@ type ignorePattern struct {
 	negated, anchored, folderOnly bool
 }
 
-var ignoreFormat = view.Format[[]ignorePattern]{Parse: func(_, text string) ([]ignorePattern, error) {
+var ignoreFormat = view.Format[[]ignorePattern]{Describes: true, Parse: func(_, text string) ([]ignorePattern, error) {
 	return parseIgnores(strings.Split(text, "\n")), nil
 }}
 

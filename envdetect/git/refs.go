@@ -20,7 +20,7 @@ const (
 
 const symbolic = "ref: "
 
-var packedRefs = view.Format[map[string]string]{MaxSize: 64 << 20, Parse: func(_, text string) (map[string]string, error) {
+var packedRefs = view.Format[map[string]string]{Describes: true, MaxSize: 64 << 20, Parse: func(_, text string) (map[string]string, error) {
 	refs := map[string]string{}
 	for line := range strings.Lines(text) {
 		if hash, name, ok := strings.Cut(strings.TrimSpace(line), " "); ok && hash != "#" {

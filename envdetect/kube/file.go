@@ -82,7 +82,7 @@ type plugin struct {
 	Env     []struct{ Name, Value string }
 }
 
-var format = view.Format[*file]{Parse: parseFile, MaxSize: 16 << 20}
+var format = view.Format[*file]{Describes: true, Parse: parseFile, MaxSize: 16 << 20}
 
 func parseFile(_, text string) (*file, error) {
 	if text = strings.TrimSuffix(text, unshown); !view.Known(text) {

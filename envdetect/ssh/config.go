@@ -27,7 +27,7 @@ type config struct {
 }
 
 // The library parsers open included files by the daemon's own home folder, and know no Match.
-var configFile = view.Format[config]{Growth: 6, Parse: func(_, text string) (config, error) {
+var configFile = view.Format[config]{Describes: true, Growth: 6, Parse: func(_, text string) (config, error) {
 	c := config{byHost: map[string][]int{}}
 	for line := range strings.Lines(text) {
 		if directive, ok := ParseDirective(line); !ok {

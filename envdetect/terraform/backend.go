@@ -23,7 +23,7 @@ type backend struct {
 }
 
 // recordFormat reads what init wrote of the backend, its -backend-config included.
-var recordFormat = view.Format[backend]{Parse: func(_, text string) (backend, error) {
+var recordFormat = view.Format[backend]{Describes: true, Parse: func(_, text string) (backend, error) {
 	var record struct {
 		Backend struct {
 			Type   string

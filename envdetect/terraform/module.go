@@ -31,7 +31,7 @@ type provider struct {
 	file        string
 }
 
-var moduleFormat = view.Format[*module]{Parse: parseModule, MaxSize: 2 << 20}
+var moduleFormat = view.Format[*module]{Describes: true, Parse: parseModule, MaxSize: 2 << 20}
 
 func parseModule(path, text string) (*module, error) {
 	body, err := parseBody(path, outline(text))

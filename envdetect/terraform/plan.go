@@ -46,7 +46,7 @@ const (
 // actions gives each action's meaning. The last both forgets an object and creates another.
 var actions = map[uint64]Action{0: "", 1: Create, 2: "", 3: Update, 5: Delete, 6: Replace, 7: Replace, 8: Forget, 9: Create}
 
-var planFormat = view.Format[*Plan]{Parse: parsePlan, Binary: true, MaxSize: maxPlanSize}
+var planFormat = view.Format[*Plan]{Describes: true, Parse: parsePlan, Binary: true, MaxSize: maxPlanSize}
 
 // ReadPlan reads a saved plan of Terraform or OpenTofu, starting no program.
 func ReadPlan(v view.View, path string) (*Plan, error) { return planFormat.Load(v, path) }

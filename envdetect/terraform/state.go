@@ -66,7 +66,7 @@ func (r Resource) Names() []string {
 	return names
 }
 
-var stateFormat = view.Format[[]Resource]{MaxSize: 32 << 20, Parse: parseState}
+var stateFormat = view.Format[[]Resource]{Describes: true, MaxSize: 32 << 20, Parse: parseState}
 
 func parseState(_, text string) ([]Resource, error) {
 	var state struct {

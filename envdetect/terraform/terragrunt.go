@@ -50,7 +50,7 @@ type labelled struct {
 	block
 }
 
-var unitFormat = view.Format[*unitConfig]{Parse: parseUnit, MaxSize: 2 << 20}
+var unitFormat = view.Format[*unitConfig]{Describes: true, Parse: parseUnit, MaxSize: 2 << 20}
 
 func parseUnit(path, text string) (*unitConfig, error) {
 	body, err := parseBody(path, text)
@@ -192,7 +192,7 @@ func (u *unit) readConfig(path string) cty.Value {
 }
 
 // variablesAsJSON reads a file as read_tfvars_file does.
-var variablesAsJSON = view.Format[string]{Parse: func(path, text string) (string, error) {
+var variablesAsJSON = view.Format[string]{Describes: true, Parse: func(path, text string) (string, error) {
 	assignments, err := assignmentsFormat.Parse(path, text)
 	values := map[string]any{}
 	for name, expression := range assignments {

@@ -39,7 +39,7 @@ func Stacks(v view.View) (stacks []Stack, doubt string) {
 	return stacks, doubt
 }
 
-var stackFormat = view.Format[*Stack]{MaxSize: 2 << 20, Parse: func(path, text string) (*Stack, error) {
+var stackFormat = view.Format[*Stack]{Describes: true, MaxSize: 2 << 20, Parse: func(path, text string) (*Stack, error) {
 	body, err := parseBody(path, text)
 	if err != nil {
 		return nil, err

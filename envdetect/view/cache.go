@@ -1,6 +1,7 @@
 package view
 
 import (
+	"io/fs"
 	"sync"
 	"time"
 )
@@ -8,16 +9,17 @@ import (
 const (
 	// cacheBytes bounds the cached values, each counted as at least minWeight.
 	cacheBytes = 24 << 20
-	minWeight  = 8 << 10
+	minWeight  = 2 << 10
 	// A file's times may not move when it changes twice within racyWindow.
 	racyWindow = 2 * time.Second
 )
 
 // A Cache keeps parsed files between requests. It is safe for concurrent use.
 type Cache struct {
-	mu     sync.Mutex // guards files and weight
+	mu     sync.Mutex // guards files, their uses, weight and clock
 	files  map[cacheKey]*cachedFile
 	weight int64
+	clock  uint64   // counts uses
 	shared sync.Map // *Shared[T] → *T
 }
 
@@ -30,6 +32,7 @@ type cachedFile struct {
 	stamp  stamp
 	racy   bool
 	weight int64
+	used   uint64
 	sum    uint64
 	value  any
 	err    error
@@ -41,21 +44,36 @@ func NewCache() *Cache { return &Cache{files: map[cacheKey]*cachedFile{}} }
 func (c *Cache) get(key cacheKey) *cachedFile {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.files[key]
+	file := c.files[key]
+	if c.clock++; file != nil {
+		file.used = c.clock
+	}
+	return file
 }
 
 func (c *Cache) put(key cacheKey, file *cachedFile) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.drop(key)
-	c.weight += file.weight
-	for other := range c.files { // map order makes this a random eviction
-		if c.weight <= cacheBytes {
+	for c.weight += file.weight; c.weight > cacheBytes && len(c.files) > 0; {
+		c.drop(c.stalest())
+	}
+	file.used, c.files[key] = c.clock, file
+}
+
+// stalest returns the least recently used of a few files, which map order picks at random.
+func (c *Cache) stalest() (key cacheKey) {
+	const sampled = 8
+	seen, oldest := 0, c.clock
+	for candidate, file := range c.files {
+		if file.used <= oldest {
+			key, oldest = candidate, file.used
+		}
+		if seen++; seen == sampled {
 			break
 		}
-		c.drop(other)
 	}
-	c.files[key] = file
+	return key
 }
 
 func (c *Cache) drop(key cacheKey) {
@@ -83,5 +101,5 @@ type stamp struct {
 	inode             uint64
 	size              int64
 	modified, changed int64
-	regular           bool
+	mode              fs.FileMode
 }

@@ -46,12 +46,14 @@ func (v View) describe(path string, follows bool) (Info, error) {
 	case made != nil:
 		return Info{Mode: 0o644, Size: int64(len(made.text)), Edited: made.edited}, nil
 	}
-	info, err := remembered(v.caller.glance, cacheKey{onDisk, follows}, func() (fs.FileInfo, error) {
-		if follows {
-			return os.Stat(onDisk)
+	if follows {
+		now, err := v.caller.glance.stat(onDisk)
+		if err != nil {
+			return Info{}, err
 		}
-		return os.Lstat(onDisk)
-	})
+		return Info{Mode: now.mode, Size: now.size, OnDisk: onDisk, Copied: copied}, nil
+	}
+	info, err := remembered(v.caller.glance, cacheKey{onDisk, follows}, func() (fs.FileInfo, error) { return os.Lstat(onDisk) })
 	if err != nil {
 		return Info{}, err
 	}
@@ -100,8 +102,8 @@ func (v View) ReadDir(path string) ([]fs.DirEntry, error) {
 	}
 	var entries []fs.DirEntry
 	if made == nil {
-		if entries, err = v.caller.cache.listing(onDisk); err != nil {
-			v.caller.glance.note(Reading{path, err})
+		if entries, err = v.caller.listing(onDisk); err != nil {
+			v.caller.glance.note(Reading{Path: path, Err: err})
 			return nil, err
 		}
 	}
@@ -124,21 +126,24 @@ func (v View) ReadDir(path string) ([]fs.DirEntry, error) {
 }
 
 // listing returns a folder's entries, which it reads again only after the folder has changed.
-func (c *Cache) listing(dir string) ([]fs.DirEntry, error) {
+func (c *caller) listing(dir string) ([]fs.DirEntry, error) {
 	const entryBytes = 128
-	if c == nil {
+	if c.cache == nil {
 		return os.ReadDir(dir)
 	}
-	now, err := stampOf(dir)
+	now, err := c.glance.stat(dir)
+	if err != nil {
+		return nil, err
+	}
 	key := cacheKey{path: dir}
-	if old := c.get(key); err == nil && old != nil && old.stamp == now {
+	if old := c.cache.get(key); old != nil && old.stamp == now {
 		entries, _ := old.value.([]fs.DirEntry)
 		return slices.Clone(entries), nil
 	}
 	racy := time.Since(time.Unix(0, now.changed)) < racyWindow
 	entries, err := os.ReadDir(dir)
 	if err == nil && !racy {
-		c.put(key, &cachedFile{stamp: now, weight: int64(len(entries)+4) * entryBytes, value: slices.Clone(entries)})
+		c.cache.put(key, &cachedFile{stamp: now, weight: int64(len(entries)+4) * entryBytes, value: slices.Clone(entries)})
 	}
 	return entries, err
 }

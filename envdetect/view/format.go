@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"hash/maphash"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
@@ -35,6 +35,8 @@ type Format[T any] struct {
 	Parse   func(path, text string) (T, error)
 	Binary  bool
 	MaxSize int64
+	// Describes says that the file is read for what it says of a target, and lends no command a value.
+	Describes bool
 	// Head reads the first MaxSize bytes of a larger file, in place of refusing it.
 	Head bool
 	// Growth is about how many times larger than the file its value is, if that is much.
@@ -51,14 +53,18 @@ func (f *Format[T]) Load(v View, path string) (value T, err error) {
 		return value, &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
 	case made != nil && made.disputed:
 		err = &fs.PathError{Op: "read", Path: v.Abs(path), Err: errDisputed}
-		v.caller.glance.note(Reading{v.Abs(path), err})
+		v.caller.glance.note(Reading{Path: v.Abs(path), Err: err})
 		return value, err
 	case made != nil:
 		v.caller.glance.note(Reading{Path: v.Abs(path)})
 		return f.Parse(v.Abs(path), made.text)
 	}
-	file, err := remembered(v.caller.glance, cacheKey{onDisk, f}, func() (*cachedFile, error) { return f.current(v.caller.cache, onDisk) })
-	v.caller.glance.note(Reading{onDisk, err})
+	file, err := f.current(v.caller, onDisk)
+	reading := Reading{Path: onDisk, Err: err, Describes: f.Describes}
+	if err == nil {
+		reading.Sum = file.sum
+	}
+	v.caller.glance.note(reading)
 	if err != nil {
 		return value, err
 	}
@@ -66,25 +72,34 @@ func (f *Format[T]) Load(v View, path string) (value T, err error) {
 	return value, file.err
 }
 
-func (f *Format[T]) current(cache *Cache, onDisk string) (*cachedFile, error) {
-	now, err := stampOf(onDisk)
+func (f *Format[T]) current(c *caller, onDisk string) (*cachedFile, error) {
+	now, err := c.glance.stat(onDisk)
 	if err != nil {
-		return nil, &fs.PathError{Op: "stat", Path: onDisk, Err: err}
+		return nil, err
 	}
 	key := cacheKey{onDisk, f}
-	file := cache.get(key)
-	if file == nil || file.stamp != now || file.racy {
-		if file, err = f.refresh(onDisk, now, file); err != nil {
+	old := c.cache.get(key)
+	if old != nil && old.stamp == now && !old.racy {
+		return old, nil
+	}
+	return remembered(c.glance, key, func() (*cachedFile, error) {
+		file, err := f.refresh(onDisk, now, old)
+		if err != nil {
 			return nil, &fs.PathError{Op: "read", Path: onDisk, Err: err}
 		}
-		cache.put(key, file)
-	}
-	return file, nil
+		c.cache.put(key, file)
+		return file, nil
+	})
+}
+
+// checksum is the same in every process, and costs next to nothing beside reading.
+func checksum(content []byte) uint64 {
+	return uint64(crc32.ChecksumIEEE(content))<<32 | uint64(crc32.Checksum(content, crc32.MakeTable(crc32.Castagnoli)))
 }
 
 func (f *Format[T]) refresh(path string, now stamp, old *cachedFile) (*cachedFile, error) {
 	limit := cmp.Or(f.MaxSize, MaxFileSize)
-	if !now.regular {
+	if !now.mode.IsRegular() {
 		return nil, ErrNotRegular
 	}
 	if now.size > limit && !f.Head {
@@ -93,15 +108,16 @@ func (f *Format[T]) refresh(path string, now stamp, old *cachedFile) (*cachedFil
 	file := &cachedFile{stamp: now, racy: time.Since(time.Unix(0, now.changed)) < racyWindow}
 	size := min(now.size, limit)
 	file.weight = max(size*max(f.Growth, 1), minWeight)
-	text, err := read(path, size, limit)
+	content, err := read(path, size)
 	if err != nil {
 		return nil, err
 	}
-	file.sum = maphash.String(hashSeed, text)
+	file.sum = checksum(content)
 	if old != nil && old.sum == file.sum {
 		file.value, file.err = old.value, old.err
 		return file, nil
 	}
+	text := string(content)
 	if !f.Binary {
 		if text, _, err = transform.String(unicode.BOMOverride(transform.Nop), text); err != nil {
 			return nil, err
@@ -112,16 +128,22 @@ func (f *Format[T]) refresh(path string, now stamp, old *cachedFile) (*cachedFil
 	return file, nil
 }
 
-func read(path string, size, limit int64) (string, error) {
+// read returns the first size bytes of a file, or all that it has if the system gives it no size, as in /proc.
+func read(path string, size int64) ([]byte, error) {
 	file, err := os.OpenFile(path, openFlags, 0)
 	if err != nil {
-		return "", errors.Unwrap(err)
+		return nil, errors.Unwrap(err)
 	}
 	defer func() { _ = file.Close() }()
-	var text strings.Builder
-	text.Grow(int(size))
-	_, err = io.CopyBuffer(&text, io.LimitReader(file, limit), make([]byte, min(size+1, 64<<10)))
-	return text.String(), err
+	if size == 0 {
+		return io.ReadAll(io.LimitReader(file, MaxFileSize))
+	}
+	content := make([]byte, size)
+	n, err := io.ReadFull(file, content)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) { // it has shrunk, and its stamp will show that
+		err = nil
+	}
+	return content[:n], err
 }
 
 // Decoded returns the format of a file that a library's Unmarshal reads into T.

@@ -11,6 +11,10 @@ type Reading struct {
 	Path string
 	// Err is why it could not be seen. What a parser makes of it is not recorded.
 	Err error
+	// Sum stands for the content on disk, and is 0 for what the line itself wrote.
+	Sum uint64
+	// Describes is as in Format.
+	Describes bool
 }
 
 // Readings returns, oldest first, all that the request has read so far. Nobody may change it.

@@ -13,5 +13,5 @@ func stampOf(path string) (stamp, error) {
 		return stamp{}, errors.Unwrap(err)
 	}
 	modified := info.ModTime().UnixNano()
-	return stamp{size: info.Size(), modified: modified, changed: modified, regular: info.Mode().IsRegular()}, nil
+	return stamp{size: info.Size(), modified: modified, changed: modified, mode: info.Mode()}, nil
 }

@@ -98,7 +98,7 @@ func (v View) namesIn(dir string) spellings {
 	key, cache := cacheKey{dir, &system}, v.caller.cache
 	names, _ := remembered(v.caller.glance, key, func() (spellings, error) {
 		now, err := stampOf(dir)
-		if err != nil || now.regular || cache == nil {
+		if err != nil || now.mode.IsRegular() || cache == nil {
 			return nil, err
 		}
 		if old := cache.get(key); old != nil && old.stamp == now && !old.racy {
