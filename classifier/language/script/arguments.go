@@ -2,6 +2,7 @@ package script
 
 import "prodgate/classifier/language/script/syntax"
 
+// Arguments are those of one call.
 type Arguments struct {
 	Positional []Value
 	Named      *Object
@@ -24,6 +25,7 @@ func (a *Arguments) Option(names ...string) Value {
 	return found
 }
 
+// EvaluateArguments returns those of a Call node, with what is spread filled in.
 func (e *Evaluator) EvaluateArguments(n *syntax.Node) *Arguments {
 	args := Positional()
 	if n.Text == "`" { // a tag gets the parts: text, hole, text…
@@ -47,6 +49,7 @@ func (e *Evaluator) EvaluateArguments(n *syntax.Node) *Arguments {
 	return args
 }
 
+// Positional returns arguments that have no names.
 func Positional(values ...Value) *Arguments {
 	both := &struct { // one allocation, on the commonest path
 		Arguments
@@ -56,6 +59,7 @@ func Positional(values ...Value) *Arguments {
 	return &both.Arguments
 }
 
+// Texts returns the positional arguments as text.
 func (a *Arguments) Texts() []string { return Texts(&List{Items: a.Positional}) }
 
 // From returns the arguments without the positional ones before position.

@@ -71,6 +71,7 @@ func (e *Evaluator) evaluateCall(n *syntax.Node) Value {
 	})
 }
 
+// Call calls any value. n is the code that does so.
 func (e *Evaluator) Call(n *syntax.Node, callee Value, args *Arguments) Value {
 	e.Charge(1)
 	if e.flow == exited {
@@ -171,6 +172,7 @@ func (e *Evaluator) Enter(f *Function, scope *Object, distinction string, bind f
 	return own
 }
 
+// CallFunction evaluates f's body, and returns whatever it may return.
 func (e *Evaluator) CallFunction(f *Function, args *Arguments) Value {
 	if e.IsTired() && !f.Unit.IsMain {
 		e.HasUnread = true

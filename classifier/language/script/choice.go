@@ -126,6 +126,7 @@ func OneOf(values ...Value) Value {
 	return &choice{slices.Clone(options)}
 }
 
+// OptionsOf returns the options of a choice, or any other value alone.
 func OptionsOf(v Value) []Value {
 	if c, ok := v.(*choice); ok {
 		return c.options

@@ -80,6 +80,7 @@ func (e *Evaluator) evaluateKind(n *syntax.Node) Value {
 	return nil
 }
 
+// Optional is Evaluate, but nil for a missing node.
 func (e *Evaluator) Optional(n *syntax.Node) Value {
 	if n == nil {
 		return nil

@@ -19,6 +19,7 @@ type External struct {
 // longestName keeps a long chain of calls from growing without end.
 const longestName = 400
 
+// Member returns what x has under a name.
 func (x *External) Member(name string) *External {
 	if len(x.Name) > longestName && x.Parent != nil {
 		x = x.Parent
@@ -26,6 +27,7 @@ func (x *External) Member(name string) *External {
 	return &External{Name: x.Name + "." + name, Parent: x, Through: x.Through}
 }
 
+// Called returns the result of calling x.
 func (x *External) Called(args *Arguments) *External {
 	if len(x.Name) > longestName {
 		return x

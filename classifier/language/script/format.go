@@ -55,6 +55,7 @@ func BraceFormat(format string, args *Arguments) Value {
 	}
 }
 
+// Concatenate joins the texts of parts.
 func Concatenate(parts []Value) Value {
 	var text strings.Builder
 	for _, part := range parts {

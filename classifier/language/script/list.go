@@ -126,6 +126,7 @@ func (e *Evaluator) Add(l *List, items ...Value) {
 	}
 }
 
+// AddIf adds an item as doubtfully as holds is.
 func (e *Evaluator) AddIf(holds Truth, l *List, item Value) {
 	switch holds {
 	case Yes:

@@ -151,7 +151,8 @@ func (e *Evaluator) forgetCounters(body *syntax.Node, repeats bool) {
 		return
 	}
 	if body.Kind == syntax.Assign && body.Kids[0] != nil && body.Kids[0].Kind == syntax.Name {
-		if c := e.Scope.Find(body.Kids[0].Text); c != nil && (Is[int](c.Value) || Is[bool](c.Value) || repeats && (c.Value == Null{} || c.Value == "")) {
+		if c := e.Scope.Find(body.Kids[0].Text); c != nil &&
+			(Is[int](c.Value) || Is[bool](c.Value) || repeats && (c.Value == Null{} || c.Value == "")) {
 			e.Set(c, unknown)
 		}
 	}

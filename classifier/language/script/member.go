@@ -7,6 +7,7 @@ import (
 	"prodgate/envdetect/view"
 )
 
+// SetMember assigns to a key, an index or a variable of the environment.
 func (e *Evaluator) SetMember(owner Value, key string, v Value) {
 	for _, option := range OptionsOf(owner) {
 		switch o := option.(type) {
@@ -31,6 +32,7 @@ func (e *Evaluator) SetMember(owner Value, key string, v Value) {
 	}
 }
 
+// Member evaluates owner.name.
 func (e *Evaluator) Member(owner Value, name string) Value {
 	return EachOption(owner, func(owner Value) Value {
 		if found := e.runtime.OnMember(owner, name); found != nil {
@@ -43,6 +45,7 @@ func (e *Evaluator) Member(owner Value, name string) Value {
 	})
 }
 
+// ObjectMember is Member without asking the runtime. It binds a method to o.
 func (e *Evaluator) ObjectMember(o *Object, name string) Value {
 	if found := o.Find(name); found != nil && found.Value != nil {
 		if method, ok := found.Value.(*Function); ok && !method.Static && (!e.semantics.ExplicitSelf || getsSelf(method, o, name)) {
@@ -78,12 +81,14 @@ func getsSelf(method *Function, o *Object, name string) bool {
 	return o.Role != Dictionary && o.place(name) < 0
 }
 
+// Index evaluates owner[key], either of which may be a choice.
 func (e *Evaluator) Index(owner, key Value) Value {
 	return EachOption(key, func(key Value) Value {
 		return EachOption(owner, func(owner Value) Value { return e.Item(owner, key) })
 	})
 }
 
+// Item is Index for values that are not choices.
 func (e *Evaluator) Item(owner, key Value) Value {
 	position, isPosition := key.(int)
 	switch o := owner.(type) {
@@ -123,6 +128,7 @@ func (e *Evaluator) Item(owner, key Value) Value {
 	return found
 }
 
+// Slice evaluates owner[from:to].
 func Slice(owner, from, to Value) Value {
 	bounds := func(length int) (start, end int, ok bool) {
 		limits := [2]int{0, length}

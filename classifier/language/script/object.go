@@ -26,6 +26,7 @@ type Object struct {
 	isLiteral bool
 }
 
+// A Role says what an Object stands for.
 type Role uint8
 
 const (
@@ -56,6 +57,7 @@ func (c *Cell) orAbsent(v Value) Value {
 	return v
 }
 
+// NewDictionary returns one that the program makes, so that a key set in only one branch may be absent.
 func (e *Evaluator) NewDictionary() *Object { return &Object{born: e.clock, isLiteral: true} }
 
 type slot struct {
@@ -74,6 +76,7 @@ func (o *Object) place(key string) int {
 	return -1
 }
 
+// Find returns the cell for key, in o or behind it, or nil.
 func (o *Object) Find(key string) *Cell {
 	for ; o != nil; o = o.Parent {
 		if at := o.place(key); at >= 0 {
@@ -178,6 +181,7 @@ func (e *Evaluator) Merge(o *Object, from Value) {
 	}
 }
 
+// Get returns the value under key, or nil if that is missing or null.
 func (o *Object) Get(key string) Value { return Field(o, key) }
 
 // leaveOpen notes, if it holds, that keys which are not known have been set in o.

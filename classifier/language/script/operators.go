@@ -43,6 +43,7 @@ func (e *Evaluator) shortCircuit(left Value, right *syntax.Node, goesOn func(Val
 	return e.anyOf(func() Value { return OneOf(stays...) }, func() Value { return e.Evaluate(right) })
 }
 
+// Operate applies a binary operator to values that are not choices.
 func (e *Evaluator) Operate(operator string, left, right Value) Value {
 	if result := e.runtime.OnOperator(operator, left, right); result != nil {
 		return result

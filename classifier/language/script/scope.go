@@ -7,6 +7,7 @@ import (
 	"prodgate/classifier/language/script/syntax"
 )
 
+// LookUp returns the value of a variable.
 func (e *Evaluator) LookUp(name string) Value {
 	if found := e.Scope.Find(name); found != nil && found.Value != nil {
 		return found.Value

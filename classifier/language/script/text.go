@@ -9,6 +9,7 @@ import (
 // MaxSplit keeps loops over the lines of a data file from being evaluated line by line.
 const MaxSplit = 8 << 10
 
+// Split parts text at a separator: wholly, or only at the first.
 func Split(receiver, separator Value, whole bool) Value {
 	text, isPlain := receiver.(string)
 	switch by := Text(separator); {
@@ -25,6 +26,7 @@ func Split(receiver, separator Value, whole bool) Value {
 	}
 }
 
+// Lines returns those of a small text, or else any number of unknown ones.
 func Lines(text Value) *List {
 	l := &List{}
 	if plain, ok := text.(string); ok && len(plain) <= MaxSplit && view.Known(plain) {

@@ -76,6 +76,7 @@ func equal(a, b Value) Truth {
 	return Maybe
 }
 
+// Contains evaluates "item in collection".
 func (e *Evaluator) Contains(collection, item Value) Truth {
 	switch c := collection.(type) {
 	case string:

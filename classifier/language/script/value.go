@@ -61,6 +61,7 @@ type Function struct {
 // A Partial is a callable, the first of the arguments, with the others already given.
 type Partial struct{ *Arguments }
 
+// IsGiven is false for nil and for null.
 func IsGiven(v Value) bool { return v != nil && v != Null{} }
 
 // Text returns a value as a string would show it. An argument that was not given is "".
@@ -123,6 +124,7 @@ func searchWithin(v Value, depth int, budget *int, matches func(Value) bool) (fo
 	return found
 }
 
+// Is reports whether v is of the type T.
 func Is[T any](v Value) bool {
 	_, ok := v.(T)
 	return ok

@@ -30,7 +30,8 @@ func boto(c *Call) value {
 	}
 	switch method {
 	case "upload_file", "upload_fileobj", "copy":
-		return c.RunAWS([]string{"s3api", "put-object", "--bucket=" + script.Text(c.Arg(1, "Bucket")), "--key=" + script.Text(c.Arg(2, "Key"))}, settings)
+		bucket, key := script.Text(c.Arg(1, "Bucket")), script.Text(c.Arg(2, "Key"))
+		return c.RunAWS([]string{"s3api", "put-object", "--bucket=" + bucket, "--key=" + key}, settings)
 	case "download_file", "download_fileobj":
 		c.WriteFile(script.Text(c.Arg(2, "Filename")), unknown, false)
 		return unknown
@@ -47,11 +48,13 @@ var resourceKeys = map[string]string{
 // botoResource evaluates boto3's object interface: resource("s3").Bucket(name).objects.all().delete().
 func (c *Call) botoResource(service string, settings []*arguments) value {
 	method := c.Callee.Method()
-	if method == "" || IsCapitalised(method) || strings.HasSuffix(method, "_by_name") || lexicon.Set("all filter limit page_size pages batch_writer").Has(method) {
+	if method == "" || IsCapitalised(method) || strings.HasSuffix(method, "_by_name") ||
+		lexicon.Set("all filter limit page_size pages batch_writer").Has(method) {
 		return c.handle()
 	}
 	// An attribute's methods are a string's or a date's; a collection's are its items'.
-	if owner := c.Callee.Parent; owner.Args == nil && owner.Method() != "[]" && !lexicon.Set("delete terminate stop start reboot").Has(method) {
+	if owner := c.Callee.Parent; owner.Args == nil && owner.Method() != "[]" &&
+		!lexicon.Set("delete terminate stop start reboot").Has(method) {
 		return unknown
 	}
 	kind, parameters := resourceOf(c.Callee)
@@ -59,7 +62,8 @@ func (c *Call) botoResource(service string, settings []*arguments) value {
 	switch owner := c.Callee.Parent.Name; {
 	case service == "s3" && method == "delete" && strings.Contains(owner, ".object"):
 		prefix := cmp.Or(c.Callee.MadeBy("filter"), script.Positional()).Option("Prefix")
-		return c.RunAWS([]string{"s3", "rm", "--recursive", "s3://" + cmp.Or(script.Text(script.Field(parameters, "Bucket")), unknown) + "/" + script.Text(prefix)}, settings)
+		bucket := cmp.Or(script.Text(parameters.Get("Bucket")), unknown)
+		return c.RunAWS([]string{"s3", "rm", "--recursive", "s3://" + bucket + "/" + script.Text(prefix)}, settings)
 	case strings.HasPrefix(method, "download_") || method == "get":
 		return unknown
 	case strings.HasPrefix(method, "upload_") || method == "copy" || method == "copy_from":

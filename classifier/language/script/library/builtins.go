@@ -17,8 +17,11 @@ func builtinFunctions() table {
 		"require importlib.import_module __import__ import": importByName,
 		"module.createRequire":                              func(*Call) value { return &external{Name: "require"} },
 		"exec eval":                                         evaluateText,
-		"runpy.run_path":                                    func(c *Call) value { c.Run(c.Node, "python", script.Text(c.Arg(0, "path_name"))); return unknown },
-		"getattr":                                           func(c *Call) value { return c.attribute(script.Text(c.Arg(1))) },
+		"runpy.run_path": func(c *Call) value {
+			c.Run(c.Node, "python", script.Text(c.Arg(0, "path_name")))
+			return unknown
+		},
+		"getattr": func(c *Call) value { return c.attribute(script.Text(c.Arg(1))) },
 		"(exit) SystemExit typer.Exit sys.exit exit quit process.exit Deno.exit": exit,
 		"range " + syntax.RangeName: numberRange,
 		"Array":                     func(c *Call) value { return script.Repeated(c.Arg(0)) },
@@ -30,22 +33,26 @@ func builtinFunctions() table {
 		"next":                      func(c *Call) value { return c.firstOf(c.Sequence(c.Arg(0)), cmp.Or(c.Arg(1), value(unknown))) },
 		"enumerate":                 func(c *Call) value { return enumerate(c.Sequence(c.Arg(0))) },
 		"map filter":                func(c *Call) value { return c.applyToItems(c.Arg(1), c.Arg(0), c.Callee.Name) },
-		"dict Map Object.fromEntries types.SimpleNamespace": func(c *Call) value { return c.mergeArguments(c.NewDictionary(), c.Positional...) },
+		"dict Map Object.fromEntries types.SimpleNamespace": func(c *Call) value {
+			return c.mergeArguments(c.NewDictionary(), c.Positional...)
+		},
 		"Object.assign": assignProperties,
 		"Object.keys Object.values Object.entries": objectListing,
-		"json.dumps JSON.stringify":                func(c *Call) value { return script.Derived(script.JSON(c.Arg(0)), c.exposed(c.Arg(0))) },
-		"any all":                                  func(c *Call) value { return quantify(c.Sequence(c.Arg(0)), c.Callee.Name == "any") },
-		"functools.partial":                        func(c *Call) value { return &script.Partial{Arguments: c.Arguments} },
-		"argparse.ArgumentParser":                  func(*Call) value { return &argumentParser{} },
-		"vars":                                     func(c *Call) value { return c.mergeArguments(&object{Open: true}, c.Positional...) },
-		"fire.Fire":                                fire,
-		"collections.namedtuple":                   namedTuple,
-		"typer.run":                                typerRun,
-		"util.parseArgs":                           parseArgs,
-		"sys.path.insert sys.path.append":          extendSearchPath,
-		"unittest.main":                            runTests,
-		"globals locals":                           func(c *Call) value { return c.Enclosing(script.FunctionScope) },
-		"zip":                                      zip,
+		"json.dumps JSON.stringify": func(c *Call) value {
+			return script.Derived(script.JSON(c.Arg(0)), c.exposed(c.Arg(0)))
+		},
+		"any all":                         func(c *Call) value { return quantify(c.Sequence(c.Arg(0)), c.Callee.Name == "any") },
+		"functools.partial":               func(c *Call) value { return &script.Partial{Arguments: c.Arguments} },
+		"argparse.ArgumentParser":         func(*Call) value { return &argumentParser{} },
+		"vars":                            func(c *Call) value { return c.mergeArguments(&object{Open: true}, c.Positional...) },
+		"fire.Fire":                       fire,
+		"collections.namedtuple":          namedTuple,
+		"typer.run":                       typerRun,
+		"util.parseArgs":                  parseArgs,
+		"sys.path.insert sys.path.append": extendSearchPath,
+		"unittest.main":                   runTests,
+		"globals locals":                  func(c *Call) value { return c.Enclosing(script.FunctionScope) },
+		"zip":                             zip,
 
 		"list tuple set frozenset sorted reversed iter Set tqdm.tqdm": copyOfSequence,
 		`asyncio.run Promise.all Promise.allSettled Promise.resolve Object.freeze util.promisify textwrap.dedent contextlib.closing

@@ -33,7 +33,8 @@ func (c *Call) callBack(given value) {
 	}
 	for i, arg := range candidates {
 		f, isRead := arg.(*function)
-		isForwarded := i == 0 && c.Callee != nil && (script.Is[*external](arg) || script.Is[*script.Partial](arg)) && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
+		isForwarded := i == 0 && c.Callee != nil && (script.Is[*external](arg) || script.Is[*script.Partial](arg)) &&
+			lexicon.Set(forwardingMethods).Has(c.Callee.Method())
 		if !isRead && !isForwarded {
 			continue
 		}

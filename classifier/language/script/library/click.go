@@ -143,7 +143,8 @@ func (p commandParameter) convert(v value) value {
 // configureParameter applies the settings that Click and Typer share.
 func (s *Session) configureParameter(p *commandParameter, settings *arguments) {
 	p.many = p.many || settings.Option("nargs", "multiple") != nil
-	if script.Is[*function](p.fallback) || script.Is[*external](p.fallback) || settings.Option("prompt", "callback", "default_factory", "flag_value") != nil {
+	if script.Is[*function](p.fallback) || script.Is[*external](p.fallback) ||
+		settings.Option("prompt", "callback", "default_factory", "flag_value") != nil {
 		p.fallback = unknown
 	}
 	if name := settings.Option("envvar"); name != nil {
@@ -164,12 +165,14 @@ func (s *Session) clickParameters(f *function) (declared []commandParameter) {
 			continue
 		}
 		settings := s.EvaluateArguments(decorator)
-		p := commandParameter{isSwitch: settings.Option("is_flag", "count", "flag_value") != nil, fallback: cmp.Or[value](settings.Option("default"), null{})}
+		p := commandParameter{fallback: cmp.Or[value](settings.Option("default"), null{})}
+		p.isSwitch = settings.Option("is_flag", "count", "flag_value") != nil
 		for _, name := range settings.Texts() {
 			if strings.HasPrefix(name, "-") {
 				p.flags, p.isSwitch = append(p.flags, name), p.isSwitch || strings.Contains(name, "/")
 			}
-			if name, _, _ = strings.Cut(name, "/"); p.key == "" || p.key[0] == '-' && (!strings.HasPrefix(name, "-") || !strings.HasPrefix(p.key, "--")) {
+			if name, _, _ = strings.Cut(name, "/"); p.key == "" || p.key[0] == '-' &&
+				(!strings.HasPrefix(name, "-") || !strings.HasPrefix(p.key, "--")) {
 				p.key = name
 			}
 		}

@@ -146,7 +146,8 @@ func commander(c *Call) value {
 		parsed.operands += len(strings.Fields(script.Text(c.Arg(0))))
 	case "action": // which gets the operands, the options and the command
 		operands := slices.Repeat([]value{unknown}, len(strings.Fields(usage))+parsed.operands)
-		if words, isClear := parsed.operandsAfter(place); isClear && !parsed.areConverted && !strings.Contains(usage, "...") && len(words) == len(operands) {
+		if words, isClear := parsed.operandsAfter(place); isClear && !parsed.areConverted && !strings.Contains(usage, "...") &&
+			len(words) == len(operands) {
 			operands = script.ListOf(words).Items
 		}
 		c.Perhaps(func() {
@@ -161,14 +162,16 @@ func commander(c *Call) value {
 // declareCommanderOption evaluates option("-c, --context <name>", help, fallback).
 func (c *Call) declareCommanderOption() {
 	usage := script.Text(c.Arg(0))
-	flags := slices.DeleteFunc(strings.FieldsFunc(usage, func(r rune) bool { return r == ',' || r == ' ' || r == '|' }), func(word string) bool { return word[0] != '-' })
+	words := strings.FieldsFunc(usage, func(r rune) bool { return r == ',' || r == ' ' || r == '|' })
+	flags := slices.DeleteFunc(words, func(word string) bool { return word[0] != '-' })
 	if len(flags) == 0 {
 		return
 	}
 	name, isNegation := strings.CutPrefix(strings.TrimLeft(flags[len(flags)-1], "-"), "no-")
 	given, fallback := c.parsed.takeOption(flags, !strings.ContainsAny(usage, "<[")), cmp.Or[value](c.Arg(2), null{})
 	switch {
-	case script.Is[*function](fallback) || script.Is[*external](fallback) || strings.Contains(usage, "...") || strings.Contains(usage, "["):
+	case script.Is[*function](fallback) || script.Is[*external](fallback) || strings.Contains(usage, "...") ||
+		strings.Contains(usage, "["):
 		given = unknown
 	case isNegation && given != unknown:
 		given = given == nil

@@ -59,7 +59,8 @@ func (c *Call) connect(scheme string) *connection {
 		}
 	}
 	address := c.sourced(connectionString(args))
-	host, port, name := c.connectionSetting(args, "host", "server", "account"), c.connectionSetting(args, "port"), c.connectionSetting(args, "dbname", "database", "db")
+	host, port := c.connectionSetting(args, "host", "server", "account"), c.connectionSetting(args, "port")
+	name := c.connectionSetting(args, "dbname", "database", "db")
 	var found database.Connection
 	switch {
 	case scheme == "sqlite":

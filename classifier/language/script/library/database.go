@@ -32,8 +32,9 @@ const (
 	postgresDrivers = "psycopg psycopg2 psycopg_pool asyncpg pg8000 pg postgres pg-promise @neondatabase/serverless @vercel/postgres"
 	mysqlDrivers    = "pymysql MySQLdb mysql aiomysql mysql2 mariadb"
 	sqliteDrivers   = "sqlite3 aiosqlite better-sqlite3 sqlite bun:sqlite duckdb"
-	otherDrivers    = "sqlalchemy sqlmodel pyodbc pymssql mssql snowflake snowflake-sdk redshift_connector trino oracledb databases knex sequelize @prisma/client drizzle-orm"
-	mappers         = "django peewee tortoise flask_sqlalchemy alembic mongoengine typeorm kysely"
+	otherDrivers    = `sqlalchemy sqlmodel pyodbc pymssql mssql snowflake snowflake-sdk redshift_connector trino oracledb
+		databases knex sequelize @prisma/client drizzle-orm`
+	mappers = "django peewee tortoise flask_sqlalchemy alembic mongoengine typeorm kysely"
 )
 
 func databaseLibraries() table {
@@ -46,7 +47,8 @@ func databaseLibraries() table {
 
 // mapper evaluates a call of a library whose statements are not worked out.
 func mapper(c *Call) value {
-	if c.Callee.Name == "django.get_version" || strings.HasPrefix(c.Callee.Name, "django.utils.") || strings.HasPrefix(c.Callee.Name, "django.core.management.utils.") {
+	if c.Callee.Name == "django.get_version" || strings.HasPrefix(c.Callee.Name, "django.utils.") ||
+		strings.HasPrefix(c.Callee.Name, "django.core.management.utils.") {
 		return unknown
 	}
 	c.databases.hidden = true
@@ -65,8 +67,9 @@ func (d *databases) noteImport(library *external, inMain bool) {
 const (
 	statementMethods = `execute executemany executescript exec_driver_sql query exec prepare raw unsafe run fetch fetchrow fetchval
 		copy copy_expert scalar scalars none one any $queryRaw $executeRaw $queryRawUnsafe $executeRawUnsafe`
-	connectingMethods = `connect Connection create_pool ConnectionPool AsyncConnectionPool SimpleConnectionPool ThreadedConnectionPool
-		create_engine create_async_engine Client Pool createConnection createPool Database DatabaseSync neon PrismaClient Sequelize drizzle`
+	connectingMethods = `connect Connection create_pool ConnectionPool AsyncConnectionPool SimpleConnectionPool
+		ThreadedConnectionPool create_engine create_async_engine Client Pool createConnection createPool Database DatabaseSync
+		neon PrismaClient Sequelize drizzle`
 	// bulkMethods change rows with SQL that the library writes.
 	bulkMethods = `add add_all merge insert update delete del create_all sync copy_from copy_records_to_table callproc latest migrate
 		upsert bulkCreate bulk_save_objects bulk_insert_mappings bulk_update_mappings`
@@ -96,7 +99,8 @@ func (c *Call) driver(scheme string) value {
 		return made
 	case opened != nil && c.Callee.Root() == "@prisma/client" && !strings.HasPrefix(method, "$"):
 		return c.prisma(opened, c.Callee.Parent.Method(), method)
-	case lexicon.Set(statementMethods).Has(method) && first != nil && !script.Is[*external](first) && !script.Is[*function](first) && !script.HasRole(first, script.Class):
+	case lexicon.Set(statementMethods).Has(method) && first != nil && !script.Is[*external](first) &&
+		!script.Is[*function](first) && !script.HasRole(first, script.Class):
 		return c.execute(c.connectionOf(c.Callee), script.Text(cmp.Or(script.Field(first, "text", "sql", "sqlText"), first)))
 	case lexicon.Set("drop drop_all truncate dropTable dropTableIfExists dropAllTables dropSchema").Has(method),
 		method == "sync" && c.Option("force") == true, method == "destroy" && c.Option("truncate") == true:
@@ -151,7 +155,8 @@ func (c *Call) seemsToSendSQL() bool {
 	if c.databases.last == nil || !lexicon.Set(statementMethods).Has(method) {
 		return false
 	}
-	return strings.HasPrefix(method, "execute") || method[0] == '$' || c.language.sqlMethods.Has(method) || MentionsSQLChange(script.Text(c.Arg(0)))
+	return strings.HasPrefix(method, "execute") || method[0] == '$' || c.language.sqlMethods.Has(method) ||
+		MentionsSQLChange(script.Text(c.Arg(0)))
 }
 
 // MentionsSQLChange reports whether text, which need not be SQL, holds the words that begin a change.

@@ -45,7 +45,8 @@ func (s *Session) wrap(defined *function, decorators []*syntax.Node) value {
 	wrapped := defined
 	for _, decorator := range slices.Backward(decorators) {
 		named := calleeOf(decorator)
-		if named.Kind == syntax.Member && named.Kids[0].Kind != syntax.Name || named.Kind == syntax.Call || !script.Is[*function](s.Evaluate(named)) {
+		if named.Kind == syntax.Member && named.Kids[0].Kind != syntax.Name || named.Kind == syntax.Call ||
+			!script.Is[*function](s.Evaluate(named)) {
 			continue
 		}
 		if result, isRead := s.Call(decorator, s.Evaluate(decorator), script.Positional(wrapped)).(*function); isRead {

@@ -20,10 +20,15 @@ func environmentFunctions() table {
 		"os.getenv":                      func(c *Call) value { return c.dictionaryMethod(c.Environ, "get") },
 		"os.getcwd process.cwd Deno.cwd": func(c *Call) value { return c.View.Dir() },
 		"os.homedir":                     func(c *Call) value { return c.View.Home() },
-		"os.chdir process.chdir Deno.chdir cd zx.cd": func(c *Call) value { c.View = c.View.Chdir(script.Text(c.Arg(0))); return unknown },
-		"dotenv.load_dotenv":                         func(c *Call) value { return c.loadDotenv(c.Arguments, c.findDotenv(".env")) },
-		"dotenv.config process.loadEnvFile":          func(c *Call) value { return c.loadDotenv(c.Arguments, c.dotenvOfNode()) },
-		"dotenv.find_dotenv":                         func(c *Call) value { return c.findDotenv(cmp.Or(script.Text(c.Arg(0, "filename")), ".env")) },
+		"os.chdir process.chdir Deno.chdir cd zx.cd": func(c *Call) value {
+			c.View = c.View.Chdir(script.Text(c.Arg(0)))
+			return unknown
+		},
+		"dotenv.load_dotenv":                func(c *Call) value { return c.loadDotenv(c.Arguments, c.findDotenv(".env")) },
+		"dotenv.config process.loadEnvFile": func(c *Call) value { return c.loadDotenv(c.Arguments, c.dotenvOfNode()) },
+		"dotenv.find_dotenv": func(c *Call) value {
+			return c.findDotenv(cmp.Or(script.Text(c.Arg(0, "filename")), ".env"))
+		},
 		"dotenv.parse": func(c *Call) value {
 			if !view.Known(script.Text(c.Arg(0))) {
 				return unknown
@@ -36,7 +41,9 @@ func environmentFunctions() table {
 			return unknown
 		},
 		"pydantic_settings.SettingsConfigDict": func(c *Call) value { return c.Named },
-		"dotenv.dotenv_values":                 func(c *Call) value { return variablesIn(c.View, dotenvFiles(c.Arguments, c.findDotenv(".env"))...) },
+		"dotenv.dotenv_values": func(c *Call) value {
+			return variablesIn(c.View, dotenvFiles(c.Arguments, c.findDotenv(".env"))...)
+		},
 	}
 }
 
@@ -131,7 +138,8 @@ func (s *Session) readSettings(made *object) {
 	for _, variable := range names {
 		if name, ok := strings.CutPrefix(strings.ToLower(variable), strings.ToLower(script.Text(script.Field(config, "env_prefix")))); ok {
 			given := s.Getenv(variable)
-			if script.Is[int](script.Field(made, name, strings.ToUpper(name))) || script.Is[bool](script.Field(made, name, strings.ToUpper(name))) {
+			if script.Is[int](script.Field(made, name, strings.ToUpper(name))) ||
+				script.Is[bool](script.Field(made, name, strings.ToUpper(name))) {
 				given = unknown // it is converted
 			}
 			made.Put(name, given)

@@ -76,8 +76,12 @@ func fileFunctions() table {
 		"os.rename os.replace shutil.move fs.renameSync fs.rename fs.moveSync fs.move Deno.rename": does(func(c *Call, from, to string) {
 			c.Transfer("mv", from, to)
 		}),
-		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile": does(func(c *Call, from, to string) { c.Transfer("cp", from, to) }),
-		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                  does(func(c *Call, from, to string) { c.Transfer("cp", from, to, "-rT") }),
+		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile": does(func(c *Call, from, to string) {
+			c.Transfer("cp", from, to)
+		}),
+		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy": does(func(c *Call, from, to string) {
+			c.Transfer("cp", from, to, "-rT")
+		}),
 
 		"fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write Deno.writeTextFile": does(func(c *Call, name, text string) {
 			c.WriteFile(name, text, strings.HasPrefix(script.Text(c.Option("flag")), "a"))
@@ -93,6 +97,7 @@ const maxRead = 256 << 10
 
 var smallText = view.Format[string]{Parse: func(_, text string) (string, error) { return text, nil }, MaxSize: maxRead}
 
+// ReadFile returns the text of a small file, or of standard input.
 func (s *Session) ReadFile(name string) value {
 	if name == standardInput && s.Inv.HasStdin {
 		return s.Inv.Stdin
@@ -180,6 +185,7 @@ func (c *Call) Remove(name string, flags ...string) {
 	}
 }
 
+// Transfer judges a move or a copy as that of program.
 func (c *Call) Transfer(program, from, to string, flags ...string) {
 	if from != "" && c.isWorthJudging(to) {
 		c.Run(c.Node, append(append([]string{program}, flags...), "--", from, to)...)

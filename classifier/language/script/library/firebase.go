@@ -76,7 +76,8 @@ func (c *Call) firebaseProject() string {
 		if project := cmp.Or(made.Option("projectId", "project"), script.Field(made.Option("options"), "projectId")); project != nil {
 			return script.Text(project)
 		}
-		if credential, ok := cmp.Or(made.Option("credential"), made.Arg(0)).(*external); ok && credential.MadeBy("cert", "Certificate") != nil {
+		if credential, ok := cmp.Or(made.Option("credential"), made.Arg(0)).(*external); ok &&
+			credential.MadeBy("cert", "Certificate") != nil {
 			return script.Text(ofAccount(credential.MadeBy("cert", "Certificate").Arg(0)))
 		}
 	}

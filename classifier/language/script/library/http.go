@@ -12,10 +12,15 @@ import (
 
 func httpFunctions() table {
 	return table{
-		"fetch undici.request":       func(c *Call) value { return c.Send(c.Arguments, cmp.Or(c.Option("method"), "GET"), c.Arg(0), nil) },
-		"urllib.request.Request":     (*Call).handle,
-		"urllib.request.urlopen":     urlopen,
-		"urllib.request.urlretrieve": func(c *Call) value { c.WriteFile(script.Text(c.Arg(1, "filename")), unknown, false); return urlopen(c) },
+		"fetch undici.request": func(c *Call) value {
+			return c.Send(c.Arguments, cmp.Or(c.Option("method"), "GET"), c.Arg(0), nil)
+		},
+		"urllib.request.Request": (*Call).handle,
+		"urllib.request.urlopen": urlopen,
+		"urllib.request.urlretrieve": func(c *Call) value {
+			c.WriteFile(script.Text(c.Arg(1, "filename")), unknown, false)
+			return urlopen(c)
+		},
 	}
 }
 
@@ -66,6 +71,7 @@ func urlopen(c *Call) value {
 	return c.Send(args, cmp.Or(args.Option("method"), method), args.Arg(0, "url"), body)
 }
 
+// Send judges an HTTP request. args hold its headers and body.
 func (c *Call) Send(args *arguments, method, url, body value) value {
 	base := c.Callee.FirstCall().Option("base_url", "baseURL", "prefixUrl")
 	r := request.Request{

@@ -16,7 +16,8 @@ func kubernetes(c *Call) value {
 	if method == "setCurrentContext" {
 		c.Configure("kubernetes", "context", c.Arg(0))
 	}
-	if owner := strings.TrimSuffix(c.Callee.Name, "."+method); !strings.HasSuffix(owner, "Api()") && !strings.HasSuffix(owner, ".makeApiClient()") {
+	if owner := strings.TrimSuffix(c.Callee.Name, "."+method); !strings.HasSuffix(owner, "Api()") &&
+		!strings.HasSuffix(owner, ".makeApiClient()") {
 		return c.handle()
 	}
 	verb, kind, _ := strings.Cut(strings.ReplaceAll(Kebab(method), "-", "_"), "_")

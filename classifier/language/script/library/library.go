@@ -46,7 +46,8 @@ func init() {
 			patternFunctions(), bucketFunctions(), settingsFunctions(), formatFunctions())
 	})
 	libraries = sync.OnceValue(func() table {
-		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(), table{"commander": commander, "yargs": yargs, "minimist": minimist})
+		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(),
+			table{"commander": commander, "yargs": yargs, "minimist": minimist})
 	})
 }
 
@@ -188,10 +189,19 @@ func (s *Session) Setting(library string, keys ...string) value {
 // storeLibraries are clients whose calls become those of a command-line client of the same server.
 func storeLibraries() table {
 	return table{
-		"redis ioredis valkey aioredis": redis, "pymongo motor mongodb mongosh": mongo, "mongoose": mongoose, "kubernetes @kubernetes/client-node": kubernetes,
-		"elasticsearch opensearchpy @elastic/elasticsearch": elasticsearch, "paramiko fabric": secureShell, "google @google-cloud/storage @google-cloud/bigquery": googleCloud,
-		"supabase @supabase/supabase-js": supabase, "git": gitPython, "sh": programByName,
-		paymentLibraries: payment, "firebase-admin firebase_admin @google-cloud/firestore": firebase, "smtplib nodemailer": smtp,
+		"redis ioredis valkey aioredis":                       redis,
+		"pymongo motor mongodb mongosh":                       mongo,
+		"mongoose":                                            mongoose,
+		"kubernetes @kubernetes/client-node":                  kubernetes,
+		"elasticsearch opensearchpy @elastic/elasticsearch":   elasticsearch,
+		"paramiko fabric":                                     secureShell,
+		"google @google-cloud/storage @google-cloud/bigquery": googleCloud,
+		"supabase @supabase/supabase-js":                      supabase,
+		"git":                                                 gitPython,
+		"sh":                                                  programByName,
+		paymentLibraries:                                      payment,
+		"firebase-admin firebase_admin @google-cloud/firestore": firebase,
+		"smtplib nodemailer": smtp,
 	}
 }
 

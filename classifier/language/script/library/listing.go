@@ -12,13 +12,13 @@ import (
 
 // changingWords are in the source of any program whose listings are worth working out.
 // One that only reads is spared a walk over the disk.
-var changingWords = []string{"remove", "unlink", "rm", "rename", "move", "write", "exec", "spawn", "subprocess", "system", "post", "create", "query", "delete"}
+const changingWords = "unlink rm rename move write exec spawn subprocess system post create query delete"
 
-var deletingWords = []string{"remove(", "unlink", "rmtree", "rmSync", "rm("}
+const deletingWords = "remove( unlink rmtree rmSync rm("
 
-func (s *Session) mentions(words []string) bool {
+func (s *Session) mentions(words string) bool {
 	s.Charge(len(s.Unit.Source) / 1024)
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(s.Unit.Source, word) })
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(s.Unit.Source, word) })
 }
 
 func (s *Session) glob(pattern string, hidden bool) []string {

@@ -76,7 +76,8 @@ func (c *Call) unknownMethod() {
 		c.Remove(unknown)
 	case name == "to_sql":
 		c.writeFrame()
-	case (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "write_")) && strings.HasPrefix(script.Text(c.Arg(0)), "s3://"): // a data frame's
+	case (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "write_")) &&
+		strings.HasPrefix(script.Text(c.Arg(0)), "s3://"): // a data frame's
 		c.RunAWS([]string{"s3", "cp", "-", script.Text(c.Arg(0))}, nil)
 	case c.seemsToSendSQL():
 		c.execute(c.databases.last, script.Text(c.Arg(0)))

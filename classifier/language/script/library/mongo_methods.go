@@ -13,11 +13,13 @@ import (
 
 const (
 	mongoReadPrefixes = "find count get list print is current estimated"
-	mongoReads        = `aggregate distinct explain stats collStats collstats dbStats dbstats dataSize storageSize totalSize totalIndexSize latencyStats validate watch help version
-		status conf config hello ping hostInfo serverStatus serverBuildInfo buildInfo buildinfo serverCmdLineOpts connectionStatus replSetGetStatus
-		top dbHash connPoolStats checkMetadataConsistency replSetGetConfig usersInfo rolesInfo auth logout secondaryOk slaveOk setReadPref startSession toString
-		serverInfo indexInformation indexes`
-	mongoWritePrefixes = "insert update replace delete remove create drop rename findOneAnd findAnd bulk save ensure grant revoke kill set add enable disable shard step reconfig"
+	mongoReads        = `aggregate distinct explain stats collStats collstats dbStats dbstats dataSize storageSize totalSize
+		totalIndexSize latencyStats validate watch help version status conf config hello ping hostInfo serverStatus
+		serverBuildInfo buildInfo buildinfo serverCmdLineOpts connectionStatus replSetGetStatus top dbHash connPoolStats
+		checkMetadataConsistency replSetGetConfig usersInfo rolesInfo auth logout secondaryOk slaveOk setReadPref startSession
+		toString serverInfo indexInformation indexes`
+	mongoWritePrefixes = `insert update replace delete remove create drop rename findOneAnd findAnd bulk save ensure grant
+		revoke kill set add enable disable shard step reconfig`
 )
 
 // mongoMethod judges one call on a database or a collection.
@@ -86,7 +88,8 @@ func startsWithAny(word, prefixes string) bool {
 
 // matchesAll reports a filter that is empty, or asks only that _id exists.
 func matchesAll(filter value) bool {
-	return script.HasRole(filter, script.Dictionary) && lexicon.Set(`{} {"_id":{"$exists":true}} {"_id":{"$ne":null}}`).Has(script.JSON(filter))
+	return script.HasRole(filter, script.Dictionary) &&
+		lexicon.Set(`{} {"_id":{"$exists":true}} {"_id":{"$ne":null}}`).Has(script.JSON(filter))
 }
 
 // nested returns the value under a key anywhere within v, or nil.

@@ -28,16 +28,20 @@ func pathFunctions() table {
 			name := script.Text(c.Arg(0))
 			return script.ListOf([]string{strings.TrimSuffix(name, path.Ext(name)), extensionOf(name)})
 		},
-		"path.extname":                                 onText(func(_ *Call, text string) string { return extensionOf(text) }),
-		"os.path.expanduser":                           onText(func(c *Call, text string) string { return c.View.ExpandHome(text) }),
-		"os.path.expandvars":                           onText(func(c *Call, text string) string { return os.Expand(text, c.View.Getenv) }),
-		"os.path.normpath path.normalize os.fspath":    firstArgument,
-		"url.fileURLToPath":                            onText(func(_ *Call, text string) string { return strings.TrimPrefix(text, "file://") }),
+		"path.extname":       onText(func(_ *Call, text string) string { return extensionOf(text) }),
+		"os.path.expanduser": onText(func(c *Call, text string) string { return c.View.ExpandHome(text) }),
+		"os.path.expandvars": onText(func(c *Call, text string) string {
+			return os.Expand(text, c.View.Getenv)
+		}),
+		"os.path.normpath path.normalize os.fspath": firstArgument,
+		"url.fileURLToPath": onText(func(_ *Call, text string) string {
+			return strings.TrimPrefix(text, "file://")
+		}),
 		"URL url.URL urllib.parse.urljoin":             resolveURL,
 		"os.path.exists os.path.lexists fs.existsSync": func(c *Call) value { return c.Exists(script.Text(c.Arg(0))) },
-		"os.path.isdir":                                func(c *Call) value { return c.IsFolder(script.Text(c.Arg(0))).Value() },
-		"os.path.isfile":                               func(c *Call) value { return c.IsFolder(script.Text(c.Arg(0))).Not().Value() },
-		"tempfile.gettempdir os.tmpdir":                func(c *Call) value { return c.TemporaryFolder() },
+		"os.path.isdir":                 func(c *Call) value { return c.IsFolder(script.Text(c.Arg(0))).Value() },
+		"os.path.isfile":                func(c *Call) value { return c.IsFolder(script.Text(c.Arg(0))).Not().Value() },
+		"tempfile.gettempdir os.tmpdir": func(c *Call) value { return c.TemporaryFolder() },
 		"glob.glob glob.iglob glob glob.sync glob.globSync fs.globSync": func(c *Call) value {
 			return script.Listed(c.glob(script.Text(c.Arg(0)), false), asText)
 		},
@@ -45,7 +49,10 @@ func pathFunctions() table {
 		"os.walk":                              func(c *Call) value { return c.walkFolders(script.Text(c.Arg(0)), asText) },
 		"os.scandir":                           func(c *Call) value { return c.entriesOf(script.Text(c.Arg(0))) },
 		// What is asked of these is answered by a path's own methods.
-		"fs.statSync fs.lstatSync fs.stat fs.lstat Bun.file": func(c *Call) value { c.callBack(unknown); return AsPath(script.Text(c.Arg(0))) },
+		"fs.statSync fs.lstatSync fs.stat fs.lstat Bun.file": func(c *Call) value {
+			c.callBack(unknown)
+			return AsPath(script.Text(c.Arg(0)))
+		},
 
 		"tempfile.mkdtemp tempfile.TemporaryDirectory tempfile.mktemp fs.mkdtempSync fs.mkdtemp Deno.makeTempDir": MakeTemporary,
 		"tempfile.mkstemp":            func(c *Call) value { return &list{Items: []value{unknown, MakeTemporary(c)}} },
@@ -91,6 +98,7 @@ func extensionOf(name string) string {
 	return unknown
 }
 
+// PathPart returns a property of a pathlib.Path, such as its stem.
 func PathPart(p script.Path, part string) value {
 	name := string(p)
 	switch part {
@@ -135,6 +143,7 @@ func (s *Session) TemporaryFolder() string { return cmp.Or(s.View.Getenv("TMPDIR
 // temporaryName is one that nothing on disk has.
 const temporaryName = "made-by-the-script"
 
+// MakeTemporary returns the path of a new temporary file or folder.
 func MakeTemporary(c *Call) value {
 	if c.Callee.Root() == "fs" && script.Is[string](c.Arg(0)) {
 		return script.Text(c.Arg(0)) + temporaryName

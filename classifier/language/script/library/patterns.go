@@ -31,7 +31,9 @@ func patternFunctions() table {
 			}
 			return script.Derived(c.substitute(newPattern(c.Arg(0), "g"), c.Arg(1), script.Text(c.Arg(2))), c.Arg(2))
 		},
-		"fnmatch.fnmatch fnmatch.fnmatchcase": func(c *Call) value { return MatchesWildcard(script.Text(c.Arg(0)), script.Text(c.Arg(1))).Value() },
+		"fnmatch.fnmatch fnmatch.fnmatchcase": func(c *Call) value {
+			return MatchesWildcard(script.Text(c.Arg(0)), script.Text(c.Arg(1))).Value()
+		},
 		"fnmatch.filter": func(c *Call) value {
 			kept := c.NewList()
 			c.Each(c.Arg(0), nil, func(name value) { c.AddIf(MatchesWildcard(script.Text(name), script.Text(c.Arg(1))), kept, name) })

@@ -80,7 +80,8 @@ func (c *Call) stageOf(v value) (stage, source string) {
 	}
 	key, _ := v.(string)
 	for _, stage := range []string{"live", "test", "sdbx"} {
-		if prefix, _, holds := strings.Cut(key, stage+"_"); holds && (prefix == "" && len(key) > 24 || len(prefix) < 5 && strings.HasSuffix(prefix, "_")) {
+		if prefix, _, holds := strings.Cut(key, stage+"_"); holds &&
+			(prefix == "" && len(key) > 24 || len(prefix) < 5 && strings.HasSuffix(prefix, "_")) {
 			return strings.Replace(stage, "sdbx", "sandbox", 1), "the key in " + c.sourced(key).Source
 		}
 	}

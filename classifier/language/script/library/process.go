@@ -26,13 +26,19 @@ func processFunctions() table {
 		"os.execl os.execlp":                      func(c *Call) value { return c.start("", c.From(1).Texts()) },
 		"os.spawnl os.spawnlp":                    func(c *Call) value { return c.start("", c.From(2).Texts()) },
 		"os.spawnv os.spawnvp":                    func(c *Call) value { return c.start("", script.Texts(c.Arg(2))) },
-		"Bun.spawn Bun.spawnSync":                 func(c *Call) value { return c.start("", script.Texts(cmp.Or(c.Option("cmd"), c.Arg(0)))) },
-		"child_process.fork":                      func(c *Call) value { return c.start("", append([]string{"node"}, c.programAndArguments()...)) },
+		"Bun.spawn Bun.spawnSync": func(c *Call) value {
+			return c.start("", script.Texts(cmp.Or(c.Option("cmd"), c.Arg(0))))
+		},
+		"child_process.fork": func(c *Call) value {
+			return c.start("", append([]string{"node"}, c.programAndArguments()...))
+		},
 
 		`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync execa execa.execa execa.execaSync
 			execa.sync Deno.Command`: spawn,
 		"$ zx.$ Bun.$ execa.$ $() zx.$() execa.$() execa.execa()": shellTemplate,
-		"pexpect.run pexpect.spawn":                               func(c *Call) value { return c.start(strings.Join(c.programAndArguments(), " "), nil) },
+		"pexpect.run pexpect.spawn": func(c *Call) value {
+			return c.start(strings.Join(c.programAndArguments(), " "), nil)
+		},
 		"shelljs.rm shelljs.mv shelljs.cp": func(c *Call) value {
 			return c.start(c.Callee.Method()+" "+strings.Join(c.Texts(), " "), nil)
 		},

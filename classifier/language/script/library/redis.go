@@ -40,7 +40,7 @@ func redisServer(made *arguments) []string {
 	case strings.Contains(script.Text(first), "://"):
 		return []string{"-u", script.Text(first)}
 	case host != nil || first != nil && !script.Is[*object](first):
-		return []string{"-h", script.Text(cmp.Or(host, first)), "-p", cmp.Or(script.Text(made.Arg(1, "port")), script.Text(made.Option("port")), "6379")}
+		return []string{"-h", script.Text(cmp.Or(host, first)), "-p", script.Text(cmp.Or(made.Arg(1), made.Option("port"), 6379))}
 	}
 	return nil
 }

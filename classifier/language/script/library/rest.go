@@ -18,7 +18,8 @@ func elasticsearch(c *Call) value {
 	switch name := c.Callee.Method(); {
 	case strings.HasSuffix(c.Callee.Name, ".indices.delete"):
 		method, path = "DELETE", index
-	case strings.HasPrefix(name, "get") || strings.HasPrefix(name, "exists") || strings.Contains(c.Callee.Name, ".cat.") || lexicon.Set("info ping health stats scroll close").Has(name):
+	case strings.HasPrefix(name, "get") || strings.HasPrefix(name, "exists") || strings.Contains(c.Callee.Name, ".cat.") ||
+		lexicon.Set("info ping health stats scroll close").Has(name):
 		method = "GET"
 	}
 	for _, server := range script.Texts(cmp.Or(made.Option("hosts", "node"), made.Arg(0))) {
@@ -35,7 +36,8 @@ func supabase(c *Call) value {
 	case table == nil || strings.Contains(c.Callee.Name, ".storage."):
 		return c.unreadLibrary()
 	case method != "":
-		c.Send(script.Positional(), method, joinURL(script.Text(c.Callee.FirstCall().Arg(0, "supabase_url")), "rest/v1/"+script.Text(table.Arg(0))), nil)
+		server := script.Text(c.Callee.FirstCall().Arg(0, "supabase_url"))
+		c.Send(script.Positional(), method, joinURL(server, "rest/v1/"+script.Text(table.Arg(0))), nil)
 	}
 	return c.handle()
 }

@@ -32,7 +32,8 @@ func (c *Call) readVariable() value {
 		return c.loadDotenv(c.Arguments, c.findDotenv(".env"))
 	case isDatabase:
 		return c.databaseSettings(c.variableOr(cmp.Or(name, "DATABASE_URL"), c.Arg(1, "default")))
-	case !isVariableName(name) || !lexicon.Set("str int bool url get").Has(method) && !strings.Contains(method, "env") && !strings.HasPrefix(method, "config"):
+	case !isVariableName(name) || !lexicon.Set("str int bool url get").Has(method) && !strings.Contains(method, "env") &&
+		!strings.HasPrefix(method, "config"):
 		return nil
 	}
 	cast, fallback := c.Option("cast"), c.Arg(1, "default")

@@ -21,7 +21,8 @@ func parseSignature(text string) signature {
 // common are the parameters that every cmdlet has. A command's own win a shared prefix.
 var common = signature{
 	named: []string{
-		"erroraction", "ea", "errorvariable", "ev", "warningaction", "wa", "informationaction", "outvariable", "ov", "progressaction", "pipelinevariable",
+		"erroraction", "ea", "errorvariable", "ev", "warningaction", "wa", "informationaction", "outvariable", "ov",
+		"progressaction", "pipelinevariable",
 	},
 	switches: []string{"whatif", "confirm", "verbose", "debug"},
 }

@@ -52,7 +52,8 @@ func (c *command) cloudCmdlet() bool {
 	}
 	own := signature{switches: []string{"force", "passthru", "asjob", "nowait", "deletebucketcontent"}}
 	for _, w := range c.words {
-		if name := strings.ToLower(strings.TrimPrefix(w.parameter, "-")); name != "" && own.complete(name) == "" && common.complete(name) == "" {
+		if name := strings.ToLower(strings.TrimPrefix(w.parameter, "-")); name != "" && own.complete(name) == "" &&
+			common.complete(name) == "" {
 			own.named = append(own.named, name)
 		}
 	}

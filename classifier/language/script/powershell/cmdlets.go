@@ -42,18 +42,22 @@ func init() {
 		remote := acts("scriptblock | computername hostname session argumentlist credential filepath name", (*command).invokeCommand)
 		all := itemCmdlets()
 		maps.Copy(all, map[string]cmdlet{
-			"write-output":     reads("| inputobject | noenumerate", (*command).writeOutput),
-			"write-host":       reads("| object foregroundcolor backgroundcolor separator | nonewline", (*command).writeHost),
-			"write-warning":    reads("| message", (*command).writeHost),
-			"foreach-object":   reads("process | begin end parallel throttlelimit membername", (*command).forEach),
-			"where-object":     reads("filterscript | property value like notlike eq ne match notmatch in notin", (*command).where),
-			"select-object":    reads("property | expandproperty first last skip | unique", (*command).selectObject),
-			"select-string":    reads("pattern path | context | simplematch quiet list casesensitive notmatch allmatches", (*command).selectString),
-			"convertto-json":   reads("inputobject | depth | compress", func(c *command) value { return script.Derived(script.JSON(c.subject()), c.subject()) }),
-			"convertfrom-json": reads("inputobject | depth | ashashtable", func(c *command) value { return script.ParseJSON(linesOf(c.subject())) }),
-			"set-variable":     reads("name value | scope option | force", (*command).setVariable),
-			"set-alias":        reads("name value | scope option | force", (*command).setAlias),
-			"import-module":    reads("name || force", (*command).importScriptModule),
+			"write-output":   reads("| inputobject | noenumerate", (*command).writeOutput),
+			"write-host":     reads("| object foregroundcolor backgroundcolor separator | nonewline", (*command).writeHost),
+			"write-warning":  reads("| message", (*command).writeHost),
+			"foreach-object": reads("process | begin end parallel throttlelimit membername", (*command).forEach),
+			"where-object":   reads("filterscript | property value like notlike eq ne match notmatch in notin", (*command).where),
+			"select-object":  reads("property | expandproperty first last skip | unique", (*command).selectObject),
+			"select-string":  reads("pattern path | context | simplematch quiet list casesensitive notmatch allmatches", (*command).selectString),
+			"convertto-json": reads("inputobject | depth | compress", func(c *command) value {
+				return script.Derived(script.JSON(c.subject()), c.subject())
+			}),
+			"convertfrom-json": reads("inputobject | depth | ashashtable", func(c *command) value {
+				return script.ParseJSON(linesOf(c.subject()))
+			}),
+			"set-variable":  reads("name value | scope option | force", (*command).setVariable),
+			"set-alias":     reads("name value | scope option | force", (*command).setAlias),
+			"import-module": reads("name || force", (*command).importScriptModule),
 
 			"invoke-expression": acts("command", (*command).invokeExpression),
 			"invoke-command":    remote,
@@ -149,7 +153,8 @@ func (c *command) where() value {
 
 func (c *command) selectObject() value {
 	items := &list{Items: slices.Clone(script.AsList(c.input).Possible()), Repeats: script.AsList(c.input).Repeats}
-	if property := cmp.Or(c.text("expandproperty"), c.text("property")); property != "" && script.KeyIn(items) != "" || c.text("expandproperty") != "" {
+	if property := cmp.Or(c.text("expandproperty"), c.text("property")); property != "" && script.KeyIn(items) != "" ||
+		c.text("expandproperty") != "" {
 		for i, item := range items.Items {
 			items.Items[i] = script.OrUnknown(c.Member(item, strings.ToLower(property)))
 		}

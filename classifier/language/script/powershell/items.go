@@ -310,6 +310,8 @@ func (s *shell) itemProperty(item script.Path, name string) value {
 	case "psiscontainer":
 		return s.IsFolder(string(item)).Value()
 	}
-	parts := map[string]string{"name": "name", "extension": "suffix", "basename": "stem", "directory": "parent", "directoryname": "parent", "parent": "parent"}
+	parts := map[string]string{
+		"name": "name", "extension": "suffix", "basename": "stem", "directory": "parent", "directoryname": "parent", "parent": "parent",
+	}
 	return library.PathPart(item, parts[name])
 }

@@ -32,7 +32,9 @@ type shell struct {
 
 // Run judges a program that inv runs.
 func Run(walk effect.Walk, inv effect.Invocation, source library.Source) effect.Result {
-	s := script.New(walk, inv, script.Semantics{}, func(e *script.Evaluator) *shell { return &shell{library.NewSession(e), pipe{fate: inv.Output}} })
+	s := script.New(walk, inv, script.Semantics{}, func(e *script.Evaluator) *shell {
+		return &shell{library.NewSession(e), pipe{fate: inv.Output}}
+	})
 	if source.File == "" {
 		s.Unit.Program = syntax.ParsePowerShell(source.Text)
 	} else if u := s.loadScript(source.File); u != nil {

@@ -94,7 +94,8 @@ func (s *shell) OnSkipped(u *script.Unit) {
 	for name := range strings.FieldsFuncSeq(u.Source, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
 		full := cmdletName(name)
 		declared, isCmdlet := cmdlets()[full]
-		if isCmdlet && declared.acts || !isCmdlet && !isPassive(full) && (isVerbNoun(name) || full == "delete" || s.Walk.Declares(s.Invocation(nil, name))) {
+		if isCmdlet && declared.acts || !isCmdlet && !isPassive(full) &&
+			(isVerbNoun(name) || full == "delete" || s.Walk.Declares(s.Invocation(nil, name))) {
 			s.ReportUnread(fmt.Sprintf("has PowerShell that cannot be parsed (line %d)", u.SkippedLine))
 			return
 		}
