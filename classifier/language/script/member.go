@@ -60,6 +60,11 @@ func (e *Evaluator) ObjectMember(o *Object, name string) Value {
 		}
 		return found.Value
 	}
+	if o.Role == Instance && o.Find("__getattr__") != nil && !strings.HasPrefix(name, "__") {
+		if lookUp, isFunction := e.ObjectMember(o, "__getattr__").(*Function); isFunction {
+			return e.CallFunction(lookUp, Positional(name))
+		}
+	}
 	for owner := o; owner != nil; owner = owner.Parent {
 		switch {
 		case owner == e.Environ:

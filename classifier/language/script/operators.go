@@ -12,18 +12,18 @@ func (e *Evaluator) binary(n *syntax.Node) Value {
 		if Is[Secret](left) { // it is the result only if it is empty
 			left = unknown
 		}
-		return e.shortCircuit(left, n.Kids[1], TruthOf)
+		return e.shortCircuit(left, n.Kids[1], TruthOf, false)
 	case "or", "||":
-		return e.shortCircuit(left, n.Kids[1], func(v Value) Truth { return TruthOf(v).Not() })
+		return e.shortCircuit(left, n.Kids[1], func(v Value) Truth { return TruthOf(v).Not() }, true)
 	case "??":
-		return e.shortCircuit(left, n.Kids[1], func(v Value) Truth { return equal(v, Null{}) })
+		return e.shortCircuit(left, n.Kids[1], func(v Value) Truth { return equal(v, Null{}) }, nil)
 	}
 	right := e.Evaluate(n.Kids[1])
 	return eachPairing([]Value{left, right}, func(v []Value) Value { return e.Operate(n.Text, v[0], v[1]) })
 }
 
-// shortCircuit evaluates right only if goesOn may hold of left.
-func (e *Evaluator) shortCircuit(left Value, right *syntax.Node, goesOn func(Value) Truth) Value {
+// shortCircuit evaluates right only if goesOn may hold of left. If right is settles, so is the whole, whatever left is.
+func (e *Evaluator) shortCircuit(left Value, right *syntax.Node, goesOn func(Value) Truth, settles Value) Value {
 	var stays []Value
 	mayGoOn := false
 	for _, option := range OptionsOf(left) {
@@ -40,7 +40,12 @@ func (e *Evaluator) shortCircuit(left Value, right *syntax.Node, goesOn func(Val
 	case len(stays) == 0:
 		return e.Evaluate(right)
 	}
-	return e.anyOf(func() Value { return OneOf(stays...) }, func() Value { return e.Evaluate(right) })
+	var last Value
+	result := e.anyOf(func() Value { return OneOf(stays...) }, func() Value { last = e.Evaluate(right); return last })
+	if last != nil && last == settles {
+		return settles
+	}
+	return result
 }
 
 // Operate applies a binary operator to values that are not choices.

@@ -15,8 +15,8 @@ const serverMethods = "get post put patch delete all use route createServer serv
 // iteratingMethods call a function for each of many items.
 const iteratingMethods = "map forEach flatMap filter reduce imap imap_unordered starmap apply setInterval"
 
-// forwardingMethods call their first argument, even a library's function, with the others.
-const forwardingMethods = "submit to_thread register map"
+// forwardingMethods call the first callable among their arguments, even a library's function, with the others.
+const forwardingMethods = "submit to_thread run_in_executor register map Thread Process"
 
 // callBack evaluates the functions among the arguments, which a library may call with given.
 func (c *Call) callBack(given value) {
@@ -31,10 +31,11 @@ func (c *Call) callBack(given value) {
 	for _, named := range c.Named.Entries {
 		candidates = append(candidates, named)
 	}
+	forwards := c.Callee != nil && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
 	for i, arg := range candidates {
 		f, isRead := arg.(*function)
-		isForwarded := i == 0 && c.Callee != nil && (script.Is[*external](arg) || script.Is[*script.Partial](arg)) &&
-			lexicon.Set(forwardingMethods).Has(c.Callee.Method())
+		isForwarded := forwards && (script.Is[*external](arg) || script.Is[*script.Partial](arg))
+		forwards = forwards && !isRead && !isForwarded
 		if !isRead && !isForwarded {
 			continue
 		}

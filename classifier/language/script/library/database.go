@@ -136,7 +136,7 @@ func (c *Call) sqlHelper() value {
 		return c.connectedTo(c.connectionOf(first))
 	case strings.HasSuffix(c.Callee.Name, ".URL.create"):
 		return script.Text(c.Arg(0, "drivername")) + "://" + script.Text(c.Arg(3, "host")) + "/" + script.Text(c.Arg(5, "database"))
-	case lexicon.Set("text SQL").Has(method):
+	case lexicon.Set("text SQL").Has(method), strings.HasSuffix(c.Callee.Name, ".sql.raw"):
 		return script.OrUnknown(first)
 	case lexicon.Set("Identifier Literal").Has(method):
 		return script.Text(first)

@@ -25,6 +25,7 @@ var JavaScript = &Language{
 	methods:        map[string]string{"replace": "replaceFirst", "split": "splitAll"},
 	sqlMethods:     "query",
 	loopsOverPairs: true,
+	chainsNull:     true,
 }
 
 type nodeModules struct{}

@@ -84,6 +84,10 @@ func (s *Session) OnMember(owner value, name string) value {
 		if o.Role == script.Module {
 			return s.moduleMember(o, name)
 		}
+	case null:
+		if s.language.chainsNull {
+			return o
+		}
 	case script.Path:
 		return PathPart(o, name)
 	case pattern: // a method that is handed on, as to filter

@@ -38,6 +38,10 @@ func (s *Session) OnMethod(at script.Site, receiver value) value {
 	}
 	var result value
 	switch r := receiver.(type) {
+	case null:
+		if s.language.chainsNull {
+			return r
+		}
 	case *external:
 		return s.Call(c.Node, s.externalMember(r, name), c.Arguments)
 	case *function:

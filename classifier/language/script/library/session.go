@@ -46,6 +46,8 @@ type Language struct {
 	passesOn bool
 	// loopsOverPairs reports that a loop over a dictionary, which can only be a Map, gets its entries.
 	loopsOverPairs bool
+	// chainsNull reports that a member of null is null, since a program that gets that far has written ?.
+	chainsNull bool
 	// sqlMethods send SQL even on something that was lost track of.
 	sqlMethods lexicon.Set
 }

@@ -54,7 +54,7 @@ func (c *Call) textMethod(receiver value, name string) value {
 		result = text
 	case "strip", "trim", "rstrip", "lstrip", "trimEnd", "trimStart":
 		result = trim(text, first, name)
-	case "lower", "toLowerCase":
+	case "lower", "casefold", "toLowerCase":
 		result = strings.ToLower(text)
 	case "upper", "toUpperCase":
 		result = strings.ToUpper(text)

@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/lexicon"
+	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 )
@@ -89,6 +90,11 @@ func (c *Call) checkChange() {
 		change.Impact = effect.Destructive
 		c.Report(c.Node, change)
 		return
+	}
+	if name := script.Text(c.Arg(0, "name")); losesData && name != "" { // only its name can say where it is
+		change.Does, change.Resources, change.MayDestroy = tool.Phrase(change.Does+" on", name), []string{name}, true
+		change.Locate = func() target.Target { return target.Of(target.Database, name, "its name") }
+		c.Report(c.Node, change)
 	}
 	inv := c.Invocation(c.Node, method)
 	for x := c.Callee; x != nil; x = x.Parent {
