@@ -107,8 +107,3 @@ func (e *Evaluator) namedArgument(parameter *syntax.Node, args *Arguments) Value
 	}
 	return Null{}
 }
-
-// String spells the arguments as JSON.
-func (a *Arguments) String() string {
-	return JSON(&List{Items: append([]Value{a.Named}, a.Positional...)})
-}

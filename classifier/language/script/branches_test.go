@@ -54,6 +54,7 @@ def switch(context, **how): subprocess.run(["kubectl", "config", "use-context", 
 		effect.Deny: {
 			"let c; switch (Date.now()) { case 1: c = 'prod'; break; default: c = 'staging' }; wipe(c)",
 			"let c = 'staging'; do { wipe(c); c = 'prod' } while (Math.random() > 0.5)",
+			"const enum On { A = 'prod', B }; wipe(On.A)",
 			"process.env.C = 'staging'; delete process.env.C; wipe(process.env.C ?? 'prod')",
 		},
 	}).check(t, m, "main.js", "node main.js")

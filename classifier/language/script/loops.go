@@ -104,7 +104,7 @@ func (e *Evaluator) Repeat(times int, body *syntax.Node, turn func()) {
 		e.pass(before)
 		var unstable []*Cell
 		for c, old := range before.held {
-			if old != nil && !covers(old, c.Value) {
+			if old != nil && !e.covers(old, c.Value, 0) {
 				unstable = append(unstable, c)
 			}
 		}
@@ -121,27 +121,40 @@ func (e *Evaluator) Repeat(times int, body *syntax.Node, turn func()) {
 }
 
 // covers reports that a turn which has seen old would do nothing else with v.
-func covers(old, v Value) bool {
-	return !slices.ContainsFunc(OptionsOf(v), func(option Value) bool {
-		return !slices.ContainsFunc(OptionsOf(old), func(seen Value) bool { return alike(seen, option) })
+func (e *Evaluator) covers(old, v Value, depth int) bool {
+	return old == v || depth == maxValueDepth || !slices.ContainsFunc(OptionsOf(v), func(option Value) bool {
+		return !slices.ContainsFunc(OptionsOf(old), func(seen Value) bool { return e.alike(seen, option, depth+1) })
 	})
 }
 
 // alike compares by content, since each turn makes its objects anew.
-func alike(seen, v Value) bool {
+func (e *Evaluator) alike(seen, v Value, depth int) bool {
+	if e.Charge(1); seen == v || e.spent {
+		return true
+	}
+	sameItems := func(a, b []Value) bool {
+		return slices.EqualFunc(a, b, func(a, b Value) bool { return e.covers(a, b, depth) })
+	}
 	switch v := v.(type) {
 	case string:
-		return seen == v || seen == unknown && !view.Known(v)
+		return seen == unknown && !view.Known(v)
 	case int, bool, Null:
-		return seen == v || seen == unknown
+		return seen == unknown
 	case *Function:
 		f, ok := seen.(*Function)
 		return ok && f.Node == v.Node
 	case *External:
 		x, ok := seen.(*External)
-		return ok && x.Name == v.Name && x.FirstCall().String() == v.FirstCall().String()
+		return ok && x.Name == v.Name && sameItems(x.FirstCall().Positional, v.FirstCall().Positional) &&
+			e.covers(x.FirstCall().Named, v.FirstCall().Named, depth)
+	case *List:
+		l, ok := seen.(*List)
+		return ok && sameItems(l.Items, v.Items)
+	case *Object:
+		o, ok := seen.(*Object)
+		return ok && slices.EqualFunc(o.slots, v.slots, func(a, b slot) bool { return a.key == b.key && e.covers(a.Value, b.Value, depth) })
 	}
-	return seen == v || Text(seen) == Text(v) && JSON(seen) == JSON(v)
+	return false
 }
 
 // forgetCounters makes unknown the numbers and flags that body assigns, since

@@ -95,6 +95,19 @@ func TestApplicationsThatChooseTheirDatabase(t *testing.T) {
 	}.check(t, m, "main.py", "python main.py")
 }
 
+func TestVariablesAreReadThroughAnyLibrary(t *testing.T) {
+	const writes = "\nnew (require('ioredis'))({host: env.CACHE_HOST}).set('a', 1)"
+	m := testbed.New(t)
+	for _, declares := range []string{
+		"const {cleanEnv, str} = require('envalid'); const env = cleanEnv(process.env, {CACHE_HOST: str({default: 'localhost'})})",
+		"const {z} = require('zod'); const env = z.object({CACHE_HOST: z.string().default('localhost')}).parse(process.env)",
+	} {
+		m.Write("main.js", declares+writes)
+		m.Expect(effect.Allow, "node main.js")
+		m.Expect(effect.Ask, "CACHE_HOST=cache.main.corp.example node main.js", "echo CACHE_HOST=cache.main.corp.example > .env; node main.js")
+	}
+}
+
 func TestWhatIsNotReadAsksIfItMayMatter(t *testing.T) {
 	m := testbed.New(t)
 	padding := strings.Repeat("\n", script.MaxFileSize)

@@ -25,7 +25,7 @@ const otherInert = `attrs bs4 click cv2 dateutil decouple dj_database_url dotenv
 	URLSearchParams AbortController AbortSignal FormData Headers console performance process import require globalThis assert
 	buffer child_process crypto events fs module path perf_hooks querystring readline readline/promises stream stream/promises
 	timers timers/promises url util chalk commander dayjs dotenv/config execa js-yaml lodash moment ora rimraf semver sharp
-	shelljs zod zx`
+	shelljs zx`
 
 // otherClients reach something remote, but not an application's database.
 const otherClients = `awswrangler azure confluent_kafka ctypes dns docker fastapi ftplib github grpc huggingface_hub hvac

@@ -47,7 +47,7 @@ func init() {
 	})
 	libraries = sync.OnceValue(func() table {
 		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(),
-			table{"commander": commander, "yargs": yargs, "minimist": minimist})
+			table{"commander": commander, "yargs": yargs, "minimist": minimist, "zod envalid joi": schema})
 	})
 }
 
@@ -129,7 +129,7 @@ func (s *Session) externalMember(x *external, name string) value {
 		return script.Secret{Text: unknown, Name: name}
 	}
 	if isVariableName(name) && mentionsEnv(x) {
-		return s.dictionaryEntry(s.Environ, name, unknown) // its schema may have a default
+		return s.variableOr(name, declaredDefault(x, name))
 	}
 	if section := s.Setting("configparser", name); section != nil && x.Root() == "configparser" {
 		return section

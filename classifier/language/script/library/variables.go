@@ -9,6 +9,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
@@ -25,7 +26,7 @@ func (c *Call) readVariable() value {
 	name, method := script.Text(c.Arg(0, "var")), strings.ToLower(c.Callee.Method())
 	switch isDatabase := lexicon.Set("db db_url dj_db_url").Has(method); {
 	case c.Arg(0) == c.Environ && lexicon.Set("parse safeparse validate validatesync").Has(method):
-		return &external{Name: "env"}
+		return &external{Name: "env", Parent: c.Callee}
 	case !mentionsEnv(c.Callee) && !lexicon.Set("config config()").Has(method):
 		return nil
 	case method == "read_env":
@@ -54,8 +55,37 @@ func (c *Call) readVariable() value {
 	})
 }
 
-func (c *Call) variableOr(name string, fallback value) value {
-	return c.dictionaryEntry(c.Environ, name, fallback)
+// variableOr also looks in the .env files that the project may load, since such a library finds them by itself.
+func (s *Session) variableOr(name string, fallback value) value {
+	if s.fallback == nil && !script.IsGiven(s.Getenv(name)) {
+		if text, isSet := reach.Variables(s.Walk.Scene(s.View), s.ownCode().Run).LookupEnv(name); isSet {
+			s.variablesRead = append(s.variablesRead, envdetect.Setting{Value: text, Source: name})
+			return script.OneOf(text, fallback)
+		}
+	}
+	return s.dictionaryEntry(s.Environ, name, fallback)
+}
+
+// declaredDefault returns the default that a schema on the way to x gives a variable, which is unknown if none is seen.
+func declaredDefault(x *external, name string) value {
+	for ; x != nil; x = x.Parent {
+		if x.Args == nil {
+			continue
+		}
+		if rule, isDeclared := cmp.Or(x.Args.Option(name), script.Field(x.Args.Option("server"), name)).(*external); isDeclared {
+			chained := cmp.Or(rule.MadeBy("default"), script.Positional())
+			return script.OrUnknown(cmp.Or(chained.Arg(0), rule.FirstCall().Option("default", "devDefault")))
+		}
+	}
+	return unknown
+}
+
+// schema evaluates a library of validators, which are kept for their defaults.
+func schema(c *Call) value {
+	if found := c.readVariable(); found != nil {
+		return found
+	}
+	return c.handle()
 }
 
 // databaseSettings returns the entry of Django's DATABASES that a URL stands for.

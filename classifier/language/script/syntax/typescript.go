@@ -95,7 +95,7 @@ func (p *javaScript) skipTypeDeclaration() bool {
 		return false
 	case p.is("type", "declare"), p.is("import") && after.is("type") && !p.ahead(2).is("from", ","):
 		p.skipStatement()
-	case p.is("interface", "namespace", "enum"), p.is("const") && after.is("enum"):
+	case p.is("interface", "namespace"):
 		for p.skipAngles(); !p.is("{"); p.skipAngles() {
 			p.next()
 		}
@@ -104,4 +104,19 @@ func (p *javaScript) skipTypeDeclaration() bool {
 		return false
 	}
 	return true
+}
+
+// enum parses one as the object that it is. A member with no value of its own is unknown.
+func (p *javaScript) enum(start int) *Node {
+	p.accept("const")
+	p.expect("enum")
+	name := p.name()
+	p.expect("{")
+	return p.declare(start, name, p.node(start, Object, "", p.separated("}", func() *Node {
+		key, value := p.node(start, String, p.atom().Text), p.node(start, Other, "")
+		if p.accept("=") {
+			value = p.expression()
+		}
+		return p.node(start, Entry, "", key, value)
+	})...))
 }
