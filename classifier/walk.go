@@ -9,6 +9,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/general"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/shell"
 	"prodgate/classifier/redact"
 	"prodgate/classifier/tool"
@@ -84,6 +85,7 @@ func (w *walk) Run(inv effect.Invocation) effect.Result {
 		if w.goesRound(inv) {
 			return effect.Result{View: inv.View, Stdout: view.Unknown}
 		}
+		local.Mention(&w.shared, inv)
 		team := w.teamTool(inv, name)
 		w.running[len(w.running)-1].firstReading = len(inv.View.Readings()) // the maps are not the program's input
 		if team != nil {

@@ -43,6 +43,7 @@ type sharedFile struct {
 var (
 	configFormat      = sharedFormat(true)
 	credentialsFormat = sharedFormat(false)
+	noFile            = &sharedFile{}
 )
 
 func parseShared(text string, isConfig bool) (*sharedFile, error) {
