@@ -19,11 +19,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"prodgate/classifier/testbed"
+	"prodgate/envdetect/shellword"
 	"prodgate/server/agent"
 )
 
@@ -156,6 +159,28 @@ func (s *Session) Say(message string, calls ...Call) []string {
 		s.t.Fatalf("the agent did not finish its calls: %q\n%s", told, output)
 	}
 	return told
+}
+
+// Watch starts the agent in a terminal, and returns the words that it has shown once they match, or it has ended.
+func (s *Session) Watch(until *regexp.Regexp, args ...string) (screen string) {
+	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	line := "stty cols 200 rows 50; exec " + shellword.Quote(append([]string{s.Program}, args...)...)
+	terminal := s.Command(ctx, testbed.RealTool(s.t, "script"), "--quiet", "--flush", "--command", line, os.DevNull)
+	terminal.Env = append(slices.Clone(terminal.Env), "TERM=xterm")
+	_, errIn := terminal.StdinPipe() // held open, as by a person who types nothing
+	output, errOut := terminal.StdoutPipe()
+	check(s.t, errors.Join(errIn, errOut, terminal.Start()))
+	defer func() { cancel(); _ = terminal.Wait() }()
+	spacing, shown := regexp.MustCompile(`(\x1b\[[0-9;?<>]*[a-zA-Z]|\s)+`), ""
+	for chunk := make([]byte, 1<<16); !until.MatchString(screen); {
+		n, err := output.Read(chunk)
+		if err != nil {
+			break
+		}
+		shown += string(chunk[:n])
+		screen = spacing.ReplaceAllString(shown, " ")
+	}
+	return screen
 }
 
 // Script sets the model's next calls, for a test that starts the agent itself. The

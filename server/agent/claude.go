@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -35,7 +34,9 @@ var claude = Agent{
 	Hooks: settings.Hooks{
 		File:    claudeFile,
 		Grouped: true,
-		Events:  claudeEvents("Bash", "PowerShell", "Monitor", "Write", "Edit", "MultiEdit", "NotebookEdit", "Skill", "ExitWorktree", "mcp__.*"),
+		Events: append(
+			claudeEvents("Bash", "PowerShell", "Monitor", "Write", "Edit", "MultiEdit", "NotebookEdit", "Skill", "ExitWorktree", "mcp__.*"),
+			settings.Event{Name: "SessionEnd"}),
 		Handler: func(m settings.Machine, scope settings.Scope, e settings.Event, args []string) settings.Handler {
 			h := settings.Handler{Type: "command", Command: m.Hook, Args: args, Timeout: settings.Timeout, OnFailure: e.OnFailure()}
 			// Copilot runs a project's entries too, but without args and in a shell.
@@ -78,7 +79,8 @@ func claudeProbe(tool, member string) Probe {
 }
 
 var claudeKinds = map[string]Kind{
-	"PreToolUse": PreTool, "PostToolUse": PostTool, "PostToolUseFailure": PostTool, "SessionStart": SessionStart,
+	"PreToolUse": PreTool, "PostToolUse": PostTool, "PostToolUseFailure": PostTool,
+	"SessionStart": SessionStart, "SessionEnd": SessionEnd,
 }
 
 // decodeClaude reads the members that most agents took over from Claude Code.
@@ -159,7 +161,7 @@ func claudeShell(e *Event) shell.Setup {
 	}
 	setup := plainShell(v, program)
 	if setup.Aliases = []string{snapshot}; snapshot == "" { // it is made only after the first call's hook has answered
-		setup.Aliases = append(loginFiles(v, program), rcFile(v, program)...)
+		setup.Aliases = userFiles(v, program)
 	}
 	setup.Startup = append(setup.Startup, existing(v, v.Getenv("CLAUDE_ENV_FILE"))...)
 	if !filepath.IsLocal(e.Conversation) {
@@ -234,7 +236,7 @@ func claudeSettings(v view.View, project string) []string {
 	own := filepath.Join(project, agentdir.Claude.Project)
 	return append(
 		[]string{agentdir.Claude.User(v, "settings.json"), filepath.Join(own, "settings.json"), filepath.Join(own, "settings.local.json")},
-		claudeManaged(settings.Machine{View: v, OS: runtime.GOOS})...)
+		claudeManaged(settings.Machine{View: v, OS: v.OS()})...)
 }
 
 type claudePlugin struct{ name, dir string }

@@ -66,7 +66,7 @@ func clineAction(e *Event, call object) classifier.Action {
 		if len(commands) == 0 {
 			call.text("args.commands") // it reports them as missing
 		}
-		return nativeCommand(apart(commands))
+		return e.nativeCommand(apart(commands))
 	case "editor":
 		args := call.object("args")
 		edit := classifier.Edit{Path: args.text("path"), Old: args.optional("old_text"), New: args.text("new_text")}

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"runtime"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -37,7 +36,7 @@ var codex = Agent{
 		action: func(e *Event, payload object) classifier.Action {
 			action := claudeAction(e, payload)
 			if command, ok := action.(classifier.Command); ok {
-				return nativeCommand(command.Text)
+				return e.nativeCommand(command.Text)
 			}
 			return action
 		},
@@ -79,9 +78,9 @@ var codex = Agent{
 // start-up files export, and then with the variables that its settings give.
 func codexShell(e *Event) shell.Setup {
 	v := e.view
-	setup := plainShell(v, usualShell(accountShell(v)))
-	setup.Exports = append(loginFiles(v, setup.Program), rcFile(v, setup.Program)...)
-	for _, file := range codexConfigs(settings.Machine{View: v.Chdir(cmp.Or(e.Request.Project, ".")), OS: runtime.GOOS}) {
+	setup := plainShell(v, usualShell(e.view, accountShell(v)))
+	setup.Exports = userFiles(v, setup.Program)
+	for _, file := range codexConfigs(settings.Machine{View: v.Chdir(cmp.Or(e.Request.Project, ".")), OS: v.OS()}) {
 		for name, value := range settings.Read(v, file).Get("shell_environment_policy.set").ForEach {
 			setup.Prelude = append(setup.Prelude, shellword.Quote("export", name.Str+"="+value.String()))
 		}

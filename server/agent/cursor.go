@@ -39,8 +39,8 @@ var cursor = Agent{
 	// Commands run in one terminal of the user's own shell.
 	keepsShell: true, LoadsAliases: true,
 	shell: func(e *Event) shell.Setup {
-		setup := plainShell(e.view, usualShell(e.view.Getenv("SHELL")))
-		setup.Aliases = append(loginFiles(e.view, setup.Program), rcFile(e.view, setup.Program)...)
+		setup := plainShell(e.view, usualShell(e.view, e.view.Getenv("SHELL")))
+		setup.Aliases = userFiles(e.view, setup.Program)
 		setup.Exports, setup.Prelude = setup.Aliases, e.earlierCommands()
 		return setup
 	},
@@ -94,7 +94,7 @@ func decodeCursor(e *Event, payload object) {
 func cursorAction(e *Event, payload object) classifier.Action {
 	if !payload.has("tool_name") {
 		e.Tool = "Shell"
-		return nativeCommand(payload.text("command"))
+		return e.nativeCommand(payload.text("command"))
 	}
 	e.Tool = payload.text("tool_name")
 	if tool, ok := strings.CutPrefix(e.Tool, "MCP:"); ok || strings.HasSuffix(payload.optional("hook_event_name"), "MCPExecution") {
@@ -104,7 +104,7 @@ func cursorAction(e *Event, payload object) classifier.Action {
 	case "Shell":
 		input := payload.encodedObject("tool_input")
 		e.enter(cmp.Or(input.optional("working_directory"), input.optional("cwd")))
-		return nativeCommand(input.text("command"))
+		return e.nativeCommand(input.text("command"))
 	case "Delete":
 		path := payload.encodedObject("tool_input").text(pathKeys...)
 		return classifier.FileChange{Tool: e.Tool, Edits: []classifier.Edit{{Path: path, Delete: true}}}

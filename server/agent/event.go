@@ -19,6 +19,7 @@ const (
 	PreTool Kind = iota
 	PostTool
 	SessionStart
+	SessionEnd
 	Other
 )
 

@@ -70,7 +70,7 @@ func geminiAction(e *Event, payload object) classifier.Action {
 	case "run_shell_command":
 		input := payload.object("tool_input")
 		e.enter(input.optional("dir_path"))
-		return nativeCommand(input.text("command"))
+		return e.nativeCommand(input.text("command"))
 	case "write_file", "replace":
 		return fileChange(e.Tool, payload.object("tool_input"))
 	}

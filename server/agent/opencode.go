@@ -46,7 +46,7 @@ func openCodeLike(name Name, title string, layout *agentdir.Layout) Agent {
 		protocol: pluginProtocol(openCodeAction),
 		shell: func(e *Event) shell.Setup {
 			chosen, _ := settings.Last(e.view, "shell", layout.User(e.view, config), layout.User(e.view, config+"c"))
-			return plainShell(e.view, usualShell(chosen.Str, e.view.Getenv("SHELL")))
+			return plainShell(e.view, usualShell(e.view, chosen.Str, e.view.Getenv("SHELL")))
 		},
 		Hooks: settings.Hooks{
 			File: func(m settings.Machine, scope settings.Scope) string {
@@ -79,7 +79,7 @@ func openCodeAction(e *Event, call object) classifier.Action {
 			return nil
 		}
 		e.enter(args.optional("workdir"))
-		return nativeCommand(args.text("command"))
+		return e.nativeCommand(args.text("command"))
 	case "write", "edit", "multiedit":
 		return fileChange(e.Tool, call.object("args"))
 	case "apply_patch", "patch":

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +14,8 @@ import (
 )
 
 // nativeCommand is a line for the system's own shell, which on Windows is PowerShell.
-func nativeCommand(text string) classifier.Command {
-	return classifier.Command{Text: text, PowerShell: runtime.GOOS == "windows"}
+func (e *Event) nativeCommand(text string) classifier.Command {
+	return classifier.Command{Text: text, PowerShell: e.view.OS() == "windows"}
 }
 
 // bashOrZsh returns which of the two the first such path names, or "".
@@ -32,8 +31,8 @@ func bashOrZsh(paths ...string) string {
 }
 
 // usualShell returns the first of paths that is bash or zsh, or else the system's own.
-func usualShell(paths ...string) string {
-	if runtime.GOOS == "darwin" {
+func usualShell(v view.View, paths ...string) string {
+	if v.OS() == "darwin" {
 		return bashOrZsh(append(paths, "zsh")...)
 	}
 	return bashOrZsh(append(paths, "bash")...)
@@ -59,34 +58,17 @@ func accountShell(v view.View) string {
 
 // plainShell is program run with "-c" alone.
 func plainShell(v view.View, program string) shell.Setup {
-	if program == "zsh" {
-		return shell.Setup{Program: program, Startup: existing(v, zshFile(v, ".zshenv"))}
-	}
-	return shell.Setup{Program: program, Startup: existing(v, v.Getenv("BASH_ENV"))}
+	return shell.Setup{Program: program, Startup: shell.StartupFiles(v, program, false, false)}
 }
 
 // alwaysBash is the shell of an agent that ignores the user's.
 func alwaysBash(e *Event) shell.Setup { return plainShell(e.view, "bash") }
 
-func zshFile(v view.View, name string) string {
-	return filepath.Join(cmp.Or(v.Getenv("ZDOTDIR"), v.Home()), name)
-}
-
-// rcFile returns what a shell adds in a terminal.
-func rcFile(v view.View, program string) []string {
-	if program == "zsh" {
-		return existing(v, zshFile(v, ".zshrc"))
-	}
-	return existing(v, v.Home(".bashrc"))
-}
-
-// loginFiles returns what a shell adds for "-l".
-func loginFiles(v view.View, program string) []string {
-	if program == "zsh" {
-		return existing(v, zshFile(v, ".zprofile"), zshFile(v, ".zlogin"))
-	}
-	profiles := existing(v, v.Home(".bash_profile"), v.Home(".bash_login"), v.Home(".profile"))
-	return profiles[:min(1, len(profiles))]
+// userFiles returns what a shell adds to a plain one at login, and then in a terminal.
+func userFiles(v view.View, program string) []string {
+	plain := plainShell(v, program).Startup
+	files := append(shell.StartupFiles(v, program, true, false), shell.StartupFiles(v, program, false, true)...)
+	return slices.DeleteFunc(files, func(file string) bool { return slices.Contains(plain, file) })
 }
 
 func existing(v view.View, paths ...string) []string {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -108,7 +107,7 @@ type skillShelf struct{ dir, name string }
 func skillShelves(e *Event, name string) []skillShelf {
 	v, own := e.view, agentdir.Claude.Project
 	user := agentdir.Claude.User(v)
-	shelves := []skillShelf{{user, name}, {filepath.Join(agentdir.Claude.Managed.On(runtime.GOOS), own), name}}
+	shelves := []skillShelf{{user, name}, {filepath.Join(agentdir.Claude.Managed.On(v.OS()), own), name}}
 	seen := map[string]bool{user: true}
 	for _, dir := range []string{v.Dir(), cmp.Or(e.Request.Project, v.Dir())} {
 		for ; !seen[filepath.Join(dir, own)]; dir = filepath.Dir(dir) {
