@@ -62,6 +62,7 @@ func TestSettingsAndArgumentsAreFollowed(t *testing.T) {
 		"c = configparser.ConfigParser(); c.read('a.ini'); pg.connect(host=c['db']['host']":                              "a.ini:2",
 		"u = tomllib.load(open('a.toml', 'rb'))['db']['url']; pg.connect(host=urlparse(re.sub('[?].*', '', u)).hostname": "a.toml:2",
 		"dotenv.load_dotenv('.env.main'); pg.connect(os.environ['DATABASE_URL']":                                         "DATABASE_URL in .env.main:1",
+		"import starlette.config as s; pg.connect(s.Config('.env.main')('DATABASE_URL', default='')":                     "DATABASE_URL in .env.main:1",
 		"pg.connect(host='db.main.corp.example'":                                                                         "main.py:3",
 	} {
 		m.Write("main.py", "import configparser, dotenv, os, re, tomllib, psycopg as pg\nfrom urllib.parse import urlparse\n"+source+drop)

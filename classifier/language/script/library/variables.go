@@ -27,6 +27,9 @@ func (c *Call) readVariable() value {
 	switch isDatabase := lexicon.Set("db db_url dj_db_url").Has(method); {
 	case c.Arg(0) == c.Environ && lexicon.Set("parse safeparse validate validatesync").Has(method):
 		return &external{Name: "env", Parent: c.Callee}
+	case (method == "config" || method == "repositoryenv") && strings.Contains(name, ".env"): // Starlette's and decouple's
+		c.loadDotenv(c.Arguments, name)
+		return c.handle()
 	case !mentionsEnv(c.Callee) && !lexicon.Set("config config()").Has(method):
 		return nil
 	case method == "read_env":
