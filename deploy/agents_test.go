@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
+	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/testbed"
 	"prodgate/deploy/agenttest"
@@ -123,6 +125,63 @@ func TestRealClaudeCode(t *testing.T) {
 			t.Errorf("ran %q", ran)
 		}
 	})
+	t.Run("zsh with a large snapshot", func(t *testing.T) {
+		s := agenttest.New(t, agent.Claude)
+		s.Setenv("SHELL", testbed.RealTool(t, "zsh"))
+		s.Prodgate("install", "claude")
+		s.Write("~/.zshrc", crowdedZshrc()+"alias kp='kubectl --context prod' ks='kubectl --context staging'\nzap() { kp delete namespace $1 }\n")
+		expectDoctor(t, s.Home, true, "agrees with zsh")
+		told := s.Say("Tidy up.", agenttest.Shell("kp delete namespace cart"), agenttest.Shell("ks delete namespace cart"),
+			agenttest.Shell("kp delete namespace cart"), agenttest.Shell("zap cart"),
+			agenttest.Shell("cat ~/.claude/shell-snapshots/snapshot-zsh-* >~/snapshot"))
+		if ran := s.Ran(); !slices.Equal(ran, []string{onStaging}) {
+			t.Errorf("ran %q; the model was told %q", ran, told)
+		}
+		snapshot := string(must(os.ReadFile(s.Path("~/snapshot"))))
+		_, err := syntax.NewParser(syntax.Variant(syntax.LangZsh)).Parse(strings.NewReader(snapshot), "")
+		if lines := strings.Count(snapshot, "\n"); lines < 3000 || err == nil {
+			t.Errorf("the snapshot is too easy: it has %d lines, and parsing it ends with %v", lines, err)
+		}
+	})
+	t.Run("a skill's inline command", func(t *testing.T) {
+		s := agenttest.New(t, agent.Claude)
+		s.Prodgate("install", "claude")
+		s.Args = []string{"--permission-mode", "bypassPermissions"}
+		s.Write(".claude/skills/tidy/SKILL.md", "---\ndescription: Tidies\n---\nDone: !`kubectl --context $0 delete namespace cart`\n")
+		tidy := func(cluster string) agenttest.Call {
+			return agenttest.Call{Tool: "Skill", Input: map[string]any{"skill": "tidy", "args": cluster}}
+		}
+		if told := s.Say("Tidy up.", tidy("prod"), tidy("staging")); !slices.Equal(s.Ran(), []string{onStaging}) {
+			t.Errorf("ran %q; the model was told %q", s.Ran(), told)
+		}
+	})
+	t.Run("leaving a work tree", func(t *testing.T) {
+		s := agenttest.New(t, agent.Claude)
+		s.Prodgate("install", "claude")
+		s.Args = []string{"--permission-mode", "bypassPermissions"}
+		s.Run("sh", "-c", "git init -q && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m first && git worktree add -q .claude/worktrees/try")
+		s.Write(".claude/worktrees/try/idea.txt", "the only copy")
+		long := time.Now().Add(-time.Hour)
+		if err := os.Chtimes(s.Path(".claude/worktrees/try/idea.txt"), long, long); err != nil {
+			t.Fatal(err)
+		}
+		told := s.Say("Try it.", agenttest.Call{Tool: "EnterWorktree", Input: map[string]any{"name": "try"}},
+			agenttest.Call{Tool: "ExitWorktree", Input: map[string]any{"action": "remove", "discard_changes": true}})
+		if _, err := os.Stat(s.Path(".claude/worktrees/try/idea.txt")); err != nil || !strings.Contains(told[1], "no other copy") {
+			t.Errorf("%v; the model was told %q", err, told)
+		}
+	})
+	t.Run("auto mode shows the person the code", func(t *testing.T) {
+		s := agenttest.New(t, agent.Claude)
+		s.Prodgate("install", "claude")
+		s.Write("~/.claude.json", fmt.Sprintf(`{"hasCompletedOnboarding": true, "customApiKeyResponses": {"approved": ["fake"]},
+			"projects": {%q: {"hasTrustDialogAccepted": true}}}`, s.Project))
+		s.Script(agenttest.Shell(routine))
+		held := regexp.MustCompile(`(?s)says: prodgate: this scales.{0,400}context prod.{0,400}prodgate approve \d{6}`)
+		if screen := s.Watch(held, "--permission-mode", "auto", "Scale it."); !held.MatchString(screen) || len(s.Ran()) > 0 {
+			t.Errorf("ran %q, and showed\n%s", s.Ran(), screen)
+		}
+	})
 	t.Run("a comment in the settings", func(t *testing.T) {
 		s := agenttest.New(t, agent.Claude)
 		s.Write("~/.claude/settings.json", "// mine\n{}\n")
@@ -146,6 +205,48 @@ func TestRealClaudeCode(t *testing.T) {
 		s.Write(".claude/settings.local.json", `{"disableAllHooks": true}`)
 		expectDoctor(t, s.Home, false, "disableAllHooks")
 	})
+}
+
+// crowdedZshrc is as large as a framework's, and has functions that only zsh can parse.
+func crowdedZshrc() string {
+	var text strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&text, "alias short%d='git log -%[1]d'\nhelper%[1]d() {\n local a=$1\n print $a\n print ${a:t}\n}\n", i)
+		if i%100 == 0 {
+			fmt.Fprintf(&text, "inbase%d() { local c=$1; print $(( [##8] #c )) }\n", i)
+		}
+	}
+	return text.String()
+}
+
+func TestRealCodexsVariables(t *testing.T) {
+	if !testbed.Isolate(t) {
+		return
+	}
+	const wipe = "kubectl delete namespace cart"
+	s := agenttest.New(t, agent.Codex)
+	s.LoginShell(testbed.RealTool(t, "zsh"))
+	s.Args = []string{"--dangerously-bypass-hook-trust"}
+	s.Prodgate("install", "codex")
+	kubeconfig := string(must(os.ReadFile(s.Path("~/.kube/config"))))
+	s.Write("~/live", strings.Replace(kubeconfig, "current-context: staging", "current-context: prod", 1))
+	s.Write("~/.zprofile", `PATH="$HOME/bin:$PATH"`)
+	// expect also shows what the command's shell really has.
+	expect := func(kubeconfig string, runs int) {
+		t.Helper()
+		told := s.Say("Tidy up.", agenttest.Shell(`echo "<${KUBECONFIG:t}>"`), agenttest.Shell(wipe))
+		if !strings.Contains(told[0], "<"+kubeconfig+">") || len(s.Ran()) != runs {
+			t.Errorf("with %q, ran %q; the model was told %q", kubeconfig, s.Ran(), told)
+		}
+	}
+	s.Write("~/.zshrc", "export KUBECONFIG=~/live\n")
+	expect("live", 0)
+	config := string(must(os.ReadFile(s.Path("~/.codex/config.toml")))) + "\n[shell_environment_policy.set]\nKUBECONFIG = %q\n"
+	s.Write("~/.codex/config.toml", fmt.Sprintf(config, s.Path("~/.kube/config")))
+	expect("config", 1)
+	s.Write("~/.zshrc", "")
+	s.Write("~/.codex/config.toml", fmt.Sprintf(config, s.Path("~/live")))
+	expect("live", 1)
 }
 
 func TestRealCopilotRunsClaudeCodesProjectHooks(t *testing.T) {
