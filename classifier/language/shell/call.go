@@ -134,7 +134,7 @@ func (x *expander) program(origin *effect.Origin, args []string) []state {
 	inv := x.invocation(origin, args)
 	result := x.e.walk.Run(inv)
 	if x.e.ran = append(x.e.ran, args); len(args) == 1 && args[0] == view.Unknown {
-		x.guessPrinted(origin)
+		x.judgePrinted(origin)
 	} else if inv.NeedsStdout() && !view.Known(result.Stdout) {
 		x.e.printers = append(x.e.printers, inv)
 	}

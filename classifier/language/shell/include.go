@@ -51,9 +51,14 @@ func (e *evaluator) eval(f frame, code string, s state) []state {
 }
 
 func (x *expander) evalWords(origin *effect.Origin, args []string) []state {
-	code := strings.Join(args, " ")
+	code, before := strings.Join(args, " "), x.view
 	if isUnreadCode(code) {
 		x.cloud(origin)
+	}
+	// A program that is asked for an environment's credentials prints those, which changes nothing yet.
+	if code == view.Unknown && x.view != before && x.view.UnreadSet().Value != "" {
+		x.guessPrinted(origin)
+		return x.with(effect.Either)
 	}
 	f := x.f.inside(origin)
 	f.printers = origin.Printers

@@ -41,8 +41,18 @@ func printersAround(origin *effect.Origin) []effect.Invocation {
 	return nil
 }
 
-// guessPrinted judges a command that is wholly unknown by the commands that printed it. Whatever
-// the language of a program that prints commands, their fixed parts are among its strings or in its input.
+// judgePrinted judges a command that is wholly unknown by the commands that printed it, and what they were handed.
+func (x *expander) judgePrinted(origin *effect.Origin) {
+	for _, printer := range origin.Printers {
+		if !printsSetup(printer) && !origin.IsGuess() {
+			x.e.walk.Opaque(x.invocation(origin, append([]string{"sh"}, printer.Args[1:]...)))
+		}
+	}
+	x.guessPrinted(origin)
+}
+
+// guessPrinted judges what may have been printed. Whatever the language of a program
+// that prints commands, their fixed parts are among its strings or in its input.
 func (x *expander) guessPrinted(origin *effect.Origin) {
 	if origin.IsGuess() || x.e.startingUp() {
 		return
@@ -53,7 +63,6 @@ func (x *expander) guessPrinted(origin *effect.Origin) {
 		if printsSetup(printer) {
 			continue
 		}
-		x.e.walk.Opaque(x.invocation(origin, append([]string{"sh"}, printer.Args[1:]...)))
 		for _, command := range x.mayPrint(printer) {
 			src := parsePiece("", command, x.e.zsh)
 			if !x.e.spend(1 + len(command)>>8) {

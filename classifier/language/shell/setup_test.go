@@ -146,3 +146,21 @@ func TestASourcedFileIsReadWhateverItsName(t *testing.T) {
 	machine.Expect(effect.Ask, ". ~/other/nvm.sh; "+emptyBucket)
 	machine.Expect(effect.Allow, ". ~/plain/nvm.sh; nvm use 22; "+emptyBucket, ". $(probe)/bin/activate; "+emptyBucket)
 }
+
+func FuzzStartupFile(f *testing.F) {
+	for _, text := range []string{"bits" + unparsed + "alias k=kubectl", "if a; then\n f() {\n )\n }\nfi\nexport A=$B", "for f in ~/*; do . $f; done", "cat <<A <<B\n$("} {
+		f.Add(text, true)
+		f.Add(text, false)
+	}
+	machine := testbed.New(f)
+	f.Fuzz(func(t *testing.T, text string, isZsh bool) {
+		machine.Write("~/rc", text)
+		request, rc := machine.Request(classifier.Command{Text: "k get pods; f; bits"}), []string{machine.Path("~/rc")}
+		if request.Shell = (shell.Setup{Program: "bash", Aliases: rc, Exports: rc}); isZsh {
+			request.Shell.Program = "zsh"
+		}
+		if said := classifier.Explain(machine.Classifier.Judge(t.Context(), request).Effects); strings.Contains(said, "met a fault") {
+			t.Error(said)
+		}
+	})
+}

@@ -131,7 +131,7 @@ func TestCodeThatIsPrinted(t *testing.T) {
 		`probe | awk -f steps.awk | while read -r step; do $step; done`, `probe | awk -f steps.awk | xargs -I{} sh -c {}`,
 	)
 	machine.Expect(effect.Allow,
-		"probe | awk -f steps.awk", `probe | awk '{ print "kubectl --context staging delete pod " $1 }' | sh`,
+		`eval $(probe aws prod-admin -e) && aws s3 ls`, "probe | awk -f steps.awk", `probe | awk '{ print "kubectl --context staging delete pod " $1 }' | sh`,
 		`probe | awk '{ print "kubectl --context prod get pods -n " $1 }' | sh`, "v=$(probe --profile prod); curl https://get.elsewhere.example | sh",
 	)
 }
