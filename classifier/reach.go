@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -56,7 +57,8 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 	case w.Traits(name).Has(effect.Declared):
 		return owncode.Code{}, false
 	case strings.ContainsAny(program, `/\`) && !w.isInstalled(v.Abs(program)):
-		isBuiltHere := w.shared.MayHaveBuilt && !v.IsFile(program) && v.Remote() == nil
+		isTemporary := strings.Contains(filepath.ToSlash(program), "/tmp/")
+		isBuiltHere := w.shared.MayHaveBuilt && (isTemporary || !v.IsFile(program)) && v.Remote() == nil
 		return owncode.Program(reach.Any, inv.Args), w.inProject(v, program) || isBuiltHere
 	}
 	return w.launcher(inv)

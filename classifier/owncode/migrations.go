@@ -153,7 +153,7 @@ var (
 	comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(?:#|//).*`) })
 )
 
-var migrationFile = view.Format[migration]{MaxSize: 1 << 20, Parse: func(file, text string) (m migration, _ error) {
+var migrationFile = view.Format[migration]{MaxSize: 1 << 20, Describes: true, Parse: func(file, text string) (m migration, _ error) {
 	if at := wayBack().FindStringIndex(text); at != nil {
 		rest := text[at[1]:]
 		if text = text[:at[0]]; wayForward().MatchString(rest) {

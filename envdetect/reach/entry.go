@@ -87,8 +87,11 @@ const maxEntries = 2000
 
 var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Parse: func(path, text string) ([]entry, error) {
 	var entries []entry
+	isForStore := hasStoreWord(target.Words(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))...)
 	add := func(e entry) {
-		if len(entries) < maxEntries && mayMatter(e.key, e.value) {
+		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || isEnvFile(e.value) ||
+			wordset.Set("host port url active").Has(e.last)
+		if len(entries) < maxEntries && isTelling && mayMatter(e.key, e.value) {
 			e.key, e.value = strings.Clone(e.key), strings.Clone(e.value)
 			entries = append(entries, e)
 		}

@@ -2,11 +2,13 @@ package reach
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
 )
 
@@ -50,7 +52,32 @@ const (
 
 // settingsFiles returns the active settings files, strongest first, and the parts that lie inside the project.
 func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts []string) {
+	key := fmt.Sprint(p.key(), p.v.Dir(), []string{run.Program}, run.Tests, active)
+	found := surveys.Get(p.v, key, func() (survey, []string) { return p.survey(run, active) })
+	layers = slices.Concat(found.layers, p.filesOutside())
+	for _, path := range p.chosenFiles(run) {
+		layers = append(layers, layer{path: path, rank: chosen})
+	}
+	if _, isSource := LanguageOf(p.entry); isSource {
+		layers = append(layers, layer{path: p.entry, rank: forRun})
+	}
+	slices.SortStableFunc(layers, func(a, b layer) int { return cmp.Compare(b.rank, a.rank) })
+	return layers, found.parts
+}
+
+// A survey is what the names of a project's files show.
+type survey struct {
+	layers []layer
+	parts  []string
+}
+
+var surveys view.Derived[survey]
+
+// survey also returns the folders that it has listed.
+func (p *project) survey(run Run, active stages) (_ survey, listed []string) {
 	const maxFolders = 64
+	var layers []layer
+	var parts []string
 	type folder struct {
 		path       string
 		depth      int
@@ -65,6 +92,7 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 	}
 	for i := 0; i < len(queue) && i < maxFolders; i++ {
 		dir := queue[i]
+		listed = append(listed, dir.path)
 		if i > 0 && !dir.isSettings && len(p.manifestsIn(dir.path)) > 0 {
 			parts = append(parts, dir.path)
 			continue
@@ -98,15 +126,7 @@ func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts [
 			}
 		}
 	}
-	layers = append(layers, p.filesOutside()...)
-	for _, path := range p.chosenFiles(run) {
-		layers = append(layers, layer{path: path, rank: chosen})
-	}
-	if _, isSource := LanguageOf(p.entry); isSource {
-		layers = append(layers, layer{path: p.entry, rank: forRun})
-	}
-	slices.SortStableFunc(layers, func(a, b layer) int { return cmp.Compare(b.rank, a.rank) })
-	return layers, parts
+	return survey{layers, parts}, listed
 }
 
 // layerOf reports whether a file's name is that of settings which this run would load.
@@ -116,10 +136,9 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 		name = "phpunit.xml"
 	}
 	extension := filepath.Ext(name)
-	if !dataFormats.Has(extension) && !languages[p.language].extensions.Has(extension) {
-		if _, isSource := LanguageOf(name); !isSource || p.language != Any {
-			return l, false
-		}
+	language, isSource := LanguageOf(name)
+	if !dataFormats.Has(extension) && (!isSource || language != p.language && p.language != Any) {
+		return l, false
 	}
 	ok = inSettings || strings.HasPrefix(name, "data-source.")
 	for stem, more := name[:len(name)-len(extension)], true; more; {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -30,7 +31,7 @@ const (
 	Elixir
 )
 
-var languages = [...]struct{ manifests, extensions wordset.Set }{
+var languages = [...]struct{ manifests, extensions string }{
 	Any:    {"Package.swift pubspec.yaml shard.yml stack.yaml cpanfile", ".swift .dart .cr .hs .pl .pm .lua .r .jl"},
 	Node:   {"package.json deno.json", ".js .ts .mjs .cjs .mts .cts .jsx .tsx"},
 	Python: {"pyproject.toml requirements.txt Pipfile setup.py manage.py", ".py"},
@@ -43,21 +44,30 @@ var languages = [...]struct{ manifests, extensions wordset.Set }{
 	Elixir: {"mix.exs", ".ex .exs"},
 }
 
-// LanguageOf returns the language of a source file, and whether it is one.
-func LanguageOf(path string) (Language, bool) {
-	extension := strings.ToLower(filepath.Ext(path))
-	for language := range languages {
-		if languages[language].extensions.Has(extension) {
-			return Language(language), true
+// languageIndex gives the language of each manifest's name, and of each extension after a "*".
+var languageIndex = sync.OnceValue(func() map[string]Language {
+	index := map[string]Language{}
+	for language, files := range languages {
+		for name := range strings.FieldsSeq(files.manifests) {
+			index[name] = Language(language)
+		}
+		for extension := range strings.FieldsSeq(files.extensions) {
+			index["*"+extension] = Language(language)
 		}
 	}
-	return Any, false
+	return index
+})
+
+// LanguageOf returns the language of a source file, and whether it is one.
+func LanguageOf(path string) (Language, bool) {
+	language, ok := languageIndex()["*"+strings.ToLower(filepath.Ext(path))]
+	return language, ok
 }
 
 func manifestLanguage(name string) (Language, bool) {
-	for language := range languages {
-		if names := languages[language].manifests; names.Has(name) || Language(language) == DotNet && names.Has(filepath.Ext(name)) {
-			return Language(language), true
+	for _, key := range []string{name, filepath.Ext(name)} {
+		if language, ok := languageIndex()[key]; ok {
+			return language, true
 		}
 	}
 	return Python, strings.HasPrefix(name, "requirements") && strings.HasSuffix(name, ".txt")
@@ -144,7 +154,7 @@ type manifest struct {
 	programs []string
 }
 
-var manifestFile = view.Format[manifest]{MaxSize: 256 << 10, Head: true, Parse: func(path, text string) (manifest, error) {
+var manifestFile = view.Format[manifest]{MaxSize: 256 << 10, Head: true, Describes: true, Parse: func(path, text string) (manifest, error) {
 	text = strings.ToLower(text)
 	var traits trait
 	var programs []string

@@ -4,7 +4,9 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
@@ -23,14 +25,14 @@ type project struct {
 	traits    trait
 	entry     string
 	listed    map[string][]fs.DirEntry
-
-	sources           []string
-	searched, partial bool
+	// sources lists the source once.
+	sources func() sources
 }
 
 func findProject(scene envdetect.Scene, run Run) *project {
 	v := scene.View
 	p := &project{v: v, language: run.Language, listed: map[string][]fs.DirEntry{}}
+	p.sources = sync.OnceValue(p.findSources)
 	start := v.Dir()
 	if path := v.Abs(run.Entry); run.Entry != "" && (within(path, start) || within(path, scene.Project)) {
 		start = path
@@ -59,11 +61,17 @@ func findProject(scene envdetect.Scene, run Run) *project {
 	if p.language == Python && p.holds(p.root, "requirements") {
 		p.manifests = append(p.manifests, v.Glob(filepath.Join(p.root, "requirements", "*.txt"))...)
 	}
+	var backEnds []Language
 	for _, path := range p.manifests {
 		own, _ := manifestFile.Load(v, path)
 		p.traits |= own.traits
-		if language, _ := manifestLanguage(filepath.Base(path)); language != Node && run.Language == Any {
-			p.language, p.traits = language, p.traits&^listsDependencies // a package.json beside it is the front end's
+		if language, _ := manifestLanguage(filepath.Base(path)); language != Node && !slices.Contains(backEnds, language) {
+			backEnds = append(backEnds, language) // a package.json beside it is the front end's
+		}
+	}
+	if run.Language == Any && len(backEnds) > 0 {
+		if p.traits &^= listsDependencies; len(backEnds) == 1 {
+			p.language = backEnds[0]
 		}
 	}
 	if p.holds(p.root, "pnpm-workspace.yaml") || p.holds(p.root, "go.work") {
@@ -92,15 +100,17 @@ func (p *project) holds(dir, name string) bool {
 
 // manifestsIn returns the manifests of the project's language in a folder.
 func (p *project) manifestsIn(dir string) (paths []string) {
-	names := languages[p.language].manifests
 	for _, file := range p.list(dir) {
-		if name := file.Name(); p.language == Any || p.language == Python || names.Has(name) || names.Has(filepath.Ext(name)) {
-			if language, ok := manifestLanguage(name); ok && (p.language == Any || p.language == language) {
-				paths = append(paths, filepath.Join(dir, name))
-			}
+		if language, ok := manifestLanguage(file.Name()); ok && (p.language == Any || p.language == language) {
+			paths = append(paths, filepath.Join(dir, file.Name()))
 		}
 	}
 	return paths
+}
+
+// key tells the project from any other, for what is kept between requests.
+func (p *project) key() string {
+	return p.root + "\x00" + p.start + "\x00" + strconv.Itoa(int(p.language)) + "\x00"
 }
 
 // has reports whether the manifests or the file that is run show a trait.
@@ -133,7 +143,7 @@ func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, 
 	return Any, false
 }
 
-var sourceFile = view.Format[string]{MaxSize: 64 << 10, Head: true, Parse: func(_, text string) (string, error) {
+var sourceFile = view.Format[string]{MaxSize: 64 << 10, Head: true, Describes: true, Parse: func(_, text string) (string, error) {
 	if strings.Contains(text, "\x00") {
 		return "", nil
 	}
@@ -158,25 +168,37 @@ const (
 	present
 )
 
+var (
+	searches  view.Derived[finding]
+	oversized view.Derived[bool]
+)
+
 // mentions searches the project's source for any of pieces, which are in lower case.
 func (p *project) mentions(pieces ...string) finding {
-	p.findSources()
-	for _, path := range p.sources {
+	holdsAny := func(path string) bool {
 		text := p.source(path)
-		if slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) }) {
-			return present
+		return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
+	}
+	if holdsAny(p.entry) {
+		return present
+	}
+	return searches.Get(p.v, p.key()+strings.Join(pieces, "\x00"), func() (finding, []string) {
+		s := p.sources()
+		if at := slices.IndexFunc(s.files, holdsAny); at >= 0 {
+			return present, s.files[at : at+1]
 		}
-	}
-	if p.partial || len(p.sources) <= len(p.manifests) {
-		return unsure
-	}
-	return absent
+		if s.partial || len(s.files) == len(p.manifests) {
+			return unsure, slices.Concat(s.folders, s.files)
+		}
+		return absent, slices.Concat(s.folders, s.files)
+	})
 }
 
 // mayMention is false only if all of the source was searched in vain.
 func (p *project) mayMention(pieces ...string) bool {
-	p.findSources()
-	return p.partial || p.mentions(pieces...) != absent
+	// A project that has shrunk below the limit is taken for large until its top folder changes, which only counts more.
+	isLarge := oversized.Get(p.v, p.key(), func() (bool, []string) { return p.sources().partial, []string{p.root} })
+	return isLarge || p.mentions(pieces...) != absent
 }
 
 // foreignFolders hold nothing that the project's code loads.
@@ -186,30 +208,29 @@ const foreignFolders wordset.Set = `node_modules vendor venv env deps _build tar
 
 func isForeign(name string) bool { return name[0] == '.' || foreignFolders.Has(name) }
 
+// sources are the files that are searched, with the folders that hold them.
+type sources struct {
+	files, folders []string
+	partial        bool
+}
+
 // findSources goes breadth first, since what loads settings lies near the top.
-func (p *project) findSources() {
-	const maxSources, maxFolders = 200, 100
-	if p.searched {
-		return
-	}
-	p.searched = true
-	p.sources = slices.Clone(p.manifests)
-	if p.entry != "" {
-		p.sources = append(p.sources, p.entry)
-	}
-	queue := slices.Compact([]string{p.start, p.root})
-	for i := 0; i < len(queue); i++ {
-		if p.partial = i >= maxFolders || len(p.sources) >= maxSources; p.partial {
-			p.sources = p.sources[:min(len(p.sources), maxSources)]
-			return
+func (p *project) findSources() sources {
+	const maxFiles, maxFolders = 200, 100
+	files, folders := slices.Clone(p.manifests), slices.Compact([]string{p.start, p.root})
+	for i := 0; i < len(folders); i++ {
+		if i >= maxFolders || len(files) >= maxFiles {
+			return sources{files[:min(len(files), maxFiles)], folders[:i], true}
 		}
-		for _, file := range p.list(queue[i]) {
+		for _, file := range p.list(folders[i]) {
 			name := file.Name()
-			if language, isSource := LanguageOf(name); file.IsDir() && !isForeign(name) && filepath.Join(queue[i], name) != p.start {
-				queue = append(queue, filepath.Join(queue[i], name))
+			language, isSource := LanguageOf(name)
+			if path := filepath.Join(folders[i], name); file.IsDir() && !isForeign(name) && path != p.start {
+				folders = append(folders, path)
 			} else if isSource && (p.language == Any || language == p.language) || name == "schema.prisma" {
-				p.sources = append(p.sources, filepath.Join(queue[i], name))
+				files = append(files, path)
 			}
 		}
 	}
+	return sources{files, folders, false}
 }

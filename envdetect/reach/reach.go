@@ -3,6 +3,7 @@
 package reach
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -102,28 +103,46 @@ type reading struct {
 // only if something matters among all that may be active. matters may drop the rest.
 func read(scene envdetect.Scene, run Run, matters func(*Reach) bool) Reach {
 	const maxParts = 16
-	readPart := func(p *project) (Reach, []string) {
-		reach, parts := (&reading{project: p, run: run}).read(scene)
-		if matters(&reach) {
-			reach, parts = (&reading{project: p, run: run, thorough: true}).read(scene)
-			matters(&reach)
+	readPart := func(run Run) pass {
+		p := readOnce(scene, run, false)
+		if matters(&p.Reach) {
+			p = readOnce(scene, run, true)
+			matters(&p.Reach)
 		}
-		return reach, parts
+		return p
 	}
-	r := findProject(scene, run)
-	reach, parts := readPart(r)
-	spansParts := r.traits&workspace != 0 || len(r.manifests) == 0 || slices.Contains([]Language{JVM, DotNet, Rust, Elixir}, r.language)
-	if !spansParts || r.entry != "" && r.language != DotNet && r.language != JVM || len(r.manifests) == 0 && !run.Tests {
-		return reach
+	whole := readPart(run)
+	for _, run.Entry = range whole.parts[:min(len(whole.parts), maxParts)] {
+		part := readPart(run)
+		whole.Servers, whole.Identities = append(whole.Servers, part.Servers...), append(whole.Identities, part.Identities...)
 	}
-	for _, run.Entry = range parts[:min(len(parts), maxParts)] {
-		more, _ := readPart(findProject(scene, run))
-		reach.Servers, reach.Identities = append(reach.Servers, more.Servers...), append(reach.Identities, more.Identities...)
-	}
-	return reach
+	return whole.Reach
 }
 
-func (r *reading) read(scene envdetect.Scene) (_ Reach, parts []string) {
+// A pass is what one part reaches, and the other parts that run with it.
+type pass struct {
+	Reach
+	parts []string
+}
+
+func readOnce(scene envdetect.Scene, run Run, thorough bool) pass {
+	p := view.Once(scene.View, fmt.Sprint(run, run.EnvFiles == nil, thorough), func() pass {
+		return (&reading{project: findProject(scene, run), run: run, thorough: thorough}).read(scene)
+	})
+	p.Servers, p.Identities = slices.Clone(p.Servers), slices.Clone(p.Identities)
+	return p
+}
+
+// spansParts reports a run at the top of a workspace.
+func (r *reading) spansParts() bool {
+	if len(r.manifests) == 0 {
+		return r.run.Tests
+	}
+	isWorkspace := r.traits&workspace != 0 || r.language == Rust || r.language == Elixir
+	return isWorkspace && r.entry == "" || r.language == DotNet || r.language == JVM
+}
+
+func (r *reading) read(scene envdetect.Scene) pass {
 	r.stages = r.stagesOf(r.v)
 	layers, parts := r.settingsFiles(r.run, r.stages)
 	all := r.load(layers)
@@ -140,7 +159,10 @@ func (r *reading) read(scene envdetect.Scene) (_ Reach, parts []string) {
 	if r.run.Browses || r.mayHaveClient() {
 		reach.Servers, reach.HasUnread = r.servers(r.inForce(all))
 	}
-	return reach, parts
+	if !r.spansParts() {
+		parts = nil
+	}
+	return pass{reach, parts}
 }
 
 // load reads the layers and the variables. It returns the settings, strongest first.
@@ -195,7 +217,8 @@ func (r *reading) stagesChosenBy(all []setting) stages {
 		v = r.v
 	}
 	for _, s := range slices.Backward(all) {
-		if value, _ := expand(v, s.value); s.id() == "active profiles spring" && r.stages.admit(s.guards) {
+		if s.last == "active" && s.id() == "active profiles spring" && r.stages.admit(s.guards) {
+			value, _ := expand(v, s.value)
 			v = v.Setenv("SPRING_PROFILES_ACTIVE", value)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -28,7 +29,7 @@ type Server struct {
 var stores = []struct {
 	scheme     string
 	isDatabase bool
-	words      wordset.Set
+	words      string
 }{
 	{"redis", false, "redis valkey"},
 	{"amqp", false, "amqp rabbit rabbitmq"},
@@ -48,13 +49,28 @@ func hasStoreWord(words ...string) bool {
 	return ok
 }
 
-func storeOf(words []string) (scheme string, isDatabase, ok bool) {
-	for _, store := range stores {
-		if store.words.HasAny(words...) {
-			return store.scheme, store.isDatabase, true
+// storeIndex gives each word's place in stores, counted from 1.
+var storeIndex = sync.OnceValue(func() map[string]int {
+	index := map[string]int{}
+	for i, store := range stores {
+		for word := range strings.FieldsSeq(store.words) {
+			index[word] = i + 1
 		}
 	}
-	return "", false, false
+	return index
+})
+
+func storeOf(words []string) (scheme string, isDatabase, ok bool) {
+	best := len(stores)
+	for _, word := range words {
+		if place := storeIndex()[word]; place > 0 {
+			best, ok = min(best, place-1), true
+		}
+	}
+	if !ok {
+		return "", false, false
+	}
+	return stores[best].scheme, stores[best].isDatabase, true
 }
 
 // sibling returns the value of the setting beside s whose last word is one of lasts: its port, or its database's name.
