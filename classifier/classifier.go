@@ -87,6 +87,8 @@ type Judgement struct {
 	Created []string `json:"-"`
 	// Mode is the map's. Under Observe, the verdict is only to be logged.
 	Mode envmap.Mode `json:"mode"`
+	// Withhold finds what could be kept from the code that is not read. It is nil, or returns nil, if there is nothing.
+	Withhold func() *Withholding `json:"-"`
 }
 
 // Stops returns the effects that ask or are denied.
@@ -114,5 +116,7 @@ func (c *Classifier) Judge(ctx context.Context, request Request) Judgement {
 	w.guard(nil, func() {
 		request.Action.walk(w, effect.Invocation{View: w.start})
 	})
-	return w.judgement()
+	j := w.judgement()
+	j.Withhold = c.withholding(w)
+	return j
 }

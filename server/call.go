@@ -38,17 +38,23 @@ func (c *call) answer(stdout []byte) {
 
 // refuse stops input that cannot be read.
 func (c *call) refuse(cause error) {
-	problem := redact.Visible(redact.Secrets(cause.Error()))
+	const advice = "What cannot be judged is stopped. If it happens again, ask the user to run prodgate doctor."
+	c.turnAway(redact.Visible(redact.Secrets(cause.Error())), advice)
+}
+
+// turnAway denies a call for a reason other than what it does.
+func (c *call) turnAway(problem, advice string) {
 	record := c.recorder(c.loadMap()).record(audit.Call, time.Now())
 	record.Verdict, record.Outcome, record.Class, record.Note = effect.Deny.String(), audit.Denied, effect.Unread.String(), problem
 	c.write(record)
-	c.answer(c.event.Answer(effect.Deny, "prodgate: "+problem+".\nWhat cannot be judged is stopped. If it happens again, ask the user to run prodgate doctor.", nil))
+	c.answer(c.event.Answer(effect.Deny, "prodgate: "+problem+".\n"+advice, nil))
 }
 
 func (c *call) judge() {
 	event, v := c.event, c.view
 	event.Request.Began = sync.OnceValue(func() time.Time { return transcript.Began(event, v) })
 	c.recallCreated()
+	swap := c.findWayIn()
 	j, inTime := c.judgeInTime()
 	if !inTime {
 		return
@@ -56,27 +62,32 @@ func (c *call) judge() {
 	if j.Mode == envmap.Observe {
 		j.Notices = nil
 	} else if j.Verdict != effect.Deny {
-		c.keepBackups(&j)
+		if c.keepBackups(&j); !swap.decide(&j) {
+			c.turnAway(crowded, crowdedAdvice)
+			return
+		}
 	}
 	if j.Verdict == effect.Allow {
-		c.pass(j)
+		c.pass(j, swap)
 	} else {
 		c.stop(j, c.loadMap())
 	}
 }
 
 // pass answers first, and logs afterwards.
-func (c *call) pass(j classifier.Judgement) {
+func (c *call) pass(j classifier.Judgement, swap *swap) {
 	// A record that waits keeps its whole event alive.
 	const maxWaitingEvent = 32 << 10
 	c.gate.unlogged.Add(1)
 	defer c.gate.unlogged.Add(-1)
-	c.answer(c.event.Answer(effect.Allow, "", j.Notices))
+	answer, note := swap.passing(j.Notices)
+	c.answer(answer)
+	j.Withhold = nil // it holds the whole walk
 	now, recorder := time.Now(), c.recorder(c.loadMap())
 	if len(c.hook.Event) > maxWaitingEvent {
-		c.write(recorder.passed(j, now))
+		c.write(recorder.passed(j, note, now))
 	} else {
-		c.gate.audit.Later(StateDir(c.view), func() audit.Record { return recorder.passed(j, now) })
+		c.gate.audit.Later(StateDir(c.view), func() audit.Record { return recorder.passed(j, note, now) })
 	}
 }
 

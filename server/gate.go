@@ -65,15 +65,19 @@ func (g *gate) handle(request hookclient.Request, send func(hookclient.Reply)) {
 	case err != nil:
 		c.answer(nil)
 	case kind == agent.SessionStart:
+		c.joinShells()
 		c.answer(g.greet(c.event))
 		if !g.fleeting {
 			g.classifier.Warm(context.Background(), c.event.Request)
 		}
+	case kind == agent.SessionEnd:
+		g.warn(c.conversation().End())
+		c.answer(nil)
 	case c.event.Request.Action == nil:
 		c.answer(c.event.Answer(effect.Allow, "", nil))
 	case kind == agent.PostTool:
 		c.noteRun()
-		c.answer(nil)
+		c.answer(c.settleSwap())
 	default:
 		c.judge()
 	}

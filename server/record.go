@@ -64,9 +64,9 @@ func (r recorder) record(kind audit.Event, at time.Time) audit.Record {
 	return record
 }
 
-func (r recorder) passed(j classifier.Judgement, at time.Time) audit.Record {
+func (r recorder) passed(j classifier.Judgement, note string, at time.Time) audit.Record {
 	record := r.record(audit.Call, at)
-	record.Verdict, record.Outcome, record.Class = j.Verdict.String(), audit.Passed, string(j.Class)
+	record.Verdict, record.Outcome, record.Class, record.Note = j.Verdict.String(), audit.Passed, string(j.Class), note
 	if r.rules.Log == envmap.Full {
 		record.Command, record.Effects = audit.Command(r.event.Request), audit.Effects(j.Effects)
 	} else {

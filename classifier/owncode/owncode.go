@@ -84,6 +84,7 @@ func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
 	if code.Builds {
 		return false
 	}
+	walk.OwnCode(inv, code.Tests)
 	scene, least := walk.Scene(inv.View), target.Production
 	if code.migration != nil {
 		least = target.Unknown

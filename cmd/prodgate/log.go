@@ -181,6 +181,8 @@ func recordLine(r audit.Record, collected bool) string {
 		} else if r.Event == audit.Approve {
 			summary, _, _ := strings.Cut(strings.TrimPrefix(r.Note, "prodgate: "), "\n")
 			text = r.Code + ": " + summary
+		} else if r.Event == audit.Withheld {
+			text = r.Note + ": " + text
 		}
 	case text == "":
 		text = r.Note

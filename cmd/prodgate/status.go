@@ -30,8 +30,9 @@ func init() {
 
 type statusReport struct {
 	classifier.Status
-	Maps []string    `json:"maps"`
-	Mode envmap.Mode `json:"mode"`
+	Maps     []string            `json:"maps"`
+	Mode     envmap.Mode         `json:"mode"`
+	Withheld classifier.Withheld `json:"withheld"`
 	// Unplaced counts what prodgate map diff lists.
 	Unplaced int `json:"unplaced"`
 	// Daemon is nil unless one answers.
@@ -56,8 +57,10 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	report := statusReport{Status: classifier.New().Status(cmd.Context(), request), Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses()}
+	judge := classifier.New()
+	report := statusReport{Status: judge.Status(cmd.Context(), request), Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses()}
 	report.Grants, report.Unplaced = approval.Open(stateDir()).Grants(), countUnplaced(cmd.Context())
+	report.Withheld = judge.Withheld(cmd.Context(), request)
 	for _, file := range m.Files {
 		report.Maps = append(report.Maps, v.Short(file))
 	}
@@ -79,6 +82,12 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 	}
 	if report.Unplaced > 0 {
 		rows = append(rows, []string{"unplaced", caution.Render(strconv.Itoa(report.Unplaced)) + "; prodgate map review places them"})
+	}
+	if names := report.Withheld.Always; len(names) > 0 {
+		rows = append(rows, []string{"withheld", strings.Join(names, ", ") + faint.Render("; from code that is not read")})
+	}
+	if names := report.Withheld.InsteadOfAsking; len(names) > 0 {
+		rows = append(rows, []string{"withheld", strings.Join(names, ", ") + faint.Render("; where the project's code would ask for them")})
 	}
 	for _, grant := range report.Grants {
 		rows = append(rows, []string{"grant", alarm.Render("no ask for " + describeGrant(grant))})

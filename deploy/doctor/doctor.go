@@ -80,6 +80,7 @@ func Examine(ctx context.Context, m deploy.Machine, environ []string) Report {
 	for _, agent := range x.withAliases {
 		x.aliases(ctx, agent)
 	}
+	x.withholding(ctx)
 	x.grants()
 	x.maps()
 	x.profiles(ctx)

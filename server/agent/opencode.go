@@ -23,14 +23,33 @@ var (
 )
 
 const openCodePlugin = `
+// What withholds credentials from each command under way, and the sessions in which a command has come for its variables.
+const variables = new Map()
+const heeded = new Set()
+
 export const Prodgate = async ({ directory, client }) => ({
   "tool.execute.before": async (input, output) => {
-    const { decision, reason, notice } = await send("tool.execute.before", { directory, input, output })
+    const call = { directory, input: { ...input, heedsVariables: heeded.has(input.sessionID) }, output }
+    const { decision, reason, notice, env } = await send("tool.execute.before", call)
     if (notice) client.tui.showToast({ body: { message: notice, variant: "warning" } }).catch(() => {})
     if (decision) throw new Error(reason)
+    if (input.tool === "bash") variables.set(input.sessionID + input.callID, env)
   },
-  "tool.execute.after": async (input) => {
-    await send("tool.execute.after", { directory, input })
+  "shell.env": async ({ sessionID, callID }, { env }) => {
+    if (variables.has(sessionID + callID)) heeded.add(sessionID)
+    for (const [name, value] of Object.entries(variables.get(sessionID + callID) ?? {})) {
+      Object.defineProperty(env, name, { enumerable: true, get: () => value, set() {} }) // a later plugin cannot undo it
+    }
+  },
+  "tool.execute.after": async (input, output) => {
+    const swapped = variables.get(input.sessionID + input.callID)
+    variables.delete(input.sessionID + input.callID)
+    const ending = swapped && { input: { ...input, failed: Boolean(output.metadata?.exit) }, tool_response: output.output }
+    const { context } = await send("tool.execute.after", { directory, input, ...ending })
+    if (context) output.output += "\n" + context
+  },
+  dispose: async () => {
+    await Promise.all([...heeded].map((sessionID) => send("SessionEnd", { directory, input: { sessionID } })))
   },
   "experimental.chat.system.transform": async ({ sessionID }, { system }) => {
     const context = sessionID && (await greeting(directory, sessionID))

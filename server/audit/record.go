@@ -26,6 +26,8 @@ const (
 	Call Event = "call"
 	// Ran says that a call whose verdict was not allow has run.
 	Ran Event = "ran"
+	// Withheld says that a call reached for credentials that were withheld from it.
+	Withheld Event = "withheld"
 	// Probe is a call with which doctor tried the hook. It has no verdict or outcome.
 	Probe Event = "probe"
 	// Approve, Grant and Revoke are what the person did in their terminal.
@@ -80,7 +82,7 @@ type Record struct {
 	Code      string          `json:"code"`
 	Approvals []approval.Use  `json:"approvals"`
 	Grant     *approval.Grant `json:"grant"`
-	// Note says why input was not read, or why a marker did not count.
+	// Note says why input was not read, why a marker did not count, or what was withheld.
 	Note string `json:"note"`
 	// Failed says that the agent reported the call that ran as failed.
 	Failed bool `json:"failed"`
