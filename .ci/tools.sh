@@ -10,8 +10,8 @@ else
 fi
 
 debian_packages=(
-	binutils-mingw-w64-x86-64 curl gcc git iproute2 libc6-dev make openssh-client openssh-server postgresql qemu-user rsync
-	systemd util-linux wget wine64 zsh
+	binutils-mingw-w64-x86-64 curl gcc git iproute2 libc6-dev make openssh-client openssh-server postgresql
+	python3-dotenv python3-psycopg2 qemu-user rsync systemd util-linux wget wine64 zsh
 )
 conda_packages=(
 	awscli docker-cli docker-compose gh golangci-lint goreleaser kubernetes-client kubernetes-helm
@@ -71,7 +71,7 @@ use_tools() {
 	local postgres=(/usr/lib/postgresql/*/bin)
 	PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:$tools/moto/bin:$tools/actionlint/bin:$tools/ansible/bin
 	PATH+=:$tools/consul/plugins/registry.terraform.io/hashicorp/consul/2.23.0/linux_amd64
-	export PATH=$PATH:${postgres[-1]}:/usr/lib/wine:/usr/sbin
+	export PATH=$PATH:${postgres[-1]}:/usr/lib/wine:/usr/sbin NODE_PATH=$tools/npm/node_modules
 }
 
 use_tools

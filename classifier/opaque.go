@@ -57,6 +57,10 @@ func (w *walk) runUndeclared(inv effect.Invocation) effect.Result {
 		}
 		return result
 	}
+	if command, launches := w.launched(inv); launches {
+		inv.Args = inv.Args[:len(inv.Args)-len(command.Args)]
+		w.Run(command)
+	}
 	result.View = w.guess(inv, maker).After()
 	return result
 }

@@ -1,6 +1,7 @@
 package classifier
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,8 +10,10 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
 )
 
 // reach judges unread code by what its project's configuration names, and reports whether it is the project's own.
@@ -95,10 +98,36 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	if runs || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
 		return code, true
 	}
-	isDependency := slices.ContainsFunc(w.running, func(p program) bool { return packageRunners.Has(tool.ProgramName(p.Args[0])) })
+	isFromPackage := slices.ContainsFunc(w.running, func(p program) bool { return packageRunners.Has(tool.ProgramName(p.Args[0])) })
 	namesSource := slices.ContainsFunc(operands, func(arg string) bool {
 		_, isSource := reach.LanguageOf(arg)
 		return arg == "." || isSource && inv.View.IsFile(arg)
 	})
-	return code, (isTold || tests) && (isDependency || namesSource)
+	return code, (isTold || tests) && (isFromPackage || namesSource)
+}
+
+// launched finds the project's code among the arguments of a program that nobody declared, as in
+// "tunnel web next dev". It runs with the .env files that the words before it name.
+func (w *walk) launched(inv effect.Invocation) (effect.Invocation, bool) {
+	var envFiles []string
+	for i, arg := range inv.Args[1:] {
+		rest := inv.Args[i+2:]
+		isTold := len(rest) > 0 && runningWords.Has(rest[0])
+		isProgram := w.Traits(arg).Has(effect.Declared) || strings.HasPrefix(arg, "./") && !strings.Contains(arg[2:], ".") && !inv.View.IsDir(arg)
+		switch _, value, _ := strings.Cut(arg, "="); {
+		case reach.IsEnvFile(cmp.Or(value, arg)):
+			envFiles = append(envFiles, cmp.Or(value, arg))
+		case isProgram && (isTold || envFiles != nil), isTold && i > 0 && w.isDependency(inv.View, arg):
+			inv.Args, inv.View = inv.Args[i+1:], dotenv.Load(inv.View, envFiles...)
+			return inv, true
+		case lexicon.SenseOf(arg) != lexicon.NoSense && !runningWords.Has(arg): // the program's own verb, so the rest are its objects
+			return inv, false
+		}
+	}
+	return inv, false
+}
+
+func (w *walk) isDependency(v view.View, name string) bool {
+	_, listed := reach.Lists(w.Scene(v), name, true)
+	return listed
 }

@@ -36,6 +36,19 @@ var reaches = map[string]struct {
 		ask:   []string{"jest"},
 		says:  "DATABASE_URL in .env:2",
 	},
+	"a program that nobody declared may start the project's code": {
+		files: []string{"package.json", `{"dependencies": {"pg": "8", "next": "15"}}`, ".env", "DATABASE_URL=" + homeURL, "main.env", "DATABASE_URL=" + liveURL},
+		allow: []string{"hostmux store next dev", "withvars -f .env ./store migrate", "varlint check main.env ./store", "cp main.env .env; stripper ./store"},
+		ask:   []string{"export $(cat main.env); hostmux store next dev", "withvars -f main.env ./store migrate", "withvars --from=main.env jest"},
+	},
+	"a router may send a command's writes to any database": {
+		files: []string{
+			"manage.py", `os.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")`, "settings.py", `DATABASE_ROUTERS = ["store.Router"]
+DATABASES = {"default": {"ENGINE": "postgresql", "HOST": "localhost"}, "writer": {"ENGINE": "postgresql", "HOST": "` + liveHost + `"}}`,
+		},
+		allow: []string{"python manage.py migrate"},
+		ask:   []string{"python manage.py tidy_carts", "python manage.py createsuperuser"},
+	},
 	"a variable for another stage is not active": {
 		files: []string{"package.json", nodeApp, "db.js", "process.env.PROD_DATABASE_URL", ".env", "PROD_DATABASE_URL=" + liveURL},
 		allow: []string{"jest"},

@@ -29,7 +29,7 @@ type Code struct {
 
 const (
 	buildingWords lexicon.Set = `build compile lint linter format fmt typecheck gen generate codegen docs doc bundle minify prettier
-		rubocop brakeman importmap assets i18n translations postinstall prepare`
+		rubocop brakeman importmap assets sass i18n translations postinstall prepare`
 	dataWords      lexicon.Set = "db database data seed seeds user users invoice invoices report reports index cache key keys token sitemap"
 	migratingWords lexicon.Set = "migrate migration migrations"
 )

@@ -44,7 +44,7 @@ func TestChoosesTheHostsThatAnsibleLists(t *testing.T) {
 		m.Write(".prodgate.yaml", "environments: {production: {production: true, hosts: ["+host+"]}, rest: {hosts: ["+strings.Join(hosts, ",")+"]}}")
 		for i, listing := range listings {
 			_, listed, _ := strings.Cut(listing, "hosts (")
-			got := m.Judge(`ansible-playbook -i fleet -e "given=web blank=''" `+books[i])
+			got := m.Judge(`ansible-playbook -i fleet -e "given=web blank=''" ` + books[i])
 			if want := strings.Contains(listed, host); want != (got.Verdict == effect.Ask) {
 				t.Errorf("%s chooses %s: want %v\n%s", patterns[i], host, want, classifier.Explain(got.Effects))
 			}

@@ -61,7 +61,7 @@ const (
 
 // mayMatter tells the few values that can bear on a connection from the rest.
 func mayMatter(key, value string) bool {
-	if strings.Contains(value, "://") || isEnvFile(value) || database.IsConnectionString(value) || strings.Contains(value, "=") && isDataSourceName(value) {
+	if strings.Contains(value, "://") || IsEnvFile(value) || database.IsConnectionString(value) || strings.Contains(value, "=") && isDataSourceName(value) {
 		return true
 	}
 	words := target.Words(key)
@@ -73,7 +73,8 @@ func mayMatter(key, value string) bool {
 		wordset.Set("port active profile env module bucket project id path").Has(last)
 }
 
-func isEnvFile(path string) bool {
+// IsEnvFile reports whether a path is named like a file of variables.
+func IsEnvFile(path string) bool {
 	name := filepath.Base(path)
 	return (strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env")) && !strings.ContainsAny(path, " $"+view.Unknown)
 }
@@ -89,7 +90,7 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Parse: f
 	var entries []entry
 	isForStore := hasStoreWord(target.Words(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))...)
 	add := func(e entry) {
-		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || isEnvFile(e.value) ||
+		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || IsEnvFile(e.value) ||
 			wordset.Set("host port url active").Has(e.last)
 		if len(entries) < maxEntries && isTelling && mayMatter(e.key, e.value) {
 			e.key, e.value = strings.Clone(e.key), strings.Clone(e.value)

@@ -168,7 +168,7 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 			ok = true
 		case word == "app" && dataFormats.Has(extension) && extension != ".json" && !strings.HasSuffix(extension, "ml"):
 			ok = true
-		case !plainWords.Has(word) && !slices.Contains(target.Words(filepath.Base(p.root)), word) && !(run.Tests && word == "spec"):
+		case !plainWords.Has(word) && !slices.Contains(target.Words(filepath.Base(p.root)), word) && (!run.Tests || word != "spec"):
 			return l, false
 		}
 	}
@@ -185,7 +185,7 @@ func (p *project) chosenFiles(run Run) (paths []string) {
 	}
 	for _, path := range candidates {
 		path = path[strings.LastIndexByte(path, '=')+1:]
-		if (dataFormats.Has(filepath.Ext(path)) || isEnvFile(path)) && p.v.IsFile(path) {
+		if (dataFormats.Has(filepath.Ext(path)) || IsEnvFile(path)) && p.v.IsFile(path) {
 			paths = append(paths, p.v.Abs(path))
 		}
 	}

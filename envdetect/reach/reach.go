@@ -170,7 +170,7 @@ func (r *reading) load(layers []layer) (all []setting) {
 	var set []setting
 	var named []string
 	for _, l := range layers {
-		if isEnvFile(l.path) {
+		if IsEnvFile(l.path) {
 			named = append(named, l.path)
 			continue
 		}
@@ -182,7 +182,7 @@ func (r *reading) load(layers []layer) (all []setting) {
 				s.guards = slices.DeleteFunc(slices.Clone(s.guards), func(guard []string) bool { return slices.Contains(guard, testStage) })
 			}
 			switch {
-			case isEnvFile(e.value):
+			case IsEnvFile(e.value):
 				if l.path == r.entry || r.stages.admit(slices.Concat(s.guards, newEntry(nil, filepath.Base(e.value), "", 0).guards)) {
 					named = append(named, r.findNamed(l.path, e.value)...)
 				}

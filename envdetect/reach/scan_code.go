@@ -272,7 +272,7 @@ func (s *codeScanner) emit(path []string, key string, p phrase, line int) {
 		s.add(newEntry(path, key, value, line))
 	}
 	for _, text := range p.literals { // a list, the branches of a condition, or a call's argument
-		if (key == "" || !strings.Contains(value, text)) && (strings.Contains(text, "://") || isEnvFile(text) || key == "") {
+		if (key == "" || !strings.Contains(value, text)) && (strings.Contains(text, "://") || IsEnvFile(text) || key == "") {
 			s.add(newEntry(path, key, withReferences(text), line))
 		}
 	}

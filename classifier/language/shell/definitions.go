@@ -191,4 +191,3 @@ func (e *evaluator) userFunction(name string) *function {
 	}
 	return nil
 }
-

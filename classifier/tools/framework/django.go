@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
@@ -65,6 +66,9 @@ var django = &tool.Tool{
 
 var defaultSettings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`DJANGO_SETTINGS_MODULE['"]\s*,\s*['"]([\w.]+)`) })
 
+// onDefaultDatabase are the commands that no router sends elsewhere.
+const onDefaultDatabase lexicon.Set = "migrate createcachetable flush reset_db reset_schema loaddata dbshell test testserver"
+
 func findDjango(c *tool.Call) setup {
 	v, module := c.View, c.Setting("--settings", "$DJANGO_SETTINGS_MODULE")
 	if c.Name == "manage.py" {
@@ -84,5 +88,6 @@ func findDjango(c *tool.Call) setup {
 	file := loadSettings(c, v, variables, firstFile(v, path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
 	s.connections = file.connections(file.Get("DATABASES").Get(cmp.Or(c.Value("--database"), "default")), "", 0)
 	s.connections = orApplication(s.connections, variables)
+	s.routed = !c.Has("--database") && !onDefaultDatabase.Has(c.Verb) && file.Get("DATABASE_ROUTERS").IsSet()
 	return s
 }

@@ -65,6 +65,10 @@ func judgeCargo(c *tool.Call) {
 	if slices.ContainsFunc(own, func(word string) bool { return lexicon.Set("-h --help --no-run").Has(word) }) {
 		return
 	}
+	if at := slices.IndexFunc(own, lexicon.Set("-p --package").Has); at >= 0 {
+		enterModule(c, c.Operand(at+1))
+		enterModule(c, "crates/"+c.Operand(at+1))
+	}
 	switch c.Verb = c.Operand(0); c.Verb {
 	case "test", "t", "bench":
 		if !slices.Contains(c.Operands, "--list") {

@@ -23,6 +23,8 @@ type setup struct {
 	connections []database.Connection
 	// exact says that no other setting can be the tool's: with no connection, it has none or its local default.
 	exact bool
+	// routed says that the application may send a query to any of its databases.
+	routed bool
 	// stage is the application's own switch, such as RAILS_ENV.
 	stage envdetect.Setting
 	// folder is where the application lies, and the path of a database file starts, if not in the working folder.
@@ -71,10 +73,13 @@ func (s setup) reachRun() reach.Run {
 func (s setup) target(scene envdetect.Scene) target.Target {
 	// Where the evaluator lost its way in a library, the scan may still see every setting's value.
 	isLost := s.run.Language == reach.Node && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isUnread(c) })
-	if len(s.connections) > 0 && !isLost {
+	if len(s.connections) > 0 && !isLost && !s.routed {
 		return s.targetOf(scene, s.connections)
 	}
 	all, servers := s.candidates(scene)
+	if len(s.connections) > 0 && s.routed && servers != nil {
+		return target.All(s.targetOf(scene, s.connections), reach.Either(scene, servers))
+	}
 	if len(s.connections) > 0 && (all.HasUnread || servers == nil) {
 		return s.targetOf(scene, s.connections)
 	}
@@ -172,7 +177,7 @@ func (s setup) judge(c *tool.Call, what string) {
 	code := owncode.Code{Run: s.reachRun(), Operation: c.Operation(), What: what}
 	if len(s.connections) > 0 {
 		code.Also = s.targetOf(c.Scene(), s.connections)
-		code.KnowsDatabase = !slices.ContainsFunc(s.connections, isUnread)
+		code.KnowsDatabase = !s.routed && !slices.ContainsFunc(s.connections, isUnread)
 	} else if stage := reach.ProductionStage(c.Scene(), s.stage.Value); stage != "" && c.View.Getenv("DATABASE_URL") == "" {
 		code.Also = target.Of(target.Stage, stage, s.stage.Source)
 	}

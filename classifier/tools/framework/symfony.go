@@ -17,7 +17,11 @@ var symfonyDatabase finder = func(c *tool.Call) setup {
 	if name == "test" {
 		files = slices.Delete(files, 2, 3)
 	}
-	return setup{connections: found(database.LoadVariables(v, files...).Connection()), stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
+	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
+	if !v.IsFile(".env.local.php") { // composer dump-env writes it, and it takes the place of the others
+		s.connections = found(database.LoadVariables(v, files...).Connection())
+	}
+	return s
 }
 
 var symfony = &tool.Tool{

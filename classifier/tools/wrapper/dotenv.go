@@ -1,7 +1,6 @@
 package wrapper
 
 import (
-	"slices"
 	"strings"
 
 	"prodgate/classifier/tool"
@@ -12,14 +11,14 @@ import (
 const truncates = `sh -c 'psql "$DATABASE_URL" -c "TRUNCATE carts"'`
 
 var dotenvTool = tool.Tool{
-	Names: "dotenv dotenvx env-cmd", About: "runs a command with the variables of .env files",
+	Names: "dotenv dotenvx env-cmd godotenv", About: "runs a command with the variables of .env files",
 	Flags: tool.Flags{Values: "-e --env -f --file --env-file -v -c -p --convention", Leading: true},
 	Judge: func(c *tool.Call) {
 		// Python's dotenv and env-cmd override what is exported; Node's and Ruby's do not.
 		overrides := c.Name == "env-cmd" || c.Name == "dotenv" && c.Operand(0) == "run"
 		if c.Operand(0) == "run" {
 			subcommand(c)
-		} else if !slices.Contains([]string{"dotenv", "env-cmd"}, c.Name) {
+		} else if c.Name == "dotenvx" {
 			return
 		}
 		var files, pairs []string
