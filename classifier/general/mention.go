@@ -41,8 +41,9 @@ const (
 	texts        lexicon.Set = "m message title body description comment grep pattern regex exclude ignore branch label tag"
 	// settingsTypes are the extensions of files whose names tell what they configure.
 	settingsTypes lexicon.Set = ".yaml .yml .json .toml .ini .cfg .conf .env .hcl .tfvars .properties .nomad .jsonnet"
-	longestName               = 256
 )
+
+const longestName = 256
 
 // mappedKinds leaves out branches, tags and workspaces, which have names such as main and release.
 var mappedKinds = []target.Kind{

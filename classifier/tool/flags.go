@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"slices"
 	"strings"
 
 	"prodgate/classifier/argv"
@@ -17,6 +18,13 @@ type (
 
 // Parse reads args, which exclude the program's name, in place of the call's own.
 func (c *Call) Parse(args []string) { c.Line = c.tool.syntax.Parse(args) }
+
+// Descend drops the first operand and reads the flags that follow it, for a tool whose flags are Leading.
+func (c *Call) Descend() {
+	before := c.Options
+	c.Parse(c.Operands[min(1, len(c.Operands)):])
+	c.Options = slices.Concat(before, c.Options)
+}
 
 // Setting returns the last value of any flag among sources ("--context"), or
 // else that of the first variable among them ("$HELM_KUBECONTEXT") that is not empty.

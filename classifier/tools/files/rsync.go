@@ -47,6 +47,8 @@ var rsync = &tool.Tool{
 	},
 }
 
+const deletesExtraneous = "deletes what the source lacks, and overwrites the rest, in"
+
 func judgeRsync(c *tool.Call) {
 	if len(c.Operands) < 2 || c.Has("-n", "--dry-run", "--list-only") {
 		return
@@ -60,7 +62,7 @@ func judgeRsync(c *tool.Call) {
 	if host, file, isRemote := splitRsyncPath(destination); isRemote {
 		e := effect.Effect{Impact: tool.Write, Does: tool.Phrase("copies files to", destination)}
 		if s.deletes {
-			e.Does = tool.Phrase("copies files, deleting what the source lacks, in", destination)
+			e.Does = tool.Phrase(deletesExtraneous, destination)
 		}
 		if s.deletes && !local.PlainlyDisposable(file) && !slices.ContainsFunc(sources, s.mayHaveContent) {
 			e.Impact, e.Does = tool.Destructive, tool.Phrase("syncs from an empty folder, and so deletes everything in", destination)
@@ -138,6 +140,9 @@ func (s sync) mayHaveContent(source string) bool {
 
 func (s sync) receive(sources []string, destination string) {
 	if s.View.Remote() != nil && !s.View.IsDir(destination) {
+		if s.deletes {
+			s.Report(tool.Write, tool.Phrase(deletesExtraneous, destination), destination)
+		}
 		s.disk.Write(destination, view.Unknown)
 		return
 	}

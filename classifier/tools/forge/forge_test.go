@@ -39,6 +39,10 @@ func TestEveryRealVerbIsClassified(t *testing.T) {
 		got := m.Judge("gh " + verb + " release-prod --env production")
 		message, isRead := classifier.Explain(got.Effects), slices.Contains(reads, verb[strings.LastIndexByte(verb, ' ')+1:])
 		switch {
+		case verb == "copilot" || verb == "extension exec": // these start programs that are not read
+			if got.Verdict != effect.Ask {
+				t.Errorf("gh %s is handed production, and gets %v", verb, got.Verdict)
+			}
 		case strings.Contains(message, "whose impact prodgate cannot tell"):
 			t.Errorf("gh %s is not classified", verb)
 		case isRead && got.Verdict != effect.Allow, changes.MatchString(verb) && got.Verdict == effect.Allow:

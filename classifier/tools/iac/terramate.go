@@ -31,13 +31,11 @@ var terramate = &tool.Tool{
 	Judge: func(c *tool.Call) {
 		// Flags stand before and after the verb, and end at the command that it runs.
 		var verb []string
-		options := c.Options
 		for len(c.Operands) > 0 && (verb == nil || slices.Equal(verb, []string{"script"})) {
 			verb = append(verb, c.Operands[0])
-			c.Parse(c.Operands[1:])
-			options = append(options, c.Options...)
+			c.Descend()
 		}
-		c.Options, c.Operands = options, append(verb, c.Operands...)
+		c.Operands = append(verb, c.Operands...)
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{

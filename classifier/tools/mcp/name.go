@@ -35,7 +35,13 @@ func nameWords(name string) []string {
 	return target.Words(acronymEnd().ReplaceAllString(name, "$1 $2"))
 }
 
-func lastOf(words []string, n int) []string { return words[max(len(words)-n, 0):] }
+// lastOf returns the last of words, or "".
+func lastOf(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
 
 // verbAt returns the place of the first verb in words, or -1.
 func verbAt(words []string) int {
@@ -74,19 +80,19 @@ func (c *call) impactOfName() effect.Impact {
 
 // reads goes by the first verb, as in get_delete_marker.
 func reads(words []string) bool {
-	verb, ending := verbAt(words), lastOf(words, 1)
+	verb, ending := verbAt(words), lastOf(words)
 	if verb < 0 {
 		closesTicket := slices.Contains(words, "resolve") && lexicon.Set("case incident issue alert").HasAny(words...)
 		ofSession := sessionWords.HasAny(words...) && !lexicon.Set("source repo repository domain user account").HasAny(words...)
-		return !closesTicket && (ofSession || measures.HasAny(ending...) || slices.ContainsFunc(words, func(word string) bool {
+		return !closesTicket && (ofSession || measures.Has(ending) || slices.ContainsFunc(words, func(word string) bool {
 			return lexicon.SenseOf(word) == lexicon.Shows || lexicon.SenseOf(word) == lexicon.Reads
 		}))
 	}
 	switch word := words[verb]; {
 	case lexicon.SenseOf(word) == lexicon.Reads, word == "lint":
 		hasSecondStep := lexicon.Set("and or").HasAny(words...) && lexicon.Strongest(words...).Alters()
-		return !hasSecondStep && lexicon.Strongest(ending...) < lexicon.Deletes
-	case lexicon.Jobs.Has(word) && lexicon.Set("get list describe status logs history details guide help").HasAny(ending...):
+		return !hasSecondStep && lexicon.SenseOf(ending) < lexicon.Deletes
+	case lexicon.Jobs.Has(word) && lexicon.Set("get list describe status logs history details guide help").Has(ending):
 		return true
 	}
 	return lexicon.Set("run execute start stop cancel").Has(words[verb]) && telemetry.HasAny(words...) && lexicon.Set("query insights").HasAny(words...)
@@ -95,7 +101,7 @@ func reads(words []string) bool {
 // changesOnlyTheSession covers stop_port_forward and set_active_account.
 func changesOnlyTheSession(words []string) bool {
 	name := strings.Join(words, " ")
-	return strings.HasSuffix(name, "port forward") || strings.HasPrefix(name, "set active ") && lexicon.Set("account project connection").HasAny(lastOf(words, 1)...)
+	return strings.HasSuffix(name, "port forward") || strings.HasPrefix(name, "set active ") && lexicon.Set("account project connection").Has(lastOf(words))
 }
 
 func (c *call) destroys(words []string) bool {
@@ -110,11 +116,11 @@ func (c *call) destroys(words []string) bool {
 	if end := slices.IndexFunc(subject, lexicon.Set("from by in of").Has); end >= 0 {
 		subject = subject[:end]
 	}
-	if slices.Contains(lastOf(subject, 1), "resource") {
+	if lastOf(subject) == "resource" {
 		subject = nameWords(c.text("resource_type"))
 	}
-	holdsData := lexicon.Deletion(subject...) >= lexicon.Holder && !smallStores.HasAny(lastOf(subject, 1)...)
-	return deletes && (holdsData || otherStores.HasAny(lastOf(subject, 1)...))
+	holdsData := lexicon.Deletion(subject...) >= lexicon.Holder && !smallStores.Has(lastOf(subject))
+	return deletes && (holdsData || otherStores.Has(lastOf(subject)))
 }
 
 func isDeletion(word string) bool { return lexicon.SenseOf(word) == lexicon.Deletes }

@@ -40,7 +40,7 @@ func (c *call) judgeAsProgram() bool {
 	case c.isRedis() && len(c.words) > 0 && c.impactOfName() == effect.CannotTell && c.text("command") == "": // named after a command, as zrange is
 		c.enterTarget()
 		c.run("redis-cli", c.words[len(c.words)-1], c.text("key", "name"))
-	case c.family == kubernetes && slices.Contains(lastOf(c.words, 1), "context") && lexicon.Set("set use switch").HasAny(c.action()...):
+	case c.family == kubernetes && lastOf(c.words) == "context" && lexicon.Set("set use switch").HasAny(c.action()...):
 		c.run("kubectl", "config", "use-context", c.text("name", "context"))
 	case c.family == kubernetes && snakeCase(c.tool) == "kubectl_rollout":
 		c.run(append(c.onCluster("kubectl"), "rollout", c.text("sub_command"), c.text("resource_type"), c.text("name"))...)

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"slices"
 	"strings"
 
 	"prodgate/classifier/general"
@@ -23,13 +22,6 @@ func brokered(c *tool.Call, name string) target.Target {
 		all = append(all, target.Of(target.Host, each, "through "+c.Name))
 	}
 	return target.All(all...)
-}
-
-// descend reads the flags that follow a subcommand, for a tool whose flags are Leading.
-func descend(c *tool.Call, words int) {
-	before := c.Options
-	c.Parse(c.Operands[min(words, len(c.Operands)):])
-	c.Options = slices.Concat(before, c.Options)
 }
 
 // brokerPort stands for the loopback port that a broker picks for the client that it starts.

@@ -66,9 +66,8 @@ func judgeSSH(c *tool.Call) {
 		return
 	}
 	// Flags may follow the host, up to the command's first word.
-	destination, before := c.Operands[0], c.Options
-	c.Parse(c.Operands[1:])
-	c.Options = append(before, c.Options...)
+	destination := c.Operands[0]
+	c.Descend()
 	outside := c.View
 	host := ssh.Resolve(outside, destination, connectionOptions(c.Options, "-p"))
 	locate := sync.OnceValue(func() target.Target {

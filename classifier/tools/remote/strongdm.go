@@ -22,9 +22,9 @@ var strongDM = tool.Tool{
 		{Verbs: "login|logout|status|ready|disconnect|doctor|lock|unlock|update|install", Impact: tool.Read},
 		{Verbs: "audit|access|k8s|kubernetes, ssh config|alias", Impact: tool.Read},
 		{Verbs: "ssh", Then: func(c *tool.Call) {
-			descend(c, 1)
+			c.Descend()
 			host := c.Operands[:min(len(c.Operands), 1)]
-			descend(c, 1) // flags may follow the server
+			c.Descend() // flags may follow the server
 			c.Operands = slices.Concat(host, c.Operands)
 			judgeBrokeredSSH(c, "-L")
 		}},
@@ -47,7 +47,7 @@ var strongDM = tool.Tool{
 
 func judgeStrongDMCloud(c *tool.Call) {
 	client := map[string]string{"aws": "aws", "azure": "az", "gcp": "gcloud"}[c.Verb]
-	descend(c, 1)
+	c.Descend()
 	switch command := slices.Clone(c.Operands); c.Operand(0) {
 	case "", "env":
 		c.Report(tool.Read, "")

@@ -60,10 +60,10 @@ func judgeTeleport(c *tool.Call) {
 	case "scp", "kubectl":
 		c.Run(c.Child(c.Operands...))
 	case "ssh":
-		descend(c, 1)
+		c.Descend()
 		judgeBrokeredSSH(c, "-L", "--forward")
 	case "aws", "az", "gcloud", "gsutil":
-		descend(c, 1)
+		c.Descend()
 		app := c.Setting("--app").Or(provider.Switched(c, "tsh"))
 		runWithCredentials(c, app, append([]string{cmp.Or(c.Value("--exec"), verb)}, c.Operands...)...)
 	case "kube", "db", "proxy", "app", "apps":

@@ -25,12 +25,11 @@ var procfile = tool.Tool{
 }
 
 func judgeProcfile(c *tool.Call) {
-	verb, options, path := c.Operand(0), c.Options, ""
+	verb, path := c.Operand(0), ""
 	if c.Name == "hivemind" {
 		verb, path, c.Operands = "start", c.Operand(0), nil
 	} else if verb != "" {
-		c.Parse(c.Operands[1:])
-		c.Options = append(options, c.Options...)
+		c.Descend()
 	}
 	files := strings.Split(cmp.Or(c.Value("-e", "--env"), ".env"), ",")
 	v := dotenv.Override(c.View.Chdir(c.Value("-d", "--root")), files...)

@@ -76,8 +76,14 @@ var printenv = tool.Tool{
 	Names: "printenv", About: "prints variables", Harmless: true, Judge: PrintEnvironment,
 	Examples: tool.Examples{
 		Destructive: []string{`export C=prod; kubectl --context "$(printenv C)" delete ns store`},
-		Ask:         []string{"printenv OPENAI_API_KEY", "OPENAI_API_KEY=k3y0123 printenv | grep OPENAI"},
-		Allow:       []string{"printenv | grep OPENAI", "OPENAI_API_KEY=k3y0123 printenv | cut -d= -f1", "printenv OPENAI_API_KEY > /dev/null"},
+		Ask: []string{
+			"printenv OPENAI_API_KEY", "OPENAI_API_KEY=k3y0123 printenv | grep OPENAI", "printenv OPENAI_API_KEY | cut -c1-8",
+			"OPENAI_API_KEY=k3y0123 printenv OPENAI_API_KEY | cut -d= -f1 | head -c 4",
+		},
+		Allow: []string{
+			"printenv | grep OPENAI", "OPENAI_API_KEY=k3y0123 printenv | cut -d= -f1", "printenv OPENAI_API_KEY > /dev/null",
+			"printenv OPENAI_API_KEY | wc -c", "printenv OPENAI_API_KEY | grep -c .",
+		},
 	},
 }
 
@@ -96,6 +102,9 @@ func PrintEnvironment(c *tool.Call) {
 		value, set := c.View.LookupEnv(name)
 		if !set && c.NeedsStdout() && c.View.UnreadVariables() != "" {
 			value, set = view.Unknown, true
+		}
+		if len(c.Operands) > 0 && labelled && paid.IsKeyName(name) {
+			value, set = view.Unknown, true // the label is not printed, so no filter can keep it alone
 		}
 		if c.Output == effect.Shown && paid.IsKeyName(name) && (set || len(c.Operands) > 0) {
 			c.Emit(paid.Printing(name))

@@ -17,7 +17,7 @@ var dotenvTool = tool.Tool{
 		// Python's dotenv and env-cmd override what is exported; Node's and Ruby's do not.
 		overrides := c.Name == "env-cmd" || c.Name == "dotenv" && c.Operand(0) == "run"
 		if c.Operand(0) == "run" {
-			subcommand(c)
+			c.Descend()
 		} else if c.Name == "dotenvx" {
 			return
 		}

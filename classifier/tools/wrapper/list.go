@@ -43,12 +43,5 @@ func assignments(v view.View, words []string) (view.View, []string) {
 	return v, words
 }
 
-// subcommand reads the flags after a verb such as "run", and leaves the command in Operands.
-func subcommand(c *tool.Call) {
-	before := c.Options
-	c.Parse(c.Operands[1:])
-	c.Options = append(before, c.Options...)
-}
-
 // danger is the command that the examples wrap.
 const danger = "kubectl --context prod delete ns store"

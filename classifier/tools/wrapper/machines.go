@@ -55,7 +55,7 @@ var orb = tool.Tool{
 				eraseMachine(c, name)
 			}
 		case verb == "run" || verb == "exec" || verb == "shell":
-			subcommand(c)
+			c.Descend()
 			run(c, c.View, c.Operands)
 		case !orbVerbs.Has(verb) && c.Name == "orb":
 			run(c, c.View, c.Operands)

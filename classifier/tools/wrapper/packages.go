@@ -45,7 +45,7 @@ var bundle = tool.Tool{
 	Names: "bundle bundler", About: "runs a command among a project's gems", Flags: tool.Flags{Leading: true},
 	Judge: func(c *tool.Call) {
 		if c.Operand(0) == "exec" {
-			subcommand(c)
+			c.Descend()
 			run(c, c.View, c.Operands)
 		}
 	},
@@ -57,10 +57,10 @@ var composer = tool.Tool{
 	Judge: func(c *tool.Call) {
 		switch c.Operand(0) {
 		case "exec":
-			subcommand(c)
+			c.Descend()
 			run(c, c.View, c.Operands)
 		case "run", "run-script":
-			subcommand(c)
+			c.Descend()
 			fallthrough
 		default:
 			runner.Script(c, c.View, c.Operands)

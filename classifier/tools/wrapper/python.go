@@ -29,11 +29,11 @@ var pythonEnvironments = tool.Tool{
 
 func judgePythonEnvironment(c *tool.Call) {
 	if c.Operand(0) == "tool" {
-		subcommand(c)
+		c.Descend()
 	}
 	switch c.Operand(0) {
 	case "run":
-		subcommand(c)
+		c.Descend()
 		runInEnvironment(c)
 	case "venv":
 		c.Run(c.Child(c.Operands...))

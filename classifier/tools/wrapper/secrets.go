@@ -19,7 +19,7 @@ var secretManagers = tool.Tool{
 			if verb := c.Operand(0); verb != "run" && verb != "exec" && verb != "exec-env" && c.Name != "envchain" {
 				return
 			}
-			subcommand(c)
+			c.Descend()
 		}
 		v, command := c.View, c.Operands
 		if stage := c.Setting("-c", "--config", "-e", "--env"); c.Name != "op" {

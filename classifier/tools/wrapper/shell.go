@@ -15,7 +15,7 @@ var shell = tool.Tool{
 	Flags: tool.Flags{Values: "-o -O --rcfile --init-file", Leading: true},
 	Judge: func(c *tool.Call) {
 		for strings.HasPrefix(c.Operand(0), "+") && !c.Has("-c") { // +x turns an option off, and more may follow
-			subcommand(c)
+			c.Descend()
 		}
 		script := effect.Script{Zsh: c.Name == "zsh", ErrExit: c.Has("-e")}
 		if !c.Has("-f", "--norc", "--noprofile", "--no-rcs") || c.Name == "bash" && c.Has("-f") {

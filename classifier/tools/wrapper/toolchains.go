@@ -63,7 +63,7 @@ func judgeVersionManager(c *tool.Call) {
 	case end >= 0:
 		run(c, c.View, c.Args[end+1:])
 	case verb == "exec" || verb == "run" && c.Name != "mise":
-		subcommand(c)
+		c.Descend()
 		command := c.Operands
 		if len(command) > 0 && (c.Name == "rustup" || c.Name == "nvm" && strings.ContainsAny(command[0], "0123456789")) {
 			command = command[1:] // the version
@@ -78,7 +78,7 @@ func judgeVersionManager(c *tool.Call) {
 func judgeMise(c *tool.Call) bool {
 	verb, words := c.Operand(0), c.Operands
 	if slices.Contains([]string{"exec", "x", "env", "e", "run", "r"}, verb) {
-		subcommand(c)
+		c.Descend()
 		words = c.Operands
 	} else if slices.Contains(lookingVerbs, verb) {
 		return false
