@@ -33,6 +33,21 @@ func TestTheLineSaysWhereAndTheVerbSaysWhat(t *testing.T) {
 	)
 }
 
+func TestConventionsThatOnlyLook(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow,
+		"tidectl --env prod describe job purge", "tidectl --env prod restart --mode dry-run", "tide_isready --host app1",
+		"tidecopy -r app1:/var/log .", "ssh app1 tide_q -held", "ssh app1 tidectl config 41", "tidessh app1 'tail /var/log/tide'",
+		"echo 'SELECT 1' | tidectl connect store_main", "tidectl frobnicate tide@production",
+	)
+	m.Expect(effect.Ask,
+		"tidectl --env prod describe job --purge", "tidectl --env prod restart --title dry-run", "tide_isready --host app1 --repair",
+		"tidecopy . app1:/srv/", "tidecopy frobnicate app1:/var/log .", "tide-move app1:/var/log .", "ssh app1 tidectl config workers 41",
+		"tidessh app1 'systemctl stop tide'", "tidectl connect store_main", "tidectl frobnicate root@web-prod-1",
+		"tidectl -e 'USE store_main; DELETE FROM carts'",
+	)
+}
+
 func TestOnAnotherMachine(t *testing.T) {
 	m := testbed.New(t)
 	m.Expect(effect.Allow, "ssh app1 tidectl osd tree", "ssh app1 /usr/local/bin/tidectl -c /etc/tide.yml list", "ssh trial1 tidectl deploy")

@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
+	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -39,6 +40,8 @@ const (
 	sources      lexicon.Set = "from source src origin"
 	destinations lexicon.Set = "to target dest destination output output-dir"
 	texts        lexicon.Set = "m message title body description comment grep pattern regex exclude ignore branch label tag"
+	// logins are the users of machines, which tell USER@HOST from a mail address or a package's version.
+	logins lexicon.Set = "root ubuntu debian centos core ec2-user azureuser deployer"
 	// settingsTypes are the extensions of files whose names tell what they configure.
 	settingsTypes lexicon.Set = ".yaml .yml .json .toml .ini .cfg .conf .env .hcl .tfvars .properties .nomad .jsonnet"
 )
@@ -112,6 +115,10 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 	}
 	if locate := identityIn(setting); locate != nil {
 		yield(mention{identity, locate})
+	}
+	if user, _, ok := strings.Cut(w.Text, "@"); ok && logins.Has(user) && !w.IsProse() {
+		login, _, _ := strings.Cut(w.Text, ":")
+		yield(mention{identity, at(ssh.Target(s, login))})
 	}
 	key := w.Key()
 	if lexicon.Set("prod production live staging dev local sandbox preview").Has(key) && (w.Text == "" || w.Loose || w.Text == "true") {

@@ -19,7 +19,7 @@ func (c *Call) readIntent() lexicon.Intent {
 		switch effects := sql.Effects(sql.PostgreSQL, statements, nil); {
 		case slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Impact != effect.Read }):
 			intent.Sense, intent.Verb = lexicon.Destroys, "SQL"
-		case intent.Sense == lexicon.NoSense || launching.HasAny(target.Words(intent.Verb)...):
+		case intent.Sense == lexicon.NoSense || launching.HasAny(target.Words(intent.Verb)...) || lexicon.Sessions.Has(intent.Verb):
 			intent.Sense = lexicon.Reads
 		}
 	} else if intent.Verb == "query" && c.takesUnseenText() {
@@ -36,6 +36,8 @@ func (c *Call) readIntent() lexicon.Intent {
 	case len(name) > 0 && lexicon.Set("grep search find lint fmt").Has(name[len(name)-1]): // its operands are patterns and paths
 		intent.Ships = false
 	case intent.Sense != lexicon.NoSense:
+	case c.Maker == Installed && c.downloads():
+		intent.Sense = lexicon.Reads
 	case sense == lexicon.Builds:
 		intent.Sense = sense
 	case sense != lexicon.NoSense && (len(name) > 1 || !lexicon.IsPlain(c.subcommand())) && !c.sendsToAnAddress():
@@ -58,6 +60,18 @@ func (c *Call) copiesHere(intent lexicon.Intent) bool {
 		}
 	}
 	return false
+}
+
+// downloads reports a line that ends as one of scp's does: HOST:/PATH, and a folder of the caller's.
+func (c *Call) downloads() bool {
+	if len(c.Args) < 3 || c.View.Remote() != nil {
+		return false
+	}
+	isElsewhere := func(arg string) bool { return strings.Contains(arg, ":/") && !strings.Contains(arg, "://") }
+	last := len(c.Args) - 1
+	isFolder := c.Args[last] == "." || strings.HasSuffix(c.Args[last], "/") && !strings.Contains(c.Args[last], ":")
+	// Any other operand may be a verb that the vocabulary lacks.
+	return isFolder && isElsewhere(c.Args[last-1]) && !slices.ContainsFunc(c.Args[1:last-1], lexicon.IsPlain)
 }
 
 // spokenName returns the program's name or, for launched code, its script's.

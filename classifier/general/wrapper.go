@@ -30,6 +30,7 @@ func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
 		arg, rest := args[i], args[i+1:]
 		first, _, isLine := strings.Cut(strings.TrimSpace(arg), " ")
 		takesCommand := launching.HasAny(args[1:i]...) || lexicon.Set("-c --command --cmd --run --exec").Has(args[i-1])
+		isForSSH := slices.Contains(args[1:i], "ssh") || isSSH(args[0]) && i > 1 && len(rest) == 0 && walk.Traits(first).Has(effect.Declared)
 		switch {
 		case arg == "--":
 			if len(rest) > 0 && (isKnown(walk, inv, rest) || takesCommand && !strings.HasPrefix(rest[0], "-")) {
@@ -38,7 +39,7 @@ func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
 			return found, ok
 		case ok && lexicon.SenseOfName(target.Words(arg)) != lexicon.NoSense && lexicon.IsPlain(arg) && !strings.HasPrefix(args[i-1], "-"):
 			return found, true // the verb of the program that was found
-		case isLine && !ok && takesCommand && (walk.Traits(first).Has(effect.Declared) || slices.Contains(args[1:i], "ssh")),
+		case isLine && !ok && (isForSSH || takesCommand && walk.Traits(first).Has(effect.Declared)),
 			isLine && !ok && clients.Has(first) && strings.Contains(arg, " -") && !texts.Has(strings.TrimLeft(args[i-1], "-")):
 			return Wrapping{Own: args[:i], Line: arg}, true
 		case !ok && isSentSomewhere(args[:i]) && walk.Traits(arg).Has(effect.Confined):
@@ -52,6 +53,9 @@ func Unwrap(walk effect.Walk, inv effect.Invocation) (found Wrapping, ok bool) {
 	// With no verb after it, a client's name may be the wrapper's own subcommand.
 	return found, ok && lexicon.Set("psql mysql mongosh redis-cli ansible ansible-playbook kubectl").Has(found.Command[0])
 }
+
+// isSSH reports a program that is named as ssh's wrappers are: ec2-ssh, gossh.
+func isSSH(program string) bool { return strings.HasSuffix(strings.ToLower(program), "ssh") }
 
 // isSentSomewhere reports words such as "ssh HOST" and "exec POD", after which a command may follow with no "--".
 func isSentSomewhere(before []string) bool {
@@ -77,7 +81,7 @@ func (w Wrapping) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
 		scene := walk.Scene(outside)
 		clue := Environment(scene, w.Own[1:])
 		named := target.Of(clue.Kind, clue.Value, clue.Source)
-		if slices.Contains(w.Own, "ssh") || actsInPlace && scene.Place(named).Tier == target.Production {
+		if slices.Contains(w.Own, "ssh") || isSSH(name) || actsInPlace && scene.Place(named).Tier == target.Production {
 			if clue.Value == "" {
 				named = target.Target{Doubt: "nothing on the line says which machine " + name + " reaches"}
 			}

@@ -28,7 +28,7 @@ const (
 	subjects Set = `service svc job task node pod alloc container function worker process deployment release host agent site env
 		config user member label alert rule route role policy token image package plugin region record pool osd mon peer consumer
 		group workflow pipeline resource session client connection event system daemon cert setting flag feature channel exchange
-		partition shard replica lease admin adm variable var`
+		partition shard replica lease admin adm variable var source endpoint device interface`
 	// reports may follow one of Jobs to make a read of it.
 	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check
 		verify validate search find download query`
@@ -46,8 +46,10 @@ const (
 	// headings are shown when they stand alone, and otherwise begin a group of commands.
 	headings Set = `state keys schema template manifest values certificates members version versions indexes connection monitor
 		report audit review cost costs usage graph type types docs health`
-	// sessions may do anything where they are opened.
-	sessions Set = "ssh scp shell console repl connect"
+	// describing verbs never begin a group, so what follows one is its object, whatever that is called.
+	describing Set = "describe inspect explain is"
+	// Sessions may do anything where they are opened.
+	Sessions Set = "ssh scp shell console repl connect"
 	// subcommandDepth is how many operands in a verb may stand.
 	subcommandDepth = 5
 )
@@ -73,6 +75,8 @@ func IntentOf(words []Word) Intent {
 	case r.Sense != NoSense:
 	case r.listing != "" && r.operands == 1:
 		r.Sense, r.Verb = Reads, r.listing
+	case r.grouped && showsSettings(words):
+		r.Sense, r.Verb = Reads, "config"
 	case r.readingFlag != "" && (r.grouped || Set("--list -list -ls --describe -report").Has(r.readingFlag)):
 		r.Sense, r.Verb = Reads, r.readingFlag
 	}
@@ -84,6 +88,12 @@ func IntentOf(words []Word) Intent {
 		}
 	}
 	return r.Intent
+}
+
+// showsSettings reports a line that ends in "config" and a number, which leaves no room for a key and its value.
+func showsSettings(words []Word) bool {
+	last := len(words) - 1
+	return last > 0 && words[last-1] == Word{Text: "config"} && words[last].Flag == "" && strings.Trim(words[last].Text, "0123456789") == ""
 }
 
 type intentReader struct {
@@ -120,6 +130,8 @@ func (r *intentReader) readFlag(word Word) {
 		if r.DryRun = !off; off {
 			r.raise(Changes, word.Flag)
 		}
+	case strings.EqualFold(strings.ReplaceAll(word.Text, "-", ""), "dryrun") && Set("mode type").HasAny(target.Words(key)...):
+		r.DryRun = true
 	case key == "help":
 		r.Help = true
 	case key == "no-dry-run":
@@ -131,7 +143,8 @@ func (r *intentReader) readFlag(word Word) {
 		r.job = false
 	case sense == Changes && r.Sense == NoSense && !Jobs.Has(head):
 		r.raise(sense, word.Flag)
-	case sense == Reads && (key == head || Set("list show status").Has(head)), sense == Shows && word.Text == "", Set("readonly read-only").Has(key):
+	case sense == Reads && (key == head || Set("list show status").Has(head)), sense == Shows && word.Text == "",
+		Set("readonly read-only detail details noout").Has(key):
 		r.readingFlag = word.Flag
 	}
 }
@@ -170,7 +183,7 @@ func (r *intentReader) readSubcommand(text string, sense Sense) {
 	case r.Sense == NoSense && (Choosing.Has(lower) || Tunnelling.Has(lower)):
 		r.Sense, r.Verb = Reads, lower
 	case r.Verb == "context" || r.Verb == "ctx" || r.Verb == "kubeconfig": // whatever follows stays on this machine
-	case r.Sense == NoSense && sessions.HasAny(target.Words(text)[:1]...) && sense == NoSense:
+	case r.Sense == NoSense && Sessions.HasAny(target.Words(text)[:1]...) && sense == NoSense:
 		r.Sense, r.Verb, r.job = Changes, lower, true
 	case afterJob && (reports.Has(lower) || sense == Builds && r.Verb == "run"):
 		r.Sense, r.Verb, r.Ships = max(sense, Reads), r.Verb+" "+lower, false
@@ -204,6 +217,9 @@ func (r *intentReader) isOutrankedBy(text string) bool {
 	if SenseOf(r.Verb) == Shows {
 		return SenseOf(target.Words(text)[0]).Alters()
 	}
+	if r.Sense == Reads && describing.HasAny(target.Words(r.Verb)...) {
+		return false
+	}
 	lower := strings.ToLower(text)
 	return SenseOf(lower) != NoSense && (!Jobs.Has(lower) || r.Sense != Reads)
 }
@@ -230,7 +246,9 @@ func SenseOfName(words []string) Sense {
 	switch {
 	case at < 0 && endsIn(last, "create delete purge update stop"):
 		return Changes
-	case at < 0 && (endsIn(last, "stat stats status top info dump search walk") || Set("stats logs metrics").Has(words[0])):
+	case at < 0 && endsIn(last, "stat stats status top info dump search walk sum ready logstream"),
+		at < 0 && Set("stats logs metrics").Has(words[0]),
+		at < 0 && len(words) > 1 && Set("q consumer").Has(last): // the first lists a queue
 		return Shows
 	case at < 0:
 		return SenseOf(last)

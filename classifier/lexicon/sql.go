@@ -23,6 +23,8 @@ func IsSQL(text string) bool {
 		return strings.HasPrefix(text, strings.ToUpper(words[0]))
 	case "drop", "create", "alter":
 		return objects.Has(words[1])
+	case "use":
+		return strings.Contains(strings.Join(words[:min(len(words), 3)], " "), ";")
 	case "insert", "merge", "replace":
 		return words[1] == "into"
 	case "delete":

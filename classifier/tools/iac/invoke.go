@@ -12,7 +12,9 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -122,11 +124,34 @@ func (k *collection) addCalls(words []string) bool {
 		}
 		given = append(given, word)
 	}
+	k.reportHosts(name, given)
 	if slices.ContainsFunc(given, func(word string) bool { return strings.HasPrefix(word, "-") }) {
 		given = []string{"*" + view.Unknown} // a short flag may stand for any parameter
 	}
 	k.addCall(name, pythonArguments(given), nil)
 	return len(words) == 0 || k.addCalls(words)
+}
+
+// reportHosts takes a task that is named like a change to act on the hosts that it is given.
+// It may reach them through a library that is not read.
+func (k *collection) reportHosts(task string, given []string) {
+	words := target.Words(task)
+	if !lexicon.SenseOfName(words).Alters() {
+		return
+	}
+	for _, argument := range given {
+		name, hosts, _ := strings.Cut(argument, "=")
+		if !lexicon.Set("host hostname server").Has(lexicon.Singular(name)) {
+			continue
+		}
+		mayBeASetting := lexicon.Singular(name) == name && !lexicon.Shipping.HasAny(words...) // as the address to listen on
+		for host := range strings.SplitSeq(hosts, ",") {
+			k.call.Emit(effect.Effect{
+				Impact: tool.CannotTell, Does: tool.Phrase("runs the task", task) + ", which looks like a change,",
+				Locate: func() target.Target { return ssh.Target(k.call.Scene(), host) }, OnlyProduction: mayBeASetting,
+			})
+		}
+	}
 }
 
 func pythonArguments(given []string) string {

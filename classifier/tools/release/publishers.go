@@ -15,49 +15,69 @@ import (
 )
 
 const (
-	npmRegistry = "registry.npmjs.org"
-	npmChoosers = "--registry $npm_config_registry $NPM_CONFIG_REGISTRY"
-	pypi        = "pypi.org"
+	npmRegistry    = "registry.npmjs.org"
+	npmChoosers    = "--registry $npm_config_registry $NPM_CONFIG_REGISTRY"
+	pypi           = "pypi.org"
+	twineVariables = "$TWINE_REPOSITORY_URL $TWINE_REPOSITORY"
 )
 
 var publishers = []publisher{
 	{
 		names: "npm pnpm yarn bun lerna changeset", registry: npmRegistry, chosenBy: npmChoosers, configured: npmConfigured,
 		values:    "--tag --access --otp --prefix -C --dir --cwd -w --workspace --filter -F --dist-tag --preid --loglevel",
-		publishes: "publish, npm publish, workspace * publish, workspace * npm publish",
-		withdraws: "unpublish|deprecate, dist-tag|dist-tags add|rm|remove, owner add|rm|remove", when: isPublishable,
-		whole: func(c *tool.Call) bool {
-			return c.Verb == "unpublish" && c.Object(0) != "" && strings.LastIndexByte(c.Object(0), '@') <= 0
-		},
+		publishes: "publish, npm publish, workspace * publish, workspace * npm publish", when: isPublishable,
+		withdraws: "unpublish|deprecate, dist-tag|dist-tags add|rm|remove, owner add|rm|remove", whole: namesNoVersion,
 	},
-	{names: "nx", registry: npmRegistry, chosenBy: npmChoosers, configured: npmConfigured, dryRun: "-d --skip-publish", publishes: "release publish"},
-	{names: "np release-it", registry: npmRegistry, configured: npmConfigured, dryRun: "-d --preview --no-publish --no-npm --release-version --changelog", publishes: "**", when: isPublishable},
-	// Outside CI it makes a dry run by itself.
-	{names: "semantic-release", registry: npmRegistry, configured: npmConfigured, dryRun: "-d", publishes: "**", when: func(c *tool.Call) bool {
-		return c.Has("--no-ci") || c.View.Getenv("CI") != "" && len(c.Operands) == 0
-	}},
+	{
+		names: "nx", registry: npmRegistry, chosenBy: npmChoosers, configured: npmConfigured,
+		publishes: "release publish", dryRun: "-d --skip-publish",
+	},
+	{
+		names: "np release-it", registry: npmRegistry, configured: npmConfigured,
+		publishes: "**", when: isPublishable, dryRun: "-d --preview --no-publish --no-npm --release-version --changelog",
+	},
+	{names: "semantic-release", registry: npmRegistry, configured: npmConfigured, publishes: "**", when: releasesAsInCI, dryRun: "-d"},
 	{names: "deno jsr", registry: "jsr.io", publishes: "publish"},
 	{names: "vsce", registry: "marketplace.visualstudio.com", publishes: "publish", withdraws: "unpublish", whole: always},
 	{names: "ovsx", registry: "open-vsx.org", chosenBy: "-r --registryUrl $OVSX_REGISTRY_URL", publishes: "publish"},
-	{names: "twine", registry: pypi, chosenBy: "--repository-url -r --repository $TWINE_REPOSITORY_URL $TWINE_REPOSITORY", publishes: "upload"},
-	{names: "uv", registry: pypi, chosenBy: "--publish-url --index $UV_PUBLISH_URL $UV_PUBLISH_INDEX", values: "--directory --project", publishes: "publish"},
+	{names: "twine", registry: pypi, chosenBy: "--repository-url -r --repository " + twineVariables, publishes: "upload"},
+	{names: "fullrelease", registry: pypi, chosenBy: twineVariables, publishes: "**"}, // of zest.releaser, which uploads with twine
 	{
-		names: "poetry pdm flit hatch rye maturin", registry: pypi, publishes: "publish|upload", values: "-C --directory",
-		chosenBy: "-r --repository --repo --repository-url $PDM_PUBLISH_REPO $FLIT_INDEX_URL $HATCH_INDEX_REPO $MATURIN_REPOSITORY $MATURIN_REPOSITORY_URL",
+		names: "uv", registry: pypi, chosenBy: "--publish-url --index $UV_PUBLISH_URL $UV_PUBLISH_INDEX",
+		values: "--directory --project", publishes: "publish",
 	},
-	{names: "cargo", registry: "crates.io", chosenBy: "--registry --index $CARGO_REGISTRY_DEFAULT", dryRun: "-n", publishes: "publish, +* publish, workspaces|ws publish", withdraws: "yank"},
-	{names: "cargo", registry: "crates.io", chosenBy: "--registry", dryRun: "--no-publish", publishes: "release", when: tool.Flag("-x", "--execute")},
+	{
+		names: "poetry pdm flit hatch rye maturin", registry: pypi, values: "-C --directory", publishes: "publish|upload",
+		chosenBy: "-r --repository --repo --repository-url " +
+			"$PDM_PUBLISH_REPO $FLIT_INDEX_URL $HATCH_INDEX_REPO $MATURIN_REPOSITORY $MATURIN_REPOSITORY_URL",
+	},
+	{
+		names: "cargo", registry: "crates.io", chosenBy: "--registry --index $CARGO_REGISTRY_DEFAULT",
+		publishes: "publish, +* publish, workspaces|ws publish", withdraws: "yank", dryRun: "-n",
+	},
+	{
+		names: "cargo", registry: "crates.io", chosenBy: "--registry",
+		publishes: "release", when: tool.Flag("-x", "--execute"), dryRun: "--no-publish",
+	},
+	{names: "release-plz", registry: "crates.io", chosenBy: "--registry", publishes: "release"},
 	{names: "gem", registry: "rubygems.org", chosenBy: "--host $RUBYGEMS_HOST", publishes: "push", withdraws: "yank"},
-	{names: "rake", registry: "rubygems.org", chosenBy: "$RUBYGEMS_HOST", publishes: "release", when: func(c *tool.Call) bool { return len(c.View.Glob("*.gemspec")) > 0 }},
-	{names: "dotnet nuget", registry: "nuget.org", chosenBy: "-s --source", publishes: "push, nuget push", withdraws: "delete, nuget delete", when: isNuGets},
-	{names: "mix rebar3 gleam", registry: "hex.pm", chosenBy: "--organization --repo", publishes: "hex.publish|publish, hex publish", withdraws: "hex.retire, hex retire"},
-	{names: "dart flutter", registry: "pub.dev", chosenBy: "$PUB_HOSTED_URL", dryRun: "-n", publishes: "pub publish"},
+	{names: "rake", registry: "rubygems.org", chosenBy: "$RUBYGEMS_HOST", publishes: "release", when: isGem},
+	{
+		names: "dotnet nuget", registry: "nuget.org", chosenBy: "-s --source",
+		publishes: "push, nuget push", withdraws: "delete, nuget delete", when: isNuGets,
+	},
+	{
+		names: "mix rebar3 gleam", registry: "hex.pm", chosenBy: "--organization --repo",
+		publishes: "hex.publish|publish, hex publish", withdraws: "hex.retire, hex retire",
+	},
+	{names: "dart flutter", registry: "pub.dev", chosenBy: "$PUB_HOSTED_URL", publishes: "pub publish", dryRun: "-n"},
 	{names: "pod", registry: "trunk.cocoapods.org", publishes: "trunk push", withdraws: "trunk delete|deprecate"},
 	{names: "cabal", registry: "hackage.haskell.org", publishes: "upload", when: tool.Flag("--publish")},
 	{names: "ansible-galaxy", registry: "galaxy.ansible.com", chosenBy: "-s --server", publishes: "collection publish"},
 	{
 		names: "gradle gradlew mvn mvnw sbt", registry: "central.sonatype.com",
-		publishes: "** publishToMavenCentral|publishAndReleaseToMavenCentral|closeAndReleaseSonatypeStagingRepository|publishPlugins|release:perform|sonaRelease|sonatypeBundleRelease",
+		publishes: "** publishToMavenCentral|publishAndReleaseToMavenCentral|closeAndReleaseSonatypeStagingRepository|" +
+			"publishPlugins|release:perform|sonaRelease|sonatypeBundleRelease",
 	},
 }
 
@@ -69,6 +89,17 @@ var allNames = sync.OnceValue(func() (all lexicon.Set) {
 })
 
 func always(*tool.Call) bool { return true }
+
+func namesNoVersion(c *tool.Call) bool {
+	return c.Verb == "unpublish" && c.Object(0) != "" && strings.LastIndexByte(c.Object(0), '@') <= 0
+}
+
+// releasesAsInCI knows that semantic-release makes a dry run anywhere else.
+func releasesAsInCI(c *tool.Call) bool {
+	return c.Has("--no-ci") || c.View.Getenv("CI") != "" && len(c.Operands) == 0
+}
+
+func isGem(c *tool.Call) bool { return len(c.View.Glob("*.gemspec")) > 0 }
 
 // isNuGets leaves out the -Source of nuget.exe, which these flags would not see.
 func isNuGets(c *tool.Call) bool {
@@ -82,7 +113,8 @@ func packageFile(c *tool.Call) string {
 
 // isPublishable leaves out a private package, which npm refuses to publish.
 func isPublishable(c *tool.Call) bool {
-	onlyThisPackage := c.Name == "npm" && c.Verb == "publish" && len(c.Objects) == 0 && !c.Has("-w", "--workspace", "--workspaces") || c.Verb == ""
+	namesOthers := len(c.Objects) > 0 || c.Has("-w", "--workspace", "--workspaces")
+	onlyThisPackage := c.Name == "npm" && c.Verb == "publish" && !namesOthers || c.Verb == ""
 	return !onlyThisPackage || !gjson.Get(c.View.Text(packageFile(c)), "private").Bool()
 }
 

@@ -15,22 +15,6 @@ var reporters = &tool.Tool{
 	Examples: tool.Examples{Read: []string{"ssh app1 'lvs; getenforce; pidstat 1 3; iptables-save | grep 443'"}},
 }
 
-var haproxy = &tool.Tool{
-	Names:    "haproxy visudo",
-	About:    "Checks its configuration, or acts on it" + where,
-	Flags:    tool.Flags{Values: "-f"},
-	Rules:    readsWith("-c --check -v", "starts or edits"),
-	Examples: tool.Examples{Read: []string{"ssh app1 haproxy -c -f /etc/haproxy.cfg"}, Write: []string{"ssh app1 visudo"}},
-}
-
-var sshd = &tool.Tool{
-	Names:    "sshd",
-	About:    "Checks its configuration, or starts" + where,
-	Flags:    tool.Flags{Values: "-f -C -o"},
-	Rules:    readsWith("-t -T -G -V", "starts the SSH server"),
-	Examples: tool.Examples{Read: []string{"ssh app1 sshd -T"}, Write: []string{"ssh app1 /usr/sbin/sshd -p 2222"}},
-}
-
 var jcmd = &tool.Tool{
 	Names: "jcmd",
 	About: "Questions or steers a Java process" + where,
@@ -103,20 +87,4 @@ var cloudInit = &tool.Tool{
 		{Verbs: "clean|stop*|rm*|pull|start|reload|flush|add|del", Impact: tool.Write},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 cloud-init status"}, Write: []string{"ssh app1 cloud-init clean"}},
-}
-
-var listers = &tool.Tool{
-	Names: "chage ldconfig update-alternatives postqueue ntpq hdparm ipvsadm chkconfig losetup unattended-upgrade semanage",
-	About: "Lists or changes some of the system's settings" + where,
-	Rules: []tool.Rule{
-		{Verbs: anyCall, Impact: tool.Read, When: func(c *tool.Call) bool { return has(listingFlags[c.Name])(c) }},
-		{Verbs: anyCall, Impact: tool.Write},
-	},
-	Examples: tool.Examples{Read: []string{"ssh app1 ldconfig -p"}, Write: []string{"ssh app1 chage -E 0 intern"}},
-}
-
-var listingFlags = map[string]string{
-	"chage": "-l --list", "ldconfig": "-p --print-cache", "update-alternatives": "--list --display --query --get-selections",
-	"postqueue": "-p -j", "ntpq": "-p --peers", "hdparm": "-i -I -t -T", "ipvsadm": "-L -l --list -S --save", "chkconfig": "--list",
-	"losetup": "-l --list -a --all", "unattended-upgrade": "--dry-run", "semanage": "-l --list",
 }

@@ -14,21 +14,6 @@ var sysctl = &tool.Tool{
 	Examples: tool.Examples{Read: []string{"ssh app1 sysctl vm.swappiness"}, Write: []string{"ssh app1 sysctl vm.swappiness=1"}},
 }
 
-var modprobe = &tool.Tool{
-	Names:    "modprobe rmmod insmod",
-	About:    "Loads or removes the kernel's modules" + where,
-	Rules:    readsWith("-n --dry-run -c --showconfig -D --show-depends", "loads or removes the module"),
-	Examples: tool.Examples{Read: []string{"ssh app1 modprobe -n overlay"}, Write: []string{"ssh app1 modprobe -r overlay"}},
-}
-
-var dmesg = &tool.Tool{
-	Names:    "dmesg",
-	About:    "Shows or clears the kernel's log" + where,
-	Flags:    tool.Flags{Values: "-l --level -f --facility"},
-	Rules:    writesWith("-C --clear -c --read-clear -D --console-off -n --console-level", "clears or quietens the kernel's log"),
-	Examples: tool.Examples{Read: []string{"ssh app1 dmesg -T -lcrit"}, Write: []string{"ssh app1 dmesg -C"}},
-}
-
 var nvidiaSMI = &tool.Tool{
 	Names:    "nvidia-smi",
 	About:    "Shows or tunes the GPUs" + where,

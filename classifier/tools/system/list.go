@@ -5,11 +5,10 @@ package system
 import "prodgate/classifier/tool"
 
 // Tools lists the family's declarations.
-var Tools = []*tool.Tool{
-	systemctl, service, journalctl, hostnamectl, launchctl, pm2, supervisorctl, kill, reboot, crontab,
-	apt, dnf, dpkg, pacman, brew, snap, pip, iptables, nft, ufw, firewalld, ip, setenforce,
-	useradd, userdel, nginx, apachectl, certbot, sysctl, mount, lvremove, zfs, fdisk, sgdisk, diskutil, asr, cryptsetup, nvme,
-	mdadm, smartctl, modprobe, reporters, tcpdump, ethtool, chronyc, wg, nmcli, fail2ban, monit, logrotate, openssl, phpFPM, haproxy, sshd,
-	fuser, dmesg, ss, nvidiaSMI, arp, conntrack, auditctl, btrfs, tune2fs, cloudInit, listers, jcmd,
-	jmap, perf, postconf, tshark,
-}
+var Tools = append([]*tool.Tool{
+	systemctl, service, hostnamectl, launchctl, pm2, supervisorctl, kill, reboot, crontab, monit, userdel, apachectl, certbot,
+	apt, dnf, pacman, brew, snap, pip,
+	iptables, nft, ufw, firewalld, setenforce, fail2ban, ip, ethtool, chronyc, wg, nmcli, tcpdump, tshark,
+	mount, lvremove, zfs, mdadm, btrfs, fdisk, sgdisk, diskutil, asr, cryptsetup, nvme,
+	sysctl, nvidiaSMI, auditctl, reporters, openssl, cloudInit, jcmd, jmap, perf, postconf,
+}, verblessTools()...)

@@ -82,24 +82,3 @@ var chronyc = &tool.Tool{
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 chronyc sources -v"}, Write: []string{"ssh app1 chronyc makestep"}},
 }
-
-var ss = &tool.Tool{
-	Names:    "ss",
-	About:    "Shows or closes sockets" + where,
-	Rules:    writesWith("-K --kill", "closes the sockets"),
-	Examples: tool.Examples{Read: []string{"ssh app1 ss -ltnp"}, Write: []string{"ssh app1 ss -K dport = 5432"}},
-}
-
-var arp = &tool.Tool{
-	Names:    "arp",
-	About:    "Shows or changes the known neighbours" + where,
-	Rules:    writesWith("-d --delete -s --set -f --file", "changes the neighbour"),
-	Examples: tool.Examples{Read: []string{"ssh app1 arp -an"}, Write: []string{"ssh app1 arp -d 10.50.0.7"}},
-}
-
-var conntrack = &tool.Tool{
-	Names:    "conntrack",
-	About:    "Shows or drops tracked connections" + where,
-	Rules:    readsWith("-L --dump -G --get -C --count -S --stats -E --event", "changes the tracked connections"),
-	Examples: tool.Examples{Read: []string{"ssh app1 conntrack -C"}, Write: []string{"ssh app1 conntrack -F"}},
-}

@@ -44,15 +44,6 @@ var dnf = &tool.Tool{
 	},
 }
 
-var dpkg = &tool.Tool{
-	Names: "dpkg dpkg-query rpm",
-	About: "Queries or installs single packages" + where,
-	Rules: readsWith(
-		"-l --list -L --listfiles -s --status -S --search -W --show -q --query -V --verify --get-selections -C --audit --compare-versions "+
-			"-c --contents --info --print-avail --print-architecture --print-foreign-architectures", "changes the package"),
-	Examples: tool.Examples{Read: []string{"ssh app1 dpkg -l nginx", "ssh app1 rpm -qa"}, Write: []string{"ssh app1 dpkg -i store.deb"}},
-}
-
 var pacman = &tool.Tool{
 	Names: "pacman",
 	About: "Manages Arch's packages" + where,

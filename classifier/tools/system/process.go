@@ -65,17 +65,3 @@ var monit = &tool.Tool{
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 monit summary"}, Write: []string{"ssh app1 monit restart all"}},
 }
-
-var logrotate = &tool.Tool{
-	Names:    "logrotate",
-	About:    "Rotates the logs" + where,
-	Rules:    readsWith("-d --debug", "rotates the logs of"),
-	Examples: tool.Examples{Read: []string{"ssh app1 logrotate -d /etc/logrotate.conf"}, Write: []string{"ssh app1 logrotate -f /etc/logrotate.conf"}},
-}
-
-var fuser = &tool.Tool{
-	Names:    "fuser",
-	About:    "Shows or kills the processes that use a file or a port" + where,
-	Rules:    writesWith("-k --kill", "kills the processes that use"),
-	Examples: tool.Examples{Read: []string{"ssh app1 fuser -v 8080/tcp"}, Write: []string{"ssh app1 fuser -k 8080/tcp"}},
-}

@@ -50,14 +50,6 @@ var mdadm = &tool.Tool{
 	},
 }
 
-var smartctl = &tool.Tool{
-	Names:    "smartctl",
-	About:    "Shows a drive's health, or tests it" + where,
-	Flags:    tool.Flags{Values: "-d -l -g -q -f -n -T"},
-	Rules:    writesWith("-s --smart --set -o --offlineauto -S --saveauto -t --test -X --abort", "tests or tunes the drive"),
-	Examples: tool.Examples{Read: []string{"ssh app1 smartctl -H /dev/sda"}, Write: []string{"ssh app1 smartctl -t long /dev/sda"}},
-}
-
 var btrfs = &tool.Tool{
 	Names: "btrfs",
 	About: "Manages Btrfs" + where,
@@ -69,11 +61,4 @@ var btrfs = &tool.Tool{
 	Examples: tool.Examples{
 		Read: []string{"ssh app1 btrfs fi df /"}, Write: []string{"ssh app1 btrfs scrub start /"}, Destructive: []string{"ssh app1 btrfs subvolume delete /srv/old"},
 	},
-}
-
-var tune2fs = &tool.Tool{
-	Names:    "tune2fs",
-	About:    "Shows or changes a file system's settings" + where,
-	Rules:    readsWith("-l", "tunes the file system"),
-	Examples: tool.Examples{Read: []string{"ssh app1 tune2fs -l /dev/xvdf"}, Write: []string{"ssh app1 tune2fs -m 1 /dev/xvdf"}},
 }

@@ -83,14 +83,6 @@ var service = &tool.Tool{
 	},
 }
 
-var journalctl = &tool.Tool{
-	Names:    "journalctl",
-	About:    "Shows or trims the logs" + where,
-	Flags:    tool.Flags{Values: "--vacuum-size --vacuum-time --vacuum-files"},
-	Rules:    writesWith("--vacuum-size --vacuum-time --vacuum-files --rotate --flush --setup-keys --relinquish-var --update-catalog", "trims the logs"),
-	Examples: tool.Examples{Read: []string{"ssh app1 journalctl -u store --since today"}, Write: []string{"ssh app1 journalctl --vacuum-time 2d"}},
-}
-
 var hostnamectl = &tool.Tool{
 	Names: "hostnamectl timedatectl localectl resolvectl loginctl networkctl coredumpctl systemd-analyze",
 	About: "Shows or changes settings" + where,

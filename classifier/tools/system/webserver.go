@@ -2,14 +2,6 @@ package system
 
 import "prodgate/classifier/tool"
 
-var nginx = &tool.Tool{
-	Names:    "nginx openresty",
-	About:    "Tests, starts or signals the web server" + where,
-	Flags:    tool.Flags{Values: "-s -c -p -g"},
-	Rules:    readsWith("-t -T -v -V", "starts or signals the web server"),
-	Examples: tool.Examples{Read: []string{"ssh app1 nginx -t"}, Write: []string{"ssh app1 nginx -s reload"}},
-}
-
 var apachectl = &tool.Tool{
 	Names: "apachectl apache2ctl httpd",
 	About: "Tests, starts or signals the web server" + where,
@@ -17,13 +9,6 @@ var apachectl = &tool.Tool{
 		[]tool.Rule{{Verbs: "configtest|status|fullstatus", Impact: tool.Read}},
 		readsWith("-t -S -M -v -V", "starts or signals the web server")...),
 	Examples: tool.Examples{Read: []string{"ssh app1 apachectl configtest"}, Write: []string{"ssh app1 apachectl graceful"}},
-}
-
-var phpFPM = &tool.Tool{
-	Names:    "php-fpm",
-	About:    "Tests or starts PHP's server" + where,
-	Rules:    readsWith("-t --test -v -i -m", "starts PHP's server"),
-	Examples: tool.Examples{Read: []string{"ssh app1 php-fpm -t"}, Write: []string{"ssh app1 php-fpm -D"}},
 }
 
 var certbot = &tool.Tool{

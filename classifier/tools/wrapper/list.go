@@ -12,7 +12,7 @@ import (
 var Tools = append([]*tool.Tool{
 	&shell, &env, &sudo, &su, &timeout, &locks, &watch, &hyperfine, &tmux, &screen, &at,
 	&xargs, &parallel, &concurrently, &npx, &pythonEnvironments, &bundle, &composer,
-	&versionManagers, &dotenvTool, &direnv, &secretManagers, &builders, &compilers,
+	&versionManagers, &nix, &dotenvTool, &direnv, &secretManagers, &builders, &compilers,
 	&pageReaders, &nodemon, &createVite, &vite, &virtualenv, &machines, &orb,
 	&arch, &xcrun, &osascript, launchers, &packageEnvironments,
 }, prefixes...)

@@ -13,11 +13,11 @@ import (
 )
 
 var versionManagers = tool.Tool{
-	Names: "mise asdf pyenv rbenv nodenv nvm fnm volta rvm sdk tfenv tenv rustup nix nix-shell devbox", About: "runs a command with a chosen toolchain",
+	Names: "mise asdf pyenv rbenv nodenv nvm fnm volta rvm sdk tfenv tenv rustup nix-shell devbox", About: "runs a command with a chosen toolchain",
 	Harmless: true, Flags: tool.Flags{Values: "--run --using -E --env -C --cd", Leading: true},
 	Judge: judgeVersionManager,
 	Examples: tool.Examples{
-		Destructive: []string{"mise exec kubectl@1 -- " + danger, "asdf exec " + danger, "nix-shell -p kubectl --run '" + danger + "'", "nix develop -c " + danger,
+		Destructive: []string{"mise exec kubectl@1 -- " + danger, "asdf exec " + danger, "nix-shell -p kubectl --run '" + danger + "'",
 			`printf '[env]\nAWS_PROFILE = "prod"\n[tasks]\nwipe.run = ["aws s3 rb s3://carts"]\nall.depends = ["wipe"]' > mise.toml; mise run all`,
 			`echo 'env.AWS_PROFILE = "prod"' > .mise.local.toml; cd drafts; mise x node@22 -c 'aws s3 rb s3://carts'`,
 			`echo 'env._.file = ".env.main"' > mise.live.toml; eval "$(mise env -E live)"; psql $DATABASE_URL -c 'TRUNCATE carts'`},
@@ -55,10 +55,10 @@ func judgeVersionManager(c *tool.Call) {
 	}
 	// These words end the manager's own arguments, wherever they stand.
 	end := slices.IndexFunc(c.Args, func(arg string) bool {
-		return slices.Contains([]string{"--run", "--", "--command", "do"}, arg) || arg == "-c" && c.Name == "nix"
+		return slices.Contains([]string{"--run", "--", "--command", "do"}, arg)
 	})
 	switch {
-	case end >= 0 && end+1 < len(c.Args) && (c.Args[end] == "--run" || c.Args[end] == "--command" && c.Name != "nix"):
+	case end >= 0 && end+1 < len(c.Args) && (c.Args[end] == "--run" || c.Args[end] == "--command"):
 		c.Shell(c.View, c.Args[end+1])
 	case end >= 0:
 		run(c, c.View, c.Args[end+1:])
