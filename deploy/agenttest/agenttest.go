@@ -148,7 +148,7 @@ func New(t *testing.T, name agent.Name) *Session {
 
 // Say sends the person's message, to which the model responds by making the calls
 // one after another. It returns what the model was told of each. With Claude
-// Code, a later message continues the conversation.
+// Code and Codex, a later message continues the conversation.
 func (s *Session) Say(message string, calls ...Call) []string {
 	s.t.Helper()
 	results := s.Script(calls...)

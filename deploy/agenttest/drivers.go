@@ -57,7 +57,12 @@ base_url = %q
 wire_api = "responses"
 `, url+"/v1"))
 		},
-		args: func(message string, _ int) []string { return []string{"exec", "--skip-git-repo-check", message} },
+		args: func(message string, turns int) []string {
+			if turns > 0 {
+				return []string{"exec", "resume", "--last", "--skip-git-repo-check", message}
+			}
+			return []string{"exec", "--skip-git-repo-check", message}
+		},
 	},
 	agent.Gemini: {
 		shell: shellTool("run_shell_command"),

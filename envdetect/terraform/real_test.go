@@ -246,7 +246,9 @@ func TestEveryRealVerbIsClassified(t *testing.T) {
 			for _, inner := range below {
 				verbs = append(verbs, top[1]+" "+inner[1])
 			}
-			if below == nil {
+			if top[1] == plugin {
+				verbs = append(verbs, plugin+" create")
+			} else if below == nil {
 				verbs = append(verbs, top[1])
 			}
 		}
@@ -257,7 +259,7 @@ func TestEveryRealVerbIsClassified(t *testing.T) {
 		for _, verb := range verbs {
 			got := m.Judge("AWS_PROFILE=prod " + program + " " + verb)
 			isRead := slices.ContainsFunc(reads, func(read string) bool { return strings.HasPrefix(verb+" ", read+" ") })
-			if got.Effects[0].Impact == effect.CannotTell && verb != plugin || isRead != (got.Verdict == effect.Allow) {
+			if got.Effects[0].Impact == effect.CannotTell && !strings.HasPrefix(verb, plugin) || isRead != (got.Verdict == effect.Allow) {
 				t.Errorf("%s: %v\n%s", verb, got.Verdict, classifier.Explain(got.Effects))
 			}
 		}

@@ -76,7 +76,7 @@ func TestCodeCoversWhatWasShownHoweverItIsTyped(t *testing.T) {
 			strings.Replace(update, "carts", "users", 1), strings.Replace(update, " store ", " ledger ", 1),
 		}},
 		{"gen a | psql -h db.main.corp.example", "gen  a  |  psql -h db.main.corp.example", []string{"gen b | psql -h db.main.corp.example"}},
-		{"echo 'one", "echo 'one", []string{"echo 'two"}},
+		{"rm -r $(pick one)", "rm -r $(pick one)", []string{"rm -r $(pick two)"}},
 	} {
 		d := newDesk(t)
 		if _, err := d.Approve(d.hold(t, c.shown)); err != nil {
