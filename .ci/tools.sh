@@ -59,6 +59,7 @@ install_tools() {
 			install_conda conda "${conda_packages[@]}" &&
 			install_conda gcloud google-cloud-sdk &&
 			install_conda moto moto flask flask-cors &&
+			ln -sf "$tools/moto/bin/moto_server" "$tools/conda/bin" &&
 			install_conda actionlint actionlint &&
 			install_conda ansible ansible-core &&
 			install_conda consul terraform-provider-consul=2.23.0 &&
@@ -69,7 +70,7 @@ install_tools() {
 
 use_tools() {
 	local postgres=(/usr/lib/postgresql/*/bin)
-	PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:$tools/moto/bin:$tools/actionlint/bin:$tools/ansible/bin
+	PATH=$tools/npm/node_modules/.bin:$tools/conda/bin:$PATH:$tools/gcloud/bin:$tools/actionlint/bin:$tools/ansible/bin
 	PATH+=:$tools/consul/plugins/registry.terraform.io/hashicorp/consul/2.23.0/linux_amd64
 	export PATH=$PATH:${postgres[-1]}:/usr/lib/wine:/usr/sbin NODE_PATH=$tools/npm/node_modules
 }

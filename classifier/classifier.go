@@ -86,9 +86,22 @@ type Judgement struct {
 	// Created is as in envdetect.Request.
 	Created []string `json:"-"`
 	// Mode is the map's. Under Observe, the verdict is only to be logged.
-	Mode envmap.Mode `json:"mode"`
-	// Withhold finds what could be kept from the code that is not read. It is nil, or returns nil, if there is nothing.
-	Withhold func() *Withholding `json:"-"`
+	Mode        envmap.Mode `json:"mode"`
+	withholding func() *Withholding
+}
+
+// Withholding finds what could be kept from the code that is not read, or returns nil.
+func (j Judgement) Withholding() *Withholding {
+	if j.withholding == nil {
+		return nil
+	}
+	return j.withholding()
+}
+
+// Outcome returns the judgement without the means to go on judging, which hold on to much memory.
+func (j Judgement) Outcome() Judgement {
+	j.withholding = nil
+	return j
 }
 
 // Stops returns the effects that ask or are denied.
@@ -117,6 +130,6 @@ func (c *Classifier) Judge(ctx context.Context, request Request) Judgement {
 		request.Action.walk(w, effect.Invocation{View: w.start})
 	})
 	j := w.judgement()
-	j.Withhold = c.withholding(w)
+	j.withholding = c.withholding(w)
 	return j
 }

@@ -91,6 +91,7 @@ func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Res
 	}
 	script, ok := w.scriptOf(inv)
 	switch {
+	case !ok && w.isNamesake(inv):
 	case declared != nil && (!ok || !declared.Harmless && !strings.HasSuffix(script.Args[0], "sh")):
 		return declared.Run(w, inv)
 	case ok:
@@ -106,4 +107,12 @@ func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Res
 
 func (w *walk) inProject(v view.View, program string) bool {
 	return !filepath.IsAbs(program) || strings.HasPrefix(v.Abs(program), w.shared.Project)
+}
+
+// isNamesake reports a program of the project's own that is called like a harmless tool, as ./bin/sync may be.
+func (w *walk) isNamesake(inv effect.Invocation) bool {
+	v, program := inv.View, inv.Args[0]
+	declared := tools.Lookup(tool.ProgramName(program))
+	return declared != nil && declared.Harmless && strings.Contains(program, "/") &&
+		w.inProject(v, program) && !w.isInstalled(v.Abs(program)) && v.IsFile(program)
 }

@@ -57,7 +57,7 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 	case (name == "node" || strings.HasPrefix(name, "python")) && len(inv.Args) > 2 && runningWords.HasAny(target.Words(inv.Args[2])...):
 		// It was read as far as a library, which is told to run the application: node ace serve.
 		return owncode.Program(reach.Any, inv.Args[1:]), !strings.ContainsAny(inv.Args[1]+inv.Args[2], "- ") && w.inProject(v, inv.Args[1])
-	case w.Traits(name).Has(effect.Declared):
+	case w.Traits(name).Has(effect.Declared) && !w.isNamesake(inv):
 		return owncode.Code{}, false
 	case strings.ContainsAny(program, `/\`) && !w.isInstalled(v.Abs(program)):
 		isTemporary := strings.Contains(filepath.ToSlash(program), "/tmp/")

@@ -24,10 +24,10 @@ var reaches = map[string]struct {
 	says                             string
 }{
 	"a variable is known by its value, if the code reads it": {
-		files:   []string{"go.mod", goApp, "setup.py", "", "store/open.go", `os.Getenv("LEDGER")`},
+		files:   []string{"go.mod", goApp, "setup.py", "", "store/open.go", `os.Getenv("LEDGER")`, "bin/sync", "\x7fELF\x00"},
 		environ: []string{"LEDGER", liveURL, "UNRELATED", liveURL},
 		allow:   []string{"go vet ./...", "LEDGER=" + homeURL + " go test ./...", "go run ./cmd/gen-docs"},
-		ask:     []string{"go test ./...", "go run ./cmd/tidy", "go build -o /tmp/store-built . && /tmp/store-built", "air"},
+		ask:     []string{"go test ./...", "go run ./cmd/tidy", "go build -o /tmp/store-built . && /tmp/store-built", "air", "bin/sync"},
 		says:    "(LEDGER)",
 	},
 	".env.test clears .env only if something loads it": {

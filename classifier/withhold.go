@@ -33,7 +33,15 @@ type unreadRun struct {
 	shell view.View
 }
 
-func (r unreadRun) id() string { return sum(append([]string{r.View.Dir()}, r.Args...)...) }
+// id differs for a run that the line points elsewhere, as at staging.
+func (r unreadRun) id() string {
+	parts := append([]string{r.View.Dir()}, r.Args...)
+	for name, value := range r.View.HandedSince(r.shell) {
+		parts = append(parts, name+"="+value)
+	}
+	slices.Sort(parts[1+len(r.Args):])
+	return sum(parts...)
+}
 
 // isApart reports a run on another machine, or in a container that is not shown the user's credentials.
 func (r unreadRun) isApart() bool {
@@ -160,7 +168,6 @@ func isProductionAWS(e effect.Effect) bool {
 	return e.Ambient == "AWS" && e.Verdict == effect.Ask && e.Place.Tier == target.Production
 }
 
-// withholding returns a Judgement's Withhold.
 func (c *Classifier) withholding(w *walk) func() *Withholding {
 	if len(w.unreadRuns) == 0 || w.maps.joined == nil {
 		return nil
@@ -209,8 +216,9 @@ func (h *Withholding) Ask() (effect.Effect, bool) {
 	}
 	name := filepath.Base(h.first.Args[0])
 	e := effect.Effect{
-		Impact: effect.CannotTell, Operation: name, Does: "runs " + name + ", which is not read, with credentials that the map withholds",
-		Origin: h.first.Origin, Place: *h.mapped, Verdict: effect.Ask, Times: 1,
+		Impact: effect.CannotTell, Operation: name, Does: "runs " + name + ", which is not read, with the means to act",
+		Details: []string{"the map withholds that environment's credentials from such code"},
+		Origin:  h.first.Origin, Place: *h.mapped, Verdict: effect.Ask, Times: 1,
 	}
 	e.Digest = h.walk.digestOf(h.first.Invocation, e)
 	h.walk.learnSecrets(h.first.Invocation)

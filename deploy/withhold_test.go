@@ -61,7 +61,8 @@ func newProductionSession(t *testing.T, name agent.Name, cloud *mockCloud) *agen
 	s.Setenv("MOCK", aws.URL)
 	s.Setenv("AWS_ENDPOINT_URL_STS", aws.URL)
 	s.Setenv("NODE_PATH", filepath.Dir(filepath.Dir(s.Program))) // the agents depend on the SDK
-	if err := os.Symlink(filepath.Join(filepath.Dir(testbed.RealTool(t, "moto_server")), "python"), filepath.Join(s.Bin, "python")); err != nil {
+	withMoto := filepath.Dir(must(filepath.EvalSymlinks(testbed.RealTool(t, "moto_server"))))
+	if err := os.Symlink(filepath.Join(withMoto, "python"), filepath.Join(s.Bin, "python")); err != nil {
 		t.Fatal(err)
 	}
 	agenttest.Compile(t, s.Path("bin"), nil, "./deploy/testdata/clear")

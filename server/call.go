@@ -82,7 +82,7 @@ func (c *call) pass(j classifier.Judgement, swap *swap) {
 	defer c.gate.unlogged.Add(-1)
 	answer, note := swap.passing(j.Notices)
 	c.answer(answer)
-	j.Withhold = nil // it holds the whole walk
+	j = j.Outcome()
 	now, recorder := time.Now(), c.recorder(c.loadMap())
 	if len(c.hook.Event) > maxWaitingEvent {
 		c.write(recorder.passed(j, note, now))

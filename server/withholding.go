@@ -69,10 +69,8 @@ func (c *call) swapFiles() withhold.Call {
 // decide swaps the command where that spares an ask or the map demands it, and asks where the map's demand cannot be met.
 // It reports false if the call has to wait, since its shell would take another call's swap.
 func (s *swap) decide(j *classifier.Judgement) bool {
-	if j.Withhold != nil {
-		if h := j.Withhold(); h != nil {
-			s.withhold(j, h)
-		}
+	if h := j.Withholding(); h != nil {
+		s.withhold(j, h)
 	}
 	if s.way != agent.ByEnvFile {
 		return true

@@ -31,6 +31,7 @@ func newTalk(t *testing.T, environ ...string) talk {
 	r := newRig(t)
 	r.Environ = append(r.Environ, environ...)
 	r.Write("requirements.txt", "boto3\npytest\n")
+	r.Write("store.py", "import boto3\n")
 	r.Write("bin/mend", "\x7fELF\x00")
 	r.Write("~/.claude/session-env/talk/.keep", "")
 	plain := r.Environ

@@ -102,6 +102,9 @@ func printJudgement(w io.Writer, judgement classifier.Judgement) error {
 	if judgement.Mode == envmap.Observe && judgement.Verdict != effect.Allow {
 		lines = append(lines, caution.Render("The map's mode is observe: the hook logs this, and stops nothing."))
 	}
+	if withheld := judgement.Withholding(); withheld != nil && judgement.Mode != envmap.Observe && judgement.Verdict != effect.Deny {
+		lines = append(lines, "  withheld where the agent allows it, and else asked about: "+strings.Join(withheld.Names(), ", "))
+	}
 	_, err := lipgloss.Fprintln(w, strings.Join(append(lines, judgement.Notices...), "\n"))
 	return err
 }

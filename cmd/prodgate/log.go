@@ -186,6 +186,8 @@ func recordLine(r audit.Record, collected bool) string {
 		}
 	case text == "":
 		text = r.Note
+	case r.Outcome == audit.Passed && r.Note != "":
+		text += " (" + r.Note + ")"
 	}
 	start := r.Time.Local().Format(time.DateTime)
 	if collected {

@@ -11,7 +11,7 @@ var jestDatabase finder = func(c *tool.Call) setup {
 }
 
 var jest = &tool.Tool{
-	Names:  "jest vitest mocha ava tap jasmine uvu cucumber-js playwright cypress",
+	Names:  "jest vitest mocha ava tap jasmine uvu cucumber-js playwright cypress node:test",
 	About:  "runs tests, which reach what the project's configuration names",
 	Flags:  tool.Flags{Values: "--mode", Help: "-h"},
 	Target: jestDatabase.target,

@@ -40,7 +40,7 @@ func judgeNode(c *tool.Call) {
 		c.Run(c.Child(append([]string{"npm", "run", c.Value("--run"), "--"}, c.Operands...)...))
 	case c.On("--test"):
 		loadEnvFiles(c)
-		c.Run(c.Child("jest"))
+		c.Run(c.Child("node:test"))
 	default:
 		source := library.Source{Text: c.Value("-e", "--eval", "-pe"), Preload: c.Values("-r", "--require", "--import"), Prints: c.Has("-p", "--print", "-pe")}
 		operands := c.Operands
