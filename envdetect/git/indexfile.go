@@ -24,13 +24,15 @@ type indexFile struct {
 // The index changes with nearly every git command, so it is often read afresh.
 // go-git's decoder takes 70 ms and 1.6 million allocations for 100,000 entries,
 // and refuses a sparse index or one with no checksum; this follows gitformat-index.
-var indexFormat = view.Format[indexFile]{Describes: true, Binary: true, MaxSize: 256 << 20, Parse: func(name, text string) (indexFile, error) {
+var indexFormat = view.Format[indexFile]{Describes: true, Binary: true, MaxSize: 256 << 20, Parse: loadIndex}
+
+func loadIndex(name, text string) (indexFile, error) {
 	written, err := os.Stat(name)
 	if err != nil {
 		return indexFile{}, err
 	}
 	return parseIndex(text, written.ModTime())
-}}
+}
 
 var (
 	errDamagedIndex = errors.New("the index is damaged")
@@ -58,7 +60,7 @@ func parseIndex(text string, written time.Time) (indexFile, error) {
 	previous := ""
 	for range count {
 		entry, size := parseEntry(rest, version, previous)
-		if size == 0 || size > len(rest) {
+		if size == 0 || size > len(rest) || entry.Path < previous { // every lookup relies on the order
 			return indexFile{}, errDamagedIndex
 		}
 		// A file as new as the index may have changed again within the same tick.

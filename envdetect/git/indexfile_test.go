@@ -43,10 +43,15 @@ func TestIndexReadsWhatGoGitWrites(t *testing.T) {
 func FuzzIndex(f *testing.F) {
 	f.Add(encodedIndex(f, 3))
 	f.Add(encodedIndex(f, 4))
+	f.Add(strings.Replace(encodedIndex(f, 3), "eight-ch", "Eight-ch", 1))
 	f.Add("DIRC\x00\x00\x00\x02\x00\x00\x00\x00TREE\x00\x00\x00\x20\x00-1 1\na\x001 0\n" + strings.Repeat("h", 40))
 	f.Fuzz(func(t *testing.T, text string) {
-		if file, _ := parseIndex(text, time.Now()); len(file.staged) > len(text)/atName {
+		file, _ := parseIndex(text, time.Now())
+		if len(file.staged) > len(text)/atName {
 			t.Errorf("%d entries come from %d bytes", len(file.staged), len(text))
+		}
+		if !slices.IsSortedFunc(file.staged, func(a, b Staged) int { return strings.Compare(a.Path, b.Path) }) {
+			t.Error("the entries are out of order")
 		}
 	})
 }

@@ -77,7 +77,8 @@ func (s *pathSet) add(rel string) {
 	if stem := stemOf(rel); stem != rel {
 		// Without pattern.Filenames, "*" also matches slashes, as it does for git.
 		expression, err := pattern.Regexp(rel, pattern.EntireString)
-		if compiled, compileErr := regexp.Compile(expression); err == nil && compileErr == nil {
+		compiled, compileErr := regexp.Compile(expression)
+		if err == nil && compileErr == nil {
 			s.wildcards = append(s.wildcards, wildcard{compiled, stem})
 		}
 	}

@@ -127,8 +127,9 @@ func (r *Repo) list(dir string, inside Index) (found []listed) {
 		return []listed{{path: dir}}
 	}
 	nameAt := len(strings.TrimPrefix(dir+"/", "/"))
+	byName := func(s Staged, name string) int { return strings.Compare(s.Path[nameAt:], name) }
 	for _, name := range names {
-		if _, tracked := slices.BinarySearchFunc(inside, name, func(s Staged, name string) int { return strings.Compare(s.Path[nameAt:], name) }); !tracked {
+		if _, tracked := slices.BinarySearchFunc(inside, name, byName); !tracked {
 			rel := path.Join(dir, name)
 			found = append(found, listed{rel, len(inside.Below(rel)) > 0})
 		}
