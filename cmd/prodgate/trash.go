@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -32,7 +33,7 @@ func init() {
 	command.Flags().BoolVarP(&trashArgs.force, "force", "f", false, "skip paths that do not exist")
 	command.Flags().BoolP("recursive", "r", false, "accepted, as for rm; a folder always goes whole")
 	command.Flags().BoolP("Recursive", "R", false, "")
-	command.Flags().BoolP("verbose", "v", false, "accepted, as for rm; each path is always named")
+	command.Flags().BoolP("verbose", "v", false, "accepted, as for rm; it changes nothing")
 	command.Flags().Lookup("Recursive").Hidden = true
 	withJSON(command).MarkFlagsMutuallyExclusive("purge", "json")
 	root.AddCommand(command)
@@ -58,44 +59,61 @@ func runTrash(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	entries := []trash.Entry{}
+	var paths []string
 	var failures []error
 	for _, name := range args {
-		entry, err := trashOne(store, name)
+		path, err := trashable(store, name)
 		switch {
 		case err == nil:
-			entries = append(entries, entry)
+			paths = append(paths, path)
 		case !trashArgs.force || !errors.Is(err, fs.ErrNotExist):
 			failures = append(failures, fmt.Errorf("cannot trash \"%s\": %w", redact.Visible(name), err))
 		}
+	}
+	entries := []trash.Entry{}
+	if len(paths) > 0 {
+		entry, err := store.Trash(paths...)
+		if err != nil {
+			return errors.Join(append(failures, errors.New("cannot trash: "+redact.Visible(err.Error())))...)
+		}
+		entries = append(entries, entry)
 	}
 	if asJSON {
 		return errors.Join(append(failures, printJSON(cmd.OutOrStdout(), entries))...)
 	}
 	for _, entry := range entries {
-		fmt.Fprintf(cmd.OutOrStdout(), "Trashed %s (%s). To bring it back: prodgate restore %s\n", redact.Visible(entry.Root()), amount(entry), entry.ID)
-	}
-	if len(entries) > 0 && filepath.Base(store.Dir()) == local.ProjectTrash {
-		fmt.Fprintf(cmd.OutOrStdout(), "The state folder cannot be written from here, so the trash is %s.\n", redact.Visible(store.Dir()))
+		printTrashed(cmd.OutOrStdout(), store, entry, len(paths))
 	}
 	return errors.Join(failures...)
 }
 
-func trashOne(store *trash.Store, name string) (trash.Entry, error) {
+func printTrashed(w io.Writer, store *trash.Store, entry trash.Entry, paths int) {
+	what := redact.Visible(entry.Root())
+	if paths > 1 {
+		what = fmt.Sprintf("%d paths in %s", paths, what)
+	}
+	fmt.Fprintf(w, "Trashed %s (%s). To bring it back: prodgate restore %s\n", what, amount(entry), entry.ID)
+	if filepath.Base(store.Dir()) == local.ProjectTrash {
+		fmt.Fprintf(w, "The state folder cannot be written from here, so the trash is %s.\n", redact.Visible(store.Dir()))
+	}
+}
+
+// trashable returns the path of what an argument names, if the store can take it.
+func trashable(store *trash.Store, name string) (string, error) {
 	path, err := realPath(name)
 	if err != nil {
-		return trash.Entry{}, err
+		return "", err
 	}
 	if base := filepath.Base(name); base == "." || base == ".." {
-		return trash.Entry{}, errors.New("as for rm, name the folder itself or what is in it")
+		return "", errors.New("as for rm, name the folder itself or what is in it")
 	}
 	if _, err := os.Lstat(path); err != nil {
-		return trash.Entry{}, errors.Unwrap(err) // the message names the path already
+		return "", errors.Unwrap(err) // the message names the path already
 	}
 	if !serves(store, path) {
-		return trash.Entry{}, errors.New("the state folder cannot be written from here: run this in a folder above that path")
+		return "", errors.New("the state folder cannot be written from here: run this in a folder above that path")
 	}
-	return store.Trash(path)
+	return path, store.Takes(path)
 }
 
 func purge(cmd *cobra.Command, ids []string) error {

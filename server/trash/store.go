@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -36,8 +35,6 @@ var ErrFormat = errors.New("it has a format that is not known")
 type Store struct {
 	dir                                string
 	backupCap, expendableCap, trashCap int64
-	// room is how much more the trash is known to take.
-	room atomic.Int64
 }
 
 // Open returns the store in dir, and makes it if need be. It is cheap enough to

@@ -13,30 +13,33 @@ import (
 	"prodgate/classifier/guard/local"
 )
 
-// Trash removes the file, link or folder at an absolute path, once all of it is
-// safely in the store. If it is stopped halfway, each file is in one place or both.
-func (s *Store) Trash(path string) (Entry, error) {
-	if local.Within(s.dir, path) || local.Within(path, s.dir) {
-		return Entry{}, errors.New("the trash cannot hold itself: name other paths")
-	}
-	entry := newEntry(Trashed)
-	err := filepath.WalkDir(path, func(path string, found fs.DirEntry, err error) error {
-		if err != nil {
+// Trash removes the files, links and folders at some absolute paths as one entry, once all
+// of them are safely in the store. If it is stopped halfway, each file is in one place or both.
+func (s *Store) Trash(paths ...string) (Entry, error) {
+	entry, seen := newEntry(Trashed), map[string]bool{}
+	add := func(path string, found fs.DirEntry, err error) error {
+		if err != nil || seen[path] {
 			return err
 		}
+		seen[path] = true
 		info, err := found.Info()
 		if err == nil {
 			entry.add(path, info)
 		}
 		return err
-	})
-	if err != nil {
+	}
+	for _, path := range slices.Sorted(slices.Values(paths)) { // a folder comes before what is in it
+		if err := s.Takes(path); err != nil {
+			return Entry{}, err
+		}
+		if err := filepath.WalkDir(path, add); err != nil {
+			return Entry{}, err
+		}
+	}
+	if err := s.makeRoom(entry.Size()); err != nil {
 		return Entry{}, err
 	}
-	if err := s.makeRoom(entry.Size(), len(entry.Files)); err != nil {
-		return Entry{}, err
-	}
-	err = s.shared(func() error {
+	err := s.shared(func() error {
 		k := keeper{Store: s, durable: true}
 		k.allowance.Store(math.MaxInt64)
 		if err := k.keepAll(entry.Files); err != nil {
@@ -56,11 +59,15 @@ func (s *Store) Trash(path string) (Entry, error) {
 	return entry, nil
 }
 
-// makeRoom reads the whole store only when the room that it last found has run out.
-func (s *Store) makeRoom(size int64, files int) error {
-	if s.room.Add(-size-int64(files+1)*blockSize) >= 0 {
-		return nil
+// Takes returns why a path cannot go into the store, or nil.
+func (s *Store) Takes(path string) error {
+	if local.Within(s.dir, path) || local.Within(path, s.dir) {
+		return errors.New("the trash cannot hold itself: name other paths")
 	}
+	return nil
+}
+
+func (s *Store) makeRoom(size int64) error {
 	if err := s.Prune(); err != nil {
 		return err
 	}
@@ -75,9 +82,9 @@ func (s *Store) makeRoom(size int64, files int) error {
 		}
 	}
 	if size > s.trashCap {
-		return fmt.Errorf("the trash would pass its cap of %d GiB: make room with prodgate trash --purge ID (prodgate restore lists the ids)", s.trashCap>>30)
+		return fmt.Errorf("the trash would pass its cap of %d GiB: "+
+			"make room with prodgate trash --purge ID (prodgate restore lists the ids)", s.trashCap>>30)
 	}
-	s.room.Store(s.trashCap - size - int64(files+1)*blockSize)
 	return nil
 }
 
@@ -90,7 +97,8 @@ func removeKept(files []File) error {
 	}
 	for _, file := range slices.Backward(files) {
 		path := string(file.Path)
-		if now, err := os.Lstat(path); err == nil && now.Mode().IsRegular() && (now.Size() != file.Size || !now.ModTime().Equal(file.Modified)) {
+		now, err := os.Lstat(path)
+		if err == nil && now.Mode().IsRegular() && (now.Size() != file.Size || !now.ModTime().Equal(file.Modified)) {
 			return fmt.Errorf("%s changed meanwhile", path)
 		}
 		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
