@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"prodgate/classifier/redact"
 	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/target"
 )
@@ -28,8 +29,13 @@ func init() {
 		ValidArgsFunction: completeMapAdd,
 		RunE:              runMapAdd,
 	}
-	command.Flags().BoolVar(&mapAddArgs.production, "production", false, "mark the environment as production; =false says that a new one is not")
-	mapCommand.AddCommand(withMapFile(command))
+	mapCommand.AddCommand(withProduction(withMapFile(command)))
+}
+
+func withProduction(command *cobra.Command) *cobra.Command {
+	const usage = "mark the environment as production; =false says that a new one is not"
+	command.Flags().BoolVar(&mapAddArgs.production, "production", false, usage)
+	return command
 }
 
 func mapKeys() (keys []string) {
@@ -41,7 +47,8 @@ func mapKeys() (keys []string) {
 
 func parseKey(key string) (target.Kind, error) {
 	if !slices.Contains(envmap.Kinds, target.Kind(key)) {
-		return "", fmt.Errorf("an environment has no key %q: did you mean %q? --help lists the keys", key, envmap.Nearest(key, envmap.Kinds))
+		nearest := envmap.Nearest(key, envmap.Kinds)
+		return "", fmt.Errorf("an environment has no key %q: did you mean %q? --help lists the keys", key, nearest)
 	}
 	return target.Kind(key), nil
 }
@@ -67,19 +74,33 @@ func runMapAdd(cmd *cobra.Command, args []string) error {
 	if same, ok := m.Match(target.Clue{Kind: target.Stage, Value: args[0]}); ok && m.Environment(args[0]) == nil {
 		addition.Environment = same.Environment.Name // it differs only in case
 	}
-	if addition.Production, err = isProduction(m, addition.Environment, cmd.Flags().Changed("production")); err != nil {
+	if addition.Production, err = isProduction(cmd, m, addition.Environment); err != nil {
 		return err
 	}
-	edits := mapEdits{view: v}
-	path := chosenMapFile(v, homeOf(v, m, addition.Environment, addition.Kind, cmp.Or(v.FindUp(envmap.FileName), envmap.UserPath(v))))
+	edits, nearest := mapEdits{view: v}, cmp.Or(v.FindUp(envmap.FileName), envmap.UserPath(v))
+	path := chosenMapFile(v, homeOf(v, m, addition.Environment, addition.Kind, nearest))
 	if err := edits.add(path, addition); err != nil {
 		return err
 	}
 	if err := edits.apply(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), v.Short(path)+": "+describeAddition(m, addition))
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), v.Short(path)+": "+describeAddition(m, addition)+ignoredIn(path))
 	return err
+}
+
+// ignoredIn reads the map afresh, and returns a note on each line of a file that does not count.
+func ignoredIn(path string) (notes string) {
+	_, m, err := callerMap()
+	if err != nil {
+		return ""
+	}
+	for _, remark := range m.Ignored {
+		if remark.File == path {
+			notes += "\nnote: " + redact.Visible(remark.Text)
+		}
+	}
+	return notes
 }
 
 // describeAddition names the values as the map holds them, so a URL's password is not among them.
@@ -105,8 +126,8 @@ func environmentNames(m *envmap.Map) []string {
 }
 
 // isProduction refuses to guess: a mistyped name must not quietly clear a target.
-func isProduction(m *envmap.Map, name string, stated bool) (bool, error) {
-	known, tier := m.Environment(name), target.TierOfName(name)
+func isProduction(cmd *cobra.Command, m *envmap.Map, name string) (bool, error) {
+	known, tier, stated := m.Environment(name), target.TierOfName(name), cmd.Flags().Changed("production")
 	switch {
 	case name == "ENVIRONMENT":
 		return false, errors.New("put an environment's name, such as staging or production, in place of ENVIRONMENT")

@@ -38,7 +38,7 @@ func init() {
 	}
 	fromTerraform.Flags().BoolVar(&planArgs.tofu, "tofu", false, "run OpenTofu even where Terraform is installed")
 	command := &cobra.Command{Use: "import", Short: "Extend the map from AWS or from a Terraform state, changing nothing there"}
-	command.AddCommand(withYes(withMapFile(fromAWS)), withYes(withMapFile(fromTerraform)))
+	command.AddCommand(withYes(withMapFile(fromAWS)), withYes(withMapFile(withProduction(fromTerraform))))
 	mapCommand.AddCommand(command)
 }
 
@@ -75,14 +75,15 @@ func runImportTerraform(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	located, _ := terraform.Locate(s.In(s.View.Chdir(runner.WorkingDir())), terraform.Run{Tofu: planArgs.tofu})
-	environment, production := s.Place(located).Environment, false
+	environment := s.Place(located).Environment
 	if len(args) > 0 {
 		environment = args[0]
 	}
 	if environment == "" {
 		return errors.New("no map places this state: say which environment it is, as in prodgate map import terraform staging")
 	}
-	if production, err = isProduction(s.Map, environment, false); err != nil {
+	production, err := isProduction(cmd, s.Map, environment)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(cmd.ErrOrStderr(), "reading the state")
@@ -107,7 +108,8 @@ func writeImport(cmd *cobra.Command, found *draft.Draft) error {
 	if err := edits.place(found.Map, proposals, func(*draft.Proposal) string { return path }); err != nil {
 		return err
 	}
-	if unplaced := slices.DeleteFunc(proposals, func(p *draft.Proposal) bool { return p.Tier != target.Unknown }); len(unplaced) > 0 {
+	unplaced := slices.DeleteFunc(proposals, func(p *draft.Proposal) bool { return p.Tier != target.Unknown })
+	if len(unplaced) > 0 {
 		fmt.Fprintln(out, "Left unplaced:")
 		if err := printColumns(out, proposalRows(unplaced)); err != nil {
 			return err

@@ -58,9 +58,13 @@ func (r *awsReader) call(as login, args ...string) (gjson.Result, error) {
 func (r *awsReader) ask(as login, args ...string) (gjson.Result, bool) {
 	answer, err := r.call(as, args...)
 	if err != nil {
-		r.say("skipped %s %s as %s: %v", args[0], args[1], cmp.Or(as.profile, "the default identity"), err)
+		r.skipped(as, args[0]+" "+args[1], err)
 	}
 	return answer, err == nil
+}
+
+func (r *awsReader) skipped(as login, what string, why error) {
+	r.say("skipped %s as %s: %v", what, cmp.Or(as.profile, "the default identity"), why)
 }
 
 func (r *awsReader) update(id string, change func(*draft.Account)) {
@@ -89,11 +93,13 @@ func (r *awsReader) read(profiles []string) ([]draft.Account, error) {
 	if _, err := exec.LookPath("aws"); err != nil {
 		return nil, errors.New("the AWS CLI is not on PATH: install it, and log in")
 	}
-	if r.accounts = map[string]*draft.Account{}; len(profiles) == 0 {
+	r.accounts = map[string]*draft.Account{}
+	if len(profiles) == 0 {
 		profiles = []string{""}
 	}
 	eachAtOnce(profiles, func(profile string) {
-		if identity, ok := r.ask(login{profile: profile}, "sts", "get-caller-identity"); ok {
+		identity, ok := r.ask(login{profile: profile}, "sts", "get-caller-identity")
+		if ok {
 			r.update(identity.Get("Account").Str, func(a *draft.Account) { a.Profiles = append(a.Profiles, profile) })
 		}
 	})
@@ -117,9 +123,12 @@ func (r *awsReader) read(profiles []string) ([]draft.Account, error) {
 	return accounts, r.ctx.Err()
 }
 
-// readOrganization is refused everywhere but in the management account and its delegates.
+// readOrganization keeps quiet about a refusal, which comes everywhere but in the management account and its delegates.
 func (r *awsReader) readOrganization(as login) {
-	roots, _ := r.call(as, "organizations", "list-roots")
+	roots, err := r.call(as, "organizations", "list-roots")
+	if err != nil && !strings.Contains(err.Error(), "AccessDenied") && !strings.Contains(err.Error(), "AWSOrganizationsNotInUse") {
+		r.skipped(as, "the organization", err)
+	}
 	for _, root := range roots.Get("Roots.#.Id").Array() {
 		r.readUnit(as, root.Str, nil)
 	}
@@ -147,75 +156,4 @@ func tagsIn(listed gjson.Result) map[string]string {
 		tags[cmp.Or(tag.Get("Key").Str, key.Str)] = cmp.Or(tag.Get("Value").Str, tag.Str)
 	}
 	return tags
-}
-
-// A listing says how to find one kind of server. Its paths are gjson's.
-type listing struct {
-	title, command, items, name, hosts string
-	// describe, if set, is called with each item, and the rest is then read at the path described.
-	describe, described string
-	// tags is their path, in the answer of listTags if that is set, which is called with the item's ARN.
-	tags, listTags string
-}
-
-const cacheTags = "elasticache list-tags-for-resource --resource-name"
-
-var listings = []listing{
-	{title: "RDS", command: "rds describe-db-instances", items: "DBInstances", name: "DBInstanceIdentifier", hosts: "Endpoint.Address", tags: "TagList"},
-	{title: "RDS", command: "rds describe-db-clusters", items: "DBClusters", name: "DBClusterIdentifier", hosts: "Endpoint,ReaderEndpoint,CustomEndpoints", tags: "TagList"},
-	{
-		title: "ElastiCache", command: "elasticache describe-replication-groups", items: "ReplicationGroups", name: "ReplicationGroupId",
-		hosts: "ConfigurationEndpoint.Address,NodeGroups.#.PrimaryEndpoint.Address,NodeGroups.#.ReaderEndpoint.Address", tags: "TagList", listTags: cacheTags,
-	},
-	{
-		title: "ElastiCache", command: "elasticache describe-cache-clusters --show-cache-node-info --show-cache-clusters-not-in-replication-groups",
-		items: "CacheClusters", name: "CacheClusterId", hosts: "ConfigurationEndpoint.Address,CacheNodes.#.Endpoint.Address", tags: "TagList", listTags: cacheTags,
-	},
-	{
-		title: "ElastiCache", command: "elasticache describe-serverless-caches", items: "ServerlessCaches", name: "ServerlessCacheName",
-		hosts: "Endpoint.Address,ReaderEndpoint.Address", tags: "TagList", listTags: cacheTags,
-	},
-	{
-		title: "OpenSearch", command: "opensearch list-domain-names", items: "DomainNames.#.DomainName", describe: "opensearch describe-domain --domain-name",
-		described: "DomainStatus", name: "DomainName", hosts: "Endpoint,Endpoints.vpc,DomainEndpointOptions.CustomEndpoint",
-		tags: "TagList", listTags: "opensearch list-tags --arn",
-	},
-	{
-		title: "EKS", command: "eks list-clusters", items: "clusters", describe: "eks describe-cluster --name",
-		described: "cluster", name: "name", hosts: "endpoint", tags: "tags",
-	},
-}
-
-func (r *awsReader) readServers(id string, as login) {
-	regions := r.regions
-	if len(regions) == 0 {
-		regions = []string{""}
-	}
-	for _, as.region = range regions {
-		for _, l := range listings {
-			answer, _ := r.ask(as, strings.Fields(l.command)...)
-			for _, item := range answer.Get(l.items).Array() {
-				if server, ok := r.readServer(as, l, item); ok {
-					r.update(id, func(a *draft.Account) { a.Servers = append(a.Servers, server) })
-				}
-			}
-		}
-	}
-}
-
-// readServer gives up on one whose tags are refused, as its account's environment may not be its own.
-func (r *awsReader) readServer(as login, l listing, item gjson.Result) (server draft.Server, ok bool) {
-	if l.describe != "" {
-		described, _ := r.ask(as, strings.Fields(l.describe+"="+item.Str)...)
-		item = described.Get(l.described)
-	}
-	tagged, ok := item, item.Exists()
-	if ok && l.listTags != "" {
-		tagged, ok = r.ask(as, strings.Fields(l.listTags+"="+item.Get("ARN").Str)...)
-	}
-	server = draft.Server{Name: l.title + " " + item.Get(l.name).Str, Tags: tagsIn(tagged.Get(l.tags))}
-	for _, host := range item.Get("[" + l.hosts + "]|@flatten").Array() {
-		server.Hosts = append(server.Hosts, host.Str)
-	}
-	return server, ok
 }

@@ -282,7 +282,7 @@ func TestImportFromTerraform(t *testing.T) {
 		t.Errorf("with no yes: %v\n%s", err, output)
 	}
 	w.Expect(effect.Ask, "psql -h node7.corp.example -c 'DROP TABLE a'")
-	if output := w.run("prodgate", "map", "import", "terraform", "production", "--yes"); strings.Contains(output, "hunter2") {
+	if output := w.run("prodgate", "map", "import", "terraform", "europe", "--production", "--yes"); strings.Contains(output, "hunter2") {
 		t.Error(output)
 	}
 	w.Expect(effect.Deny, "psql -h node7.corp.example -c 'DROP TABLE a'", "aws --profile stranger s3 rb s3://store-ledger")

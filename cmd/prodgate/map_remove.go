@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -29,21 +30,24 @@ func runMapRemove(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	edits, entries := mapEdits{view: v}, withChosenMap(v, m).Entries(kind)
+	edits, files := mapEdits{view: v}, m.Files
+	if chosen := chosenMapFile(v, ""); chosen != "" {
+		files = []string{chosen}
+	}
 	for _, given := range args[2:] {
 		value, err := envmap.Normalize(kind, given)
-		listed := false
-		for _, entry := range entries {
-			if err == nil && entry.Value == value && entry.Environment.Name == args[0] && chosenMapFile(v, entry.File) == entry.File {
-				listed = true
-				err = edits.edit(entry.File, func(saved string) (string, error) { return envmap.Remove(saved, args[0], kind, value) })
-			}
-		}
 		if err != nil {
 			return err
 		}
-		if !listed {
+		listing := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !envmap.Lists(v.Text(file), args[0], kind, value) })
+		if len(listing) == 0 {
 			return fmt.Errorf("%s does not list %s under %s: prodgate map show lists what it does", args[0], redact.Visible(value), kind)
+		}
+		remove := func(saved string) (string, error) { return envmap.Remove(saved, args[0], kind, value) }
+		for _, file := range listing {
+			if err := edits.edit(file, remove); err != nil {
+				return err
+			}
 		}
 	}
 	if err := edits.apply(); err != nil {

@@ -41,11 +41,14 @@ var (
 )
 
 func choicesIn(m *envmap.Map) []choice {
-	choices := []choice{{key: "p", label: "production", tier: target.Production}, {key: "n", label: "non-production", tier: target.NonProduction}}
+	choices := []choice{
+		{key: "p", label: "production", tier: target.Production},
+		{key: "n", label: "non-production", tier: target.NonProduction},
+	}
 	for _, e := range m.Environments {
-		tier := map[bool]target.Tier{true: target.Production, false: target.NonProduction}[e.Production]
-		if number := len(choices) - 1; e.Name != tier.String() && number <= 9 {
-			choices = append(choices, choice{strconv.Itoa(number), placeName(target.Place{Tier: tier, Environment: e.Name}), tier, e.Name})
+		place, number := placeOfEnvironment(e.Name, e.Production), len(choices)-1
+		if e.Name != place.Tier.String() && number <= 9 {
+			choices = append(choices, choice{strconv.Itoa(number), placeName(place), place.Tier, e.Name})
 		}
 	}
 	return append(choices, skip, stop)
@@ -61,7 +64,7 @@ func runMapReview(cmd *cobra.Command, _ []string) error {
 		if err != nil {
 			return err
 		}
-		open := slices.DeleteFunc(found.Proposals(), func(p *draft.Proposal) bool { return skipped[target.Clue{Kind: p.Kind, Value: p.Value}] })
+		open := slices.DeleteFunc(found.Proposals(), func(p *draft.Proposal) bool { return skipped[p.Clue()] })
 		if len(open) == 0 {
 			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Nothing is left to review; %d skipped.\n", len(skipped))
 			return err
@@ -72,12 +75,15 @@ func runMapReview(cmd *cobra.Command, _ []string) error {
 			return err
 		}
 		if answer == skip {
-			skipped[target.Clue{Kind: p.Kind, Value: p.Value}] = true
+			skipped[p.Clue()] = true
 			continue
 		}
 		p.Tier, p.Environment = answer.tier, answer.environment
 		edits := mapEdits{view: found.View}
-		if err := errors.Join(edits.place(found.Map, open[:1], found.fileOf), edits.apply()); err != nil {
+		if err := edits.place(found.Map, open[:1], found.fileOf); err != nil {
+			return err
+		}
+		if err := edits.apply(); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s is %s\n", edits.files(), redact.Visible(p.Value), answer.label)
@@ -87,7 +93,8 @@ func runMapReview(cmd *cobra.Command, _ []string) error {
 func askWhere(p *draft.Proposal, left int, choices []choice) (choice, error) {
 	answer, options := skip, []huh.Option[choice]{}
 	for _, c := range choices {
-		if options = append(options, huh.NewOption(c.key+"  "+c.label, c)); c.tier == p.Tier && c.environment == "" {
+		options = append(options, huh.NewOption(c.key+"  "+c.label, c))
+		if c.tier == p.Tier && c.environment == "" {
 			answer = c
 		}
 	}

@@ -10,7 +10,6 @@ import (
 
 	"prodgate/classifier/redact"
 	"prodgate/envdetect/envmap"
-	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -76,7 +75,10 @@ func showMap(v view.View, m *envmap.Map) shownMap {
 	shown := shownMap{Mode: m.Mode, Environments: []shownEnvironment{}}
 	for _, e := range m.Environments {
 		listed[e] = slices.Concat(listed[e], show("routine", e.Routine...), show("advice", e.Advice...))
-		shown.Environments = append(shown.Environments, shownEnvironment{e.Name, e.Production, e.Write, e.Destructive, e.Secrets, e.Withhold, listed[e]})
+		shown.Environments = append(shown.Environments, shownEnvironment{
+			Name: e.Name, Production: e.Production, Entries: listed[e],
+			Write: e.Write, Destructive: e.Destructive, Secrets: e.Secrets, Withhold: e.Withhold,
+		})
 	}
 	var programs []envmap.Entry
 	for _, name := range slices.Sorted(maps.Keys(m.Tools)) {
@@ -106,12 +108,10 @@ func (m shownMap) rows() [][]string {
 		}
 	}
 	for _, e := range m.Environments {
-		place := target.Place{Tier: target.NonProduction, Environment: e.Name}
-		if e.Production {
-			place.Tier = target.Production
-		}
+		place := placeOfEnvironment(e.Name, e.Production)
 		rows = append(rows, []string{tierStyle(place.Tier).Render(placeName(place))})
-		for _, strict := range [][]string{{"  write", string(e.Write)}, {"  destructive", string(e.Destructive)}, {"  secrets", string(e.Secrets)}} {
+		settings := [][]string{{"  write", string(e.Write)}, {"  destructive", string(e.Destructive)}, {"  secrets", string(e.Secrets)}}
+		for _, strict := range settings {
 			if strict[1] != "" {
 				rows = append(rows, strict)
 			}

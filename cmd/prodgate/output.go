@@ -61,6 +61,13 @@ func printJSON(w io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
+func placeOfEnvironment(name string, production bool) target.Place {
+	if production {
+		return target.Place{Tier: target.Production, Environment: name}
+	}
+	return target.Place{Tier: target.NonProduction, Environment: name}
+}
+
 // placeName spells production in capitals, which survive where colour does not.
 func placeName(place target.Place) string {
 	name := redact.Visible(place.Name())

@@ -32,6 +32,9 @@ type Proposal struct {
 	production, cleared, doubted bool
 }
 
+// Clue returns what is proposed, as the map would match it.
+func (p *Proposal) Clue() target.Clue { return target.Clue{Kind: p.Kind, Value: p.Value} }
+
 // An evidence is what one name or tag says of a thing.
 type evidence uint8
 
@@ -45,6 +48,17 @@ const (
 	marksProduction
 )
 
+// evidenceOf returns what a thing's tier says of another that goes with it.
+func evidenceOf(tier target.Tier) evidence {
+	switch tier {
+	case target.Production:
+		return marksProduction
+	case target.NonProduction:
+		return clears
+	}
+	return doubts
+}
+
 func (p *Proposal) weigh(name string, says evidence) {
 	if p == nil {
 		return
@@ -52,7 +66,9 @@ func (p *Proposal) weigh(name string, says evidence) {
 	if name != "" && name != p.Value && !slices.Contains(p.Names, name) {
 		p.Names = append(p.Names, name)
 	}
-	p.production, p.cleared, p.doubted = p.production || says == marksProduction, p.cleared || says == clears, p.doubted || says == doubts
+	p.production = p.production || says == marksProduction
+	p.cleared = p.cleared || says == clears
+	p.doubted = p.doubted || says == doubts
 	switch {
 	case p.production:
 		p.Tier = target.Production

@@ -38,13 +38,7 @@ func environmentTag(tags map[string]string) (tag, value string) {
 
 // weighEnvironment reads a value that is meant to name an environment, so that a bare "test" is no accident.
 func (d *Draft) weighEnvironment(name string) evidence {
-	switch d.Place(target.Of(target.Stage, name, "")).Tier {
-	case target.Production:
-		return marksProduction
-	case target.NonProduction:
-		return clears
-	}
-	return doubts
+	return evidenceOf(d.Place(target.Of(target.Stage, name, "")).Tier)
 }
 
 // Import proposes an account by its tags, or else its units and names, and its servers by their own tags or else by it.
@@ -94,7 +88,7 @@ func (d *Draft) importServer(server Server, id string, account *Proposal) {
 	says := d.weighEnvironment(environment)
 	if tag == "" {
 		tag, environment = "in "+id, account.Environment
-		says = map[target.Tier]evidence{target.Production: marksProduction, target.NonProduction: clears, target.Unknown: doubts}[account.Tier]
+		says = evidenceOf(account.Tier)
 	}
 	for _, host := range server.Hosts {
 		if p := d.find(target.Host, host); p != nil {
@@ -107,6 +101,10 @@ func (d *Draft) importServer(server Server, id string, account *Proposal) {
 // ImportState proposes for one environment a state's address, and the hosts and names of its resources.
 func (d *Draft) ImportState(environment string, production bool, clues []target.Clue) {
 	const shortestPrefix = 8
+	says := clears
+	if production {
+		says = marksProduction
+	}
 	for _, clue := range clues {
 		// A name becomes a prefix, which would also clear whatever begins alike, so it must itself say what it is.
 		isName := clue.Kind == target.Resource || clue.Kind == target.Database
@@ -116,7 +114,7 @@ func (d *Draft) ImportState(environment string, production bool, clues []target.
 		}
 		if p := d.find(clue.Kind, clue.Value); p != nil {
 			p.Environment = environment
-			p.weigh(clue.Source, map[bool]evidence{true: marksProduction, false: clears}[production])
+			p.weigh(clue.Source, says)
 		}
 	}
 }

@@ -53,15 +53,7 @@ func (d *Draft) clusters() {
 	alone := len(d.Map.Entries(target.KubeContext)) == 0 // so no peer can put a context in the map
 	for _, context := range kube.Contexts(d.View) {
 		t := kube.Target(d.Scene, kube.Settings{Context: envdetect.Setting{Value: context.Name}, Alone: alone})
-		if place := d.Place(t); place.Local || place.Environment != "" {
-			continue
-		}
-		if p := d.find(target.KubeContext, context.Name); p != nil {
-			host := d.ownName(target.Host, context.Host)
-			if p.weigh(context.Host, unlessSilent(host)); host != clears {
-				p.weigh("", weighName(context.Name))
-			}
-			d.followAccount(p, t.Clues)
+		if p := d.cluster(context, t); p != nil {
 			server := cmp.Or(context.Server, context.Name)
 			byServer[server] = append(byServer[server], p)
 		}
@@ -69,10 +61,36 @@ func (d *Draft) clusters() {
 	for _, peers := range byServer {
 		for _, p := range peers {
 			for _, peer := range peers {
-				p.weigh(peer.Value, map[target.Tier]evidence{target.Production: marksProduction, target.Unknown: doubts}[peer.Tier])
+				says := evidenceOf(peer.Tier)
+				if says == clears {
+					says = silent
+				}
+				p.weigh(peer.Value, says)
 			}
 		}
 	}
+}
+
+// cluster returns the proposal for a context that leads to t, or nil if it needs none.
+func (d *Draft) cluster(context kube.Context, t target.Target) *Proposal {
+	if place := d.Place(t); place.Local || place.Environment != "" {
+		return nil
+	}
+	p := d.find(target.KubeContext, context.Name)
+	if p == nil {
+		return nil
+	}
+	host := d.ownName(target.Host, context.Host)
+	p.weigh(context.Host, unlessSilent(host))
+	if host != clears {
+		p.weigh("", weighName(context.Name))
+	}
+	// Once the server is cleared, a namespace's name no longer marks production.
+	if target.TierOfName(context.Namespace) == target.Production {
+		p.weigh("namespace "+context.Namespace, doubts)
+	}
+	d.followAccount(p, t.Clues)
+	return p
 }
 
 // followAccount proposes as production a cluster that lies in an account or project so proposed.

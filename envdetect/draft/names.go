@@ -48,10 +48,13 @@ func weighName(name string) evidence {
 	return doubts
 }
 
+// besideEnvironment are the roles and regions that often follow an environment's name.
+var besideEnvironment = strings.Fields(`admin administrator administratoraccess access readonly read only ro rw poweruser power
+	user developer engineer owner viewer role sso account cluster eks gke aks env
+	us eu ap ca sa me east west north south central northeast southeast`)
+
 func namesEnvironment(name string, whole bool) bool {
-	beside := strings.Fields(`admin administrator administratoraccess access readonly read only ro rw poweruser power user developer engineer
-		owner viewer role sso account cluster eks gke aks env us eu ap ca sa me east west north south central northeast southeast`)
-	words := slices.DeleteFunc(target.Words(name), func(word string) bool { return slices.Contains(beside, word) })
+	words := slices.DeleteFunc(target.Words(name), func(word string) bool { return slices.Contains(besideEnvironment, word) })
 	for i, word := range words {
 		switch {
 		case !slices.Contains([]string{"dev", "development", "test", "testing", "stage", "preview", "local"}, word):

@@ -26,7 +26,7 @@ func (d *Draft) project() {
 	}
 	d.eachFile(func(v view.View, name string) {
 		switch path := d.View.Short(v.Abs(name)); {
-		case strings.HasSuffix(name, ".tfbackend"), strings.Contains(strings.ToLower(path), "backend") && hasExtension(name, ".hcl", ".tfvars", ".conf"):
+		case isBackendFile(path):
 			d.backendFile(v, name)
 		case strings.HasPrefix(name, "Pulumi.") && strings.Count(name, ".") == 2:
 			d.pulumiStack(v, name)
@@ -44,6 +44,9 @@ func hasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, filepath.Ext(name))
 }
 
+// foreignFolders hold what is not the project's own configuration.
+var foreignFolders = []string{"node_modules", "vendor", "venv", "test", "tests", "examples"}
+
 // eachFile visits the project's files, nearest folders first, and the hosts in their .env files.
 func (d *Draft) eachFile(visit func(folder view.View, name string)) {
 	const maxFolders = 2000
@@ -56,7 +59,7 @@ func (d *Draft) eachFile(visit func(folder view.View, name string)) {
 			case !entry.IsDir():
 				hasVariables = hasVariables || strings.Contains(name, ".env")
 				visit(v, name)
-			case !strings.HasPrefix(name, ".") && !slices.Contains([]string{"node_modules", "vendor", "venv", "test", "tests", "examples"}, name):
+			case !strings.HasPrefix(name, ".") && !slices.Contains(foreignFolders, name):
 				queue = append(queue, v.Abs(name))
 			}
 		}
@@ -83,6 +86,11 @@ func (d *Draft) backend(address, source string) {
 	p.weigh(source, says)
 }
 
+func isBackendFile(path string) bool {
+	named := strings.Contains(strings.ToLower(path), "backend")
+	return hasExtension(path, ".tfbackend") || named && hasExtension(path, ".hcl", ".tfvars", ".conf")
+}
+
 // backendFile reads a file for -backend-config with the nearest module above it.
 func (d *Draft) backendFile(v view.View, name string) {
 	file := v.Abs(name)
@@ -104,7 +112,8 @@ func (d *Draft) backendFile(v view.View, name string) {
 func isInventory(path string) bool {
 	path = "/" + filepath.ToSlash(path)
 	named := strings.Contains(path, "/inventor") || strings.HasPrefix(filepath.Base(path), "hosts")
-	return named && hasExtension(path, "", ".ini", ".yml", ".yaml") && !strings.Contains(path, "_vars/") && !strings.Contains(path, "/roles/")
+	holdsOther := strings.Contains(path, "_vars/") || strings.Contains(path, "/roles/")
+	return named && !holdsOther && hasExtension(path, "", ".ini", ".yml", ".yaml")
 }
 
 // inventory proposes the hosts that Ansible's groups and files mark as production, so that ssh knows them too.
@@ -112,7 +121,11 @@ func (d *Draft) inventory(file string) {
 	for _, host := range ansible.Open(d.Scene, ansible.Command{Inventories: []string{file}}).Hosts() {
 		at := slices.IndexFunc(host.Target.Clues, func(clue target.Clue) bool { return clue.Kind == target.Host })
 		if place := d.Place(host.Target); at >= 0 && place.Tier == target.Production {
-			d.find(target.Host, host.Target.Clues[at].Value).weigh(host.Name+" in "+d.View.Short(file), marksProduction)
+			address, source := host.Target.Clues[at].Value, d.View.Short(file)
+			if host.Name != address {
+				source = host.Name + " in " + source
+			}
+			d.find(target.Host, address).weigh(source, marksProduction)
 		}
 	}
 }
@@ -130,7 +143,9 @@ func (d *Draft) pulumiStack(v view.View, name string) {
 		d.find(target.App, stackName).weigh(source, says)
 	}
 	for key, kind := range map[string]target.Kind{
-		"aws:allowedAccountIds": target.AWSAccount, "gcp:project": target.GCPProject, "azure-native:subscriptionId": target.AzureSubscription,
+		"aws:allowedAccountIds":       target.AWSAccount,
+		"gcp:project":                 target.GCPProject,
+		"azure-native:subscriptionId": target.AzureSubscription,
 	} {
 		values, isList := stack.Config[key].([]any)
 		if !isList {
@@ -159,7 +174,8 @@ func (d *Draft) deployments() {
 		}
 	}
 	for _, remote := range []string{"heroku", "production", "prod", "staging"} {
-		if address := envdetect.SplitURL(repo.Config().RemoteURL(remote), "https"); strings.HasSuffix(address.Host, "heroku.com") {
+		address := envdetect.SplitURL(repo.Config().RemoteURL(remote), "https")
+		if strings.HasSuffix(address.Host, "heroku.com") {
 			d.find(target.App, strings.TrimSuffix(filepath.Base(address.Path), ".git")).weigh("the remote "+remote, onlyProduction(remote))
 		}
 	}

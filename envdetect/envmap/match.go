@@ -107,7 +107,8 @@ func (m *Map) Protects(name string) (Entry, bool) {
 	}
 	for _, entry := range m.Protected {
 		pattern := strings.ToLower(withoutScheme(entry.Value))
-		if matches(pattern, name) || matches(pattern+"/*", name) || slices.ContainsFunc(parts, func(part string) bool { return matches(pattern, part) }) {
+		covers := func(part string) bool { return matches(pattern, part) }
+		if covers(name) || matches(pattern+"/*", name) || slices.ContainsFunc(parts, covers) {
 			return entry, true
 		}
 	}

@@ -17,19 +17,19 @@ func isSweeping(kind target.Kind, entry Entry) bool {
 		widestNetwork = 16 // for IPv4, and three times that for IPv6
 	)
 	literal := regexp.MustCompile(`\[[^]]*]|[*?]`).ReplaceAllString(entry.Value, "*")
-	switch {
-	case kind == target.Network:
+	switch kind {
+	case target.Network:
 		return entry.network.Bits() < widestNetwork || entry.network.Addr().Is6() && entry.network.Bits() < 3*widestNetwork
-	case kind == target.AWSAccount, kind == target.AzureSubscription:
+	case target.AWSAccount, target.AzureSubscription:
 		return true
-	case kind == target.Host:
+	case target.Host:
 		suffix, _ := publicsuffix.PublicSuffix("a" + literal[strings.LastIndexByte(literal, '*')+1:])
 		own := strings.TrimSuffix(strings.TrimSuffix(literal, ".amazonaws.com"), suffix)
 		if strings.HasSuffix(literal, ".amazonaws.com") || strings.HasSuffix(literal, "*") {
 			return target.TierOfName(own) != target.NonProduction
 		}
 		literal = own
-	case kind == target.TerraformBackend:
+	case target.TerraformBackend:
 		literal = withoutScheme(literal)
 	}
 	size := len(strings.Join(target.Words(literal), ""))
