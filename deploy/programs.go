@@ -35,7 +35,8 @@ func ThisMachine(v view.View) (Machine, error) {
 // CheckHook returns an error unless the hook is there for all whom the scope covers.
 func (m Machine) CheckHook(scope Scope) error {
 	if _, err := exec.LookPath(m.Hook); err != nil {
-		return fmt.Errorf("%s must lie beside prodgate, and there is no such program at %s; install both (from a checkout: go install ./cmd/...)", hookName, m.Hook)
+		return fmt.Errorf("%s must lie beside prodgate, and there is no such program at %s; "+
+			"install both (from a checkout: go install ./cmd/...)", hookName, m.Hook)
 	}
 	if scope != settings.Managed || m.Root != "" || m.OS == "windows" {
 		return nil
@@ -44,7 +45,8 @@ func (m Machine) CheckHook(scope Scope) error {
 	const anyoneMayRun = 0o001
 	for path := m.Hook; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if info, err := os.Stat(path); err == nil && info.Mode()&anyoneMayRun == 0 {
-			return fmt.Errorf("other users cannot run %s, since %s is closed to them; put both programs in /usr/local/bin, and run this from there", m.Hook, path)
+			return fmt.Errorf("other users cannot run %s, since %s is closed to them; "+
+				"put both programs in /usr/local/bin, and run this from there", m.Hook, path)
 		}
 	}
 	return nil

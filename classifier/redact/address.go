@@ -21,8 +21,9 @@ func (s *scanner) userInfo(start int) int {
 	}
 	user, password, found := strings.Cut(rest[:at], ":")
 	port, _, hasPath := strings.Cut(password, "/")
+	isPort := hasPath && port != "" && len(port) <= 5 && strings.Trim(port, "0123456789") == ""
 	switch {
-	case strings.ContainsAny(user, "/?"), isReference(password), hasPath && len(port) <= 5 && port != "" && strings.Trim(port, "0123456789") == "":
+	case strings.ContainsAny(user, "/?"), isReference(password), isPort:
 		return 0 // the "@" is in the path
 	case found:
 		return s.add(start+len(user)+1, start+at)

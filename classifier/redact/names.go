@@ -2,6 +2,10 @@ package redact
 
 import "strings"
 
+var secretEndings = []string{
+	"secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "masterkey", "credential", "secretstring",
+}
+
 // secretName reports whether a variable, flag, header or key of that name holds a secret.
 func secretName(name string) bool {
 	var buffer [64]byte
@@ -25,12 +29,13 @@ func secretName(name string) bool {
 	case "pwd":
 		return name != "PWD"
 	case "key", "keys": // alone, or after these, it names an object or a column
-		return lower != last && !hasAnySuffix(lower[:len(lower)-len(last)-1], "_", "object", "s3", "partition", "sort", "primary", "foreign", "cache", "tag", "public", "kms", "state")
+		return lower != last && !hasAnySuffix(lower[:len(lower)-len(last)-1],
+			"_", "object", "s3", "partition", "sort", "primary", "foreign", "cache", "tag", "public", "kms", "state")
 	case "id", "ids", "name", "names", "arn", "file", "path", "dir", "url", "uri", "endpoint", "stdin", "type", "ttl", "length",
 		"tokens", "ref", "command", "helper", "policy", "version", "stage", "region", "env":
 		return false
 	}
-	if hasAnySuffix(lower, "secret", "token", "apikey", "accesskey", "secretkey", "privatekey", "accountkey", "masterkey", "credential", "secretstring") {
+	if hasAnySuffix(lower, secretEndings...) {
 		return true
 	}
 	for _, part := range [...]string{"passw", "passphrase", "secret_", "token_", "api_key", "key_data", "key_base"} {

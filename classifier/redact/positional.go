@@ -47,7 +47,8 @@ func (s *scanner) positional(word string, end int) {
 	const longest = 400
 	if leadIn := leadInOf()[word]; leadIn != nil {
 		if match := leadIn().FindStringSubmatch(s.text[end:min(end+longest, len(s.text))]); match != nil {
-			bounded := scanner{text: s.text[:min(end+4*longest, len(s.text))], spans: s.spans} // or an open quote is searched again and again
+			// With no bound, an open quote would be searched again and again.
+			bounded := scanner{text: s.text[:min(end+4*longest, len(s.text))], spans: s.spans}
 			bounded.value(end+len(match[1]), 0)
 			s.spans = bounded.spans
 		}

@@ -103,6 +103,7 @@ func (s *scanner) word(start, end int) int {
 func (s *scanner) keyword(word string, end int) int {
 	at := s.skipSpaces(end)
 	quoted := at < len(s.text) && isQuote(s.text[at])
+	hasOperand := at > end && at < len(s.text) && strings.IndexByte("-<|&;\n", s.text[at]) < 0
 	switch {
 	case word == "echo" || word == "printf":
 		s.echoed = at
@@ -116,7 +117,7 @@ func (s *scanner) keyword(word string, end int) int {
 		}
 	case at > end && (isSetter(s.previous) || strings.HasPrefix(word, "_auth")) && secretName(word) && !strings.HasPrefix(s.text[at:], "-"):
 		return s.value(at, 0)
-	case s.settings&(namedValue|secretStore) != 0 && (s.previous == "set" || s.previous == "--secret") && at > end && at < len(s.text) && !strings.ContainsRune("-<|&;\n", rune(s.text[at])):
+	case s.settings&(namedValue|secretStore) != 0 && (s.previous == "set" || s.previous == "--secret") && hasOperand:
 		return s.value(at, 0)
 	case strings.EqualFold(word, "password"):
 		if rest := strings.TrimLeft(s.text[at:], `(\E`); rest != "" && isQuote(rest[0]) && len(s.text)-len(rest) > end {
@@ -143,7 +144,8 @@ func (s *scanner) handedOver(start int) {
 	if first := s.text[piped.start:piped.end]; first == "-n" || strings.HasPrefix(first, "%s") {
 		piped = before.extent(before.skipSpaces(min(piped.end+1, start)), 0)
 	}
-	if between := s.text[piped.end:start]; strings.HasPrefix(strings.TrimLeft(between, "\"' \\\n"), "|") && !isReference(s.text[piped.start:piped.end]) {
+	between := strings.TrimLeft(s.text[piped.end:start], "\"' \\\n")
+	if strings.HasPrefix(between, "|") && !isReference(s.text[piped.start:piped.end]) {
 		s.add(piped.start, piped.end)
 	}
 	s.echoed = 0
@@ -164,7 +166,8 @@ func (s *scanner) flag(word string, start, end int) int {
 	attached := len(word) > 2 || end+1 < len(s.text) && !isSpace(s.text[end]) && (!isQuote(s.text[end]) || !endsWord(s.text, end+1))
 	has := func(settings setting) bool { return s.settings&settings != 0 }
 	switch {
-	case strings.HasSuffix(word, "-stdin") && secretName(strings.TrimSuffix(word, "-stdin")), word == "--with-token", word == "-S" && s.previous == "sudo":
+	case strings.HasSuffix(word, "-stdin") && secretName(strings.TrimSuffix(word, "-stdin")),
+		word == "--with-token", word == "-S" && s.previous == "sudo":
 		s.settings |= readsSecret
 		s.handedOver(start)
 	case attached && (strings.HasPrefix(word, "-p") && has(attachedP) || strings.HasPrefix(word, "-P") && has(capitalP)):
@@ -176,7 +179,7 @@ func (s *scanner) flag(word string, start, end int) int {
 		(word == "-b" || word == "--body" || word == "--value") && has(secretStore), word == "-b" && has(userAndPassword),
 		word == "--oauth2-bearer":
 		return s.value(at, 0)
-	case (!strings.HasPrefix(word, "--") && strings.HasSuffix(word, "u") || word == "-U" || word == "-a" || word == "--user" || word == "--proxy-user") && has(userAndPassword):
+	case has(userAndPassword) && isUserFlag(word):
 		return s.after(':', at)
 	case word == "--from-literal" && has(secretStore):
 		return s.after('=', at)
@@ -185,6 +188,12 @@ func (s *scanner) flag(word string, start, end int) int {
 		return s.value(at, 0)
 	}
 	return 0
+}
+
+// isUserFlag reports whether an HTTP client's flag takes user:password, alone or last in a cluster such as -su.
+func isUserFlag(word string) bool {
+	isShort := !strings.HasPrefix(word, "--")
+	return isShort && strings.HasSuffix(word, "u") || word == "-U" || word == "-a" || word == "--user" || word == "--proxy-user"
 }
 
 // flagValue returns where the value of the flag that ends at end begins, or -1.

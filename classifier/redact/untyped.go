@@ -28,7 +28,8 @@ func VariableValue(name, text string) (Value, bool) {
 		return Value{}, false
 	}
 	identifies := hasAnySuffix(strings.ToLower(name), "_id", "name", "bucket", "table", "_arn", "host", "_sha", "_tag", "image", "version")
-	return Value{Shown: "$" + name, Text: text, Secret: named || !identifies && (IsScrambled(text) || longestRun(text) >= longerThanWords && !strings.Contains(text, " "))}, true
+	looksSecret := IsScrambled(text) || longestRun(text) >= longerThanWords && !strings.Contains(text, " ")
+	return Value{Shown: "$" + name, Text: text, Secret: named || !identifies && looksSecret}, true
 }
 
 // ValuesIn returns what a file assigns, and the lines that are one scrambled word. file is its name as it is to be shown.
@@ -45,7 +46,8 @@ func ValuesIn(file, text string) []Value {
 			value.Secret = value.Secret && (separator == '=' || secretName(name))
 			values = append(values, value)
 		}
-		if oneWord := !strings.ContainsAny(line, " \t("); len(line) >= minKnown && oneWord && (alone || separator == 0 && IsScrambled(line)) {
+		oneWord := !strings.ContainsAny(line, " \t(")
+		if len(line) >= minKnown && oneWord && (alone || separator == 0 && IsScrambled(line)) {
 			values = append(values, Value{Shown: "$(cat " + file + ")", Text: line, Secret: IsScrambled(line) || secretName(file)})
 		}
 	}
@@ -95,10 +97,12 @@ func IsScrambled(text string) bool {
 		switch {
 		case current == other:
 			length, turns = -1, 0
-		case previous != other && current != previous && (previous == digit || current == digit || length > 1 && classOf(text[i-2]) == upper):
+		case previous == other, current == previous:
+		case previous == digit || current == digit || length > 1 && classOf(text[i-2]) == upper:
 			turns++
 		}
-		if length, previous = length+1, current; length >= shortest && turns >= fewestTurns {
+		length, previous = length+1, current
+		if length >= shortest && turns >= fewestTurns {
 			return true
 		}
 	}

@@ -39,8 +39,10 @@ func runDoctor(cmd *cobra.Command, _ []string) error {
 	}
 	report := doctor.Examine(cmd.Context(), m, environ)
 	if unplaced := countUnplaced(cmd.Context()); unplaced > 0 {
-		text := fmt.Sprintf("accounts, servers and states that are in no map: %d", unplaced)
-		report.Findings = append(report.Findings, doctor.Finding{Level: doctor.Warning, Subject: "map", Text: text, Fix: "prodgate map review"})
+		report.Findings = append(report.Findings, doctor.Finding{
+			Level: doctor.Warning, Subject: "map", Fix: "prodgate map review",
+			Text: fmt.Sprintf("accounts, servers and states that are in no map: %d", unplaced),
+		})
 	}
 	if asJSON {
 		err = printJSON(cmd.OutOrStdout(), report)

@@ -43,7 +43,9 @@ func init() {
 	command.PersistentFlags().BoolVar(&asJSON, "json", false, "print JSON")
 	command.AddCommand(
 		&cobra.Command{Use: "list", Short: "List the grants in force", Args: cobra.NoArgs, RunE: runGrantList},
-		&cobra.Command{Use: "revoke [ID|ENVIRONMENT]", Short: "End a grant, or all of them", Args: cobra.MaximumNArgs(1), RunE: runGrantRevoke},
+		&cobra.Command{
+			Use: "revoke [ID|ENVIRONMENT]", Short: "End a grant, or all of them", Args: cobra.MaximumNArgs(1), RunE: runGrantRevoke,
+		},
 	)
 	root.AddCommand(command)
 }

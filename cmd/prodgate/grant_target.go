@@ -152,7 +152,7 @@ func (k *inventory) nearest(clue target.Clue) string {
 func (k *inventory) checkOperation(cmd *cobra.Command, operation string) {
 	met := slices.ContainsFunc(k.operations, func(logged string) bool { return approval.BeginsWith(logged, operation) })
 	if !met && len(k.operations) > 0 {
-		cmd.PrintErrf("Check the spelling: no stop in %s was for %q (the nearest is %q). prodgate check --json names a command's operations.\n",
-			k.environment, operation, envmap.Nearest(operation, k.operations))
+		cmd.PrintErrf("Check the spelling: no stop in %s was for %q (the nearest is %q). "+
+			"prodgate check --json names a command's operations.\n", k.environment, operation, envmap.Nearest(operation, k.operations))
 	}
 }

@@ -64,5 +64,7 @@ func confirmDraft(cmd *cobra.Command, edits *mapEdits, proposals []*draft.Propos
 	if at < 0 || !person.agrees("Keep production's credentials from code that prodgate cannot read, such as tests?") {
 		return nil
 	}
-	return edits.edit(fileOf(proposals[at]), func(saved string) (string, error) { return envmap.Withhold(saved, target.Production.String()) })
+	return edits.edit(fileOf(proposals[at]), func(saved string) (string, error) {
+		return envmap.Withhold(saved, target.Production.String())
+	})
 }

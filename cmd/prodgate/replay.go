@@ -48,7 +48,8 @@ func runReplay(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	if !asJSON {
-		fmt.Fprintf(cmd.OutOrStdout(), "Transcripts read: %d. Nothing was run. Calls are judged by today's files, maps and variables.\n\n", len(files))
+		fmt.Fprintf(cmd.OutOrStdout(),
+			"Transcripts read: %d. Nothing was run. Calls are judged by today's files, maps and variables.\n\n", len(files))
 	}
 	return printReport(cmd.OutOrStdout(), report)
 }

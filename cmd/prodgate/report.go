@@ -37,7 +37,8 @@ func totalRows(report audit.Report) [][]string {
 	rows := [][]string{{fmt.Sprintf("Stopped %d of %d commands (%.2f%%): %d to ask, %d to deny.",
 		report.Stopped, report.Commands, share, report.Stopped-report.Denied, report.Denied)}}
 	if report.Lifted+report.Ran > 0 {
-		rows = append(rows, []string{fmt.Sprintf("Of those, approvals lifted %d, and %d are known to have run.", report.Lifted, report.Ran)})
+		sequel := fmt.Sprintf("Of those, approvals lifted %d, and %d are known to have run.", report.Lifted, report.Ran)
+		rows = append(rows, []string{sequel})
 	}
 	if report.Damaged > 0 {
 		rows = append(rows, []string{fmt.Sprintf("Damaged lines skipped: %d", report.Damaged)})
@@ -58,7 +59,8 @@ func dayRows(days []audit.Day) [][]string {
 	}
 	cells := func(n int) int { return (n*barWidth + most - 1) / most }
 	for _, day := range days {
-		bar := caution.Render(strings.Repeat("█", cells(day.Stopped))) + faint.Render(strings.Repeat("░", cells(day.Commands)-cells(day.Stopped)))
+		stopped := cells(day.Stopped)
+		bar := caution.Render(strings.Repeat("█", stopped)) + faint.Render(strings.Repeat("░", cells(day.Commands)-stopped))
 		rows = append(rows, []string{"  " + day.Date, bar, fmt.Sprintf("%d of %d", day.Stopped, day.Commands)})
 	}
 	return rows
@@ -87,7 +89,10 @@ func causeRows(causes []audit.Cause) [][]string {
 		if cause.Environment != "" {
 			what += " in " + cause.Environment
 		}
-		rows = append(rows, []string{"  " + strconv.Itoa(cause.Stops), redact.Visible(cause.Verdict), redact.Visible(cause.Class), redact.Visible(what), faint.Render(oneLine(cause.Example, 60))})
+		rows = append(rows, []string{
+			"  " + strconv.Itoa(cause.Stops), redact.Visible(cause.Verdict), redact.Visible(cause.Class),
+			redact.Visible(what), faint.Render(oneLine(cause.Example, 60)),
+		})
 	}
 	if rest := len(causes) - maxCauses; rest > 0 {
 		rows = append(rows, []string{fmt.Sprintf("  and %d more, which --json lists", rest)})

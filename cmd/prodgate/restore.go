@@ -26,9 +26,10 @@ func init() {
 		Short: "List the trash and the backups, or bring files back",
 		Long: "With no argument, list the trash and the backups, newest first. An id brings back that entry, a path\n" +
 			"the newest entry that holds it, and both together only that path from that entry.",
-		Example: "  prodgate restore\n  prodgate restore notes\n  prodgate restore --list src/app.py\n  prodgate restore k3f7q2m5xa --to /tmp/look",
-		Args:    cobra.MaximumNArgs(2),
-		RunE:    runRestore,
+		Example: "  prodgate restore\n  prodgate restore notes\n" +
+			"  prodgate restore --list src/app.py\n  prodgate restore k3f7q2m5xa --to /tmp/look",
+		Args: cobra.MaximumNArgs(2),
+		RunE: runRestore,
 	}
 	command.Flags().BoolVarP(&restoreArgs.list, "list", "l", false, "only list the entries that match")
 	command.Flags().BoolVarP(&restoreArgs.force, "force", "f", false, "overwrite what is in the way, after backing it up")
@@ -71,13 +72,18 @@ func runRestore(cmd *cobra.Command, args []string) error {
 	if asJSON {
 		return printJSON(cmd.OutOrStdout(), entry)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Restored %s (%s) as of %s.\n", redact.Visible(entry.Root()), amount(entry), entry.Time.Local().Format(time.DateTime))
+	text := fmt.Sprintf("Restored %s (%s) as of %s.", redact.Visible(entry.Root()), amount(entry), keptAt(entry))
 	// A folder may have gone in parts, as when prodgate trash was killed and run again.
-	if older := slices.IndexFunc(entries[1:], trash.Entry.LacksOnDisk); err == nil && older >= 0 && restoreArgs.to == "" {
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "The older entry %s holds files from there that are still missing: prodgate restore --list PATH shows all.\n", entries[1+older].ID)
+	older := slices.IndexFunc(entries[1:], trash.Entry.LacksOnDisk)
+	if older >= 0 && restoreArgs.to == "" {
+		text += "\nThe older entry " + entries[1+older].ID + " holds files from there that are still missing: " +
+			"prodgate restore --list PATH shows all."
 	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
 	return err
 }
+
+func keptAt(entry trash.Entry) string { return entry.Time.Local().Format(time.DateTime) }
 
 // narrow returns the entry whose id is word, or else the parts of entries at or below the path word.
 func narrow(entries []trash.Entry, word string) ([]trash.Entry, error) {
@@ -137,7 +143,7 @@ func listEntries(w io.Writer, entries []trash.Entry, narrowed bool) error {
 				continue
 			}
 		}
-		rows = append(rows, []string{entry.ID, entry.Time.Local().Format(time.DateTime), string(entry.Kind), amount(entry), redact.Visible(entry.Root())})
+		rows = append(rows, []string{entry.ID, keptAt(entry), string(entry.Kind), amount(entry), redact.Visible(entry.Root())})
 	}
 	if hidden := backups - maxBackupsShown; hidden > 0 {
 		rows = append(rows, []string{faint.Render(fmt.Sprintf("and %d older backups, which prodgate restore --list PATH shows", hidden))})

@@ -26,14 +26,16 @@ func init() {
 }
 
 // planService returns this system's service, and what plan would change of it.
-func planService(plan func(deploy.Service, deploy.Machine) ([]deploy.Change, error)) (service deploy.Service, changes []deploy.Change, err error) {
+func planService(plan func(deploy.Service, deploy.Machine) ([]deploy.Change, error)) (deploy.Service, []deploy.Change, error) {
 	m, err := callerMachine()
-	if err == nil {
-		service, err = m.Service()
+	if err != nil {
+		return deploy.Service{}, nil, err
 	}
-	if err == nil {
-		changes, err = plan(service, m)
+	service, err := m.Service()
+	if err != nil {
+		return service, nil, err
 	}
+	changes, err := plan(service, m)
 	return service, changes, err
 }
 
@@ -50,7 +52,8 @@ func runServiceInstall(cmd *cobra.Command, _ []string) error {
 	_ = manage(cmd, service.Stop)
 	_ = server.Stop(hookclient.SocketPath(environ))
 	if err := manage(cmd, service.Start); err != nil {
-		fmt.Fprintf(out, "Wrote %s, but it is not started: %v\nThe gate works without it, since the hook starts the daemon.\n", service.Path(), err)
+		fmt.Fprintf(out, "Wrote %s, but it is not started: %v\n", service.Path(), err)
+		fmt.Fprintln(out, "The gate works without it, since the hook starts the daemon.")
 	} else {
 		fmt.Fprintf(out, "Started %s; the daemon now runs from login.\n", service.Path())
 	}

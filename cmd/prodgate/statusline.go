@@ -32,9 +32,10 @@ func init() {
 		Short: "Print one short line for Claude Code's status line or a shell prompt",
 		Long: "Print each tool's current environment in one line, production first. It asks nothing of the network.\n" +
 			"The line is coloured even in a pipe, unless NO_COLOR is set.",
-		Example: `  "statusLine": {"type": "command", "command": "prodgate statusline"}` + "\n  PS1='$(prodgate statusline --shell bash) \\$ '",
-		Args:    cobra.NoArgs,
-		RunE:    runStatusline,
+		Example: `  "statusLine": {"type": "command", "command": "prodgate statusline"}` +
+			"\n  PS1='$(prodgate statusline --shell bash) \\$ '",
+		Args: cobra.NoArgs,
+		RunE: runStatusline,
 	}
 	command.Flags().StringVar(&statuslineArgs.shell, "shell", "", "write for the prompt of bash, zsh or fish")
 	root.AddCommand(command)
@@ -49,7 +50,8 @@ func runStatusline(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	if request.Offline = true; !known {
+	request.Offline = true
+	if !known {
 		session := readClaudeSession(os.Stdin)
 		request.Dir, request.Project = cmp.Or(session.Cwd, request.Dir), cmp.Or(session.Workspace.Project, request.Project)
 	}
@@ -93,7 +95,8 @@ func readClaudeSession(stdin *os.File) claudeSession {
 func statusLine(status classifier.Status, grants []approval.Grant, colour bool) string {
 	var parts []string
 	add := func(style lipgloss.Style, text string) {
-		if text = strings.NewReplacer("%", "", "$", "", "`", "", `\`, "", "!", "").Replace(text); colour {
+		text = strings.NewReplacer("%", "", "$", "", "`", "", `\`, "", "!", "").Replace(text)
+		if colour {
 			text = style.Render(text)
 		}
 		parts = append(parts, text)
@@ -113,7 +116,8 @@ func statusLine(status classifier.Status, grants []approval.Grant, colour bool) 
 	})
 	var tools []string
 	for i, t := range targets {
-		if tools = append(tools, t.Tool); i+1 == len(targets) || name(targets[i+1]) != name(t) {
+		tools = append(tools, t.Tool)
+		if i+1 == len(targets) || name(targets[i+1]) != name(t) {
 			add(tierStyle(t.Tier), name(t)+": "+strings.Join(tools, " "))
 			tools = nil
 		}

@@ -18,9 +18,10 @@ func init() {
 		Short: "Check a team's list of commands that must stop and must pass",
 		Long: "Judge the commands in FILE, or in the nearest " + checklist.FileName + ", and exit 1 if any gets the wrong answer.\n" +
 			"It runs nothing and needs no daemon, credentials or network; your home folder and variables do not count.",
-		Example: "  # " + checklist.FileName + "\n  pass: [kubectl --context prod get pods]\n  stop: [kubectl --context prod delete namespace web]",
-		Args:    cobra.MaximumNArgs(1),
-		RunE:    runTest,
+		Example: "  # " + checklist.FileName +
+			"\n  pass: [kubectl --context prod get pods]\n  stop: [kubectl --context prod delete namespace web]",
+		Args: cobra.MaximumNArgs(1),
+		RunE: runTest,
 	}
 	root.AddCommand(withJSON(command))
 }
@@ -34,7 +35,8 @@ func runTest(cmd *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		path = v.Abs(args[0])
 	} else if path == "" {
-		return errors.New("found no " + checklist.FileName + ": write one beside the map (prodgate test --help shows its form), or name a file")
+		return errors.New("found no " + checklist.FileName +
+			": write one beside the map (prodgate test --help shows its form), or name a file")
 	}
 	report, err := checklist.Run(cmd.Context(), v, path)
 	if err != nil {

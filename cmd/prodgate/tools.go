@@ -124,9 +124,12 @@ func describeTool(family string, declared *tool.Tool) knownTool {
 		}
 	}
 	e := declared.Examples
-	return knownTool{family, strings.Fields(declared.Names), declared.About, nonEmpty(append(verbs[1:], verbs[0])), nonEmpty([]labelled{
-		{"passes", slices.Concat(e.Read, e.NonProd, e.Allow)}, {"asks", slices.Concat(e.Write, e.Unknown, e.Ask)}, {"is denied", slices.Concat(e.Destructive, e.Deny)},
-	})}
+	examples := []labelled{
+		{"passes", slices.Concat(e.Read, e.NonProd, e.Allow)},
+		{"asks", slices.Concat(e.Write, e.Unknown, e.Ask)},
+		{"is denied", slices.Concat(e.Destructive, e.Deny)},
+	}
+	return knownTool{family, strings.Fields(declared.Names), declared.About, nonEmpty(append(verbs[1:], verbs[0])), nonEmpty(examples)}
 }
 
 // wrapped returns rows that hold a label and, beside it, text broken at spaces.

@@ -77,7 +77,11 @@ func visibleParts(parts []string) []string {
 }
 
 func stopLines(stop audit.Record) []string {
-	lines := []string{stop.Class + ", " + stop.Time.Local().Format(time.DateTime), stop.Agent + " in " + stop.Dir + ", conversation " + stop.Conversation, ""}
+	lines := []string{
+		stop.Class + ", " + stop.Time.Local().Format(time.DateTime),
+		stop.Agent + " in " + stop.Dir + ", conversation " + stop.Conversation,
+		"",
+	}
 	for line := range strings.Lines(stop.Command) {
 		lines = append(lines, "    "+strings.TrimSuffix(line, "\n"))
 	}
@@ -137,11 +141,14 @@ func rerunLines(ctx context.Context, stop audit.Record) []string {
 	if names := stop.Rerun.Unrecorded; len(names) > 0 {
 		lines = append(lines, "Set these as the agent had them, since their values are not recorded: "+strings.Join(names, ", "))
 	}
-	if slices.ContainsFunc(slices.Collect(maps.Values(stop.Rerun.Variables)), func(value string) bool { return strings.Contains(value, "://") }) {
+	isURL := func(value string) bool { return strings.Contains(value, "://") }
+	if slices.ContainsFunc(slices.Collect(maps.Values(stop.Rerun.Variables)), isURL) {
 		lines = append(lines, "A URL is recorded without its password and its options.")
 	}
-	if missed := missedTargets(ctx, stop, strings.ReplaceAll(line, blank, "x")); len(missed) > 0 {
-		lines = append(lines, "Take care: in this terminal it does not seem to reach "+strings.Join(missed, " or ")+", as it did for the agent.")
+	missed := missedTargets(ctx, stop, strings.ReplaceAll(line, blank, "x"))
+	if len(missed) > 0 {
+		lines = append(lines, "Take care: in this terminal it does not seem to reach "+
+			strings.Join(missed, " or ")+", as it did for the agent.")
 	}
 	return slices.Concat(lines, []string{"To run it yourself:"}, strings.Split(line, "\n"))
 }

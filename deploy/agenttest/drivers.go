@@ -126,7 +126,9 @@ wire_api = "responses"
 			h.Setenv("CLINE_SESSION_BACKEND_MODE", "local") // or it leaves a server behind
 			h.Write("~/.cline/data/settings/global-settings.json", `{"telemetryOptOut": true}`)
 			h.Write("~/.cline/data/settings/providers.json", fmt.Sprintf(`{"version": 1, "lastUsedProvider": "anthropic", "providers": {
-  "anthropic": {"settings": {"provider": "anthropic", "apiKey": "fake", "model": %q, "baseUrl": %q}, "updatedAt": "2030-01-01T00:00:00.000Z"}
+  "anthropic": {
+    "settings": {"provider": "anthropic", "apiKey": "fake", "model": %q, "baseUrl": %q}, "updatedAt": "2030-01-01T00:00:00.000Z"
+  }
 }}`, claudeModel, url+"/v1"))
 		},
 		args: func(message string, _ int) []string { return []string{"--act", "--auto-approve", "true", message} },

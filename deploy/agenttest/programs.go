@@ -51,7 +51,8 @@ func Build(t testing.TB, dir string) {
 // Compile runs go build into dir, with more variables and arguments.
 func Compile(t testing.TB, dir string, environ []string, args ...string) {
 	t.Helper()
-	build := exec.CommandContext(t.Context(), "go", append([]string{"build", "-buildvcs=false", "-o", dir + string(filepath.Separator)}, args...)...)
+	args = append([]string{"build", "-buildvcs=false", "-o", dir + string(filepath.Separator)}, args...)
+	build := exec.CommandContext(t.Context(), "go", args...)
 	build.Dir, build.Env = Checkout(t), append(os.Environ(), environ...)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)

@@ -15,7 +15,8 @@ var anthropic = api{
 		usage := object{"input_tokens": 10, "output_tokens": 10}
 		return []object{
 			{"type": "message_start", "message": object{
-				"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": claudeModel, "content": []any{}, "usage": usage,
+				"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": claudeModel,
+				"content": []any{}, "usage": usage,
 			}},
 			{"type": "content_block_start", "index": 0, "content_block": block},
 			{"type": "content_block_delta", "index": 0, "delta": delta},

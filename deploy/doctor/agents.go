@@ -73,16 +73,19 @@ func (x *examination) probe(ctx context.Context, a deploy.Agent, r settings.Regi
 	}
 	switch {
 	case err != nil:
-		x.note(Problem, name, "the hook in "+file+" fails: "+err.Error(), "put prodgate and prodgate-hook side by side, then "+a.Reinstall(r.Scope))
+		x.note(Problem, name, "the hook in "+file+" fails: "+err.Error(),
+			"put prodgate and prodgate-hook side by side, then "+a.Reinstall(r.Scope))
 	case harmless.decision != "":
-		x.note(Problem, name, "the hook in "+file+" answers "+harmless.decision+" to `"+mustPass+"`", "see why with: prodgate check '"+mustPass+"'")
+		x.note(Problem, name, "the hook in "+file+" answers "+harmless.decision+" to `"+mustPass+"`",
+			"see why with: prodgate check '"+mustPass+"'")
 	case dangerous.decision == "deny":
 		x.note(OK, name, "denies a production DROP DATABASE, and passes a harmless command ("+file+")", "")
 		return true
 	case x.envmap.Mode == envmap.Observe:
 		x.note(Warning, name, "the hook answers, but stops nothing in observe mode ("+file+")", "")
 	default:
-		x.note(Problem, name, "the hook in "+file+" does not deny `"+mustDeny+"` in a way that "+a.Title+" understands", a.Reinstall(r.Scope))
+		x.note(Problem, name, "the hook in "+file+" does not deny `"+mustDeny+"` in a way that "+a.Title+" understands",
+			a.Reinstall(r.Scope))
 	}
 	return false
 }

@@ -28,7 +28,8 @@ func (x *examination) aliases(ctx context.Context, a deploy.Agent) {
 	}
 	defined, err := x.realAliases(ctx, program)
 	if err != nil {
-		x.note(Warning, subject, "not tried, since "+program+" does not list them: "+err.Error(), "see that `"+program+" -l -c alias` works")
+		x.note(Warning, subject, "not tried, since "+program+" does not list them: "+err.Error(),
+			"see that `"+program+" -l -c alias` works")
 		return
 	}
 	judge := classifier.New()

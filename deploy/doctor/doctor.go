@@ -105,7 +105,8 @@ func (x *examination) daemon(socket string, wasStale, probed bool) {
 	status, err := server.Ping(socket)
 	switch {
 	case errors.Is(err, server.ErrNotRunning) && probed:
-		x.note(Warning, subject, "it does not start, so each call is judged without it, more slowly", "run `prodgate daemon run` to see why")
+		x.note(Warning, subject, "it does not start, so each call is judged without it, more slowly",
+			"run `prodgate daemon run` to see why")
 	case errors.Is(err, server.ErrNotRunning):
 		x.note(OK, subject, "not running; the first hook call starts it", "")
 	case err != nil:
@@ -114,7 +115,8 @@ func (x *examination) daemon(socket string, wasStale, probed bool) {
 		x.note(Warning, subject, "it serves another container or network, so each call from here is judged without it, more slowly",
 			"set PRODGATE_SOCKET to a path that is not shared")
 	case x.stale(status):
-		x.note(Warning, subject, fmt.Sprintf("it is stale: process %d runs another build (%s, %s)", status.PID, status.Program, status.Version),
+		x.note(Warning, subject,
+			fmt.Sprintf("it is stale: process %d runs another build (%s, %s)", status.PID, status.Program, status.Version),
 			"prodgate daemon stop, then prodgate install, so that the agents use this build")
 	case wasStale:
 		x.note(OK, subject, fmt.Sprintf("a stale one has made way for this build, which runs as process %d", status.PID), "")

@@ -36,7 +36,8 @@ func (x *examination) prove(ctx context.Context, ask asker) {
 		"prodgate daemon stop, so that the agent starts one that may look at your processes")
 	dir, err := os.MkdirTemp(x.ProjectDir(), scratchPrefix)
 	if err != nil {
-		x.note(Warning, "files", "not tried, since no file can be made in "+x.View.Short(x.ProjectDir()), "run doctor in a project of yours")
+		x.note(Warning, "files", "not tried, since no file can be made in "+x.View.Short(x.ProjectDir()),
+			"run doctor in a project of yours")
 		return
 	}
 	defer os.RemoveAll(dir)

@@ -46,7 +46,8 @@ export default {
       if (decision) return { skip: true, reason }
     },
     async afterTool(call) {
-      await send("tool.execute.after", { directory, input: { ...describe(call), args: call.input, failed: call.result?.isError } }, patience)
+      const input = { ...describe(call), args: call.input, failed: call.result?.isError }
+      await send("tool.execute.after", { directory, input }, patience)
     },
   },
 }

@@ -121,7 +121,8 @@ func codexObstacle(m settings.Machine, r settings.Registration) *settings.Obstac
 			"sudo prodgate install codex --managed")
 	}
 	if r.Scope == settings.Project && !codexTrustsProject(m) {
-		return settings.Blocked("the project is not trusted, so Codex skips its hooks", "start `codex` here in a terminal, and trust the folder")
+		return settings.Blocked("the project is not trusted, so Codex skips its hooks",
+			"start `codex` here in a terminal, and trust the folder")
 	}
 	key := fmt.Sprintf("%s:pre_tool_use:%d:%d", r.Path, r.Position[0], r.Position[1])
 	switch state, _ := settings.Last(m.View, "hooks.state."+gjson.Escape(key), config); {

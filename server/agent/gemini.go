@@ -57,11 +57,15 @@ var gemini = Agent{
 		},
 		Handler: func(m settings.Machine, _ settings.Scope, _ settings.Event, args []string) settings.Handler {
 			const milliseconds = 1000
-			return settings.Handler{Name: "prodgate", Type: "command", Command: m.CommandLine(args...), Timeout: settings.Timeout * milliseconds}
+			return settings.Handler{
+				Name: "prodgate", Type: "command", Command: m.CommandLine(args...), Timeout: settings.Timeout * milliseconds,
+			}
 		},
 		Obstacle: geminiObstacle,
 	},
-	Probe:      Probe{Covers: selects("run_shell_command"), Payload: claudeProbe("run_shell_command", "timestamp").Payload, Decision: "decision"},
+	Probe: Probe{
+		Covers: selects("run_shell_command"), Payload: claudeProbe("run_shell_command", "timestamp").Payload, Decision: "decision",
+	},
 	Transcript: Transcript{Calls: geminiCalls, Marks: []string{`"toolCalls"`, "<session_context>"}},
 }
 
@@ -109,7 +113,8 @@ func geminiHasTerminal(e *Event) bool {
 // isGemini tells Gemini, which runs under node, from a shell that names it as the hook's argument.
 func isGemini(args []string) bool {
 	runsHook := func(arg string) bool { return strings.Contains(arg, "prodgate") && strings.Contains(arg, " gemini") }
-	return !slices.ContainsFunc(args, runsHook) && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "/gemini") })
+	isItsPath := func(arg string) bool { return strings.Contains(arg, "/gemini") }
+	return !slices.ContainsFunc(args, runsHook) && slices.ContainsFunc(args, isItsPath)
 }
 
 func runsGeminiHeadless(arg string) bool {

@@ -120,7 +120,8 @@ func lastingPart(v view.View, text string) string {
 
 // mayChangeShell reports a builtin, an alias or a function, as opposed to a program.
 func mayChangeShell(v view.View, name string) bool {
-	if strings.Contains(name, "/") || slices.Contains([]string{"cd", "echo", "printf", "pwd", "test", "[", ":", "true", "false", "type"}, name) {
+	leaveNothing := []string{"cd", "echo", "printf", "pwd", "test", "[", ":", "true", "false", "type"}
+	if strings.Contains(name, "/") || slices.Contains(leaveNothing, name) {
 		return false
 	}
 	return !slices.ContainsFunc(filepath.SplitList(v.Getenv("PATH")), func(dir string) bool { return v.IsFile(filepath.Join(dir, name)) })

@@ -81,7 +81,8 @@ func openCodeLike(name Name, title string, layout *agentdir.Layout) Agent {
 				}
 				listed := settings.Read(m.View, m.File(layout, settings.Managed, config)).Get(`plugin.#(=="./prodgate.js")`)
 				if r.Scope == settings.Managed && listed.Type != gjson.String {
-					return settings.Blocked("the managed configuration does not list the plugin", "sudo prodgate install "+string(name)+" --managed")
+					return settings.Blocked("the managed configuration does not list the plugin",
+						"sudo prodgate install "+string(name)+" --managed")
 				}
 				return nil
 			},

@@ -38,7 +38,9 @@ type Hold struct {
 
 // Hold issues a code for a call's asks. While one for the same asks is fresh, it gives that again.
 func (s *Store) Hold(call Call) (code string, err error) {
-	hold := Hold{Expires: s.now().Add(CodeLife), Shown: classifier.Explain(call.Asks), Conversation: call.Conversation, Covers: map[string]int{}}
+	hold := Hold{
+		Expires: s.now().Add(CodeLife), Shown: classifier.Explain(call.Asks), Conversation: call.Conversation, Covers: map[string]int{},
+	}
 	for i := range call.Asks {
 		hold.Covers[call.fingerprint(&call.Asks[i])] += max(call.Asks[i].Times, 1)
 	}

@@ -19,7 +19,9 @@ func noun(kind target.Kind) string {
 
 // Kinds returns the kinds of target to which a grant can be narrowed.
 func Kinds() []target.Kind {
-	return slices.DeleteFunc(slices.Clone(envmap.Kinds), func(kind target.Kind) bool { return kind == target.Resource || kind == target.Network })
+	return slices.DeleteFunc(slices.Clone(envmap.Kinds), func(kind target.Kind) bool {
+		return kind == target.Resource || kind == target.Network
+	})
 }
 
 // NameOf returns the name of a clue.

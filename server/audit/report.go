@@ -155,7 +155,8 @@ func (t *Tally) Stop(r Record) {
 	if len(r.Effects) > 0 {
 		key.Operation, key.Environment = r.Effects[0].Operation, r.Effects[0].Environment
 		hint := r.Effects[0].Hint
-		if hint != "" && !slices.ContainsFunc(r.Effects, func(e Effect) bool { return e.Verdict != effect.Allow.String() && e.Hint != hint }) {
+		stopsAnyway := func(e Effect) bool { return e.Verdict != effect.Allow.String() && e.Hint != hint }
+		if hint != "" && !slices.ContainsFunc(r.Effects, stopsAnyway) {
 			t.mapLines[hint]++
 		}
 	}
@@ -186,7 +187,8 @@ func (t *Tally) Finish() Report {
 	}
 	slices.SortFunc(report.Days, func(a, b Day) int { return cmp.Compare(a.Date, b.Date) })
 	slices.SortFunc(report.Causes, func(a, b Cause) int {
-		return cmp.Or(b.Stops-a.Stops, cmp.Compare(a.Operation, b.Operation), cmp.Compare(a.Class, b.Class), cmp.Compare(a.Environment, b.Environment))
+		return cmp.Or(b.Stops-a.Stops, cmp.Compare(a.Operation, b.Operation),
+			cmp.Compare(a.Class, b.Class), cmp.Compare(a.Environment, b.Environment))
 	})
 	slices.SortFunc(report.MapLines, func(a, b MapLine) int { return cmp.Or(b.Stops-a.Stops, cmp.Compare(a.Command, b.Command)) })
 	report.MapLines = report.MapLines[:min(len(report.MapLines), maxMapLines)]

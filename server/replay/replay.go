@@ -110,7 +110,8 @@ func (r Replay) read(batches chan<- []transcript.Call) (damaged int, err error) 
 			return
 		}
 		seen[key] = struct{}{}
-		call.ID, call.Command.Text, call.Dir = "", strings.Clone(call.Command.Text), strings.Clone(call.Dir) // or they would keep their line alive
+		// Parts of a transcript's line would keep all of it alive.
+		call.ID, call.Command.Text, call.Dir = "", strings.Clone(call.Command.Text), strings.Clone(call.Dir)
 		batch, size = append(batch, call), size+len(call.Command.Text)
 		if len(batch) == batchCalls || size > batchBytes {
 			batches <- batch
@@ -157,7 +158,9 @@ func (r Replay) callers() map[agent.Name]classifier.Request {
 	return callers
 }
 
-func judgeCall(ctx context.Context, judge *classifier.Classifier, request classifier.Request, call transcript.Call) (stop audit.Record, stopped bool) {
+func judgeCall(
+	ctx context.Context, judge *classifier.Classifier, request classifier.Request, call transcript.Call,
+) (stop audit.Record, stopped bool) {
 	defer func() {
 		if recover() != nil { // the gate would have stopped it too
 			stop, stopped = audit.Record{Time: call.Time, Verdict: effect.Ask.String(), Class: effect.Unread.String()}, true
@@ -172,6 +175,7 @@ func judgeCall(ctx context.Context, judge *classifier.Classifier, request classi
 		return stop, false
 	}
 	return audit.Record{
-		Time: call.Time, Verdict: j.Verdict.String(), Class: string(j.Class), Command: audit.Command(request), Effects: audit.Effects(j.Stops()),
+		Time: call.Time, Verdict: j.Verdict.String(), Class: string(j.Class),
+		Command: audit.Command(request), Effects: audit.Effects(j.Stops()),
 	}, true
 }

@@ -138,7 +138,8 @@ func (d *Disk) gateFilesIn(dir string) (files []string) {
 func (d *Disk) reportGate(verb, path string, part gatePart, details ...string) {
 	names := d.short(path)
 	d.report(effect.Effect{
-		Kind: effect.Gate, Impact: effect.Write, Does: tool.Phrase(verb, names...) + ", which is " + string(part), Resources: names, Details: details,
+		Kind: effect.Gate, Impact: effect.Write, Resources: names, Details: details,
+		Does: tool.Phrase(verb, names...) + ", which is " + string(part),
 	})
 }
 
@@ -148,6 +149,8 @@ func GuardPlugin(walk effect.Walk, inv effect.Invocation) {
 	drops := func(arg string) bool { return slices.Contains([]string{"uninstall", "disable", "remove", "rm"}, arg) }
 	ours := func(arg string) bool { return strings.HasPrefix(arg, "prodgate") || arg == "--all" }
 	if agentdir.IsProgram(name) && slices.ContainsFunc(inv.Args, drops) && slices.ContainsFunc(inv.Args, ours) {
-		walk.Report(inv, effect.Effect{Kind: effect.Gate, Impact: effect.Write, Operation: name + " plugin", Does: "removes or disables prodgate's plugin"})
+		walk.Report(inv, effect.Effect{
+			Kind: effect.Gate, Impact: effect.Write, Operation: name + " plugin", Does: "removes or disables prodgate's plugin",
+		})
 	}
 }

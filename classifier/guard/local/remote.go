@@ -46,8 +46,9 @@ func isOldLog(name string) bool {
 func PlainlyDisposable(name string) bool {
 	name = path.Clean(name)
 	base := path.Base(name)
+	holdsIt := func(dir string) bool { return strings.HasPrefix(name, dir+"/") }
 	return worthOfFile(base) != ordinary || strings.Contains(base, ".log.") || isOldLog(name) || isBuildFolder(base) ||
-		slices.ContainsFunc(slices.Concat(temporaryFolders, systemCaches), func(dir string) bool { return strings.HasPrefix(name, dir+"/") }) ||
+		slices.ContainsFunc(slices.Concat(temporaryFolders, systemCaches), holdsIt) ||
 		slices.ContainsFunc(strings.Split(name, "/")[1:], func(part string) bool {
 			return isToolFolder(part) || part == "venv" || (part == "tmp" || part == "cache") && name != "/tmp"
 		})

@@ -117,7 +117,7 @@ func (s *survey) add(name string) {
 // addEntry surveys one entry of a folder on disk. Links, pipes and devices hold no content.
 func (s *survey) addEntry(parent *folder, name string, kind fs.FileMode) {
 	switch {
-	case parent.worth == generated && !(parent.isTop && kind.IsRegular()):
+	case parent.worth == generated && (!parent.isTop || !kind.IsRegular()):
 	case kind.IsRegular():
 		s.addFile(parent, name)
 	case !kind.IsDir(), parent.worth == temporary && isToolFolder(name):

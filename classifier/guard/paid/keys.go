@@ -30,7 +30,10 @@ var otherKeyNames = []string{
 var keyPrefixes = []string{"sk-proj-", "sk-svcacct-", "sk-ant-api", "sk-or-v1-"}
 
 // placeholders stand for a key in samples and tests.
-var placeholders = []string{"your", "xxx", "changeme", "change-me", "change_me", "replace", "placeholder", "dummy", "fake", "test", "todo", "here", "redacted"}
+var placeholders = []string{
+	"your", "xxx", "changeme", "change-me", "change_me", "replace", "placeholder",
+	"dummy", "fake", "test", "todo", "here", "redacted",
+}
 
 // IsKeyName reports whether a variable of this name holds the key of a paid API.
 func IsKeyName(name string) bool {
@@ -86,7 +89,8 @@ func assignsKey(line string) bool {
 // looksIssued tells a key from the code that fetches one.
 func looksIssued(value string) bool {
 	const shortest = 16
-	return len(value) >= shortest && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, "$([{<") && !strings.Contains(value, "..")
+	isCode := strings.ContainsAny(value, "$([{<") || strings.Contains(value, "..")
+	return len(value) >= shortest && strings.ContainsAny(value, "0123456789") && !isCode
 }
 
 func hasKeyLiteral(line string) bool {

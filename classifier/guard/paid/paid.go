@@ -76,7 +76,8 @@ func Call(service string, times int) effect.Effect {
 
 // billedOperations begin the operations of declared tools that call a model or send a message.
 var billedOperations = []struct{ prefix, service string }{
-	{"aws bedrock-runtime invoke-", bedrock}, {"aws bedrock-runtime converse", bedrock}, {"aws bedrock-runtime start-async-invoke", bedrock},
+	{"aws bedrock-runtime invoke-", bedrock}, {"aws bedrock-runtime converse", bedrock},
+	{"aws bedrock-runtime start-async-invoke", bedrock},
 	{"aws bedrock-agent-runtime invoke-", bedrock}, {"aws bedrock-agent-runtime retrieve-and-generate", bedrock},
 	{"aws ses send-", "Amazon SES"}, {"aws sesv2 send-", "Amazon SES"}, {"aws pinpoint-sms-voice-v2 send-", "AWS End User Messaging"},
 }

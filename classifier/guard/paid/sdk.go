@@ -19,7 +19,8 @@ type SDK struct {
 var sdks = []SDK{
 	{"api.openai.com", "OPENAI_BASE_URL", "openai langchain_openai @langchain/openai @openai/agents llama_index.llms.openai"},
 	{"api.anthropic.com", "ANTHROPIC_BASE_URL", "anthropic @anthropic-ai/sdk langchain_anthropic @langchain/anthropic"},
-	{"generativelanguage.googleapis.com", "", "google.genai google.generativeai @google/genai @google/generative-ai langchain_google_genai @langchain/google-genai"},
+	{"generativelanguage.googleapis.com", "", "google.genai google.generativeai @google/genai @google/generative-ai " +
+		"langchain_google_genai @langchain/google-genai"},
 	{"aiplatform.googleapis.com", "", "vertexai @google-cloud/vertexai @anthropic-ai/vertex-sdk"},
 	{"api.mistral.ai", "", "mistralai @mistralai/mistralai"},
 	{"api.cohere.com", "CO_API_URL", "cohere cohere-ai"},

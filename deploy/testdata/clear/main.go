@@ -20,7 +20,8 @@ func must[T any](value T, err error) T {
 
 func main() {
 	chosen := &clientcmd.ConfigOverrides{CurrentContext: os.Getenv("CHOICE")}
-	config := must(clientcmd.NewNonInteractiveDeferredLoadingClientConfig(clientcmd.NewDefaultClientConfigLoadingRules(), chosen).ClientConfig())
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	config := must(clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, chosen).ClientConfig())
 	request := must(http.NewRequest(http.MethodDelete, config.Host+"/go", nil))
 	fmt.Println(must(must(rest.HTTPClientFor(config)).Do(request)).Status)
 }
