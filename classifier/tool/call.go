@@ -150,6 +150,13 @@ func (c *Call) Run(child effect.Invocation) {
 	}
 }
 
+// RunIn is Run for a program that sees v.
+func (c *Call) RunIn(v view.View, args ...string) {
+	child := c.Child(args...)
+	child.View = v
+	c.Run(child)
+}
+
 // Shell judges text that the call hands to a shell, and takes over its result.
 func (c *Call) Shell(v view.View, text string) {
 	if text != "" {

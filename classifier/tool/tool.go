@@ -98,6 +98,16 @@ func Flag(names ...string) func(*Call) bool {
 	return func(c *Call) bool { return c.On(names...) }
 }
 
+// Given returns a condition: one of these flags is on the line, whatever its value.
+func Given(names ...string) func(*Call) bool {
+	return func(c *Call) bool { return c.Has(names...) }
+}
+
+// Lacks is the opposite of Given.
+func Lacks(names ...string) func(*Call) bool {
+	return func(c *Call) bool { return !c.Has(names...) }
+}
+
 // From returns a Target that is one clue, taken from the first of sources that is set.
 func From(kind target.Kind, sources ...string) func(*Call) target.Target {
 	return func(c *Call) target.Target {

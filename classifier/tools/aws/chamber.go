@@ -2,6 +2,7 @@ package aws
 
 import (
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	awsenv "prodgate/envdetect/aws"
 	"prodgate/envdetect/target"
 )
@@ -14,7 +15,7 @@ var chamber = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "list|list-services|history|find, tag read", Impact: tool.Read},
 		{Verbs: "read|env|export", Impact: tool.Read, PrintsSecret: true, Does: "prints the secrets of"},
-		{Verbs: "write|import|delete|tag", Impact: tool.Write, Does: "changes the secrets of", Resources: func(c *tool.Call) []string { return []string{c.Object(0)} }},
+		{Verbs: "write|import|delete|tag", Impact: tool.Write, Does: "changes the secrets of", Resources: provider.First},
 		{Verbs: "exec", Then: func(c *tool.Call) { c.Run(c.Child(c.Rest...)) }},
 	},
 	Examples: tool.Examples{

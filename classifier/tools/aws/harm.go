@@ -88,7 +88,7 @@ func (r *request) dropsSafeguard() string {
 	case strings.HasPrefix(r.operation, "create-"), strings.HasPrefix(r.operation, "restore-"), r.operation == "run-instances":
 		return ""
 	case slices.ContainsFunc(protections, r.off), r.attributeOff("deletion_protection.enabled"),
-		lexicon.Set(" INACTIVE none ").Has(r.value("--deletion-protection")),
+		lexicon.Set("INACTIVE none").Has(r.value("--deletion-protection")),
 		r.value("--attribute") == "disableApiTermination" && strings.EqualFold(r.value("--value"), "false"):
 		return "removes deletion protection from"
 	case r.attributeOff("access_logs.s3.enabled"):

@@ -47,7 +47,7 @@ func judgeS3(c *tool.Call, command string, args []string) bool {
 // isGrant recognises the further values of --grants, which would be taken for a local destination.
 func isGrant(operand string) bool {
 	permission, grantee, _ := strings.Cut(operand, "=")
-	return lexicon.Set(" read readacl writeacl full ").Has(permission) && strings.Contains(grantee, "=")
+	return lexicon.Set("read readacl writeacl full").Has(permission) && strings.Contains(grantee, "=")
 }
 
 // buckets makes URLs of operands that can only be in S3. With none, xargs may yet supply one.

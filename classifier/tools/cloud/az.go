@@ -45,11 +45,11 @@ var az = &tool.Tool{
 		{Verbs: "pipelines run, pipelines build queue", Impact: tool.Write, OnlyProduction: true, Does: "starts the pipeline", Target: azPipeline},
 		{Verbs: "repos delete", Impact: tool.Destructive, Does: "deletes the repository", Target: azDevOps},
 		{Verbs: "boards, repos pr", Impact: tool.Write, OnlyProduction: true, Target: azDevOps, Resources: provider.None, When: func(c *tool.Call) bool {
-			return !slices.ContainsFunc(c.Objects, lexicon.Set(" list show query ").Has)
+			return !slices.ContainsFunc(c.Objects, lexicon.Set("list show query").Has)
 		}},
 		{Verbs: "deployment * create", When: tool.Flag("-w"), Impact: tool.Read},
 		{Verbs: "webapp ssh, ssh vm|arc", Then: func(c *tool.Call) { provider.Shell(c, c.Rest...) }},
-		{Verbs: "container exec", Then: func(c *tool.Call) { provider.Shell(c, c.Value("--exec-command")) }},
+		{Verbs: "container exec", Then: provider.ShellFrom("--exec-command")},
 		{Verbs: "aks get-credentials", Then: func(c *tool.Call) {
 			if cluster, file := c.Value("--name", "-n"), c.Value("--file", "-f"); file != "-" {
 				provider.SwitchContext(c, file, cmp.Or(c.Value("--context"), cluster), cluster)
@@ -69,27 +69,27 @@ var az = &tool.Tool{
 		{Verbs: "rest", When: azDeletesData, Impact: tool.Destructive, Does: "deletes a resource and its data through Azure's API", Resources: provider.None},
 		{Verbs: "rest", Impact: tool.CannotTell, Does: "changes something through Azure's API", Resources: provider.None},
 		{Verbs: "keyvault secret show, storage account keys list, storage account show-connection-string, acr credential show", Impact: tool.Read, PrintsSecret: true, Does: "prints a secret of", Resources: azResources},
-		{Verbs: "deployment group create, group deployment create", When: provider.Is(" complete ", "--mode"),
+		{Verbs: "deployment group create, group deployment create", When: provider.Is("complete", "--mode"),
 			Impact: tool.Destructive, Does: "deletes all that its template leaves out of", Resources: azResources},
 		{Verbs: "vm open-port, network nsg rule create|update, sql|postgres|mysql * firewall-rule create|update", When: azOpensPort,
 			Impact: tool.Destructive, Does: provider.OpensPort, Resources: azResources},
-		{Verbs: "storage account blob-service-properties update", When: provider.Is(" false ", "--enable-delete-retention", "--enable-container-delete-retention", "--enable-versioning"),
+		{Verbs: "storage account blob-service-properties update", When: provider.Is("false", "--enable-delete-retention", "--enable-container-delete-retention", "--enable-versioning"),
 			Impact: tool.Destructive, Does: "stops keeping deleted blobs in", Resources: azResources},
-		{Verbs: "acr repository delete", When: func(c *tool.Call) bool { return c.Has("--image", "-t") }, Impact: tool.Write, Does: "deletes an image from", Resources: azResources},
+		{Verbs: "acr repository delete", When: tool.Given("--image", "-t"), Impact: tool.Write, Does: "deletes an image from", Resources: azResources},
 		{Verbs: "storage remove", When: tool.Flag("--recursive"), Impact: tool.Destructive, Does: "deletes every object under", Resources: azResources},
-		{Verbs: "stack * delete", When: provider.Is(" deleteall deleteresources ", "--action-on-unmanage", "--aou"),
+		{Verbs: "stack * delete", When: provider.Is("deleteall deleteresources", "--action-on-unmanage", "--aou"),
 			Impact: tool.Destructive, Does: "deletes every resource in the stack", Resources: azResources},
 		{Verbs: "storage logging off", Impact: tool.Destructive, Does: "stops the access logs of", Resources: azResources},
-		{Verbs: "storage container set-permission", When: provider.Is(" blob container ", "--public-access"),
+		{Verbs: "storage container set-permission", When: provider.Is("blob container", "--public-access"),
 			Impact: tool.Destructive, Does: "opens to everyone the container", Resources: azResources},
-		{Verbs: "storage account update", When: provider.Is(" true ", "--allow-blob-public-access"),
+		{Verbs: "storage account update", When: provider.Is("true", "--allow-blob-public-access"),
 			Impact: tool.Destructive, Does: "lifts the public access block of", Resources: azResources},
-		{Verbs: "storage account update, keyvault update", When: provider.Is(" allow ", "--default-action"),
+		{Verbs: "storage account update, keyvault update", When: provider.Is("allow", "--default-action"),
 			Impact: tool.Destructive, Does: "switches off the firewall of", Resources: azResources},
-		{Verbs: "network application-gateway waf-policy policy-setting update", When: provider.Is(" disabled ", "--state"),
+		{Verbs: "network application-gateway waf-policy policy-setting update", When: provider.Is("disabled", "--state"),
 			Impact: tool.Destructive, Does: "switches off the firewall of", Resources: azResources},
 		{Verbs: "backup protection disable", Impact: tool.Destructive, Does: "stops the backups in", Resources: azResources},
-		{Verbs: "security pricing create", When: provider.Is(" free ", "--tier"), Impact: tool.Destructive, Does: "switches off threat detection for", Resources: azResources},
+		{Verbs: "security pricing create", When: provider.Is("free", "--tier"), Impact: tool.Destructive, Does: "switches off threat detection for", Resources: azResources},
 		{Verbs: "*", Then: judgeAzVerb},
 	},
 	Examples: tool.Examples{
@@ -159,7 +159,7 @@ func azAddress(c *tool.Call) string {
 func azOnlyQueries(c *tool.Call) bool {
 	action := path.Base(azAddress(c))
 	queries := action == "query" || strings.HasPrefix(action, "list") || strings.HasSuffix(azAddress(c), "/microsoft.resourcegraph/resources")
-	return lexicon.Set(" get head options ").Has(azMethod(c)) || azMethod(c) == "post" && queries && !strings.Contains(azAddress(c), "graph.microsoft.")
+	return lexicon.Set("get head options").Has(azMethod(c)) || azMethod(c) == "post" && queries && !strings.Contains(azAddress(c), "graph.microsoft.")
 }
 
 // azDeletesData reports whether a raw request deletes what its URL's last type says holds data.

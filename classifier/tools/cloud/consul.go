@@ -15,7 +15,7 @@ var consul = &tool.Tool{
 		{Verbs: "members|info|catalog|monitor|rtt|validate|keygen|debug|agent|login|logout|tls|troubleshoot|watch, kv get|export, snapshot save|inspect|decode," +
 			" intention check|get|match|list, config|namespace|partition|peering|resource list|read, services|peering exported-services, connect ca get-config," +
 			" acl * list|read|preview, operator usage, operator raft list-peers, operator autopilot get-config|state", Impact: tool.Read},
-		{Verbs: "maint", When: func(c *tool.Call) bool { return !c.Has("-enable", "-disable") }, Impact: tool.Read},
+		{Verbs: "maint", When: tool.Lacks("-enable", "-disable"), Impact: tool.Read},
 		{Verbs: "keyring", When: tool.Flag("-list", "-list-primary"), Impact: tool.Read},
 		{Verbs: "kv delete", When: tool.Flag("-recurse"), Impact: tool.Destructive, Does: "deletes every key under"},
 		{Verbs: "snapshot restore", Impact: tool.Destructive, Does: "replaces all data with the snapshot"},

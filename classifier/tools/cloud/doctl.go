@@ -25,7 +25,7 @@ var doctl = &tool.Tool{
 		{Verbs: "kubernetes|kube|k8s|k cluster|clusters|c kubeconfig|kubecfg|config|cfg save|s", Then: func(c *tool.Call) {
 			provider.SwitchContext(c, "", "do-"+view.Unknown+"-"+c.Object(0), c.Object(0))
 		}},
-		{Verbs: "compute ssh, apps|app console", Then: func(c *tool.Call) { provider.Shell(c, c.Value("--ssh-command")) }},
+		{Verbs: "compute ssh, apps|app console", Then: provider.ShellFrom("--ssh-command")},
 		{Verbs: "compute droplet-action|da disable-backups", Impact: tool.Destructive, Does: "stops the backups of"},
 		{Verbs: "*", Then: doctlGrammar.judge},
 	},

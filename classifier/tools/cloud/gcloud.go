@@ -35,7 +35,7 @@ var gcloud = &tool.Tool{
 		if path := c.Value("--flags-file"); path != "" {
 			readFlagsFile(c, path)
 		}
-		if lexicon.Set(" alpha beta preview ").Has(c.Operand(0)) {
+		if lexicon.Set("alpha beta preview").Has(c.Operand(0)) {
 			c.Operands = c.Operands[1:]
 		}
 		c.ApplyRules()
@@ -63,7 +63,7 @@ var gcloud = &tool.Tool{
 		}, Impact: tool.Read},
 		{Verbs: "sql connect", Then: func(c *tool.Call) { provider.Console(c, "", sql.PostgreSQL, c.Object(0)) }},
 		{Verbs: "spanner databases execute-sql", Then: func(c *tool.Call) { provider.SQL(c, c.Value("--sql"), sql.BigQuery, c.Object(0)) }},
-		{Verbs: "spanner databases ddl update", When: func(c *tool.Call) bool { return c.Has("--ddl") }, Then: func(c *tool.Call) {
+		{Verbs: "spanner databases ddl update", When: tool.Given("--ddl"), Then: func(c *tool.Call) {
 			provider.SQL(c, c.Value("--ddl"), sql.BigQuery, c.Object(0))
 		}},
 		{Verbs: "secrets versions access, kms decrypt", Impact: tool.Read, PrintsSecret: true, Does: "prints a secret", Resources: func(c *tool.Call) []string { return c.Values("--secret") }},
@@ -172,11 +172,7 @@ func switchGcloud(c *tool.Call, after view.View) {
 func gcloudSSH(c *tool.Call) {
 	sshArgs := append(strings.Fields(strings.Join(c.Values("--ssh-flag"), " ")), c.Rest...)
 	ssh := sshSyntax.NewCall(c.Walk, c.Child(append([]string{"ssh"}, sshArgs...)...))
-	for _, forward := range ssh.Values("-L") {
-		if parts := strings.Split(forward, ":"); len(parts) >= 3 {
-			provider.Forward(c, parts[len(parts)-3], parts[len(parts)-2])
-		}
-	}
+	provider.ForwardEach(c, ssh.Values("-L")...)
 	if !ssh.Has("-N") && !c.Has("--dry-run", "--troubleshoot") {
 		provider.Shell(c, append(c.Values("--command"), ssh.Operands...)...)
 	}
@@ -188,7 +184,7 @@ var sshSyntax = &tool.Tool{Flags: tool.Flags{Values: "-L -R -D -o -i -p -l", Lea
 func gcloudOpensPort(c *tool.Call) bool {
 	unlimited := strings.HasSuffix(c.Verb, "create") && !c.Has("--source-ranges", "--source-tags", "--source-service-accounts")
 	if !unlimited && !provider.Everyone(c.Value("--source-ranges")) || strings.EqualFold(c.Value("--action"), "deny") ||
-		lexicon.Set(" egress out ").Has(strings.ToLower(c.Value("--direction"))) || !c.Has("--allow", "--rules") {
+		lexicon.Set("egress out").Has(strings.ToLower(c.Value("--direction"))) || !c.Has("--allow", "--rules") {
 		return false
 	}
 	return slices.ContainsFunc(strings.Split(c.Value("--allow", "--rules"), ","), func(rule string) bool {

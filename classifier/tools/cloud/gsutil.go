@@ -28,7 +28,7 @@ var gsutil = &tool.Tool{
 		{Verbs: "cp|mv|rsync", Then: func(c *tool.Call) {
 			syncs := c.Verb == "rsync"
 			// -a takes an ACL here, and nothing in other commands.
-			paths := slices.DeleteFunc(slices.Clone(c.Objects), lexicon.Set(" public-read private project-private ").Has)
+			paths := slices.DeleteFunc(slices.Clone(c.Objects), lexicon.Set("public-read private project-private").Has)
 			gcs.Copy(c, provider.Transfer{Recursive: syncs || c.On("-r", "-R"), Moves: c.Verb == "mv", Prunes: syncs && c.On("-d")}, paths...)
 		}},
 		{Verbs: "rm", Then: func(c *tool.Call) { gcs.Remove(c, c.On("-r", "-R"), listedObjects(c)...) }},

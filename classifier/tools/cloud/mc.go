@@ -31,7 +31,7 @@ var mc = &tool.Tool{
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "alias set|s, config host add", Impact: tool.Read, Then: func(c *tool.Call) { c.View = mcAliasFact.Set(c.View, c.Object(0), c.Object(1)) }},
-		{Verbs: "find", When: func(c *tool.Call) bool { return c.Has("--exec") }, Then: func(c *tool.Call) {
+		{Verbs: "find", When: tool.Given("--exec"), Then: func(c *tool.Call) {
 			c.Shell(c.View, strings.ReplaceAll(c.Value("--exec"), "{}", strings.TrimSuffix(c.Object(0), "/")+"/*"))
 		}},
 		{Verbs: "ls|cat|head|stat|du|tree|find|diff|watch|ping|ready|sql|alias|config|share|update, admin info|trace|logs|top|prometheus", Impact: tool.Read},

@@ -38,7 +38,7 @@ var s3cmd = &tool.Tool{
 			}, c.Objects...)
 		}},
 		{Verbs: "ls|la|du|info|sign|signurl|multipart|listmp|get*|ws-info|cflist|cfinfo|cfinvalinfo", Impact: tool.Read},
-		{Verbs: "accesslog", When: func(c *tool.Call) bool { return !c.Has("--no-access-logging", "--access-logging-target-prefix") }, Impact: tool.Read},
+		{Verbs: "accesslog", When: tool.Lacks("--no-access-logging", "--access-logging-target-prefix"), Impact: tool.Read},
 		{Verbs: "del|rm", Then: func(c *tool.Call) { provider.URLs.Remove(c, c.On("-r", "--recursive"), c.Objects...) }},
 		{Verbs: "rb", Then: provider.URLs.Changes(tool.Destructive, "deletes the bucket")},
 		{Verbs: "*", When: s3cmdDisarms, Then: provider.URLs.Changes(tool.Destructive, "removes a protection from")},

@@ -75,10 +75,8 @@ var wrangler = &tool.Tool{
 }
 
 var wranglerGrammar = &grammar{
-	reads: " describe export get info get-* insights list list-* query search settings stats status tail view ",
-	writes: " add apply bulk close configure create create-* delete-* deploy disable duplicate enable insert pause pause-* push put remove rename restart resume" +
-		" resume-* send send-* set setup terminate terminate-* trigger update upload upsert ",
-	deletes:     " delete ",
+	reads:       " describe export get info get-* insights list list-* query search settings stats status tail view ",
+	writes:      "bulk deploy duplicate setup trigger upload",
 	destroys:    " purge ",
 	groups:      " kv:bulk ",
 	holders:     " d1 vectorize ",
@@ -121,7 +119,7 @@ func wranglerTarget(c *tool.Call) target.Target {
 	env := c.Setting("-e", "--env", "$CLOUDFLARE_ENV")
 	name := c.Setting("--name", "--project-name")
 	// An upper-case name is a binding, which the Worker's environment resolves.
-	if store, _, _ := strings.Cut(c.Object(0), "/"); lexicon.Set(" d1 r2 delete queues vectorize ").Has(group) && store != strings.ToUpper(store) {
+	if store, _, _ := strings.Cut(c.Object(0), "/"); lexicon.Set("d1 r2 delete queues vectorize").Has(group) && store != strings.ToUpper(store) {
 		name = envdetect.Setting{Value: store, Source: "named in the command"}
 	}
 	var err error

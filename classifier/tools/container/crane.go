@@ -17,7 +17,7 @@ var crane = &tool.Tool{
 			image := parseImage(c.Object(0))
 			push(c, image.registry+"/"+image.repository+":"+c.Object(1))
 		}},
-		{Verbs: "append|mutate", When: func(c *tool.Call) bool { return c.Has("-o", "--output") }, Impact: tool.Read},
+		{Verbs: "append|mutate", When: tool.Given("-o", "--output"), Impact: tool.Read},
 		{Verbs: "append|mutate|flatten|rebase, index append|filter", Then: func(c *tool.Call) { push(c, cmp.Or(c.Value("-t", "--tag", "--new_tag", "--repo"), c.Object(0))) }},
 		{Verbs: "delete", Then: deleteImage},
 		{Verbs: "blob|catalog|config|digest|export|ls|manifest|pull|validate|auth", Impact: tool.Read},

@@ -45,7 +45,7 @@ var rpk = &tool.Tool{
 		return serverOrProfile(c, "9092", brokers, c.Setting("--profile", "$RPK_PROFILE"), c.View.SettingsHome("rpk", "rpk.yaml"))
 	},
 	Rules: []tool.Rule{
-		{Verbs: "topic consume", When: func(c *tool.Call) bool { return !c.Has("-g", "--group") }, Impact: tool.Read},
+		{Verbs: "topic consume", When: tool.Lacks("-g", "--group"), Impact: tool.Read},
 		{Verbs: "profile use", Then: switchProfile},
 		{Verbs: "container", Then: (*tool.Call).Opaque}, // a cluster on this machine
 		{Verbs: "version|profile|generate, cloud login, * list|ls|describe*|info|metadata|health, cluster|security|registry * list|ls|get|status|describe", Impact: tool.Read},
@@ -69,9 +69,9 @@ var nats = &tool.Tool{
 		return serverOrProfile(c, "4222", c.Setting("-s", "--server", "$NATS_URL"), c.Setting("--context", "$NATS_CONTEXT"), c.View.ConfigHome("nats", "context.txt"))
 	},
 	Rules: []tool.Rule{
-		{Verbs: "pub|publish|req|request", Impact: tool.Write, Does: "sends a message to", Resources: func(c *tool.Call) []string { return []string{c.Object(0)} }},
+		{Verbs: "pub|publish|req|request", Impact: tool.Write, Does: "sends a message to", Resources: provider.First},
 		{Verbs: "context|ctx select|switch|set", Then: switchProfile},
-		{Verbs: "sub|subscribe", When: func(c *tool.Call) bool { return c.Has("--queue", "--durable", "--ack") }, Impact: tool.Write, Does: "takes messages from"},
+		{Verbs: "sub|subscribe", When: tool.Given("--queue", "--durable", "--ack"), Impact: tool.Write, Does: "takes messages from"},
 		{Verbs: `context|ctx|sub|subscribe|rtt|events, account|a|consumer|con|c|kv|object|obj|server|srv|stream|str|st|s
 			ls|list|find|info|report|view|get|state|status|subjects|history|watch|check|ping|backup`, Impact: tool.Read},
 		deletes("stream|str|st|ms|s purge|rm|del|delete", "deletes the messages of"),

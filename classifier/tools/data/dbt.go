@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
@@ -21,9 +22,9 @@ var dbt = &tool.Tool{
 	Flags:  tool.Flags{Values: "-t --target --profile --profiles-dir --project-dir -s --select -m --models --exclude --vars --args --state --threads --log-format --log-level", Help: "-h"},
 	Target: dbtTarget,
 	Rules: []tool.Rule{
-		{Verbs: "test", When: tool.Flag("--store-failures"), Impact: tool.Write, Does: "stores failing rows in tables", Resources: unnamed},
+		{Verbs: "test", When: tool.Flag("--store-failures"), Impact: tool.Write, Does: "stores failing rows in tables", Resources: provider.None},
 		{Verbs: "compile|parse|ls|list|debug|deps|clean|docs|show|test|source|init", Impact: tool.Read},
-		{Verbs: "run|build|seed|snapshot|clone|retry", Impact: tool.Write, Does: "rebuilds tables", Resources: unnamed},
+		{Verbs: "run|build|seed|snapshot|clone|retry", Impact: tool.Write, Does: "rebuilds tables", Resources: provider.None},
 		{Verbs: "run-operation", Impact: tool.CannotTell, Does: "runs the macro"},
 	},
 	Examples: tool.Examples{

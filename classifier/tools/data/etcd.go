@@ -2,6 +2,7 @@ package data
 
 import (
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 )
@@ -18,8 +19,8 @@ var etcdctl = &tool.Tool{
 		{Verbs: "get|watch|endpoint, member|alarm|lease|user|role list, user|role get, auth status, lease timetolive, snapshot save|status", Impact: tool.Read},
 		{Verbs: "del", When: func(c *tool.Call) bool { return c.On("--prefix", "--from-key") || len(c.Objects) > 1 }, Impact: tool.Destructive, Does: "deletes every key from"},
 		{Verbs: "auth disable", Impact: tool.Destructive, Does: "switches authentication off"},
-		{Verbs: "put|del", Impact: tool.Write, Does: "changes the key", Resources: func(c *tool.Call) []string { return []string{c.Object(0)} }},
-		{Verbs: "user *", Impact: tool.Write, Resources: unnamed}, // its operand may hold a password
+		{Verbs: "put|del", Impact: tool.Write, Does: "changes the key", Resources: provider.First},
+		{Verbs: "user *", Impact: tool.Write, Resources: provider.None}, // its operand may hold a password
 		{Verbs: "compaction|defrag|move-leader|member|alarm|lease|role|auth|lock|elect|check|make-mirror|downgrade|snapshot", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

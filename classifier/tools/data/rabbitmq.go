@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 )
@@ -26,7 +27,7 @@ var rabbitmqctl = &tool.Tool{
 		{Verbs: "delete_queue", Impact: tool.Destructive, Does: "deletes the queue"},
 		{Verbs: "delete_vhost", Impact: tool.Destructive, Does: "deletes every queue of the virtual host"},
 		{Verbs: "reset|force_reset", Impact: tool.Destructive, Does: "erases the node's data"},
-		{Verbs: "add_user|change_password", Impact: tool.Write, Does: "sets the password of", Resources: func(c *tool.Call) []string { return []string{c.Object(0)} }},
+		{Verbs: "add_user|change_password", Impact: tool.Write, Does: "sets the password of", Resources: provider.First},
 		{Verbs: "add_*|set|set_*|clear_*|delete_*|close_*|enable|enable_*|disable|stop|stop_app|start_app|shutdown|*_cluster*|import_definitions|rebalance|*sync_queue|rotate_logs", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

@@ -39,8 +39,6 @@ func operand(c *tool.Call, i int) envdetect.Setting {
 	return envdetect.Setting{Value: c.Operand(i), Source: "argument"}
 }
 
-func unnamed(*tool.Call) []string { return nil }
-
 func unquote(text string) string { return strings.Trim(text, `'"`) }
 
 // dumpText stands for a dump's text, so that a client that is fed it knows whether it drops tables.

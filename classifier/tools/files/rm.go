@@ -76,11 +76,3 @@ var rimraf = &tool.Tool{
 		Ask:   []string{"rimraf drafts", `rimraf -g "drafts/*.txt"`, `rimraf -g "{dist,drafts}"`},
 	},
 }
-
-var shx = &tool.Tool{
-	Names:    "shx",
-	About:    "Runs its own copy of a Unix command.",
-	Flags:    tool.Flags{Leading: true},
-	Judge:    func(c *tool.Call) { c.Run(c.Child(c.Operands...)) },
-	Examples: tool.Examples{Allow: []string{"shx mkdir -p made"}, Ask: []string{"shx rm -rf drafts"}},
-}

@@ -45,7 +45,7 @@ var gh = &tool.Tool{
 		inEnvironment("secret|variable set|delete|remove", "-e", "--env"),
 		{Verbs: "repo delete", Impact: tool.Destructive, Does: "deletes the repository"},
 		{Verbs: "repo archive|rename", Impact: tool.Write},
-		{Verbs: "repo edit", When: func(c *tool.Call) bool { return c.Has("--visibility", "--default-branch") }, Impact: tool.Write,
+		{Verbs: "repo edit", When: tool.Given("--visibility", "--default-branch"), Impact: tool.Write,
 			Does: "changes the visibility or the default branch of the repository"},
 		{Verbs: "repo sync *", Then: syncFork},
 		{Verbs: "copilot, extension|extensions|ext exec", Then: (*tool.Call).Opaque},

@@ -28,7 +28,7 @@ var cloudFoundry = &tool.Tool{
 		{Verbs: "run-task|rt|connect-to-service|conduit", Impact: tool.CannotTell, Resources: provider.First},
 		{Verbs: "push|p|restage|rg|restart|rs|start|st|stop|sp|delete|d|cs|csk|csp|co|cups|uups|bs|us|se|ue|dsk|" +
 			"create-*|delete-*|update-*|set-*|unset-*|bind-*|unbind-*|map-*|unmap-*", Impact: tool.Write, Resources: provider.First},
-		{Verbs: "scale", Impact: tool.Write, When: func(c *tool.Call) bool { return c.Has("-i", "-k", "-m", "-l") }},
+		{Verbs: "scale", Impact: tool.Write, When: tool.Given("-i", "-k", "-m", "-l")},
 		{Verbs: "app|apps|a|service|services|s|service-keys|sk|org|orgs|o|space|spaces|route|routes|r|task|tasks|logs|events|scale|marketplace|m|" +
 			"domains|buildpacks|stacks|droplets|packages|revisions|network-policies|*-users|*quota|*quotas|*security-groups|security-group|" +
 			"ssh-enabled|auth|logout|lo|config|plugins|*-plugin|*-plugin-repo|create-app-manifest", Impact: tool.Read},

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
-	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -14,9 +14,8 @@ import (
 func runLocally(flags ...string) func(*tool.Call) {
 	return func(c *tool.Call) {
 		c.Report(tool.Read, "")
-		child := c.Child(takeCommand(c)...)
-		child.View = withVariablesOf(c, c.Setting(flags...))
-		c.Run(child)
+		command := takeCommand(c)
+		c.RunIn(withVariablesOf(c, c.Setting(flags...)), command...)
 	}
 }
 
@@ -25,8 +24,7 @@ func withVariablesOf(c *tool.Call, environment envdetect.Setting) view.View {
 	if environment.Value == "" {
 		return c.View
 	}
-	return c.View.WithUnreadSet(c.Name+" sets variables that cannot be read",
-		target.Clue{Kind: target.Stage, Value: environment.Value, Source: c.Name + " " + environment.Source})
+	return provider.WithSecretsOf(c, environment)
 }
 
 // takeCommand returns the command that follows the verb, and has the call forget that command's flags.

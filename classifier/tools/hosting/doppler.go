@@ -50,12 +50,10 @@ var doppler = &tool.Tool{
 
 // runWithSecrets judges the command that a secret manager starts with the secrets of an environment.
 func runWithSecrets(c *tool.Call, environment func(*tool.Call) envdetect.Setting, shellFlags ...string) {
-	child := c.Child(takeCommand(c)...)
-	chosen := environment(c)
-	child.View = c.View.WithUnreadSet(c.Name+" sets variables that cannot be read",
-		target.Clue{Kind: target.Stage, Value: chosen.Value, Source: c.Name + " " + chosen.Source})
-	c.Shell(child.View, c.Value(shellFlags...))
-	c.Run(child)
+	command := takeCommand(c)
+	v := provider.WithSecretsOf(c, environment(c))
+	c.Shell(v, c.Value(shellFlags...))
+	c.RunIn(v, command...)
 }
 
 var dopplerSettings = view.Decoded[struct{ Scoped map[string]map[string]string }](yaml.Unmarshal)

@@ -27,9 +27,9 @@ var eas = &tool.Tool{
 		}},
 		{Verbs: "login|logout|whoami|account:*|analytics|autocomplete|browse|config|diagnostics|fingerprint:*|observe:*|testflight:*|workflow:runs|workflow:create" +
 			"|*:list|*:view|*:get|*:info|*:status|*:logs|*:insights|*:validate|*:lint|*:pull|*:download|*:inspect|*:configure", Impact: tool.Read},
-		{Verbs: "channel:rollout", When: provider.Is(" view ", "--action"), Impact: tool.Read},
+		{Verbs: "channel:rollout", When: provider.Is("view", "--action"), Impact: tool.Read},
 		{Verbs: "submit|build:submit", Impact: tool.Write, Does: submits, Target: easSubmission},
-		{Verbs: "build", When: func(c *tool.Call) bool { return c.Has("-s", "--auto-submit", "--auto-submit-with-profile") }, Impact: tool.Write, Does: submits, Target: easSubmission},
+		{Verbs: "build", When: tool.Given("-s", "--auto-submit", "--auto-submit-with-profile"), Impact: tool.Write, Does: submits, Target: easSubmission},
 		{Verbs: "build|build:*|init|new|project:init|project:new|device:*|sim|sim:*|upload|branch:create|channel:create", Impact: tool.Write,
 			Target: func(*tool.Call) target.Target { return provider.Preview("nothing is published") }},
 		{Verbs: "deploy|deploy:alias|deploy:promote|worker:deploy|worker:alias", Impact: tool.Write, Does: "deploys", Resources: provider.None, Target: func(c *tool.Call) target.Target {

@@ -39,7 +39,7 @@ var firebase = &tool.Tool{
 			Impact: tool.Destructive, Does: "replaces or deletes all the data under", Resources: provider.First},
 		{Verbs: "firestore:delete|firestore:bulkdelete|firestore:databases:delete|firestore:backups:delete|firestore:backups:schedules:delete|hosting:sites:delete|functions:secrets:destroy",
 			Impact: tool.Destructive, Does: "deletes the data of"},
-		{Verbs: "firestore:databases:update", When: provider.Is(" disabled ", "--delete-protection", "--point-in-time-recovery"),
+		{Verbs: "firestore:databases:update", When: provider.Is("disabled", "--delete-protection", "--point-in-time-recovery"),
 			Impact: tool.Destructive, Does: "removes a protection from"},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys"},
 		{Verbs: "*:set|*:unset|*:push|*:update|*:remove|*:create|*:delete|*:import|*:deploy|*:disable|*:clone|*:rollback|*:install|*:uninstall|*:configure|*:distribute|*:prune|*:migrate|*:upload" +

@@ -38,7 +38,7 @@ var fly = &tool.Tool{
 			" ssh sftp get|find, sftp get|find, ssh log, registry files|sbom|vulns|vulnsummary, postgres|pg backup config show," +
 			" * list|ls|show|status|open|releases|check|private|errors|wait|dashboard|plans, ext|extensions * list|ls|show|view|status," +
 			" postgres|pg|mpg|volumes|volume|vol|v|machine|machines|m|secrets backup*|config|db|database*|user*|events|snap*|lease*|egress-ip|keys list|ls|show|view|status", Impact: tool.Read},
-		{Verbs: "ssh console, console", Then: func(c *tool.Call) { provider.Shell(c, c.Value("-C", "--command")) }},
+		{Verbs: "ssh console, console", Then: provider.ShellFrom("-C", "--command")},
 		{Verbs: "machine|machines|m exec", Then: func(c *tool.Call) { provider.Shell(c, provider.Last(c)) }},
 		{Verbs: "postgres|pg|mpg connect", Then: func(c *tool.Call) { provider.Console(c, "", sql.PostgreSQL) }},
 		{Verbs: "proxy", Then: func(c *tool.Call) {
@@ -80,7 +80,7 @@ var fly = &tool.Tool{
 var flyConfig = provider.TOMLKey("app")
 
 func flyTarget(c *tool.Call) target.Target {
-	if lexicon.Set(" destroy apps app redis storage tigris mpg orgs ").Has(c.Operand(0)) && provider.HasObjects(c) {
+	if lexicon.Set("destroy apps app redis storage tigris mpg orgs").Has(c.Operand(0)) && provider.HasObjects(c) {
 		apps := make([]target.Target, len(c.Objects))
 		for i := range apps {
 			apps[i] = provider.Named(provider.Object(c, i))

@@ -112,8 +112,8 @@ func herokuCommand(c *tool.Call) []string {
 	var words []string
 	for rest := fromFirstObject(c); len(rest) > 0; rest = rest[1:] {
 		switch name, _, attached := strings.Cut(rest[0], "="); {
-		case lexicon.Set(" -x --exit-code --no-tty --no-notify --no-launcher ").Has(name):
-		case !lexicon.Set(" -a --app -r --remote -s --size -e --env --type ").Has(name):
+		case lexicon.Set("-x --exit-code --no-tty --no-notify --no-launcher").Has(name):
+		case !lexicon.Set("-a --app -r --remote -s --size -e --env --type").Has(name):
 			words = append(words, rest[0])
 		case !attached && len(rest) > 1:
 			rest = rest[1:]
@@ -124,11 +124,11 @@ func herokuCommand(c *tool.Call) []string {
 
 func herokuTarget(c *tool.Call) target.Target {
 	changed := c.Objects
-	if lexicon.Set(" pg:copy pg:push pg:backups:restore ").Has(c.Verb) {
+	if lexicon.Set("pg:copy pg:push pg:backups:restore").Has(c.Verb) {
 		changed = changed[min(1, len(changed)):] // the first is the source
 	}
 	for _, object := range changed {
-		if app, _, attachment := strings.Cut(object, "::"); attachment && strings.HasPrefix(c.Verb, "pg:") || lexicon.Set(" destroy apps:destroy apps:delete create apps:create ").Has(c.Verb) {
+		if app, _, attachment := strings.Cut(object, "::"); attachment && strings.HasPrefix(c.Verb, "pg:") || lexicon.Set("destroy apps:destroy apps:delete create apps:create").Has(c.Verb) {
 			return provider.Named(envdetect.Setting{Value: app, Source: "named in the command"})
 		}
 	}

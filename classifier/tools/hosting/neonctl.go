@@ -22,7 +22,7 @@ var neonctl = &tool.Tool{
 		{Verbs: "auth|login|me|set-context|init|link|status|diff|inspect|profile, env pull, config status|plan|init, * list|get|schema-diff|sd", Impact: tool.Read},
 		{Verbs: "branches|branch|projects|project create", Impact: tool.Write, Target: newBranch},
 		{Verbs: "branches|branch|projects|project|databases|database|db|snapshots|bucket delete", Impact: tool.Destructive, Does: "deletes, with its data,"},
-		{Verbs: "branches|branch reset|restore", When: func(c *tool.Call) bool { return !c.Has("--preserve-under-name") },
+		{Verbs: "branches|branch reset|restore", When: tool.Lacks("--preserve-under-name"),
 			Impact: tool.Destructive, Does: "overwrites the data of the branch", Resources: provider.First},
 		{Verbs: "branches|branch|projects|project|databases|database|db|roles|role|ip-allow|vpc|snapshots|functions|data-api|api-keys *, deploy, config apply", Impact: tool.Write},
 	},

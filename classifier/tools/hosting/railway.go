@@ -68,13 +68,12 @@ var railway = &tool.Tool{
 func railwayRun(c *tool.Call) {
 	command, here := takeCommand(c), c.View
 	provider.Exec(c, command...)
-	child := c.Child(command...)
 	var environment target.Clue
 	if clues := c.Locate().Clues; len(clues) > 0 {
 		environment = clues[0]
 	}
-	child.View = here.Setenv("DATABASE_URL", view.Unknown).WithUnreadSet("railway sets variables that cannot be read", environment)
-	c.Run(child)
+	here = here.Setenv("DATABASE_URL", view.Unknown)
+	c.RunIn(here.WithUnreadSet("railway sets variables that cannot be read", environment), command...)
 }
 
 type railwayLink struct{ project, environment string }
@@ -103,7 +102,7 @@ func railwayTarget(c *tool.Call) target.Target {
 		return provider.Named(id)
 	}
 	environment = environment.Or(envdetect.Setting{Value: links[dir].environment, Source: source})
-	switch wholeProject := lexicon.Set(" delete rm remove project ").Has(c.Operand(0)); {
+	switch wholeProject := lexicon.Set("delete rm remove project").Has(c.Operand(0)); {
 	case wholeProject:
 		return provider.Require(project, "project", "--project", nil)
 	case environment.Value == "":

@@ -16,7 +16,7 @@ var render = &tool.Tool{
 		provider.ShortHelp,
 		{Verbs: "deploys create|cancel, restart, jobs cancel, services|service|postgres|pg|keyvalues|kv create|update|suspend|resume", Impact: tool.Write},
 		{Verbs: "services|service|postgres|pg|keyvalues|kv delete", Impact: tool.Destructive, Does: "deletes, with its data,"},
-		{Verbs: "jobs create", Then: func(c *tool.Call) { provider.Shell(c, c.Value("--start-command")) }},
+		{Verbs: "jobs create", Then: provider.ShellFrom("--start-command")},
 		{Verbs: "psql|pgcli", Then: func(c *tool.Call) { provider.Console(c, c.Value("-c", "--command"), sql.PostgreSQL) }},
 		{Verbs: "kv-cli", Then: func(c *tool.Call) { provider.Exec(c, append([]string{"redis-cli"}, c.Rest...)...) }},
 		{Verbs: "ssh", Then: func(c *tool.Call) { provider.Shell(c, c.Rest...) }},

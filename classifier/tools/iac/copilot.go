@@ -23,7 +23,7 @@ var copilot = &tool.Tool{
 	ResourceFlags: "-n --name",
 	Rules: []tool.Rule{
 		{Verbs: "docs|login|logout|update|mcp|plugin, * ls|show|status|logs|package|override", Impact: tool.Read},
-		{Verbs: "svc|task exec", Then: func(c *tool.Call) { provider.Shell(c, c.Value("-c", "--command")) }},
+		{Verbs: "svc|task exec", Then: provider.ShellFrom("-c", "--command")},
 		{Verbs: "app|env|svc|job delete", Impact: tool.Destructive, Does: "deletes the stack, with its storage, of"},
 		{Verbs: "deploy, * deploy", Impact: tool.Write, MayDestroy: true},
 		{Verbs: "init, * init|run|pause|resume|upgrade|delete, run local", Impact: tool.Write},

@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"path/filepath"
 
-	"go.yaml.in/yaml/v3"
-
-	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/target"
-	"prodgate/envdetect/view"
 )
 
 var eb = &tool.Tool{
@@ -22,18 +18,15 @@ var eb = &tool.Tool{
 		"-n --number --destination_name -i --instance -p --platform --cfg -g --log-group -cw --cloudwatch-logs -cls --cloudwatch-log-source"},
 	Target: ebTarget,
 	Rules: []tool.Rule{
-		{Verbs: "use", Then: func(c *tool.Call) {
-			c.View = beanstalkFact.Set(c.View, "", c.Object(0))
-			c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("makes the default environment", c.Object(0))})
-		}},
+		{Verbs: "use", Then: func(c *tool.Call) { provider.Switch(c, "eb", c.Object(0)) }},
 		{Verbs: "printenv", Impact: tool.Read, PrintsSecret: true, Does: "prints the variables"},
 		{Verbs: "tags", When: tool.Flag("-a", "--add", "-d", "--delete", "-u", "--update"), Impact: tool.Write},
 		{Verbs: "appversion", When: changesVersions, Impact: tool.Write},
-		{Verbs: "logs", When: func(c *tool.Call) bool { return c.Has("-cw", "--cloudwatch-logs") }, Impact: tool.Write, Does: "changes the streaming of logs"},
+		{Verbs: "logs", When: tool.Given("-cw", "--cloudwatch-logs"), Impact: tool.Write, Does: "changes the streaming of logs"},
 		{Verbs: "config", When: tool.Flag("-d", "--display"), Impact: tool.Read},
 		{Verbs: "ssh", When: tool.Flag("--setup"), Impact: tool.Write, Does: "replaces every instance of"},
 		{Verbs: "status|health|events|logs|list|open|console|init|local|appversion|tags, config list|get, platform list|show|status|events|logs", Impact: tool.Read},
-		{Verbs: "ssh", Then: func(c *tool.Call) { provider.Shell(c, c.Value("-c", "--command")) }},
+		{Verbs: "ssh", Then: provider.ShellFrom("-c", "--command")},
 		{Verbs: "terminate", Impact: tool.Destructive, Does: "terminates the environment"},
 		{Verbs: "setenv", Impact: tool.Write, Does: "changes the environment's variables", Resources: provider.None},
 		{Verbs: "deploy|create|scale|config|swap|clone|abort|upgrade|restore|platform|codesource|migrate", Impact: tool.Write},
@@ -51,13 +44,9 @@ func changesVersions(c *tool.Call) bool {
 	return c.Has("-d", "--delete", "-c", "--create") || c.Object(0) == "lifecycle" && !c.Has("-p", "--print")
 }
 
-var beanstalkFact = view.TextFact("eb environment")
-
-var beanstalkFormat = view.Decoded[map[string]any](yaml.Unmarshal)
-
 func ebTarget(c *tool.Call) target.Target {
 	file := c.View.FindUp(filepath.Join(".elasticbeanstalk", "config.yml"))
-	config, err := beanstalkFormat.Load(c.View, file)
+	config, err := yamlSettings.Load(c.View, file)
 	source := c.View.Short(file)
 
 	environment := c.Setting("-e", "--environment")
@@ -70,7 +59,7 @@ func ebTarget(c *tool.Call) target.Target {
 	default:
 		environment = environment.Or(envdetect.Setting{Value: c.Object(0), Source: c.Operation()})
 	}
-	used, _ := beanstalkFact.Get(c.View, "")
+	used := provider.Switched(c, "eb").Value
 	usual := cmp.Or(used, textAt(config, "branch-defaults", currentBranch(c), "environment"), textAt(config, "branch-defaults", "default", "environment"))
 	environment = environment.Or(envdetect.Setting{Value: usual, Source: source})
 

@@ -22,7 +22,7 @@ var ecspresso = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "tasks", When: func(c *tool.Call) bool { return c.On("--stop") || c.Object(0) == "stop" }, Impact: tool.Write, Does: "stops a task", Resources: provider.None},
 		{Verbs: "appspec|diff|init|render|revisions|status|tasks|verify|wait", Impact: tool.Read},
-		{Verbs: "exec", Then: func(c *tool.Call) { provider.Shell(c, c.Value("--command")) }},
+		{Verbs: "exec", Then: provider.ShellFrom("--command")},
 		{Verbs: "deploy|refresh|rollback|scale", Impact: tool.Write, Does: "deploys the service", Resources: provider.None},
 		{Verbs: "run|register|deregister|delete", Impact: tool.Write, Resources: provider.None},
 	},

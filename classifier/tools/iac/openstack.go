@@ -19,7 +19,7 @@ var openstack = &tool.Tool{
 	Target: openstackTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		{Verbs: "", Impact: tool.CannotTell, Does: "opens an interactive client", When: func(c *tool.Call) bool { return !c.Has("--version") }},
+		{Verbs: "", Impact: tool.CannotTell, Does: "opens an interactive client", When: tool.Lacks("--version")},
 		{Verbs: "token issue", Impact: tool.Read, PrintsSecret: true, Does: "prints a token"},
 		{Verbs: "server rebuild, project purge|cleanup", Impact: tool.Destructive, Does: "erases"},
 		{Verbs: "container delete", When: tool.Flag("-r", "--recursive"), Impact: tool.Destructive, Does: "deletes every object in"},

@@ -58,9 +58,7 @@ var saltKey = &tool.Tool{
 	About: "Acts on the master that it runs on.",
 	Flags: tool.Flags{Help: "-h", Values: "-a --accept -r --reject -d --delete -l --list -p --print -f --finger -c --config-dir --out"},
 	Rules: []tool.Rule{
-		{Verbs: "**", Impact: tool.Write, Does: "changes which minions are accepted", When: func(c *tool.Call) bool {
-			return c.Has("-a", "--accept", "-A", "--accept-all", "-r", "--reject", "-R", "--reject-all", "-d", "--delete", "-D", "--delete-all", "--gen-keys")
-		}},
+		{Verbs: "**", Impact: tool.Write, Does: "changes which minions are accepted", When: tool.Given("-a", "--accept", "-A", "--accept-all", "-r", "--reject", "-R", "--reject-all", "-d", "--delete", "-D", "--delete-all", "--gen-keys")},
 		{Verbs: "**", Impact: tool.Read},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 salt-key -L"}, Write: []string{"ssh app1 salt-key -yd web"}},

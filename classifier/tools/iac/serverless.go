@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
@@ -32,8 +30,6 @@ var serverless = &tool.Tool{
 	},
 }
 
-var serviceFormat = view.Decoded[map[string]any](yaml.Unmarshal)
-
 // A service is a serverless.yml, as one call sees it.
 type service struct {
 	call   *tool.Call
@@ -44,7 +40,7 @@ type service struct {
 
 func serverlessTarget(c *tool.Call) target.Target {
 	file := cmp.Or(c.Value("-c", "--config"), firstFile(c, "serverless.yml", "serverless.yaml", "serverless.json"))
-	config, err := serviceFormat.Load(c.View, file)
+	config, err := yamlSettings.Load(c.View, file)
 	s := &service{call: c, config: config}
 	t := unlessUnread(c, s.target(file), file, err)
 	if program := firstFile(c, "serverless.ts", "serverless.js"); file == "" && program != "" {

@@ -31,9 +31,7 @@ var sst = &tool.Tool{
 		{Verbs: "refresh|unlock|bootstrap, state remove|repair|edit", Impact: tool.Write},
 		{Verbs: "remove", Impact: tool.Destructive, Does: "deletes all the resources of the app"},
 		{Verbs: "shell|bind", Impact: tool.CannotTell, Does: "runs a command with the app's resources", Resources: provider.None, Then: func(c *tool.Call) {
-			child := c.Child(c.Objects...)
-			child.View = c.View.On(&view.Remote{Locate: c.Locate}) // its variables point at the stage's resources
-			c.Run(child)
+			c.RunIn(c.View.On(&view.Remote{Locate: c.Locate}), c.Objects...) // its variables point at the stage's resources
 		}},
 	},
 	Examples: tool.Examples{

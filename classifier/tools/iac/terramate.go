@@ -83,8 +83,6 @@ func runInStacks(c *tool.Call) {
 		stacks = append(stacks, c.View.WithUnreadVariables(doubt))
 	}
 	for _, stack := range stacks {
-		child := c.Child(c.Objects...)
-		child.View = stack.After(c.View)
-		c.Run(child)
+		c.RunIn(stack.After(c.View), c.Objects...)
 	}
 }

@@ -31,7 +31,7 @@ var vcluster = &tool.Tool{
 	Target: client{context: "--context", namespace: "--namespace -n"}.target,
 	Rules: []tool.Rule{
 		{Verbs: "connect", When: func(c *tool.Call) bool { return len(c.Rest) > 0 }, Impact: tool.CannotTell, Does: "runs a command in the virtual cluster", Resources: func(c *tool.Call) []string { return c.Objects[:1] }},
-		{Verbs: "connect", When: func(c *tool.Call) bool { return c.Has("--cluster-role") }, Impact: tool.Write},
+		{Verbs: "connect", When: tool.Given("--cluster-role"), Impact: tool.Write},
 		{Verbs: "list|ls|describe|info|connect|disconnect|login|logout, snapshot get", Impact: tool.Read},
 		{Verbs: "create|pause|sleep|resume|wakeup|snapshot|restore", Impact: tool.Write},
 		{Verbs: "delete|rm", Impact: tool.Destructive, Does: "deletes the virtual cluster"},

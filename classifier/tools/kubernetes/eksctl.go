@@ -25,7 +25,7 @@ var eksctl = &tool.Tool{
 		{Verbs: "delete nodegroup|ng|iamserviceaccount", When: func(c *tool.Call) bool { return c.Has("-f", "--config-file") && awaitsApproval(c) }, Impact: tool.Read},
 		{Verbs: "delete cluster", Impact: tool.Destructive, Does: "deletes the cluster"},
 		{Verbs: "delete nodegroup|ng", Impact: tool.Destructive, Does: "terminates every instance of the node group"},
-		{Verbs: "utils update-cluster-logging", When: func(c *tool.Call) bool { return c.Has("--disable-types") }, Impact: tool.Destructive, Does: "stops the logs of"},
+		{Verbs: "utils update-cluster-logging", When: tool.Given("--disable-types"), Impact: tool.Destructive, Does: "stops the logs of"},
 		{Verbs: "create cluster", Impact: tool.Write, Does: "creates the cluster", Then: writeEKSContext},
 		{Verbs: "create|delete|scale|drain|set|unset|update|upgrade|enable|associate|disassociate|register|deregister|utils *", Impact: tool.Write},
 	},

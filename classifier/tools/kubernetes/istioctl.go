@@ -24,7 +24,7 @@ var istioctl = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		{Verbs: "uninstall", Impact: tool.Destructive, Does: "removes the service mesh"},
-		{Verbs: "proxy-config|pc|ztunnel-config|zc|admin log", When: func(c *tool.Call) bool { return c.Has("--level", "--reset") }, Impact: tool.Write, Does: "changes log levels"},
+		{Verbs: "proxy-config|pc|ztunnel-config|zc|admin log", When: tool.Given("--level", "--reset"), Impact: tool.Write, Does: "changes log levels"},
 		{Verbs: "install|upgrade|apply, manifest install|apply, tag set|remove, waypoint apply|delete, operator init|remove, create-remote-secret", Impact: tool.Write},
 		{Verbs: "analyze|validate|verify-install|precheck|proxy-status|ps|proxy-config|pc|ztunnel-config|zc|dashboard|dash|d|describe|" +
 			"bug-report|kube-inject|check-inject|profile|authz|metrics|remote-clusters|injector|internal-debug|envoy-stats|admin|wait|options, " +

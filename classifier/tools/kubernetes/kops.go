@@ -23,10 +23,10 @@ var kops = &tool.Tool{
 			addContext(c, cmp.Or(kopsCluster(c).Value, kube.CurrentContext(c.View, "")), func() target.Target { return t })
 		}},
 		{Verbs: "get|validate|describe, toolbox dump|template", Impact: tool.Read},
-		{Verbs: "update|rolling-update|upgrade|reconcile, delete cluster|clusters|instance", When: func(c *tool.Call) bool { return !c.Has("--yes", "-y") }, Impact: tool.Read},
+		{Verbs: "update|rolling-update|upgrade|reconcile, delete cluster|clusters|instance", When: tool.Lacks("--yes", "-y"), Impact: tool.Read},
 		{Verbs: "delete cluster|clusters", Impact: tool.Destructive, Does: "deletes the cluster"},
 		{Verbs: "delete instancegroup|instancegroups|ig", Impact: tool.Destructive, Does: "terminates every instance of the group"},
-		{Verbs: "delete", When: func(c *tool.Call) bool { return c.Has("-f", "--filename") }, Impact: tool.Destructive, Does: "deletes the clusters and instance groups in its file"},
+		{Verbs: "delete", When: tool.Given("-f", "--filename"), Impact: tool.Destructive, Does: "deletes the clusters and instance groups in its file"},
 		{Verbs: "create|edit|replace|delete|update|rolling-update|upgrade|reconcile|promote|trust|distrust", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

@@ -30,6 +30,20 @@ func Shell(c *tool.Call, words ...string) {
 	c.Shell(inside(c), line)
 }
 
+// ShellFrom returns a rule's action: Shell, for the command line in one of flags.
+func ShellFrom(flags ...string) func(*tool.Call) {
+	return func(c *tool.Call) { Shell(c, c.Value(flags...)) }
+}
+
+// ForwardEach judges tunnels that are given as to ssh -L: [ADDRESS:]PORT:HOST:PORT.
+func ForwardEach(c *tool.Call, forwards ...string) {
+	for _, forward := range forwards {
+		if parts := strings.Split(forward, ":"); len(parts) >= 3 {
+			Forward(c, parts[len(parts)-3], parts[len(parts)-2])
+		}
+	}
+}
+
 // Forward judges a tunnel from a local port, or "" for any, to host as seen from
 // the call's target, or to that target itself if host is empty.
 func Forward(c *tool.Call, port, host string) {
@@ -69,9 +83,7 @@ func Exec(c *tool.Call, args ...string) {
 		return
 	}
 	c.Report(tool.Read, "connects")
-	child := c.Child(args...)
-	child.View = inside(c)
-	c.Run(child)
+	c.RunIn(inside(c), args...)
 }
 
 // After returns the words after "--", or else all that follow the operand last, flags included.

@@ -15,7 +15,7 @@ const OpensPort = "opens a non-web port to the whole internet through"
 // Everyone reports whether a source of traffic is the whole internet.
 func Everyone(source string) bool {
 	return strings.Contains(source, "0.0.0.0/0") || strings.Contains(source, "::/0") ||
-		lexicon.Set(" * any internet ").Has(strings.ToLower(source))
+		lexicon.Set("* any internet").Has(strings.ToLower(source))
 }
 
 // BeyondWeb reports whether a protocol and its ports ("22", "80-90", "80,443", or

@@ -11,6 +11,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
+	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -35,6 +36,12 @@ func InstalledMajor(c *tool.Call, name string) int {
 	major, _, _ := strings.Cut(JSONKey(c.View, "node_modules/"+name+"/package.json", "version").Value, ".")
 	number, _ := strconv.Atoi(major)
 	return number
+}
+
+// WithSecretsOf returns the call's view once the tool has set the variables that it keeps for an environment.
+func WithSecretsOf(c *tool.Call, environment envdetect.Setting) view.View {
+	clue := target.Clue{Kind: target.Stage, Value: environment.Value, Source: c.Name + " " + environment.Source}
+	return c.View.WithUnreadSet(c.Name+" sets variables that cannot be read", clue)
 }
 
 // Switch judges pointing a tool at another context or project. With none named, the tool prompts for it.

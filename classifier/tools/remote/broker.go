@@ -33,14 +33,10 @@ func connectClient(c *tool.Call, client string, args ...string) {
 	if client == "redis-cli" {
 		address = []string{client, "-h", "127.0.0.1", "-p", brokerPort}
 	}
-	child := c.Child(append(address, args...)...)
-	child.View = envdetect.WithTunnel(c.View, brokerPort, c.Locate)
-	c.Run(child)
+	c.RunIn(envdetect.WithTunnel(c.View, brokerPort, c.Locate), append(address, args...)...)
 }
 
 // runWithCredentials judges a command that gets the credentials of the cloud account which the broker calls app.
 func runWithCredentials(c *tool.Call, app envdetect.Setting, command ...string) {
-	child := c.Child(command...)
-	child.View = general.WithCredentials(c.View, c.Name, target.Clue{Kind: target.App, Value: app.Value, Source: app.Source})
-	c.Run(child)
+	c.RunIn(general.WithCredentials(c.View, c.Name, target.Clue{Kind: target.App, Value: app.Value, Source: app.Source}), command...)
 }

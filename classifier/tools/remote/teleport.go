@@ -126,12 +126,7 @@ func teleportContext(c *tool.Call) {
 // judgeBrokeredSSH reads "HOST [COMMAND…]" in the operands, for a tool whose target is its first object.
 func judgeBrokeredSSH(c *tool.Call, forwardFlags ...string) {
 	c.Verb, c.Objects = "ssh", c.Operands
-	forwards := c.Values(forwardFlags...)
-	for _, forward := range forwards {
-		if parts := strings.Split(forward, ":"); len(parts) >= 3 {
-			provider.Forward(c, parts[len(parts)-3], parts[len(parts)-2])
-		}
-	}
+	provider.ForwardEach(c, c.Values(forwardFlags...)...)
 	if len(c.Objects) == 0 || c.Has("-N", "--no-remote-exec") {
 		c.Report(tool.Read, "")
 		return

@@ -200,9 +200,7 @@ func (p packageManager) runNamed(v view.View, name string) {
 }
 
 func (p packageManager) runProgram(v view.View, program string, args []string) {
-	child := p.Child(append([]string{program}, args...)...)
-	child.View = v
-	p.Run(child)
+	p.RunIn(v, append([]string{program}, args...)...)
 }
 
 var scriptVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`npm_\w+|INIT_CWD`) })

@@ -35,9 +35,7 @@ func judgeProcfile(c *tool.Call) {
 	v := dotenv.Override(c.View.Chdir(c.Value("-d", "--root")), files...)
 	switch verb {
 	case "run", "r":
-		child := c.Child(c.Operands...)
-		child.View = v
-		c.Run(child)
+		c.RunIn(v, c.Operands...)
 	case "start", "s":
 		path = cmp.Or(path, c.Setting("-f", "--procfile", "-j", "$OVERMIND_PROCFILE").Value, "Procfile")
 		text, err := v.ReadFile(path)

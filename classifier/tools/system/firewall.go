@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 )
 
 const (
@@ -30,7 +31,7 @@ var iptables = &tool.Tool{
 	About: "Changes the firewall" + where,
 	Flags: tool.Flags{Values: "-t --table -p --protocol -s --source -d -j --jump -i --in-interface -o -m --dport --dports --destination-port"},
 	Rules: append([]tool.Rule{
-		{Verbs: anyCall, When: has("-F --flush"), Impact: tool.Destructive, Does: removesFirewall, Resources: noResources},
+		{Verbs: anyCall, When: has("-F --flush"), Impact: tool.Destructive, Does: removesFirewall, Resources: provider.None},
 		{Verbs: "INPUT ACCEPT", When: has("-P --policy"), Impact: tool.Destructive, Does: removesFirewall},
 		{Verbs: "INPUT", Impact: tool.Destructive, Does: opensToWorld, When: func(c *tool.Call) bool {
 			return c.Has("-A", "--append", "-I", "--insert") && c.Value("-j", "--jump") == "ACCEPT" && !c.Has("-i", "--in-interface") &&
@@ -64,7 +65,7 @@ var ufw = &tool.Tool{
 		{Verbs: "status|show, app list|info", Impact: tool.Read},
 		{Verbs: "default allow outgoing|routed", Impact: tool.Write},
 		{Verbs: "disable|reset, default allow", Impact: tool.Destructive, Does: removesFirewall},
-		{Verbs: "allow, insert * allow, prepend allow", Impact: tool.Destructive, Does: opensToWorld, Resources: noResources, When: func(c *tool.Call) bool {
+		{Verbs: "allow, insert * allow, prepend allow", Impact: tool.Destructive, Does: opensToWorld, Resources: provider.None, When: func(c *tool.Call) bool {
 			from := slices.Index(c.Objects, "from")
 			return (from < 0 || isEveryone(c.Object(from+1))) && !mentions("out on")(c) && opensNonWebPort(c.Objects...)
 		}},

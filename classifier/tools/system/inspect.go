@@ -1,6 +1,9 @@
 package system
 
-import "prodgate/classifier/tool"
+import (
+	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
+)
 
 var reporters = &tool.Tool{
 	Names: "lvs vgs pvs lvdisplay vgdisplay pvdisplay lsattr getfacl getcap namei lslocks lsns lsipc lsmem lslogins lshw dmidecode modinfo ipcs " +
@@ -43,7 +46,7 @@ var perf = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "top|list|report|annotate|script|diff|evlist", Impact: tool.Read},
 		{Verbs: "stat|trace", Impact: tool.Read, Then: runProfiled},
-		{Verbs: "record", Impact: tool.Write, Does: "saves a profile", Resources: noResources, Then: runProfiled},
+		{Verbs: "record", Impact: tool.Write, Does: "saves a profile", Resources: provider.None, Then: runProfiled},
 	},
 	Examples: tool.Examples{
 		Read:  []string{"ssh app1 perf top -n", "ssh app1 perf stat -p 4417 sleep 5"},

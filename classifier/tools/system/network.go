@@ -1,6 +1,9 @@
 package system
 
-import "prodgate/classifier/tool"
+import (
+	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
+)
 
 var ip = &tool.Tool{
 	Names: "ip ifconfig route tc bridge",
@@ -9,7 +12,7 @@ var ip = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: anyCall, When: has("-b -batch"), Impact: tool.Write, Does: "changes the network's settings"},
 		{Verbs: "* show|sh|list|lst|ls|get, a|addr|address|r|route s|l", Impact: tool.Read},
-		{Verbs: "add|del, * *", Impact: tool.Write, Does: "changes the network's settings", Resources: noResources},
+		{Verbs: "add|del, * *", Impact: tool.Write, Does: "changes the network's settings", Resources: provider.None},
 		{Verbs: "*", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
@@ -57,7 +60,7 @@ var tcpdump = &tool.Tool{
 	About: "Shows packets, or saves them to a file" + where,
 	Flags: tool.Flags{Values: "-B -c -C -E -F -G -i -j -m -M -Q -r -s -T -V -w -W -y -z -Z"},
 	Rules: []tool.Rule{
-		{Verbs: anyCall, When: has("-z"), Impact: tool.CannotTell, Does: "runs a program on each capture", Resources: noResources},
+		{Verbs: anyCall, When: has("-z"), Impact: tool.CannotTell, Does: "runs a program on each capture", Resources: provider.None},
 		{Verbs: anyCall, Impact: tool.Read, Then: savesTo("-w")},
 	},
 	Examples: tool.Examples{

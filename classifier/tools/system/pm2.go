@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/target"
 )
 
@@ -21,7 +22,7 @@ var pm2 = &tool.Tool{
 		},
 		{Verbs: "conf", When: func(c *tool.Call) bool { return len(c.Objects) < 2 }, Impact: tool.Read},
 		{Verbs: "deploy help, deploy ** curr|current|prev|previous|list", When: func(c *tool.Call) bool { return !mentions("exec run ref revert setup")(c) }, Impact: tool.Read},
-		{Verbs: "deploy", Impact: tool.Write, Does: "deploys the application", Target: pm2Environment, Resources: noResources},
+		{Verbs: "deploy", Impact: tool.Write, Does: "deploys the application", Target: pm2Environment, Resources: provider.None},
 		{Verbs: "start|startOr*", Impact: tool.Write, Then: pm2Start},
 		{Verbs: "stop|delete|del|kill", Impact: tool.Write, Does: "stops the processes"},
 		{

@@ -2,6 +2,7 @@ package system
 
 import (
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/target"
 )
 
@@ -36,7 +37,7 @@ var reboot = &tool.Tool{
 	About: "Takes down the host that it runs on.",
 	Rules: []tool.Rule{
 		{Verbs: anyCall, When: has("--show"), Impact: tool.Read},
-		{Verbs: anyCall, Impact: tool.Write, Does: "takes the host down", Resources: noResources},
+		{Verbs: anyCall, Impact: tool.Write, Does: "takes the host down", Resources: provider.None},
 	},
 	Examples: tool.Examples{NonProd: []string{"ssh trial1 reboot"}, Write: []string{"ssh app1 shutdown -h now"}},
 }
@@ -48,7 +49,7 @@ var crontab = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: anyCall, When: has("-r"), Impact: tool.Destructive, Does: "deletes every scheduled job", Erases: target.Database},
 		{Verbs: anyCall, When: has("-l"), Impact: tool.Read},
-		{Verbs: anyCall, Impact: tool.Write, Does: "replaces the scheduled jobs", Resources: noResources},
+		{Verbs: anyCall, Impact: tool.Write, Does: "replaces the scheduled jobs", Resources: provider.None},
 	},
 	Examples: tool.Examples{
 		Read: []string{"ssh app1 crontab -u store -l"}, Write: []string{"ssh app1 crontab jobs.txt"}, Destructive: []string{"ssh app1 crontab -r"},

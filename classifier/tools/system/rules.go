@@ -42,14 +42,10 @@ func savesTo(flags ...string) func(*tool.Call) {
 	}
 }
 
-func noResources(*tool.Call) []string { return nil }
-
 func firstOperand(c *tool.Call) []string { return c.Operands[:1] }
 
 // has returns a condition: one of the flags, separated by spaces, is given.
-func has(flags string) func(*tool.Call) bool {
-	return func(c *tool.Call) bool { return c.Has(strings.Fields(flags)...) }
-}
+func has(flags string) func(*tool.Call) bool { return tool.Given(strings.Fields(flags)...) }
 
 func assigns(c *tool.Call) bool {
 	return slices.ContainsFunc(c.Operands, func(operand string) bool { return strings.Contains(operand, "=") })

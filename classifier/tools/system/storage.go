@@ -10,7 +10,7 @@ var mount = &tool.Tool{
 	About: "Shows or changes what is mounted" + where,
 	Flags: tool.Flags{Values: "-t --types -o --options"},
 	Rules: []tool.Rule{
-		{Verbs: "", When: func(c *tool.Call) bool { return !c.Has("-a", "--all") }, Impact: tool.Read},
+		{Verbs: "", When: tool.Lacks("-a", "--all"), Impact: tool.Read},
 		{Verbs: anyCall, Impact: tool.Write},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 mount -t ext4"}, Write: []string{"ssh app1 umount /srv", "ssh app1 swapoff -a"}},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -88,7 +89,7 @@ var hostnamectl = &tool.Tool{
 	About: "Shows or changes settings" + where,
 	Flags: tool.Flags{Values: "-p --property -n --lines"},
 	Rules: []tool.Rule{
-		{Verbs: "hostname|chassis|deployment|icon-name|location", When: func(c *tool.Call) bool { return len(c.Objects) == 0 }, Impact: tool.Read},
+		{Verbs: "hostname|chassis|deployment|icon-name|location", When: provider.NoObjects, Impact: tool.Read},
 		{Verbs: "label|lldp|status|show*|list*|info|query|statistics|timesync-status|*-status|blame|time|critical-chain|verify|security|calendar", Impact: tool.Read},
 		{Verbs: "set-*|flush-*|terminate-*|kill-*|enable-*|disable-*|reload|up|down|delete|*renew|reconfigure|revert|hostname", Impact: tool.Write},
 	},

@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/view"
 )
@@ -53,9 +54,9 @@ var gitTool = &tool.Tool{
 	Judge: judgeGit,
 	Rules: []tool.Rule{
 		{Verbs: "archive|diff|log|show", When: namesOutput, Impact: tool.Read, Then: anywhere("-o= --output=", (*command).saveOutput)},
-		{Verbs: "fetch", When: namesLocalRef, Impact: tool.Write, Does: "moves a branch or a tag", Resources: none, Then: noteFetch},
+		{Verbs: "fetch", When: namesLocalRef, Impact: tool.Write, Does: "moves a branch or a tag", Resources: provider.None, Then: noteFetch},
 		{Verbs: "fetch, remote update", Impact: tool.Read, Then: noteFetch},
-		{Verbs: "format-patch", When: func(c *tool.Call) bool { return !slices.Contains(c.Objects, "--stdout") }, Impact: tool.Write, Resources: none},
+		{Verbs: "format-patch", When: func(c *tool.Call) bool { return !slices.Contains(c.Objects, "--stdout") }, Impact: tool.Write, Resources: provider.None},
 		changes("bundle create", anywhere("", func(g *command) { g.WriteFile(g.Operand(0), view.Unknown) })),
 		{Verbs: reads, Impact: tool.Read},
 		{Verbs: "rev-parse", Impact: tool.Read, Then: printRevParse},
@@ -71,7 +72,7 @@ var gitTool = &tool.Tool{
 
 		{Verbs: "clean", When: func(c *tool.Call) bool { return hasShort(c, 'n') || slices.Contains(c.Objects, "--dry-run") }, Impact: tool.Read},
 		{
-			Verbs: "clean", Impact: tool.Destructive, Does: "deletes untracked files", Resources: none,
+			Verbs: "clean", Impact: tool.Destructive, Does: "deletes untracked files", Resources: provider.None,
 			Then: inRepo("-e= --exclude= --force --interactive --dry-run", (*command).clean),
 		},
 		changes("add|stage", inRepo(addOptions, (*command).add)),
@@ -138,10 +139,8 @@ var gitTool = &tool.Tool{
 
 // changes declares verbs that write to the repository where git runs.
 func changes(verbs string, then func(*tool.Call)) tool.Rule {
-	return tool.Rule{Verbs: verbs, Impact: tool.Write, Resources: none, Then: then}
+	return tool.Rule{Verbs: verbs, Impact: tool.Write, Resources: provider.None, Then: then}
 }
-
-func none(*tool.Call) []string { return nil }
 
 func judgeGit(c *tool.Call) {
 	for _, dir := range c.Values("-C") {

@@ -26,9 +26,7 @@ func run(c *tool.Call, v view.View, command []string) {
 	if len(command) > 0 && command[0] == "--" {
 		command = command[1:]
 	}
-	child := c.Child(command...)
-	child.View = v
-	c.Run(child)
+	c.RunIn(v, command...)
 }
 
 // assignments exports the leading NAME=value words, and returns the rest.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -22,8 +23,8 @@ var secretManagers = tool.Tool{
 			c.Descend()
 		}
 		v, command := c.View, c.Operands
-		if stage := c.Setting("-c", "--config", "-e", "--env"); c.Name != "op" {
-			v = v.WithUnreadSet(c.Name+" sets variables that cannot be read", target.Clue{Kind: target.Stage, Value: stage.Value, Source: c.Name + " " + stage.Source})
+		if c.Name != "op" {
+			v = provider.WithSecretsOf(c, c.Setting("-c", "--config", "-e", "--env"))
 		}
 		v = dotenv.Override(v, c.Values("--env-file")...)
 		for _, name := range v.Names() {
