@@ -86,7 +86,8 @@ func isSecretName(name string) bool {
 
 // ownVariables returns what the caller's shell says in variables named after the program.
 func ownVariables(v view.View, program string) []mention {
-	const suffixes = "_URL _URI _HOST _ADDR _ADDRESS _SERVER _ENDPOINT _API_URL _BASE_URL _ENV _ENVIRONMENT _STAGE _CLUSTER _CONTEXT _REPOSITORY _REPO"
+	const suffixes = `_URL _URI _HOST _ADDR _ADDRESS _SERVER _ENDPOINT _API_URL _BASE_URL _ENV _ENVIRONMENT _STAGE _CLUSTER
+		_CONTEXT _REPOSITORY _REPO`
 	prefix := program
 	for _, ending := range []string{"ctl", "cli", "-", "_"} {
 		prefix = strings.TrimSuffix(prefix, ending)

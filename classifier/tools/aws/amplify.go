@@ -26,7 +26,8 @@ var amplify = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "env checkout", Then: func(c *tool.Call) { provider.Switch(c, "amplify", c.Object(0)) }},
 		{Verbs: "delete, env remove", Impact: tool.Destructive, Does: "deletes, with its data, the backend"},
-		{Verbs: "push|publish, * push", When: tool.Flag("--allow-destructive-graphql-schema-updates"), Impact: tool.Destructive, Does: "replaces tables of the backend"},
+		{Verbs: "push|publish, * push", When: tool.Flag("--allow-destructive-graphql-schema-updates"), Impact: tool.Destructive,
+			Does: "replaces tables of the backend"},
 		{Verbs: "push|publish|serve|run, * push|publish, env update", Impact: tool.Write, Does: "deploys the backend"},
 		// Most of these edit the project's files, for the next push.
 		{Verbs: "status|pull|init|configure|console|codegen|mock|build|diagnose|export|upgrade|add|update|remove|import|override|env," +

@@ -13,8 +13,9 @@ import (
 )
 
 var cli = &tool.Tool{
-	Names:    "aws awsv2 awslocal",
-	About:    "The account behind --profile, keys in the environment or AWS_PROFILE, unless the endpoint is local; and the accounts in ARNs. Every operation of every service.",
+	Names: "aws awsv2 awslocal",
+	About: "The account behind --profile, keys in the environment or AWS_PROFILE, unless the endpoint is local; " +
+		"and the accounts in ARNs. Every operation of every service.",
 	Flags:    tool.Flags{Raw: true},
 	Target:   func(c *tool.Call) target.Target { return awsenv.Target(c.Scene(), query(c)) },
 	Status:   "aws",

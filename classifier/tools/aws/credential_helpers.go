@@ -28,9 +28,12 @@ var vault = &tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Read:    []string{"aws-vault exec oncall -- aws s3 ls", "aws-vault list"},
-		NonProd: []string{"AWS_PROFILE=prod aws-vault exec staging -- aws s3 rb s3://logs", "aws-vault exec prod -- aws --profile staging s3 rb s3://logs"},
-		Write:   []string{"aws-vault exec prod", "aws-vault rotate prod"},
+		Read: []string{"aws-vault exec oncall -- aws s3 ls", "aws-vault list"},
+		NonProd: []string{
+			"AWS_PROFILE=prod aws-vault exec staging -- aws s3 rb s3://logs",
+			"aws-vault exec prod -- aws --profile staging s3 rb s3://logs",
+		},
+		Write: []string{"aws-vault exec prod", "aws-vault rotate prod"},
 		Destructive: []string{
 			"aws-vault exec -d 1h oncall -- aws s3 rm s3://logs --recursive",
 			"aws-vault exec oncall aws s3 rb s3://logs",
@@ -79,7 +82,8 @@ var assume = &tool.Tool{
 var saml2aws = &tool.Tool{
 	Names: "saml2aws",
 	About: "Runs a command with the keys of --exec-profile, --role or --profile.",
-	Flags: tool.Flags{Values: "-p --profile --exec-profile -a --idp-account --role --region -r --session-duration --shell --username --url --mfa --mfa-token"},
+	Flags: tool.Flags{Values: `-p --profile --exec-profile -a --idp-account --role --region -r --session-duration --shell --username
+		--url --mfa --mfa-token`},
 	Judge: func(c *tool.Call) {
 		profile := cmp.Or(c.Value("--exec-profile"), c.Value("--role"), c.Setting("-p", "--profile", "$SAML2AWS_PROFILE").Value, "saml")
 		switch c.Operand(0) {
@@ -90,8 +94,10 @@ var saml2aws = &tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Read:        []string{"saml2aws login -p prod"},
-		Destructive: []string{"saml2aws exec --exec-profile oncall -- aws s3 rb s3://logs", `eval "$(saml2aws script -p oncall)" && aws s3 rb s3://logs`},
+		Read: []string{"saml2aws login -p prod"},
+		Destructive: []string{
+			"saml2aws exec --exec-profile oncall -- aws s3 rb s3://logs", `eval "$(saml2aws script -p oncall)" && aws s3 rb s3://logs`,
+		},
 	},
 }
 

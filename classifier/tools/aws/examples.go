@@ -55,10 +55,12 @@ var examples = tool.Examples{
 		"aws --profile prod rds modify-db-instance --db-instance-identifier carts --deletion-protection --backup-retention-period 7",
 		"aws --profile prod rds create-db-instance --db-instance-identifier copy --no-deletion-protection",
 		"aws --profile prod ec2 authorize-security-group-ingress --group-id sg-1 --protocol tcp --port 22 --cidr 192.0.2.7/32",
-		"aws --profile prod ec2 authorize-security-group-ingress --group-id sg-1 --ip-permissions 'IpProtocol=tcp,FromPort=443,ToPort=443,IpRanges=[{CidrIp=0.0.0.0/0}]'",
+		"aws --profile prod ec2 authorize-security-group-ingress --group-id sg-1 --ip-permissions " +
+			"'IpProtocol=tcp,FromPort=443,ToPort=443,IpRanges=[{CidrIp=0.0.0.0/0}]'",
 		"aws --profile prod ssm start-session --target i-1",
 		"aws --profile prod ec2 frobnicate-instances",
-		`aws --profile prod s3api put-bucket-lifecycle-configuration --lifecycle-configuration '{"Rules": [{"Status": "Enabled", "Filter": {"Prefix": "a/"}, "Expiration": {"Days": 1}}]}'`,
+		`aws --profile prod s3api put-bucket-lifecycle-configuration --lifecycle-configuration '{"Rules": [{"Status": "Enabled", ` +
+			`"Filter": {"Prefix": "a/"}, "Expiration": {"Days": 1}}]}'`,
 		"aws --profile prod $(shuf -n1 services)",
 		"aws --profile prod cloudformation deploy --stack-name web",
 		"aws sqs send-message --queue-url https://sqs.eu-west-1.amazonaws.com/500000000001/jobs --message-body hi",
@@ -74,7 +76,8 @@ var examples = tool.Examples{
 		"aws --profile prod cognito-idp update-user-pool --user-pool-id p --deletion-protection INACTIVE",
 		"aws --profile prod cloudtrail update-trail --name main --no-is-multi-region-trail",
 		"aws --profile prod ecr batch-delete-image --repository-name web --image-ids \"$(aws ecr list-images --repository-name web)\"",
-		"aws --profile prod eks update-cluster-config --name core --logging '{\"clusterLogging\": [{\"types\": [\"api\", \"audit\"], \"enabled\": false}]}'",
+		"aws --profile prod eks update-cluster-config --name core --logging '{\"clusterLogging\": [{\"types\": [\"api\", \"audit\"], " +
+			"\"enabled\": false}]}'",
 		"aws --p=oncall s3 rm --rec s3://uploads",
 		"aws --profile prod s3 --recursive rm s3://uploads",
 		"aws --profile prod dynamodb delete-table --table-name help",
@@ -84,12 +87,14 @@ var examples = tool.Examples{
 		"aws --profile prod s3 delete-bucket --bucket uploads",
 		"aws --profile prod config stop-configuration-recorder",
 		"aws --profile prod sqs purge-queue --queue-url x",
-		`aws --profile prod s3api put-bucket-lifecycle-configuration --lifecycle-configuration '{"Rules": [{"Status": "Enabled", "Filter": {}, "Expiration": {"Days": 1}}]}'`,
+		`aws --profile prod s3api put-bucket-lifecycle-configuration --lifecycle-configuration '{"Rules": [{"Status": "Enabled", ` +
+			`"Filter": {}, "Expiration": {"Days": 1}}]}'`,
 		"aws --profile prod rds modify-db-cluster --db-cluster-identifier carts --no-deletion-p",
 		"aws --profile prod rds modify-db-instance --deletion-protection false",
 		"aws --profile prod s3api put-bucket-versioning --bucket uploads --versioning-configuration Status=Suspended",
 		`aws --profile prod s3api delete-objects --bucket uploads --delete "$(aws s3api list-object-versions --bucket uploads)"`,
-		`aws --profile prod ec2 authorize-security-group-ingress --ip-permissions '[{"IpProtocol": "tcp", "FromPort": 22, "ToPort": 22, "IpRanges": [{"CidrIp": "0.0.0.0/0"}]}]'`,
+		`aws --profile prod ec2 authorize-security-group-ingress --ip-permissions '[{"IpProtocol": "tcp", "FromPort": 22, ` +
+			`"ToPort": 22, "IpRanges": [{"CidrIp": "0.0.0.0/0"}]}]'`,
 		"aws --profile prod athena start-query-execution --query-string 'DROP TABLE carts'",
 		`aws --profile prod ssm send-command --document-name AWS-RunShellScript --parameters '{"commands": ["cd /srv", "rm -rf /srv/uploads"]}'`,
 		`aws dynamodb delete-table --cli-input-json '{"TableName": "corp-main-carts"}'`,
@@ -99,11 +104,15 @@ var examples = tool.Examples{
 		"aws --profile prod --endpoint-url https://bucket.vpce-1.s3.eu-west-1.vpce.amazonaws.com s3 rb s3://uploads",
 		"aws configure set role_arn arn:aws:iam::500000000001:role/Owner && aws s3 rb s3://uploads",
 		`eval "$(aws configure export-credentials --profile oncall --format env)" && aws s3 rb s3://uploads`,
-		`keys=$(aws sts assume-role --role-arn arn:aws:iam::500000000001:role/Owner); export AWS_ACCESS_KEY_ID=$(echo "$keys" | jq -r .Credentials.AccessKeyId); aws s3 rb s3://uploads`,
+		`keys=$(aws sts assume-role --role-arn arn:aws:iam::500000000001:role/Owner); ` +
+			`export AWS_ACCESS_KEY_ID=$(echo "$keys" | jq -r .Credentials.AccessKeyId); aws s3 rb s3://uploads`,
 		"aws --profile oncall ssm start-session --target i-1 --document-name AWS-StartPortForwardingSessionToRemoteHost" +
 			" --parameters host=carts.internal,portNumber=5432,localPortNumber=7432 & psql -h localhost -p 7432 -c 'TRUNCATE carts'",
 	},
-	Deny: []string{`aws dynamodb batch-write-item --request-items '{"corp-main-vault": []}'`, "aws s3 cp drafts/idea.txt s3://corp-main-vault/idea.txt"},
+	Deny: []string{
+		`aws dynamodb batch-write-item --request-items '{"corp-main-vault": []}'`,
+		"aws s3 cp drafts/idea.txt s3://corp-main-vault/idea.txt",
+	},
 	Unknown: []string{
 		"aws --profile stranger sqs create-queue --queue-name jobs",
 		`aws --profile "$(shuf -n1 profiles)" s3 rb s3://uploads`,

@@ -33,7 +33,8 @@ func (r *request) harmByOption() string {
 	case "s3api put-bucket-logging":
 		return phraseIf(r.text("--bucket-logging-status") == "{}", "stops the access logs of")
 	case "s3api put-bucket-acl":
-		return phraseIf(strings.HasPrefix(r.value("--acl"), "public-") || strings.Contains(r.text("--grant-read"), "AllUsers"), "opens to everyone the bucket")
+		return phraseIf(strings.HasPrefix(r.value("--acl"), "public-") || strings.Contains(r.text("--grant-read"), "AllUsers"),
+			"opens to everyone the bucket")
 	case "s3api put-bucket-policy":
 		return phraseIf(allowsEveryone(r.text("--policy")), "opens to everyone the bucket")
 	case "dynamodb update-continuous-backups":
@@ -58,7 +59,8 @@ func (r *request) harmByOption() string {
 	case "rds delete-blue-green-deployment":
 		return phraseIf(r.on("--delete-target"), "deletes the green databases of")
 	case "cloudtrail update-trail":
-		narrows := slices.ContainsFunc([]string{"--is-multi-region-trail", "--is-organization-trail", "--include-global-service-events", "--enable-log-file-validation"}, r.off)
+		narrows := slices.ContainsFunc([]string{"--is-multi-region-trail", "--is-organization-trail", "--include-global-service-events",
+			"--enable-log-file-validation"}, r.off)
 		return phraseIf(narrows, "stops part of the audit log")
 	case "eks update-cluster-config":
 		return phraseIf(stopsAuditLog(r.text("--logging")), "stops the audit log of")

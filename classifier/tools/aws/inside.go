@@ -34,7 +34,8 @@ func (r *request) judgeInside() bool {
 		provider.Forward(r.Call, r.value("--local-port"), "")
 	case "eks update-kubeconfig":
 		if cluster := r.value("--name"); !r.on("--dry-run") {
-			provider.SwitchContext(r.Call, r.value("--kubeconfig"), cmp.Or(r.value("--alias"), "arn:aws:eks:"+view.Unknown+":cluster/"+cluster), cluster)
+			provider.SwitchContext(r.Call, r.value("--kubeconfig"),
+				cmp.Or(r.value("--alias"), "arn:aws:eks:"+view.Unknown+":cluster/"+cluster), cluster)
 		}
 	case "sts assume-role", "sts assume-role-with-web-identity", "sts assume-role-with-saml":
 		r.Report(tool.Read, "")

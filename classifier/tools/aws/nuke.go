@@ -12,7 +12,8 @@ var nuke = &tool.Tool{
 	Flags: tool.Flags{Help: "-h", Values: "-c --config --profile --assume-role-arn --access-key-id --secret-access-key --log-level"},
 	Target: func(c *tool.Call) target.Target {
 		keys := awsenv.Keys{ID: c.Value("--access-key-id"), Secret: c.Value("--secret-access-key")}
-		return awsenv.Target(c.Scene(), awsenv.Query{Client: awsenv.GoSDK, Profile: c.Setting("--profile"), Keys: keys, Role: c.Setting("--assume-role-arn")})
+		return awsenv.Target(c.Scene(),
+			awsenv.Query{Client: awsenv.GoSDK, Profile: c.Setting("--profile"), Keys: keys, Role: c.Setting("--assume-role-arn")})
 	},
 	Rules: []tool.Rule{
 		{Verbs: "aws|defaults-aws", When: func(c *tool.Call) bool { return !c.On("--dry-run") && !c.On("--list-resource-types") },

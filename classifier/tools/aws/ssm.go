@@ -74,6 +74,7 @@ var sessionManagerPlugin = &tool.Tool{
 	Examples: tool.Examples{
 		Read: []string{"session-manager-plugin --version"},
 		Destructive: []string{`session-manager-plugin AWS_SSM_START_SESSION_RESPONSE eu-west-1 StartSession oncall ` +
-			`'{"Target": "i-1", "DocumentName": "AWS-StartPortForwardingSession", "Parameters": {"localPortNumber": ["7432"]}}' & psql -h localhost -p 7432 -c 'TRUNCATE carts'`},
+			`'{"Target": "i-1", "DocumentName": "AWS-StartPortForwardingSession", ` +
+			`"Parameters": {"localPortNumber": ["7432"]}}' & psql -h localhost -p 7432 -c 'TRUNCATE carts'`},
 	},
 }

@@ -39,7 +39,8 @@ func (r *request) subject() (s subject) {
 				account = value
 			}
 			s.all = append(s.all, name)
-			if owner := (envdetect.Setting{Value: account, Source: option}); account != "" && view.Known(account) && !slices.Contains(s.owners, owner) {
+			owner := envdetect.Setting{Value: account, Source: option}
+			if account != "" && view.Known(account) && !slices.Contains(s.owners, owner) {
 				s.owners = append(s.owners, owner)
 			}
 		}

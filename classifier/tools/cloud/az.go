@@ -24,11 +24,13 @@ const (
 var az = &tool.Tool{
 	Names: "az",
 	About: "The subscription in a resource's id, --subscription, or the default in azureProfile.json.",
-	Flags: tool.Flags{Abbreviates: true, Switches: "--yes --no-wait --dryrun --dry-run --what-if --admin", Values: azNames + " --subscription -s --output -o --query --scope --method -m --url --uri -u" +
-		" --mode --file -f --context --command --command-id --scripts --querytext -q --source --destination -d --delete-destination --pattern --access --direction --protocol" +
-		" --port --destination-port-ranges --source-address-prefixes --start-ip-address --end-ip-address --connection-string --slot --value" +
-		" --enable-delete-retention --enable-container-delete-retention --enable-versioning --tier --image -t --public-access --allow-blob-public-access --default-action --exec-command --file-path --action-on-unmanage --aou" +
-		" --id --definition-name --branch --state"},
+	Flags: tool.Flags{Abbreviates: true, Switches: "--yes --no-wait --dryrun --dry-run --what-if --admin",
+		Values: azNames + ` --subscription -s --output -o --query --scope --method -m --url --uri -u --mode --file -f
+			--context --command --command-id --scripts --querytext -q --source --destination -d --delete-destination --pattern --access
+			--direction --protocol --port --destination-port-ranges --source-address-prefixes --start-ip-address --end-ip-address
+			--connection-string --slot --value --enable-delete-retention --enable-container-delete-retention --enable-versioning --tier
+			--image -t --public-access --allow-blob-public-access --default-action --exec-command --file-path --action-on-unmanage --aou
+			--id --definition-name --branch --state`},
 	Target:        azTarget,
 	Status:        "az",
 	ResourceFlags: azNames,
@@ -40,13 +42,15 @@ var az = &tool.Tool{
 			c.Emit(effect.Effect{Impact: tool.Read, Does: "switches az's subscription", Switches: true})
 		}},
 		{Verbs: "bicep publish", Impact: tool.Write},
-		{Verbs: "login|logout|version|upgrade|config|configure|init|extension|bicep|cloud|cache|find|feedback|survey|self-test, account clear, acr login," +
-			" aks install-cli, devops configure|login|logout, ssh config|cert, keyvault key|secret|certificate backup", Impact: tool.Read},
+		{Verbs: "login|logout|version|upgrade|config|configure|init|extension|bicep|cloud|cache|find|feedback|survey|self-test, " +
+			"account clear, acr login, aks install-cli, devops configure|login|logout, ssh config|cert, " +
+			"keyvault key|secret|certificate backup", Impact: tool.Read},
 		{Verbs: "pipelines run, pipelines build queue", Impact: tool.Write, OnlyProduction: true, Does: "starts the pipeline", Target: azPipeline},
 		{Verbs: "repos delete", Impact: tool.Destructive, Does: "deletes the repository", Target: azDevOps},
-		{Verbs: "boards, repos pr", Impact: tool.Write, OnlyProduction: true, Target: azDevOps, Resources: provider.None, When: func(c *tool.Call) bool {
-			return !slices.ContainsFunc(c.Objects, lexicon.Set("list show query").Has)
-		}},
+		{Verbs: "boards, repos pr", Impact: tool.Write, OnlyProduction: true, Target: azDevOps, Resources: provider.None,
+			When: func(c *tool.Call) bool {
+				return !slices.ContainsFunc(c.Objects, lexicon.Set("list show query").Has)
+			}},
 		{Verbs: "deployment * create", When: tool.Flag("-w"), Impact: tool.Read},
 		{Verbs: "webapp ssh, ssh vm|arc", Then: func(c *tool.Call) { provider.Shell(c, c.Rest...) }},
 		{Verbs: "container exec", Then: provider.ShellFrom("--exec-command")},
@@ -56,7 +60,8 @@ var az = &tool.Tool{
 			}
 		}},
 		{Verbs: "aks command invoke, containerapp exec", Then: func(c *tool.Call) { provider.Shell(c, c.Values("--command", "-c")...) }},
-		{Verbs: "vm|vmss run-command invoke", When: func(c *tool.Call) bool { return c.Value("--command-id") == "RunShellScript" }, Then: azRunScripts},
+		{Verbs: "vm|vmss run-command invoke", When: func(c *tool.Call) bool { return c.Value("--command-id") == "RunShellScript" },
+			Then: azRunScripts},
 		{Verbs: "network bastion tunnel, webapp create-remote-connection", Then: func(c *tool.Call) { provider.Forward(c, c.Value("--port"), "") }},
 		{Verbs: "postgres flexible-server execute", Then: func(c *tool.Call) { provider.SQL(c, azQuery(c), sql.PostgreSQL) }},
 		{Verbs: "mysql flexible-server execute", Then: func(c *tool.Call) { provider.SQL(c, azQuery(c), sql.MySQL) }},
@@ -66,17 +71,22 @@ var az = &tool.Tool{
 		}, Then: func(c *tool.Call) {
 			provider.URLs.Copy(c, provider.Transfer{Recursive: c.On("-r", "--recursive")}, c.Value("-s", "--source"), c.Value("-d", "--destination"))
 		}},
-		{Verbs: "rest", When: azDeletesData, Impact: tool.Destructive, Does: "deletes a resource and its data through Azure's API", Resources: provider.None},
+		{Verbs: "rest", When: azDeletesData, Impact: tool.Destructive, Does: "deletes a resource and its data through Azure's API",
+			Resources: provider.None},
 		{Verbs: "rest", Impact: tool.CannotTell, Does: "changes something through Azure's API", Resources: provider.None},
-		{Verbs: "keyvault secret show, storage account keys list, storage account show-connection-string, acr credential show", Impact: tool.Read, PrintsSecret: true, Does: "prints a secret of", Resources: azResources},
+		{Verbs: "keyvault secret show, storage account keys list, storage account show-connection-string, acr credential show",
+			Impact: tool.Read, PrintsSecret: true, Does: "prints a secret of", Resources: azResources},
 		{Verbs: "deployment group create, group deployment create", When: provider.Is("complete", "--mode"),
 			Impact: tool.Destructive, Does: "deletes all that its template leaves out of", Resources: azResources},
 		{Verbs: "vm open-port, network nsg rule create|update, sql|postgres|mysql * firewall-rule create|update", When: azOpensPort,
 			Impact: tool.Destructive, Does: provider.OpensPort, Resources: azResources},
-		{Verbs: "storage account blob-service-properties update", When: provider.Is("false", "--enable-delete-retention", "--enable-container-delete-retention", "--enable-versioning"),
+		{Verbs: "storage account blob-service-properties update",
+			When:   provider.Is("false", "--enable-delete-retention", "--enable-container-delete-retention", "--enable-versioning"),
 			Impact: tool.Destructive, Does: "stops keeping deleted blobs in", Resources: azResources},
-		{Verbs: "acr repository delete", When: tool.Given("--image", "-t"), Impact: tool.Write, Does: "deletes an image from", Resources: azResources},
-		{Verbs: "storage remove", When: tool.Flag("--recursive"), Impact: tool.Destructive, Does: "deletes every object under", Resources: azResources},
+		{Verbs: "acr repository delete", When: tool.Given("--image", "-t"), Impact: tool.Write, Does: "deletes an image from",
+			Resources: azResources},
+		{Verbs: "storage remove", When: tool.Flag("--recursive"), Impact: tool.Destructive, Does: "deletes every object under",
+			Resources: azResources},
 		{Verbs: "stack * delete", When: provider.Is("deleteall deleteresources", "--action-on-unmanage", "--aou"),
 			Impact: tool.Destructive, Does: "deletes every resource in the stack", Resources: azResources},
 		{Verbs: "storage logging off", Impact: tool.Destructive, Does: "stops the access logs of", Resources: azResources},
@@ -89,7 +99,8 @@ var az = &tool.Tool{
 		{Verbs: "network application-gateway waf-policy policy-setting update", When: provider.Is("disabled", "--state"),
 			Impact: tool.Destructive, Does: "switches off the firewall of", Resources: azResources},
 		{Verbs: "backup protection disable", Impact: tool.Destructive, Does: "stops the backups in", Resources: azResources},
-		{Verbs: "security pricing create", When: provider.Is("free", "--tier"), Impact: tool.Destructive, Does: "switches off threat detection for", Resources: azResources},
+		{Verbs: "security pricing create", When: provider.Is("free", "--tier"), Impact: tool.Destructive,
+			Does: "switches off threat detection for", Resources: azResources},
 		{Verbs: "*", Then: judgeAzVerb},
 	},
 	Examples: tool.Examples{
@@ -219,7 +230,8 @@ func azOpensPort(c *tool.Call) bool {
 		return c.Value("--start-ip-address") == "0.0.0.0" && c.Value("--end-ip-address") == "255.255.255.255"
 	}
 	// A new rule allows inbound traffic from anywhere to port 80, unless it says otherwise.
-	everyone := slices.ContainsFunc(azList(c, "--source-address-prefixes"), provider.Everyone) || strings.HasSuffix(c.Verb, "create") && !c.Has("--source-address-prefixes", "--source-asgs")
+	everyone := slices.ContainsFunc(azList(c, "--source-address-prefixes"), provider.Everyone) ||
+		strings.HasSuffix(c.Verb, "create") && !c.Has("--source-address-prefixes", "--source-asgs")
 	ports := strings.Join(azList(c, "--destination-port-ranges"), ",")
 	return everyone && c.Has("--destination-port-ranges") && provider.BeyondWeb(c.Value("--protocol"), ports) &&
 		!strings.EqualFold(c.Value("--access"), "deny") && !strings.EqualFold(c.Value("--direction"), "outbound")

@@ -13,7 +13,8 @@ import (
 
 func azTarget(c *tool.Call) target.Target {
 	connection := c.Setting("--connection-string", "$AZURE_STORAGE_CONNECTION_STRING").Value
-	if c.Operand(0) == "storage" && c.Operand(1) != "account" && (strings.Contains(connection, "UseDevelopmentStorage=true") || strings.Contains(connection, "AccountName=devstoreaccount1;")) {
+	isEmulated := strings.Contains(connection, "UseDevelopmentStorage=true") || strings.Contains(connection, "AccountName=devstoreaccount1;")
+	if c.Operand(0) == "storage" && c.Operand(1) != "account" && isEmulated {
 		return target.Target{Label: "Azurite", Local: "the connection string names the storage emulator"}
 	}
 	var targets []target.Target
@@ -53,5 +54,6 @@ func azDevOps(*tool.Call) target.Target {
 
 func azPipeline(c *tool.Call) target.Target {
 	name := c.Setting("--name", "--definition-name")
-	return target.Of(target.Workflow, name.Value, name.Source).With(target.GitBranch, strings.TrimPrefix(c.Value("--branch"), "refs/heads/"), "--branch")
+	return target.Of(target.Workflow, name.Value, name.Source).
+		With(target.GitBranch, strings.TrimPrefix(c.Value("--branch"), "refs/heads/"), "--branch")
 }

@@ -14,14 +14,16 @@ var azGrammar = &grammar{
 		re-* reapply reconnect release restore restore-* run run-* scale simulate-eviction snapshot sync sync-* tag trigger-*
 		unauthorize upgrade upload upload-* verify`,
 	deletes:  "purge",
-	destroys: " delete-batch flush revert ",
-	holders: " group aks acr aro apim appconfig cosmosdb redis webapp functionapp staticwebapp containerapp:env storage:container storage:container-rm" +
-		" storage:fs storage:share-rm storage:blob:immutability-policy storage:container:immutability-policy sql:mi sql:midb sql:dw resource search:service" +
-		" cosmosdb:sql:container eventhubs:eventhub servicebus:topic:subscription backup:item backup:policy image restore-point hdinsight iot:hub" + //nolint:misspell // HDInsight is a service
-		" managed-cassandra:datacenter netappfiles:pool ",
-	replaceable: " sql:server:firewall-rule postgres:server:firewall-rule postgres:flexible-server:firewall-rule mysql:server:firewall-rule" +
-		" mysql:flexible-server:firewall-rule mariadb:server:firewall-rule synapse:workspace:firewall-rule containerapp:secret functionapp:keys" +
-		" functionapp:function:keys staticwebapp:environment webapp:config:storage-account acr:connected-registry aks:snapshot aks:nodepool:snapshot ",
+	destroys: "delete-batch flush revert",
+	//nolint:misspell // HDInsight is a service
+	holders: `group aks acr aro apim appconfig cosmosdb redis webapp functionapp staticwebapp containerapp:env storage:container
+		storage:container-rm storage:fs storage:share-rm storage:blob:immutability-policy storage:container:immutability-policy
+		sql:mi sql:midb sql:dw resource search:service cosmosdb:sql:container eventhubs:eventhub servicebus:topic:subscription
+		backup:item backup:policy image restore-point hdinsight iot:hub managed-cassandra:datacenter netappfiles:pool`,
+	replaceable: `sql:server:firewall-rule postgres:server:firewall-rule postgres:flexible-server:firewall-rule
+		mysql:server:firewall-rule mysql:flexible-server:firewall-rule mariadb:server:firewall-rule synapse:workspace:firewall-rule
+		containerapp:secret functionapp:keys functionapp:function:keys staticwebapp:environment webapp:config:storage-account
+		acr:connected-registry aks:snapshot aks:nodepool:snapshot`,
 }
 
 // judgeAzVerb takes the last word before the flags for the verb, as many of az's

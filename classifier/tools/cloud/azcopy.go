@@ -12,9 +12,10 @@ import (
 var azcopy = &tool.Tool{
 	Names: "azcopy",
 	About: "The storage account's host in the URL.",
-	Flags: tool.Flags{Values: "--include-pattern --exclude-pattern --include-path --exclude-path --from-to --log-level --list-of-files --output-type --block-blob-tier" +
-		" --delete-destination --overwrite --include-regex --exclude-regex --include-after --include-before --list-of-versions --delete-snapshots --permanent-delete" +
-		" --cap-mbps --block-size-mb --blob-type --blob-tags --metadata --content-type --cache-control --check-md5 --compare-hash --output-level"},
+	Flags: tool.Flags{Values: `--include-pattern --exclude-pattern --include-path --exclude-path --from-to --log-level --list-of-files
+		--output-type --block-blob-tier --delete-destination --overwrite --include-regex --exclude-regex --include-after
+		--include-before --list-of-versions --delete-snapshots --permanent-delete --cap-mbps --block-size-mb --blob-type --blob-tags
+		--metadata --content-type --cache-control --check-md5 --compare-hash --output-level`},
 	Target: func(c *tool.Call) target.Target {
 		return blobs.Target(c, provider.Last(c))
 	},
@@ -46,8 +47,11 @@ var azcopy = &tool.Tool{
 			"azcopy cp drafts https://blob.main.corp.example/site --newer-flag 7",
 			"azcopy sync drafts https://blob.main.corp.example/site --delete-destination=true",
 		},
-		Destructive: []string{"azcopy rm https://blob.main.corp.example/uploads", "azcopy remove 'https://blob.main.corp.example/uploads?sig=x' --recursive=true"},
-		Unknown:     []string{"azcopy rm https://acct.blob.core.windows.net/uploads/a.png"},
+		Destructive: []string{
+			"azcopy rm https://blob.main.corp.example/uploads",
+			"azcopy remove 'https://blob.main.corp.example/uploads?sig=x' --recursive=true",
+		},
+		Unknown: []string{"azcopy rm https://acct.blob.core.windows.net/uploads/a.png"},
 	},
 }
 

@@ -37,11 +37,12 @@ var azd = &tool.Tool{
 
 func azdTarget(c *tool.Call) target.Target {
 	v := c.View.Chdir(cmp.Or(c.Value("-C", "--cwd"), "."))
-	name := c.Setting("-e", "--environment", "$AZURE_ENV_NAME").Or(provider.Switched(c, "azd")).Or(provider.JSONKey(v, ".azure/config.json", "defaultEnvironment"))
+	name := c.Setting("-e", "--environment", "$AZURE_ENV_NAME").Or(provider.Switched(c, "azd")).
+		Or(provider.JSONKey(v, ".azure/config.json", "defaultEnvironment"))
 	path := ".azure/" + name.Value + "/.env"
 	var t target.Target
-	if id := (envdetect.Setting{Value: dotenv.Override(v, cmp.Or(v.FindUp(path), path)).Getenv("AZURE_SUBSCRIPTION_ID"), Source: path}); id.Value != "" {
-		t = azure.CLI(c.Scene(), id)
+	if id := dotenv.Override(v, cmp.Or(v.FindUp(path), path)).Getenv("AZURE_SUBSCRIPTION_ID"); id != "" {
+		t = azure.CLI(c.Scene(), envdetect.Setting{Value: id, Source: path})
 	}
 	return provider.Require(t.With(target.Stage, name.Value, name.Source), "environment", "--environment", nil)
 }

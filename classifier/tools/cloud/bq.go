@@ -17,9 +17,10 @@ import (
 var bq = &tool.Tool{
 	Names: "bq",
 	About: "The project in the name of the table that is changed, --project_id, ~/.bigqueryrc or gcloud's project.",
-	Flags: tool.Flags{SingleDash: true, Values: "-project_id -dataset_id -location -format -destination_table -max_rows -n -parameter -label -schema" +
-		" -source_format -description -expiration -job_id -maximum_bytes_billed -skip_leading_rows -field_delimiter -destination_format -view -bigqueryrc" +
-		" -api -api_version -apilog -job_property -max_rows_per_request -request_reason -trace -universe_domain"},
+	Flags: tool.Flags{SingleDash: true, Values: `-project_id -dataset_id -location -format -destination_table -max_rows -n -parameter
+		-label -schema -source_format -description -expiration -job_id -maximum_bytes_billed -skip_leading_rows -field_delimiter
+		-destination_format -view -bigqueryrc -api -api_version -apilog -job_property -max_rows_per_request -request_reason -trace
+		-universe_domain`},
 	Target: bqTarget,
 	DryRun: tool.Flag("-dry_run"),
 	Rules: []tool.Rule{
@@ -98,7 +99,8 @@ func bqTarget(c *tool.Call) target.Target {
 		}
 	}
 	rc, _ := inifile.Load(c.View, cmp.Or(c.Setting("-bigqueryrc", "$BIGQUERYRC").Value, c.View.Home(".bigqueryrc")))
-	ambient := c.Setting("-project_id").Or(envdetect.Setting{Value: rc.Get("DEFAULT", "project_id") + rc.Get("DEFAULT", "--project_id"), Source: ".bigqueryrc"})
+	ambient := c.Setting("-project_id").
+		Or(envdetect.Setting{Value: rc.Get("DEFAULT", "project_id") + rc.Get("DEFAULT", "--project_id"), Source: ".bigqueryrc"})
 	var targets []target.Target
 	for _, name := range names {
 		project := ambient

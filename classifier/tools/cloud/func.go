@@ -10,7 +10,8 @@ import (
 var azureFunctions = &tool.Tool{
 	Names: "func",
 	About: "The function app that is published, and --subscription. Without that flag it looks in every subscription, so the app's name decides.",
-	Flags: tool.Flags{Help: "-h", Values: "--subscription --slot --access-token --management-url -b --build --additional-packages --dotnet-cli-params --dotnet-version"},
+	Flags: tool.Flags{Help: "-h", Values: `--subscription --slot --access-token --management-url -b --build --additional-packages
+		--dotnet-cli-params --dotnet-version`},
 	Target: func(c *tool.Call) target.Target {
 		if subscription := c.Setting("--subscription"); subscription.Value != "" {
 			return azure.CLI(c.Scene(), subscription).With(target.App, c.Object(0), "named in the command")
@@ -26,7 +27,10 @@ var azureFunctions = &tool.Tool{
 	Examples: tool.Examples{
 		Read:    []string{"func azure functionapp logstream store-main"},
 		NonProd: []string{"func azure functionapp publish store-trial"},
-		Write:   []string{"func azure functionapp publish -b remote store-main", "func azure functionapp publish web --subscription 50000000-0000-0000-0000-000000000001"},
+		Write: []string{
+			"func azure functionapp publish -b remote store-main",
+			"func azure functionapp publish web --subscription 50000000-0000-0000-0000-000000000001",
+		},
 		Unknown: []string{"func azure functionapp publish web"},
 		Allow:   []string{"func start"},
 	},

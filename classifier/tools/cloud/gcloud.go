@@ -22,12 +22,12 @@ import (
 var gcloud = &tool.Tool{
 	Names: "gcloud",
 	About: "The project in a resource's name, --project, CLOUDSDK_CORE_PROJECT or the active configuration.",
-	Flags: tool.Flags{Values: "--project --configuration --account --billing-project --flags-file --flatten --format --impersonate-service-account" +
-		" --access-token-file --trace-token --verbosity --region --zone --location --instance -i --cluster --database -d --command --container" +
-		" --image --source --member --role --filter --limit --sql --ddl --allow --rules --action --source-ranges --direction --local-host-port" +
-		" --ssh-flag --secret --keyring --key --service --platform --tag --data-file --set-env-vars --update-env-vars --password --user -u" +
-		" --authorized-networks --exclude -x --cache-control --content-type --restore-instance --backup-instance --collection-ids --iam-account --security-policy" +
-		" --ssh-key-file --scp-flag --port"},
+	Flags: tool.Flags{Values: `--project --configuration --account --billing-project --flags-file --flatten --format
+		--impersonate-service-account --access-token-file --trace-token --verbosity --region --zone --location --instance -i --cluster
+		--database -d --command --container --image --source --member --role --filter --limit --sql --ddl --allow --rules --action
+		--source-ranges --direction --local-host-port --ssh-flag --secret --keyring --key --service --platform --tag --data-file
+		--set-env-vars --update-env-vars --password --user -u --authorized-networks --exclude -x --cache-control --content-type
+		--restore-instance --backup-instance --collection-ids --iam-account --security-policy --ssh-key-file --scp-flag --port`},
 	Target: gcloudTarget,
 	Status: "gcloud",
 	DryRun: tool.Flag("--dry-run", "--validate-only"),
@@ -42,14 +42,18 @@ var gcloud = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "config set project|core/project", Then: func(c *tool.Call) { switchGcloud(c, gcp.WithProject(c.View, c.Value("--configuration"), c.Object(0))) }},
-		{Verbs: "config unset project|core/project", Then: func(c *tool.Call) { switchGcloud(c, gcp.WithProject(c.View, c.Value("--configuration"), "")) }},
+		{Verbs: "config set project|core/project", Then: func(c *tool.Call) {
+			switchGcloud(c, gcp.WithProject(c.View, c.Value("--configuration"), c.Object(0)))
+		}},
+		{Verbs: "config unset project|core/project",
+			Then: func(c *tool.Call) { switchGcloud(c, gcp.WithProject(c.View, c.Value("--configuration"), "")) }},
 		{Verbs: "config configurations activate|create", Then: func(c *tool.Call) {
 			if c.Report(tool.Read, ""); !c.Has("--no-activate") {
 				switchGcloud(c, gcp.WithConfiguration(c.View, c.Object(0)))
 			}
 		}},
-		{Verbs: "auth|config|components|emulators|topic|info|init|version|help|cheat-sheet|feedback|survey|interactive|code|policy-troubleshoot", Impact: tool.Read},
+		{Verbs: "auth|config|components|emulators|topic|info|init|version|help|cheat-sheet|feedback|survey|interactive|code|" +
+			"policy-troubleshoot", Impact: tool.Read},
 		{Verbs: "container clusters get-credentials, container fleet|hub memberships get-credentials", Then: func(c *tool.Call) {
 			provider.SwitchContext(c, "", "gke_"+view.Unknown+"_"+c.Object(0), c.Object(0))
 		}},
@@ -66,7 +70,8 @@ var gcloud = &tool.Tool{
 		{Verbs: "spanner databases ddl update", When: tool.Given("--ddl"), Then: func(c *tool.Call) {
 			provider.SQL(c, c.Value("--ddl"), sql.BigQuery, c.Object(0))
 		}},
-		{Verbs: "secrets versions access, kms decrypt", Impact: tool.Read, PrintsSecret: true, Does: "prints a secret", Resources: func(c *tool.Call) []string { return c.Values("--secret") }},
+		{Verbs: "secrets versions access, kms decrypt", Impact: tool.Read, PrintsSecret: true, Does: "prints a secret",
+			Resources: func(c *tool.Call) []string { return c.Values("--secret") }},
 		{Verbs: "storage cp|mv|rsync", Then: func(c *tool.Call) {
 			gcs.Copy(c, provider.Transfer{
 				Recursive: c.On("-r", "-R", "--recursive") || c.Verb == "storage rsync", Moves: c.Verb == "storage mv",
@@ -75,27 +80,35 @@ var gcloud = &tool.Tool{
 		}},
 		{Verbs: "storage rm", Then: func(c *tool.Call) { gcs.Remove(c, c.On("-r", "-R", "--recursive"), listedObjects(c)...) }},
 		{Verbs: "storage buckets delete", Then: func(c *tool.Call) { gcs.Change(c, tool.Destructive, "deletes the bucket", listedObjects(c)...) }},
-		{Verbs: "storage buckets update", When: tool.Flag("--no-versioning", "--no-public-access-prevention", "--no-pap", "--clear-soft-delete", "--clear-retention-period"), Then: func(c *tool.Call) {
-			gcs.Change(c, tool.Destructive, "removes a protection from", c.Objects...)
-		}},
+		{Verbs: "storage buckets update",
+			When: tool.Flag("--no-versioning", "--no-public-access-prevention", "--no-pap", "--clear-soft-delete",
+				"--clear-retention-period"), Then: func(c *tool.Call) {
+				gcs.Change(c, tool.Destructive, "removes a protection from", c.Objects...)
+			}},
 		{Verbs: "storage buckets add-iam-policy-binding", When: opensBucket, Then: gcs.Changes(tool.Destructive, "opens to everyone the bucket")},
 		{Verbs: "storage buckets|objects create|update|compose|*-iam-policy-binding|set-iam-policy", When: func(c *tool.Call) bool {
 			return strings.HasPrefix(c.Object(0), "gs://")
 		}, Then: gcs.Changes(tool.Write, "changes")},
-		{Verbs: "logging sinks update", When: tool.Flag("--disabled"), Impact: tool.Destructive, Does: "stops the logs that go to", Resources: provider.First},
-		{Verbs: "compute firewall-rules update", When: tool.Flag("--disabled"), Impact: tool.Destructive, Does: "switches off the firewall rule", Resources: provider.First},
-		{Verbs: "compute backend-services update", When: func(c *tool.Call) bool { return c.Has("--security-policy") && c.Value("--security-policy") == "" },
+		{Verbs: "logging sinks update", When: tool.Flag("--disabled"), Impact: tool.Destructive, Does: "stops the logs that go to",
+			Resources: provider.First},
+		{Verbs: "compute firewall-rules update", When: tool.Flag("--disabled"), Impact: tool.Destructive,
+			Does: "switches off the firewall rule", Resources: provider.First},
+		{Verbs: "compute backend-services update",
+			When:   func(c *tool.Call) bool { return c.Has("--security-policy") && c.Value("--security-policy") == "" },
 			Impact: tool.Destructive, Does: "removes the firewall of", Resources: provider.First},
-		{Verbs: "compute disks remove-resource-policies", Impact: tool.Destructive, Does: "stops the scheduled snapshots of", Resources: provider.First},
+		{Verbs: "compute disks remove-resource-policies", Impact: tool.Destructive, Does: "stops the scheduled snapshots of",
+			Resources: provider.First},
 		{Verbs: "billing projects unlink", Impact: tool.Destructive, Does: "shuts down every paid resource by stopping the billing of"},
 		{Verbs: "** update|patch", When: tool.Flag("--no-deletion-protection", "--no-delete-protection", "--no-enable-drop-protection", "--no-backup",
 			"--no-enable-point-in-time-recovery", "--no-enable-bin-log", "--no-enable-automated-backup"),
 			Impact: tool.Destructive, Does: "removes the deletion protection or the backups of", Resources: provider.First},
-		{Verbs: "compute firewall-rules create|update", When: gcloudOpensPort, Impact: tool.Destructive, Does: provider.OpensPort, Resources: provider.First},
+		{Verbs: "compute firewall-rules create|update", When: gcloudOpensPort, Impact: tool.Destructive, Does: provider.OpensPort,
+			Resources: provider.First},
 		{Verbs: "sql instances patch", When: func(c *tool.Call) bool { return provider.Everyone(c.Value("--authorized-networks")) },
 			Impact: tool.Destructive, Does: "opens to the whole internet the database", Resources: provider.First},
 		{Verbs: "sql backups restore",
-			Impact: tool.Destructive, Does: "overwrites with a backup all the data of", Resources: func(c *tool.Call) []string { return c.Values("--restore-instance") }},
+			Impact: tool.Destructive, Does: "overwrites with a backup all the data of",
+			Resources: func(c *tool.Call) []string { return c.Values("--restore-instance") }},
 		{Verbs: "netapp kms-configs encrypt, spanner samples backend|workload, run instances|services dev", Impact: tool.Write},
 		{Verbs: "bq query, bq jobs query", Impact: tool.CannotTell},
 		{Verbs: "artifacts go auth, essential-contacts compute", Impact: tool.Read},
@@ -105,7 +118,8 @@ var gcloud = &tool.Tool{
 	Examples: tool.Examples{
 		Read: []string{
 			"gcloud sql instances delete --project store-main -h",
-			"gcloud --project store-main compute instances describe delete", "gcloud run services list --project=store-main", "gcloud config set project store-main",
+			"gcloud --project store-main compute instances describe delete", "gcloud run services list --project=store-main",
+			"gcloud config set project store-main",
 			"gcloud deploy releases list --project store-main", "gcloud logging read 'severity>=ERROR' --project store-main",
 			"gcloud storage cp gs://corp-main-assets/a.png /tmp/a.png", "gcloud compute ssh web --project store-main --command 'uptime'",
 			"gcloud spanner databases execute-sql carts --sql 'SELECT 1' --project store-main",
@@ -123,7 +137,8 @@ var gcloud = &tool.Tool{
 			"gcloud artifacts docker images delete eu-docker.pkg.dev/store-main/web/app:1 --project store-trial",
 			"gcloud iam service-accounts disable ci@store-main.iam.gserviceaccount.com",
 			"gcloud storage buckets update gs://corp-main-assets --cors-file cors.json --project store-trial",
-			"gcloud beta run deploy web --project store-main", "gcloud run services delete web --project store-main", "gcloud compute ssh web --project store-main",
+			"gcloud beta run deploy web --project store-main", "gcloud run services delete web --project store-main",
+			"gcloud compute ssh web --project store-main",
 			"gcloud storage rm gs://corp-main-assets/a.png", "gcloud compute instances stop list --project store-main",
 			"gcloud compute firewall-rules create web --allow tcp:80,tcp:443 --project store-main",
 			"gcloud compute firewall-rules create db --allow tcp:5432 --source-ranges 10.0.0.0/8 --project store-main",
@@ -135,12 +150,15 @@ var gcloud = &tool.Tool{
 			"gcloud compute disks remove-resource-policies data --resource-policies nightly --project store-main",
 			"gcloud pubsub topics delete projects/store-main/topics/a projects/store-trial/topics/a",
 			"CLOUDSDK_CORE_PROJECT=store-main gcloud sql instances delete carts", "gcloud projects delete store-main --project store-trial",
-			"gcloud secrets delete projects/store-main/secrets/web --project store-trial", "gcloud storage rm -r gs://shop-prod-uploads --project store-trial",
-			"gcloud config set project store-main; gcloud compute disks delete data", "gcloud sql instances patch carts --no-backup --project store-main",
+			"gcloud secrets delete projects/store-main/secrets/web --project store-trial",
+			"gcloud storage rm -r gs://shop-prod-uploads --project store-trial",
+			"gcloud config set project store-main; gcloud compute disks delete data",
+			"gcloud sql instances patch carts --no-backup --project store-main",
 			"gcloud compute firewall-rules create db --allow tcp:5432 --project store-main",
 			"gcloud container clusters get-credentials core --project store-main && kubectl delete namespace web",
 			"echo '--project: store-main' > /tmp/flags.yaml; gcloud --flags-file /tmp/flags.yaml --project store-main redis instances delete cache",
-			"gcloud compute start-iap-tunnel db 5432 --local-host-port=localhost:7432 --project store-main & psql -h localhost -p 7432 -c 'TRUNCATE carts'",
+			"gcloud compute start-iap-tunnel db 5432 --local-host-port=localhost:7432 --project store-main & psql -h localhost -p 7432 " +
+				"-c 'TRUNCATE carts'",
 		},
 		Unknown: []string{"gcloud sql instances delete carts", "gcloud sql instances delete carts --project elsewhere-17"},
 	},

@@ -15,12 +15,15 @@ var gcloudGrammar = &grammar{
 		reorder repair replay-* report report-* request-* restore restore-* reverse rollback run run-* scp seed seek simulate
 		simulate-* snapshot ssh star switchover sync test train translate trigger trigger-* unmanage unstar upgrade upgrade-*
 		upload upload-* verify withdraw patch-* translate-* init-* sign-and-create`,
-	destroys: " destroy purge expunge bulk-delete ",
-	groups: " restore-channels restore-plan-bindings restore-plans deploy-policies change-streams release-channel-settings import-jobs connect-clusters" +
-		" batch-operations resize-requests patch-deployments patch-jobs logging:metrics firebase:test ml:translate docker:upgrade ",
-	holders: " pubsub:subscriptions compute:images compute:machine-images logging:logs logging:sinks resource-manager:folders deployment-manager:deployments infra-manager:deployments" +
-		" compute:instance-groups:managed compute:resource-policies resource-manager:liens artifacts:packages metastore:services vmware:private-clouds ",
-	replaceable: " iam:service-accounts:keys app:instances compute:os-login:ssh-keys services:api-keys compute:backend-buckets compute:target-instances" +
-		" builds:repositories recaptcha:keys resource-manager:tags:keys services:peered-dns-domains apphub:applications artifacts:image-streaming-cache" +
-		" iam:workforce-pools:providers:keys iam:workload-identity-pools:providers:keys composer:environments:user-workloads-secrets notebooks:environments ",
+	destroys: "destroy purge expunge bulk-delete",
+	groups: `restore-channels restore-plan-bindings restore-plans deploy-policies change-streams release-channel-settings import-jobs
+		connect-clusters batch-operations resize-requests patch-deployments patch-jobs logging:metrics firebase:test ml:translate
+		docker:upgrade`,
+	holders: `pubsub:subscriptions compute:images compute:machine-images logging:logs logging:sinks resource-manager:folders
+		deployment-manager:deployments infra-manager:deployments compute:instance-groups:managed compute:resource-policies
+		resource-manager:liens artifacts:packages metastore:services vmware:private-clouds`,
+	replaceable: `iam:service-accounts:keys app:instances compute:os-login:ssh-keys services:api-keys compute:backend-buckets
+		compute:target-instances builds:repositories recaptcha:keys resource-manager:tags:keys services:peered-dns-domains
+		apphub:applications artifacts:image-streaming-cache iam:workforce-pools:providers:keys
+		iam:workload-identity-pools:providers:keys composer:environments:user-workloads-secrets notebooks:environments`,
 }

@@ -33,13 +33,17 @@ var gsutil = &tool.Tool{
 		}},
 		{Verbs: "rm", Then: func(c *tool.Call) { gcs.Remove(c, c.On("-r", "-R"), listedObjects(c)...) }},
 		{Verbs: "rb", Then: gcs.Changes(tool.Destructive, "deletes the bucket")},
-		{Verbs: "versioning|logging set off, pap set inherited|unspecified, retention clear", Then: gcs.Changes(tool.Destructive, "removes a protection from")},
+		{Verbs: "versioning|logging set off, pap set inherited|unspecified, retention clear",
+			Then: gcs.Changes(tool.Destructive, "removes a protection from")},
 		{Verbs: "iam|acl ch|set", When: opensBucket, Then: gcs.Changes(tool.Destructive, "opens to everyone the bucket")},
 		{Verbs: "hmac create|delete|update, notification delete", Impact: tool.Write},
 		{Verbs: "mb|compose|setmeta|rewrite|perfdiag|retention|kms|notification, * set|ch", Then: gcs.Changes(tool.Write, "changes")},
 	},
 	Examples: tool.Examples{
-		Read:    []string{"gsutil ls -r gs://corp-main-assets", "gsutil iam get gs://corp-main-assets", "gsutil -m rsync -n -d -r drafts gs://corp-main-assets"},
+		Read: []string{
+			"gsutil ls -r gs://corp-main-assets", "gsutil iam get gs://corp-main-assets",
+			"gsutil -m rsync -n -d -r drafts gs://corp-main-assets",
+		},
 		NonProd: []string{"CLOUDSDK_CORE_PROJECT=store-trial gsutil cp gs://corp-main-assets/a gs://trial/a"},
 		Write: []string{
 			"gsutil iam ch -d allUsers gs://corp-main-assets",

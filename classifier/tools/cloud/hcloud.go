@@ -12,14 +12,17 @@ import (
 var hcloud = &tool.Tool{
 	Names: "hcloud",
 	About: "The name of its context: --context, HCLOUD_CONTEXT or cli.toml. List it under apps.",
-	Flags: tool.Flags{Values: "--context --config -o --output -l --selector --name --type --image --location --server --port --protocol --source-ips --direction -u --user"},
+	Flags: tool.Flags{Values: `--context --config -o --output -l --selector --name --type --image --location --server --port --protocol
+		--source-ips --direction -u --user`},
 	Target: func(c *tool.Call) target.Target {
 		if c.View.Getenv("HCLOUD_TOKEN") != "" {
 			return target.Target{Doubt: "HCLOUD_TOKEN does not say which project it belongs to"}
 		}
-		configured, err := hcloudConfig.Load(c.View, cmp.Or(c.Setting("--config", "$HCLOUD_CONFIG").Value, c.View.Home(".config", "hcloud", "cli.toml")))
+		file := cmp.Or(c.Setting("--config", "$HCLOUD_CONFIG").Value, c.View.Home(".config", "hcloud", "cli.toml"))
+		configured, err := hcloudConfig.Load(c.View, file)
 		chosen := c.Setting("--context", "$HCLOUD_CONTEXT").Or(provider.Switched(c, "hcloud"))
-		return provider.Require(provider.Named(chosen.Or(envdetect.Setting{Value: configured, Source: "hcloud's context"})), "context", "--context", err)
+		chosen = chosen.Or(envdetect.Setting{Value: configured, Source: "hcloud's context"})
+		return provider.Require(provider.Named(chosen), "context", "--context", err)
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
@@ -43,8 +46,8 @@ var hcloud = &tool.Tool{
 var hcloudGrammar = &grammar{
 	reads:    "folders ip metrics",
 	writes:   "expose-* import-* request-console",
-	destroys: " rebuild disable-protection disable-backup disable-snapshot-plan rollback-snapshot remove-from-resource ",
-	holders:  " image storage-box ",
+	destroys: "rebuild disable-protection disable-backup disable-snapshot-plan rollback-snapshot remove-from-resource",
+	holders:  "image storage-box",
 }
 
 var hcloudConfig = provider.TOMLKey("active_context")

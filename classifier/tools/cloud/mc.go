@@ -17,8 +17,9 @@ import (
 var mc = &tool.Tool{
 	Names: "mc mcli",
 	About: "MinIO's client: the host behind the alias, from MC_HOST_<alias> or its config.json.",
-	Flags: tool.Flags{Values: "-C --config-dir --older-than --newer-than --exclude --attr --storage-class --name --exec --version-id --api --path" +
-		" --vid --rewind --region --sc --tags --exclude-bucket --max-workers --checksum --enc-c --enc-kms --resolve --limit-upload --limit-download -H --custom-header"},
+	Flags: tool.Flags{Values: `-C --config-dir --older-than --newer-than --exclude --attr --storage-class --name --exec --version-id
+		--api --path --vid --rewind --region --sc --tags --exclude-bucket --max-workers --checksum --enc-c --enc-kms --resolve
+		--limit-upload --limit-download -H --custom-header`},
 	Target: func(c *tool.Call) target.Target {
 		for _, operand := range c.Operands {
 			if mcEndpoint(c, operand).Value != "" {
@@ -30,11 +31,13 @@ var mc = &tool.Tool{
 	DryRun: tool.Flag("--dry-run", "--fake"),
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "alias set|s, config host add", Impact: tool.Read, Then: func(c *tool.Call) { c.View = mcAliasFact.Set(c.View, c.Object(0), c.Object(1)) }},
+		{Verbs: "alias set|s, config host add", Impact: tool.Read,
+			Then: func(c *tool.Call) { c.View = mcAliasFact.Set(c.View, c.Object(0), c.Object(1)) }},
 		{Verbs: "find", When: tool.Given("--exec"), Then: func(c *tool.Call) {
 			c.Shell(c.View, strings.ReplaceAll(c.Value("--exec"), "{}", strings.TrimSuffix(c.Object(0), "/")+"/*"))
 		}},
-		{Verbs: "ls|cat|head|stat|du|tree|find|diff|watch|ping|ready|sql|alias|config|share|update, admin info|trace|logs|top|prometheus", Impact: tool.Read},
+		{Verbs: "ls|cat|head|stat|du|tree|find|diff|watch|ping|ready|sql|alias|config|share|update, admin info|trace|logs|top|prometheus",
+			Impact: tool.Read},
 		{Verbs: "cp|mv|mirror|pipe|put|get", Then: func(c *tool.Call) {
 			minio.Copy(c, provider.Transfer{
 				Recursive: c.Verb == "mirror" || c.On("-r", "--recursive"), Moves: c.Verb == "mv", Prunes: c.On("--remove"),
@@ -46,8 +49,10 @@ var mc = &tool.Tool{
 		{Verbs: "version suspend", Then: minio.Changes(tool.Destructive, "stops keeping old versions in")},
 		{Verbs: "anonymous|policy set public|download|upload", Then: minio.Changes(tool.Destructive, "opens to everyone")},
 		{Verbs: "mb|undo", Then: minio.Changes(tool.Write, "changes")},
-		{Verbs: "* ls|list|info|get|get-json|links|status|export|describe|generate|backlog, * * ls|list|info|get|status|export|entities", Impact: tool.Read},
-		{Verbs: "admin|anonymous|policy|version|ilm|tag|event|encrypt|retention|legalhold|replicate|quota|cors|batch|idp *", Impact: tool.Write, Resources: provider.None},
+		{Verbs: "* ls|list|info|get|get-json|links|status|export|describe|generate|backlog, * * ls|list|info|get|status|export|entities",
+			Impact: tool.Read},
+		{Verbs: "admin|anonymous|policy|version|ilm|tag|event|encrypt|retention|legalhold|replicate|quota|cors|batch|idp *",
+			Impact: tool.Write, Resources: provider.None},
 	},
 	Examples: tool.Examples{
 		Read:    []string{"mc ls prod/uploads", "mc cp prod/uploads/a.png /tmp/a.png"},
@@ -66,7 +71,8 @@ var minio = provider.Store{Target: mcTarget, Path: func(c *tool.Call, operand st
 	alias, object, _ := strings.Cut(operand, "/")
 	// An alias that cannot be found may be configured where prodgate does not look.
 	_, err := c.View.Stat(alias)
-	return object, mcEndpoint(c, operand).Value != "" || err != nil && alias != "" && alias != "-" && (object != "" || c.Verb == "rb" || !view.Known(alias))
+	return object, mcEndpoint(c, operand).Value != "" ||
+		err != nil && alias != "" && alias != "-" && (object != "" || c.Verb == "rb" || !view.Known(alias))
 }}
 
 var mcConfig = view.Format[map[string]string]{Parse: func(_, text string) (map[string]string, error) {
@@ -79,7 +85,8 @@ var mcConfig = view.Format[map[string]string]{Parse: func(_, text string) (map[s
 
 func mcEndpoint(c *tool.Call, operand string) envdetect.Setting {
 	alias, _, _ := strings.Cut(operand, "/")
-	urls, _ := mcConfig.Load(c.View, filepath.Join(cmp.Or(c.Setting("-C", "--config-dir", "$MC_CONFIG_DIR").Value, c.View.Home("."+c.Name)), "config.json"))
+	urls, _ := mcConfig.Load(c.View,
+		filepath.Join(cmp.Or(c.Setting("-C", "--config-dir", "$MC_CONFIG_DIR").Value, c.View.Home("."+c.Name)), "config.json"))
 	set, _ := mcAliasFact.Get(c.View, alias)
 	return c.Setting("$MC_HOST_" + alias).Or(envdetect.Setting{Value: cmp.Or(set, urls[alias]), Source: `mc's alias "` + alias + `"`})
 }

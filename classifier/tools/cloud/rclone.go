@@ -17,8 +17,9 @@ import (
 var rclone = &tool.Tool{
 	Names: "rclone",
 	About: "The remote's name, and the AWS account, endpoint or host in its configuration.",
-	Flags: tool.Flags{Values: "--config --include --exclude -f --filter --filter-from --include-from --exclude-from --files-from --transfers --checkers --bwlimit" +
-		" --min-age --max-age --min-size --max-size --max-depth --backup-dir --log-file --log-level --stats --retries --s3-profile --s3-endpoint --s3-acl --header-upload"},
+	Flags: tool.Flags{Values: `--config --include --exclude -f --filter --filter-from --include-from --exclude-from --files-from
+		--transfers --checkers --bwlimit --min-age --max-age --min-size --max-size --max-depth --backup-dir --log-file --log-level
+		--stats --retries --s3-profile --s3-endpoint --s3-acl --header-upload`},
 	Target: func(c *tool.Call) target.Target {
 		for _, operand := range slices.Backward(c.Operands) {
 			if _, remote := remotes.Path(c, operand); remote {
@@ -30,7 +31,8 @@ var rclone = &tool.Tool{
 	DryRun: tool.Flag("-n", "--dry-run"),
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "ls*|cat|check|checksum|cryptcheck|size|tree|about|*sum|listremotes|config|obscure|ncdu|authorize|cryptdecode|gendocs|selfupdate", Impact: tool.Read},
+		{Verbs: "ls*|cat|check|checksum|cryptcheck|size|tree|about|*sum|listremotes|config|obscure|ncdu|authorize|cryptdecode|gendocs|" +
+			"selfupdate", Impact: tool.Read},
 		{Verbs: "mount|nfsmount|serve", When: tool.Flag("--read-only"), Impact: tool.Read},
 		{Verbs: "copy|copyto|copyurl|move|moveto|sync|bisync|rcat", Then: func(c *tool.Call) {
 			remotes.Copy(c, provider.Transfer{
@@ -38,7 +40,8 @@ var rclone = &tool.Tool{
 				Prunes: c.Verb == "sync" && !c.Has("--backup-dir"),
 			}, c.Objects...)
 		}},
-		{Verbs: "purge|delete|deletefile|cleanup", Then: func(c *tool.Call) { remotes.RemoveAnywhere(c, c.Verb != "deletefile", provider.First(c)...) }},
+		{Verbs: "purge|delete|deletefile|cleanup",
+			Then: func(c *tool.Call) { remotes.RemoveAnywhere(c, c.Verb != "deletefile", provider.First(c)...) }},
 		{Verbs: "mkdir|rmdir|rmdirs|touch|settier|link|dedupe|convmv", Then: remotes.Changes(tool.Write, "changes")},
 	},
 	Examples: tool.Examples{

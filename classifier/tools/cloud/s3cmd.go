@@ -18,14 +18,16 @@ var s3cmd = &tool.Tool{
 	About: "The keys and host in its flags or ~/.s3cfg, or else the ambient AWS account.",
 	Flags: tool.Flags{
 		Abbreviates: true, Help: "-h",
-		Values: "-c --config --access_key --secret_key --access_token --host --host-bucket --region --bucket-location --exclude --exclude-from --rexclude" +
-			" --include --include-from --rinclude --files-from -m --mime-type --add-header --storage-class --max-delete --acl-grant --expiry-days --expiry-prefix",
+		Values: `-c --config --access_key --secret_key --access_token --host --host-bucket --region --bucket-location --exclude
+			--exclude-from --rexclude --include --include-from --rinclude --files-from -m --mime-type --add-header --storage-class
+			--max-delete --acl-grant --expiry-days --expiry-prefix`,
 		Switches: "--recursive --dry-run --delete-removed --delete-after --delete-after-fetch --acl-public",
 	},
 	Target: s3cmdTarget,
 	DryRun: func(c *tool.Call) bool {
 		// The others, rb among them, take the flag and go ahead.
-		const heeding lexicon.Set = " put get del rm restore sync cp mv modify fixbucket setacl setpolicy delpolicy setcors delcors setlifecycle dellifecycle "
+		const heeding lexicon.Set = `put get del rm restore sync cp mv modify fixbucket setacl setpolicy delpolicy setcors delcors
+			setlifecycle dellifecycle`
 		return c.On("-n", "--dry-run") && heeding.Has(c.Verb)
 	},
 	Rules: []tool.Rule{
@@ -34,7 +36,8 @@ var s3cmd = &tool.Tool{
 		}},
 		{Verbs: "put|get|cp|mv|sync", Then: func(c *tool.Call) {
 			provider.URLs.Copy(c, provider.Transfer{
-				Recursive: c.Verb == "sync" || c.On("-r", "--recursive"), Moves: c.Verb == "mv" || c.On("--delete-after-fetch"), Prunes: c.On("--delete-removed"),
+				Recursive: c.Verb == "sync" || c.On("-r", "--recursive"), Moves: c.Verb == "mv" || c.On("--delete-after-fetch"),
+				Prunes: c.On("--delete-removed"),
 			}, c.Objects...)
 		}},
 		{Verbs: "ls|la|du|info|sign|signurl|multipart|listmp|get*|ws-info|cflist|cfinfo|cfinvalinfo", Impact: tool.Read},
@@ -90,7 +93,8 @@ func s3cmdTarget(c *tool.Call) target.Target {
 		return cmp.Or(c.Value(flag), value)
 	}
 	return aws.Target(c.Scene(), aws.Query{
-		Keys:     aws.Keys{ID: setting("--access_key", "access_key"), Secret: setting("--secret_key", "secret_key"), Token: setting("--access_token", "access_token")},
+		Keys: aws.Keys{ID: setting("--access_key", "access_key"), Secret: setting("--secret_key", "secret_key"),
+			Token: setting("--access_token", "access_token")},
 		Endpoint: envdetect.Setting{Value: cmp.Or(setting("--host", "host_base"), "s3.amazonaws.com"), Source: "s3cmd's host"},
 	})
 }

@@ -15,15 +15,17 @@ import (
 var s5cmd = &tool.Tool{
 	Names: "s5cmd",
 	About: "The AWS account behind --profile or the environment, or the host of --endpoint-url.",
-	Flags: tool.Flags{SingleDash: true, Help: "-h", Values: "-profile -endpoint-url -credentials-file -numworkers -r -retry-count -log -request-payer" +
-		" -exclude -include -acl -storage-class -c -concurrency -p -part-size -content-type -content-encoding -content-disposition -cache-control" +
-		" -expires -metadata -metadata-directive -sse -sse-kms-key-id -source-region -destination-region -version-id -set"},
+	Flags: tool.Flags{SingleDash: true, Help: "-h", Values: `-profile -endpoint-url -credentials-file -numworkers -r -retry-count -log
+		-request-payer -exclude -include -acl -storage-class -c -concurrency -p -part-size -content-type -content-encoding
+		-content-disposition -cache-control -expires -metadata -metadata-directive -sse -sse-kms-key-id -source-region
+		-destination-region -version-id -set`},
 	Target: func(c *tool.Call) target.Target {
 		v := c.View
 		if file := c.Value("-credentials-file"); file != "" {
 			v = v.Setenv("AWS_SHARED_CREDENTIALS_FILE", file)
 		}
-		return aws.Target(c.Scene().In(v), aws.Query{Client: aws.GoSDK, Profile: c.Setting("-profile"), Endpoint: c.Setting("-endpoint-url", "$S3_ENDPOINT_URL")})
+		return aws.Target(c.Scene().In(v),
+			aws.Query{Client: aws.GoSDK, Profile: c.Setting("-profile"), Endpoint: c.Setting("-endpoint-url", "$S3_ENDPOINT_URL")})
 	},
 	DryRun: tool.Flag("-dry-run"),
 	Rules: []tool.Rule{
@@ -35,7 +37,8 @@ var s5cmd = &tool.Tool{
 		{Verbs: "rm", Then: func(c *tool.Call) { provider.URLs.RemoveAnywhere(c, false, c.Objects...) }},
 		{Verbs: "rb", Then: provider.URLs.Changes(tool.Destructive, "deletes the bucket")},
 		{Verbs: "bucket-version", When: tool.Lacks("-set"), Impact: tool.Read},
-		{Verbs: "bucket-version", When: provider.Is("suspended", "-set"), Then: provider.URLs.Changes(tool.Destructive, "stops keeping old versions in")},
+		{Verbs: "bucket-version", When: provider.Is("suspended", "-set"),
+			Then: provider.URLs.Changes(tool.Destructive, "stops keeping old versions in")},
 		{Verbs: "mb|bucket-version", Then: provider.URLs.Changes(tool.Write, "changes")},
 		{Verbs: "run", Then: s5cmdRun},
 	},

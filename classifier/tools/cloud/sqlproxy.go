@@ -17,10 +17,11 @@ import (
 var cloudSQLProxy = &tool.Tool{
 	Names: "cloud-sql-proxy cloud_sql_proxy alloydb-auth-proxy",
 	About: "Opens a local port, or a socket, to the project in each instance's connection name.",
-	Flags: tool.Flags{SingleDash: true, Values: "-p -port -a -address -u -unix-socket -instances -dir -c -credentials-file -credential_file -t -token" +
-		" -impersonate-service-account -quota-project -http-port -http-address -admin-port -max-connections"},
+	Flags: tool.Flags{SingleDash: true, Values: `-p -port -a -address -u -unix-socket -instances -dir -c -credentials-file
+		-credential_file -t -token -impersonate-service-account -quota-project -http-port -http-address -admin-port -max-connections`},
 	Judge: func(c *tool.Call) {
-		instances := slices.Concat(c.Operands, strings.Split(c.Value("-instances"), ","), []string{c.View.Getenv("CSQL_PROXY_INSTANCE_CONNECTION_NAME")})
+		instances := slices.Concat(c.Operands, strings.Split(c.Value("-instances"), ","),
+			[]string{c.View.Getenv("CSQL_PROXY_INSTANCE_CONNECTION_NAME")})
 		instances = slices.DeleteFunc(instances, func(instance string) bool { return instance == "" })
 		for i, instance := range instances {
 			name, ports := proxyPorts(c, instance, i, len(instances))

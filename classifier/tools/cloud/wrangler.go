@@ -21,8 +21,8 @@ import (
 var wrangler = &tool.Tool{
 	Names: "wrangler",
 	About: "The Worker that --name, or its configuration and --env, name; or the database, bucket or Pages project. --local stays on this machine.",
-	Flags: tool.Flags{Values: "-e --env -c --config --name --command --file -f --branch --project-name --binding --namespace-id --cwd --var --persist-to" +
-		" --output --message -m --outdir --format --path --timestamp --bookmark --commit-hash --commit-message"},
+	Flags: tool.Flags{Values: `-e --env -c --config --name --command --file -f --branch --project-name --binding --namespace-id --cwd
+		--var --persist-to --output --message -m --outdir --format --path --timestamp --bookmark --commit-hash --commit-message`},
 	Target: wranglerTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {
@@ -33,7 +33,9 @@ var wrangler = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "dev|init|complete|generate|setup|login|logout|whoami|auth|docs|types|tail|check|build|telemetry|help|version, pages dev|functions|download, pages project validate, d1 migrations create, ai models, containers build, tunnel run|quick-start", Impact: tool.Read},
+		{Verbs: "dev|init|complete|generate|setup|login|logout|whoami|auth|docs|types|tail|check|build|telemetry|help|version, " +
+			"pages dev|functions|download, pages project validate, d1 migrations create, ai models, containers build, " +
+			"tunnel run|quick-start", Impact: tool.Read},
 		{Verbs: "deploy|publish|rollback", Impact: tool.Write, Does: "deploys the Worker", Resources: provider.None},
 		{Verbs: "delete", Impact: tool.Destructive, Does: "deletes the Worker, with its Durable Objects and secrets,", Resources: provider.None},
 		{Verbs: "pages deploy|publish", Impact: tool.Write, Does: "deploys the site", Resources: provider.None, Target: pagesTarget},
@@ -52,7 +54,8 @@ var wrangler = &tool.Tool{
 			"wrangler d1 execute store-main --remote --command 'SELECT 1'",
 		},
 		NonProd: []string{
-			"mkdir -p node_modules/wrangler; echo '{\"version\": \"4.1.0\"}' > node_modules/wrangler/package.json; wrangler kv key delete a -e production",
+			"mkdir -p node_modules/wrangler; echo '{\"version\": \"4.1.0\"}' > node_modules/wrangler/package.json; " +
+				"wrangler kv key delete a -e production",
 			"wrangler deploy -e staging",
 			"wrangler d1 execute store-main --command 'DROP TABLE carts'",
 			"wrangler pages deploy dist --branch fix-cart",
@@ -75,12 +78,12 @@ var wrangler = &tool.Tool{
 }
 
 var wranglerGrammar = &grammar{
-	reads:       " describe export get info get-* insights list list-* query search settings stats status tail view ",
+	reads:       "describe export get info get-* insights list list-* query search settings stats status tail view",
 	writes:      "bulk deploy duplicate setup trigger upload",
-	destroys:    " purge ",
-	groups:      " kv:bulk ",
-	holders:     " d1 vectorize ",
-	replaceable: " secret pages:secret preview:secret versions:secret kv:key containers:registries ",
+	destroys:    "purge",
+	groups:      "kv:bulk",
+	holders:     "d1 vectorize",
+	replaceable: "secret pages:secret preview:secret versions:secret kv:key containers:registries",
 }
 
 // A worker holds the names that a configuration gives, by environment; "" is the top level.
@@ -126,7 +129,8 @@ func wranglerTarget(c *tool.Call) target.Target {
 	if name.Value == "" {
 		name, err = configuredWorker(c, env.Value)
 	}
-	return provider.Require(provider.Named(name).With(target.Stage, env.Value, env.Source).With(target.Alias, env.Value, env.Source), "Worker", "--name", err)
+	return provider.Require(provider.Named(name).With(target.Stage, env.Value, env.Source).With(target.Alias, env.Value, env.Source),
+		"Worker", "--name", err)
 }
 
 func configuredWorker(c *tool.Call, env string) (envdetect.Setting, error) {

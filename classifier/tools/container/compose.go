@@ -55,7 +55,10 @@ var composeTool = &tool.Tool{
 			"docker compose -f compose.test.yaml down --volumes",
 			"docker compose exec -T db psql -U store -c 'TRUNCATE carts'",
 		},
-		Write: []string{"docker --context prod compose up -d", "docker-compose -H ssh://app1 restart web", "ssh app1 'cd /srv && docker compose down'"},
+		Write: []string{
+			"docker --context prod compose up -d", "docker-compose -H ssh://app1 restart web",
+			"ssh app1 'cd /srv && docker compose down'",
+		},
 		Destructive: []string{
 			"DOCKER_HOST=ssh://app1 docker compose down -v",
 			"echo 'DROP TABLE carts' | docker -H ssh://app1 compose exec -T db psql",

@@ -133,7 +133,8 @@ var dockerRules = []tool.Rule{
 }
 
 // groups are the verbs that only print their help when they stand alone.
-var groups = strings.Fields("builder buildx checkpoint config container image manifest network node plugin secret service stack swarm system trust volume")
+var groups = strings.Fields(`builder buildx checkpoint config container image manifest network node plugin secret service stack
+	swarm system trust volume`)
 
 // runCompose hands the line, with the engine's flags, to Compose.
 func runCompose(c *tool.Call) {

@@ -10,8 +10,8 @@ import (
 var ko = &tool.Tool{
 	Names: "ko",
 	About: "Pushes images to KO_DOCKER_REPO, and hands manifests to kubectl with the flags after --.",
-	Flags: tool.Flags{Help: "-h", Values: "-f --filename -l --selector -j --jobs -t --tags --platform --sbom --sbom-dir --tarball --oci-layout-path " +
-		"--ldflags --image-annotation --image-label --image-refs --image-user --context --kubeconfig -n --namespace"},
+	Flags: tool.Flags{Help: "-h", Values: `-f --filename -l --selector -j --jobs -t --tags --platform --sbom --sbom-dir --tarball
+		--oci-layout-path --ldflags --image-annotation --image-label --image-refs --image-user --context --kubeconfig -n --namespace`},
 	Rules: []tool.Rule{
 		{Verbs: "login", Impact: tool.Read},
 		{Verbs: "build|publish|resolve", Then: koPush},
@@ -23,9 +23,12 @@ var ko = &tool.Tool{
 		{Verbs: "delete", Then: func(c *tool.Call) { c.Run(c.Child(append([]string{"kubectl"}, c.Args[1:]...)...)) }},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"ko apply -f config -- --context prod --dry-run=server"},
-		NonProd:     []string{"KO_DOCKER_REPO=ko.local ko apply -f config"},
-		Write:       []string{"ko apply -Rf config -- --context oncall", "ko run ./cmd/report -- --context prod", "KO_DOCKER_REPO=images.main.corp.example ko build ."},
+		Read:    []string{"ko apply -f config -- --context prod --dry-run=server"},
+		NonProd: []string{"KO_DOCKER_REPO=ko.local ko apply -f config"},
+		Write: []string{
+			"ko apply -Rf config -- --context oncall", "ko run ./cmd/report -- --context prod",
+			"KO_DOCKER_REPO=images.main.corp.example ko build .",
+		},
 		Destructive: []string{"ko delete --context prod -f - <<< 'kind: PersistentVolume'"},
 		Allow:       []string{"KO_DOCKER_REPO=images.main.corp.example ko build --push=false .", "kubectx prod; ko resolve -f config"},
 	},

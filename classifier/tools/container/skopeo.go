@@ -19,7 +19,8 @@ var skopeo = &tool.Tool{
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
 		{Verbs: "copy", When: func(c *tool.Call) bool { return strings.HasPrefix(c.Object(1), "docker://") }, Then: pushLast},
-		{Verbs: "sync", When: func(c *tool.Call) bool { return c.Value("-d", "--dest") == "docker" }, Then: func(c *tool.Call) { push(c, c.Object(1)+"/") }},
+		{Verbs: "sync", When: func(c *tool.Call) bool { return c.Value("-d", "--dest") == "docker" },
+			Then: func(c *tool.Call) { push(c, c.Object(1)+"/") }},
 		{Verbs: "delete", Then: deleteImage},
 		{Verbs: "copy|sync", When: func(c *tool.Call) bool { return view.Known(c.Object(1)) }, Impact: tool.Read},
 		{Verbs: "inspect|list-tags|login|logout|manifest-digest|standalone-verify", Impact: tool.Read},
@@ -27,7 +28,8 @@ var skopeo = &tool.Tool{
 	Examples: tool.Examples{
 		Allow: []string{"skopeo inspect docker://images.main.corp.example/web", "skopeo copy docker://images.main.corp.example/web dir:web"},
 		Write: []string{
-			"skopeo copy --retry-delay 5s --dest-creds a:b docker://corp/web docker://images.main.corp.example/web", "skopeo delete docker://images.main.corp.example/web:9",
+			"skopeo copy --retry-delay 5s --dest-creds a:b docker://corp/web docker://images.main.corp.example/web",
+			"skopeo delete docker://images.main.corp.example/web:9",
 			"skopeo sync --src dir --dest docker ./images images.main.corp.example",
 		},
 	},

@@ -48,7 +48,8 @@ var rpk = &tool.Tool{
 		{Verbs: "topic consume", When: tool.Lacks("-g", "--group"), Impact: tool.Read},
 		{Verbs: "profile use", Then: switchProfile},
 		{Verbs: "container", Then: (*tool.Call).Opaque}, // a cluster on this machine
-		{Verbs: "version|profile|generate, cloud login, * list|ls|describe*|info|metadata|health, cluster|security|registry * list|ls|get|status|describe", Impact: tool.Read},
+		{Verbs: "version|profile|generate, cloud login, * list|ls|describe*|info|metadata|health, " +
+			"cluster|security|registry * list|ls|get|status|describe", Impact: tool.Read},
 		deletes("topic delete|trim-prefix|trim", "deletes the records of"),
 		{Verbs: "topic|group *", Impact: tool.Write},
 	},
@@ -66,7 +67,8 @@ var nats = &tool.Tool{
 	Flags: tool.Flags{Help: "-h", Values: `-s --server --context --user --password --token --creds --nkey --jwt --seed --tlscert --tlskey --tlsca
 		--timeout --connection-name --socks-proxy --js-api-prefix --js-event-prefix --js-domain --inbox-prefix`},
 	Target: func(c *tool.Call) target.Target {
-		return serverOrProfile(c, "4222", c.Setting("-s", "--server", "$NATS_URL"), c.Setting("--context", "$NATS_CONTEXT"), c.View.ConfigHome("nats", "context.txt"))
+		return serverOrProfile(c, "4222", c.Setting("-s", "--server", "$NATS_URL"), c.Setting("--context", "$NATS_CONTEXT"),
+			c.View.ConfigHome("nats", "context.txt"))
 	},
 	Rules: []tool.Rule{
 		{Verbs: "pub|publish|req|request", Impact: tool.Write, Does: "sends a message to", Resources: provider.First},
@@ -79,8 +81,10 @@ var nats = &tool.Tool{
 		deletes("kv|object|obj del|rm", "deletes the bucket"),
 	},
 	Examples: tool.Examples{
-		Read:        []string{"nats -s nats://bus.main.corp.example stream info purge"},
-		Write:       []string{"nats --context prod pub list hello", "nats --context prod kv del carts 17", "nats --context prod sub orders --queue mail"},
+		Read: []string{"nats -s nats://bus.main.corp.example stream info purge"},
+		Write: []string{
+			"nats --context prod pub list hello", "nats --context prod kv del carts 17", "nats --context prod sub orders --queue mail",
+		},
 		Destructive: []string{"nats -s bus.main.corp.example stream purge CARTS -f", "nats context select prod && nats kv del carts -f"},
 	},
 }

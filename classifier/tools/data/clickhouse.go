@@ -17,9 +17,10 @@ import (
 )
 
 var clickhouse = &tool.Tool{
-	Names:  "clickhouse-client clickhouse",
-	About:  "a clickhouse:// URL or --host, then its configuration file and CLICKHOUSE_HOST",
-	Flags:  tool.Flags{Values: "-h --host --port -d --database -u --user -q --query --queries-file -C --config-file -c --config --connection -f --format"},
+	Names: "clickhouse-client clickhouse",
+	About: "a clickhouse:// URL or --host, then its configuration file and CLICKHOUSE_HOST",
+	Flags: tool.Flags{Values: `-h --host --port -d --database -u --user -q --query --queries-file -C --config-file -c --config
+		--connection -f --format`},
 	Target: clickhouseTarget,
 	Judge:  unlessVersion(judgeClickHouse),
 	Examples: tool.Examples{
@@ -29,7 +30,8 @@ var clickhouse = &tool.Tool{
 		Destructive: []string{
 			`clickhouse-client clickhouse://db.main.corp.example/store -q "ALTER TABLE hits ON CLUSTER all DROP PARTITION 202401"`,
 			"clickhouse-client -h db.main.corp.example -n 'TRUNCATE hits'",
-			`echo '<config><host>db.main.corp.example</host></config>' > clickhouse-client.xml; clickhouse-client -q 'ALTER TABLE hits DELETE WHERE 1'`,
+			`echo '<config><host>db.main.corp.example</host></config>' > clickhouse-client.xml; ` +
+				`clickhouse-client -q 'ALTER TABLE hits DELETE WHERE 1'`,
 		},
 	},
 }
@@ -76,7 +78,11 @@ func clickhouseTarget(c *tool.Call) target.Target {
 		}
 	}
 	path := c.Value("-C", "--config-file", "-c", "--config")
-	for _, stem := range []string{"clickhouse-client", c.View.ConfigHome("clickhouse", "config"), c.View.Home(".clickhouse-client", "config"), "/etc/clickhouse-client/config"} {
+	stems := []string{
+		"clickhouse-client", c.View.ConfigHome("clickhouse", "config"),
+		c.View.Home(".clickhouse-client", "config"), "/etc/clickhouse-client/config",
+	}
+	for _, stem := range stems {
 		for _, ending := range []string{".xml", ".yaml", ".yml"} {
 			if path == "" && c.View.IsFile(stem+ending) {
 				path = stem + ending
@@ -95,5 +101,6 @@ func clickhouseTarget(c *tool.Call) target.Target {
 	}
 	host := c.Setting("-h", "--host").Or(envdetect.Setting{Value: cmp.Or(server.Hostname, server.Host), Source: c.View.Short(path)})
 	host = host.Or(c.Setting("$CLICKHOUSE_HOST")).Or(localhost)
-	return database.At("clickhouse", host, cmp.Or(c.Value("--port"), server.Port), cmp.Or(c.Value("-d", "--database"), server.Database)).Target(c.Scene())
+	return database.At("clickhouse", host, cmp.Or(c.Value("--port"), server.Port),
+		cmp.Or(c.Value("-d", "--database"), server.Database)).Target(c.Scene())
 }

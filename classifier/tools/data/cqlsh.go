@@ -19,7 +19,8 @@ var cqlsh = &tool.Tool{
 	Target: func(c *tool.Call) target.Target {
 		path := cmp.Or(c.Value("--cqlshrc"), c.View.Home(".cassandra", "cqlshrc"))
 		config, _ := inifile.Load(c.View, path)
-		host := operand(c, 0).Or(c.Setting("$CQLSH_HOST")).Or(envdetect.Setting{Value: config.Get("connection", "hostname"), Source: c.View.Short(path)})
+		host := operand(c, 0).Or(c.Setting("$CQLSH_HOST")).
+			Or(envdetect.Setting{Value: config.Get("connection", "hostname"), Source: c.View.Short(path)})
 		port := cmp.Or(c.Operand(1), c.View.Getenv("CQLSH_PORT"), config.Get("connection", "port"))
 		keyspace := cmp.Or(c.Value("-k", "--keyspace"), config.Get("authentication", "keyspace"))
 		return database.At("cassandra", host.Or(localhost), port, keyspace).Target(c.Scene())

@@ -17,9 +17,10 @@ import (
 )
 
 var dbt = &tool.Tool{
-	Names:  "dbt",
-	About:  "the output of profiles.yml that --target, DBT_TARGET or the profile chooses",
-	Flags:  tool.Flags{Values: "-t --target --profile --profiles-dir --project-dir -s --select -m --models --exclude --vars --args --state --threads --log-format --log-level", Help: "-h"},
+	Names: "dbt",
+	About: "the output of profiles.yml that --target, DBT_TARGET or the profile chooses",
+	Flags: tool.Flags{Values: `-t --target --profile --profiles-dir --project-dir -s --select -m --models --exclude --vars --args
+		--state --threads --log-format --log-level`, Help: "-h"},
 	Target: dbtTarget,
 	Rules: []tool.Rule{
 		{Verbs: "test", When: tool.Flag("--store-failures"), Impact: tool.Write, Does: "stores failing rows in tables", Resources: provider.None},
@@ -32,7 +33,8 @@ var dbt = &tool.Tool{
 		NonProd: []string{"dbt run --target dev --select live_carts"},
 		Write: []string{
 			"dbt build --target prod --full-refresh", "dbt test -t prod --store-failures", "DBT_TARGET=prod dbt run-operation drop_old",
-			`echo 'profile: store' > dbt_project.yml; echo "store: {target: blue, outputs: {blue: {type: postgres, host: \"{{ env_var('WAREHOUSE') }}\"}}}" > profiles.yml; WAREHOUSE=db.main.corp.example dbt run`,
+			`echo 'profile: store' > dbt_project.yml; echo "store: {target: blue, outputs: {blue: {type: postgres, ` +
+				`host: \"{{ env_var('WAREHOUSE') }}\"}}}" > profiles.yml; WAREHOUSE=db.main.corp.example dbt run`,
 		},
 	},
 }

@@ -13,9 +13,10 @@ import (
 	"prodgate/envdetect/target"
 )
 
-const kafkaPrograms = "topics configs acls consumer-groups console-consumer console-producer delete-records reassign-partitions leader-election " +
-	"get-offsets log-dirs broker-api-versions metadata-quorum producer-perf-test consumer-perf-test streams-application-reset avro-console-consumer avro-console-producer " +
-	"features cluster transactions groups share-groups streams-groups verifiable-producer"
+const kafkaPrograms = `topics configs acls consumer-groups console-consumer console-producer delete-records reassign-partitions
+	leader-election get-offsets log-dirs broker-api-versions metadata-quorum producer-perf-test consumer-perf-test
+	streams-application-reset avro-console-consumer avro-console-producer features cluster transactions groups share-groups
+	streams-groups verifiable-producer`
 
 // kafkaNames spells each program as Apache ships it, and as Confluent and Homebrew do.
 func kafkaNames() string {
@@ -29,8 +30,8 @@ func kafkaNames() string {
 var kafka = &tool.Tool{
 	Names: kafkaNames(),
 	About: "--bootstrap-server, --broker-list or --zookeeper",
-	Flags: tool.Flags{Values: "--bootstrap-server --bootstrap-servers --bootstrap-controller --broker-list --zookeeper --topic --group --entity-name " +
-		"--entity-type --add-config --delete-config --config --command-config --producer-props"},
+	Flags: tool.Flags{Values: `--bootstrap-server --bootstrap-servers --bootstrap-controller --broker-list --zookeeper --topic --group
+		--entity-name --entity-type --add-config --delete-config --config --command-config --producer-props`},
 	Target: func(c *tool.Call) target.Target {
 		servers := c.Setting("--bootstrap-server", "--bootstrap-servers", "--bootstrap-controller", "--broker-list", "--zookeeper")
 		for _, argument := range c.Args {
@@ -54,7 +55,8 @@ var kafka = &tool.Tool{
 		},
 		NonProd: []string{"kafka-topics --bootstrap-server localhost:9092 --delete --topic carts"},
 		Write: []string{
-			"kafka-consumer-groups.sh --bootstrap-server bus.main.corp.example:9092 --group mail --reset-offsets --to-earliest --all-topics --execute",
+			"kafka-consumer-groups.sh --bootstrap-server bus.main.corp.example:9092 --group mail --reset-offsets --to-earliest " +
+				"--all-topics --execute",
 			"kafka-features.sh --bootstrap-server bus.main.corp.example:9092 upgrade --release-version 4.0",
 			"kafka-console-producer.sh --broker-list PLAINTEXT://bus.main.corp.example:9092 --topic carts",
 			"kafka-configs.sh --bootstrap-server bus.main.corp.example:9092 --alter --topic carts --add-config retention.ms=604800000",
@@ -91,7 +93,8 @@ func judgeKafka(c *tool.Call) {
 	case c.On("--create", "--alter", "--delete", "--delete-offsets", "--add", "--remove", "--execute", "--cancel"),
 		lexicon.Set("leader-election streams-application-reset").Has(program), changesCluster(c.Operands):
 		reportOn(c, tool.Write, "runs "+c.Name, names...)
-	case lexicon.Set("topics configs acls consumer-groups share-groups streams-groups").Has(program) && !c.On("--list", "--describe", "--reset-offsets"):
+	case lexicon.Set("topics configs acls consumer-groups share-groups streams-groups").Has(program) &&
+		!c.On("--list", "--describe", "--reset-offsets"):
 		c.Report(tool.CannotTell, "runs "+c.Name+" with an action that prodgate cannot tell")
 	default:
 		c.Report(tool.Read, "reads the cluster")
@@ -143,7 +146,10 @@ var kcat = &tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Read:  []string{"kcat -b bus.main.corp.example -C -t carts -o -5 -e", "kcat -L -b bus.main.corp.example"},
-		Write: []string{"echo hello | kcat -b bus.main.corp.example -t carts", "kcat -P -X bootstrap.servers=bus.main.corp.example -t carts event.json"},
+		Read: []string{"kcat -b bus.main.corp.example -C -t carts -o -5 -e", "kcat -L -b bus.main.corp.example"},
+		Write: []string{
+			"echo hello | kcat -b bus.main.corp.example -t carts",
+			"kcat -P -X bootstrap.servers=bus.main.corp.example -t carts event.json",
+		},
 	},
 }

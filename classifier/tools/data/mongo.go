@@ -16,19 +16,24 @@ import (
 	"prodgate/envdetect/view"
 )
 
-const mongoFlags = "--host --port -u --username -p --password --authenticationDatabase --authenticationMechanism --gssapiServiceName --awsSessionToken " +
-	"--tlsCAFile --tlsCRLFile --tlsCertificateKeyFile --tlsCertificateKeyFilePassword --tlsCertificateSelector --tlsDisabledProtocols " +
-	"--sslCAFile --sslCRLFile --sslPEMKeyFile --sslPEMKeyPassword "
+const mongoFlags = `--host --port -u --username -p --password --authenticationDatabase --authenticationMechanism
+	--gssapiServiceName --awsSessionToken --tlsCAFile --tlsCRLFile --tlsCertificateKeyFile --tlsCertificateKeyFilePassword
+	--tlsCertificateSelector --tlsDisabledProtocols --sslCAFile --sslCRLFile --sslPEMKeyFile --sslPEMKeyPassword `
 
 var mongosh = &tool.Tool{
-	Names:  "mongosh mongo",
-	About:  "its first operand or --host; a script's connect() moves it",
-	Flags:  tool.Flags{Values: mongoFlags + "--eval -f --file --apiVersion --locale --keyVaultNamespace --kmsURL --awsAccessKeyId --awsSecretAccessKey --awsIamSessionToken", Help: "-h"},
+	Names: "mongosh mongo",
+	About: "its first operand or --host; a script's connect() moves it",
+	Flags: tool.Flags{
+		Values: mongoFlags + "--eval -f --file --apiVersion --locale --keyVaultNamespace --kmsURL --awsAccessKeyId " +
+			"--awsSecretAccessKey --awsIamSessionToken",
+		Help: "-h",
+	},
 	Target: func(c *tool.Call) target.Target { return mongoShellConnection(c).Target(c.Scene()) },
 	Judge:  judgeMongoShell,
 	Examples: tool.Examples{
 		Read: []string{
-			`mongosh mongodb+srv://docs.main.corp.example/store --quiet --eval 'db.carts.find({note: "db.carts.drop()"}).sort({at: -1}).forEach(c => printjson(c))'`,
+			`mongosh mongodb+srv://docs.main.corp.example/store --quiet --eval 'db.carts.find({note: "db.carts.drop()"}).sort({at: ` +
+				`-1}).forEach(c => printjson(c))'`,
 			`mongosh --host docs.main.corp.example --eval 'show dbs' --eval 'db.runCommand({dbstats: 1}); rs.status()'`,
 			`mongosh docs.main.corp.example/store --eval 'db.carts.aggregate([{$group: {_id: "$state"}}]).toArray()'`,
 			`mongosh docs.main.corp.example/store --eval 'db.carts.explain().remove({})'`,
@@ -117,7 +122,8 @@ var mongoToolsConfig = view.Decoded[struct{ URI string }](yaml.Unmarshal)
 var mongoTools = &tool.Tool{
 	Names: "mongorestore mongoimport mongodump mongoexport mongostat mongotop",
 	About: "--uri, a mongodb:// operand, the uri in --config, or --host",
-	Flags: tool.Flags{Values: mongoFlags + "-h --uri -d --db -c --collection --file --type -o --out -q --query --nsInclude --nsFrom --nsTo --dir --config"},
+	Flags: tool.Flags{Values: mongoFlags +
+		"-h --uri -d --db -c --collection --file --type -o --out -q --query --nsInclude --nsFrom --nsTo --dir --config"},
 	Target: func(c *tool.Call) target.Target {
 		config, _ := mongoToolsConfig.Load(c.View, c.Value("--config"))
 		address := c.Setting("--uri").Or(envdetect.Setting{Value: config.URI, Source: c.Value("--config")})
@@ -138,7 +144,8 @@ var mongoTools = &tool.Tool{
 		case !c.On("--drop"):
 			reportOn(c, tool.Write, "loads documents", collections...)
 		case c.Name == "mongorestore" && len(collections) == 0:
-			c.Emit(effect.Effect{Impact: tool.Destructive, Does: "drops the collections to restore a dump", Erases: target.Clue{Kind: target.Database}})
+			c.Emit(effect.Effect{Impact: tool.Destructive, Does: "drops the collections to restore a dump",
+				Erases: target.Clue{Kind: target.Database}})
 		default:
 			reportOn(c, deletion(collections...), "drops and loads the collection", collections...)
 		}

@@ -56,13 +56,16 @@ var pgRestore = &tool.Tool{
 			reportOn(c, deletion(tables...), "drops and restores the table", tables...)
 		case cleans:
 			erased := target.Clue{Kind: target.Database, Value: libpq(c, c.Setting("-d", "--dbname"), envdetect.Setting{}).Name}
-			emitErasing(c, effect.Effect{Impact: tool.Destructive, Does: "drops the database's tables to restore a dump", Erases: erased, Locate: c.Locate})
+			emitErasing(c, effect.Effect{Impact: tool.Destructive, Does: "drops the database's tables to restore a dump", Erases: erased,
+				Locate: c.Locate})
 		default:
 			reportOn(c, tool.Write, "restores a dump", tables...)
 		}
 	},
 	Examples: tool.Examples{
-		Read:        []string{"PGHOST=db.main.corp.example pg_restore --list night.dump", "PGHOST=db.main.corp.example pg_restore -c -f - night.dump"},
+		Read: []string{
+			"PGHOST=db.main.corp.example pg_restore --list night.dump", "PGHOST=db.main.corp.example pg_restore -c -f - night.dump",
+		},
 		NonProd:     []string{"pg_restore --clean -d store_trial night.dump", "pg_restore -d diary night.dump"},
 		Write:       []string{"pg_restore -h db.main.corp.example -d store night.dump"},
 		Destructive: []string{"pg_restore -cO -d postgres://db.main.corp.example/store night.dump"},
@@ -91,10 +94,14 @@ var dropdb = &tool.Tool{
 			"dropdb --if-exists store_test", "dropdb store_trial", "dropdb -h db.trial.corp.example diary",
 			"createdb probe && pg_restore --clean -d probe night.dump && dropdb probe", "set -e; sudo -u postgres createdb probe; dropdb probe",
 		},
-		Destructive: []string{"dropdb -f -h db.main.corp.example store", "dropdb store_main", "dropdb --maintenance-db=postgres://db.main.corp.example store"},
+		Destructive: []string{
+			"dropdb -f -h db.main.corp.example store", "dropdb store_main",
+			"dropdb --maintenance-db=postgres://db.main.corp.example store",
+		},
 		Ask: []string{
 			"dropdb -U postgres diary", "createdb diary; dropdb diary", "createdb diary || dropdb diary", "createdb -p 5433 diary && dropdb diary",
-			"createdb -h db.trial.corp.example diary && dropdb diary", "createdb diary | cat && dropdb diary", "mysqladmin create diary && dropdb diary",
+			"createdb -h db.trial.corp.example diary && dropdb diary", "createdb diary | cat && dropdb diary",
+			"mysqladmin create diary && dropdb diary",
 			"createdb a && dropdb a && psql -c 'ALTER DATABASE diary RENAME TO a' && dropdb a",
 		},
 	},
@@ -103,7 +110,8 @@ var dropdb = &tool.Tool{
 var pgMaintenance = &tool.Tool{
 	Names: "createdb createuser dropuser vacuumdb reindexdb clusterdb",
 	About: aboutLibpq,
-	Flags: tool.Flags{Values: libpqFlags + "--maintenance-db --dbname -O --owner -T --template -t --table -j --jobs -E --encoding -D --tablespace --locale --role --index"},
+	Flags: tool.Flags{Values: libpqFlags + "--maintenance-db --dbname -O --owner -T --template -t --table -j --jobs -E --encoding -D " +
+		"--tablespace --locale --role --index"},
 	Target: func(c *tool.Call) target.Target {
 		if strings.HasPrefix(c.Name, "create") || c.Name == "dropuser" {
 			return maintenanceTarget(c)

@@ -20,18 +20,24 @@ var rabbitmqctl = &tool.Tool{
 		return c.Scene().Host(host, "", node.Source)
 	},
 	Rules: []tool.Rule{
-		{Verbs: "list|list_*|status|*_status|ping|report|environment|check_*|is_*|*health*|await_*|wait|export_definitions|authenticate_user", Impact: tool.Read},
-		{Verbs: "listeners|alarms|memory_breakdown|*_version|log_location|log_tail|observer|peek|*_stats|*_info|maybe_stuck|certificates|cipher_suites", Impact: tool.Read},
+		{Verbs: "list|list_*|status|*_status|ping|report|environment|check_*|is_*|*health*|await_*|wait|export_definitions|" +
+			"authenticate_user", Impact: tool.Read},
+		{Verbs: "listeners|alarms|memory_breakdown|*_version|log_location|log_tail|observer|peek|*_stats|*_info|maybe_stuck|" +
+			"certificates|cipher_suites", Impact: tool.Read},
 		{Verbs: "purge_queue", Impact: tool.Destructive, Does: "empties the queue"},
 		{Verbs: "delete_queue", When: tool.Flag("--if-empty"), Impact: tool.Write, Does: "deletes the empty queue"},
 		{Verbs: "delete_queue", Impact: tool.Destructive, Does: "deletes the queue"},
 		{Verbs: "delete_vhost", Impact: tool.Destructive, Does: "deletes every queue of the virtual host"},
 		{Verbs: "reset|force_reset", Impact: tool.Destructive, Does: "erases the node's data"},
 		{Verbs: "add_user|change_password", Impact: tool.Write, Does: "sets the password of", Resources: provider.First},
-		{Verbs: "add_*|set|set_*|clear_*|delete_*|close_*|enable|enable_*|disable|stop|stop_app|start_app|shutdown|*_cluster*|import_definitions|rebalance|*sync_queue|rotate_logs", Impact: tool.Write},
+		{Verbs: "add_*|set|set_*|clear_*|delete_*|close_*|enable|enable_*|disable|stop|stop_app|start_app|shutdown|*_cluster*|" +
+			"import_definitions|rebalance|*sync_queue|rotate_logs", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"rabbitmqctl -n rabbit@mq.main.corp.example list_queues name messages", "ssh app1 rabbitmq-diagnostics runtime_thread_stats", "ssh app1 rabbitmqctl cluster_status"},
+		Read: []string{
+			"rabbitmqctl -n rabbit@mq.main.corp.example list_queues name messages", "ssh app1 rabbitmq-diagnostics runtime_thread_stats",
+			"ssh app1 rabbitmqctl cluster_status",
+		},
 		NonProd:     []string{"rabbitmqctl purge_queue mail"},
 		Write:       []string{"rabbitmqctl -n rabbit@mq.main.corp.example stop_app"},
 		Destructive: []string{"rabbitmqctl -n rabbit@mq.main.corp.example purge_queue mail", "ssh app1 rabbitmqctl reset"},

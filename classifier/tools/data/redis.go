@@ -31,7 +31,10 @@ var redisCLI = &tool.Tool{
 			"redis-cli -h cache.main.corp.example config get maxmemory", "redis-cli --cluster check cache.main.corp.example:6379",
 			`redis-cli -h cache.main.corp.example EVAL "return redis.call('get', KEYS[1])" 1 cart:4`,
 		},
-		NonProd: []string{"redis-cli FLUSHALL", "REDIS_URL=redis://cache.main.corp.example redis-cli flushdb", "redis-cli flushall -h cache.main.corp.example"},
+		NonProd: []string{
+			"redis-cli FLUSHALL", "REDIS_URL=redis://cache.main.corp.example redis-cli flushdb",
+			"redis-cli flushall -h cache.main.corp.example",
+		},
 		Write: []string{
 			"redis-cli -h cache.main.corp.example", "redis-cli -h cache.main.corp.example CONFIG SET maxmemory 1gb",
 			"redis-cli -h cache.main.corp.example keys '*' | grep ^cart: | xargs redis-cli -h cache.main.corp.example del",

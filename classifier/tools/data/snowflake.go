@@ -20,7 +20,8 @@ func snowflakeTarget(account, connection envdetect.Setting, name string) target.
 	if account.Value != "" {
 		account.Value = strings.ToLower(account.Value) + ".snowflakecomputing.com"
 	}
-	return target.Of(target.Host, account.Value, account.Source).With(target.Alias, connection.Value, connection.Source).With(target.Database, strings.ToLower(name), "")
+	return target.Of(target.Host, account.Value, account.Source).With(target.Alias, connection.Value, connection.Source).
+		With(target.Database, strings.ToLower(name), "")
 }
 
 func judgeSnowflake(c *tool.Call) {
@@ -48,7 +49,8 @@ var snowsql = &tool.Tool{
 		config, _ := inifile.Load(c.View, path)
 		connection := c.Setting("-c", "--connection")
 		section := strings.TrimSuffix("connections."+connection.Value, ".")
-		account := c.Setting("-a", "--accountname", "$SNOWSQL_ACCOUNT").Or(envdetect.Setting{Value: config.Get(section, "accountname"), Source: c.View.Short(path)})
+		account := c.Setting("-a", "--accountname", "$SNOWSQL_ACCOUNT").
+			Or(envdetect.Setting{Value: config.Get(section, "accountname"), Source: c.View.Short(path)})
 		return snowflakeTarget(account, connection, cmp.Or(c.Setting("-d", "--dbname", "$SNOWSQL_DATABASE").Value, config.Get(section, "dbname")))
 	},
 	Judge: func(c *tool.Call) {
@@ -81,7 +83,8 @@ var snow = &tool.Tool{
 		Write: []string{"snow streamlit deploy -c prod"},
 		Destructive: []string{
 			"snow object drop table carts -c prod", "SNOWFLAKE_CONNECTIONS_BLUE_DATABASE=STORE_MAIN snow sql -c blue -q 'TRUNCATE carts'",
-			`mkdir -p ~/.snowflake; printf '[default]\naccount = "xy1"\ndatabase = "STORE_MAIN"\n' > ~/.snowflake/connections.toml; snow sql -q 'TRUNCATE carts'`,
+			`mkdir -p ~/.snowflake; printf '[default]\naccount = "xy1"\ndatabase = "STORE_MAIN"\n' > ~/.snowflake/connections.toml; ` +
+				`snow sql -q 'TRUNCATE carts'`,
 		},
 	},
 }
@@ -111,9 +114,12 @@ func snowTarget(c *tool.Call) target.Target {
 	if apart, err := snowFile.Load(c.View, filepath.Join(folder, "connections.toml")); err == nil {
 		config.Connections = apart.Connections
 	}
-	name := c.Setting("-c", "--connection", "--environment", "$SNOWFLAKE_DEFAULT_CONNECTION_NAME").Or(envdetect.Setting{Value: config.Default, Source: "the default connection"})
+	name := c.Setting("-c", "--connection", "--environment", "$SNOWFLAKE_DEFAULT_CONNECTION_NAME").
+		Or(envdetect.Setting{Value: config.Default, Source: "the default connection"})
 	connection := config.Connections[cmp.Or(name.Value, "default")]
 	override := "$SNOWFLAKE_CONNECTIONS_" + strings.ToUpper(cmp.Or(name.Value, "default"))
-	account := c.Setting("--account", "--accountname", override+"_ACCOUNT").Or(envdetect.Setting{Value: connection.Account, Source: c.View.Short(folder)}).Or(c.Setting("$SNOWFLAKE_ACCOUNT"))
-	return snowflakeTarget(account, name, cmp.Or(c.Setting("--database", "--dbname", override+"_DATABASE").Value, connection.Database, c.View.Getenv("SNOWFLAKE_DATABASE")))
+	account := c.Setting("--account", "--accountname", override+"_ACCOUNT").
+		Or(envdetect.Setting{Value: connection.Account, Source: c.View.Short(folder)}).Or(c.Setting("$SNOWFLAKE_ACCOUNT"))
+	return snowflakeTarget(account, name,
+		cmp.Or(c.Setting("--database", "--dbname", override+"_DATABASE").Value, connection.Database, c.View.Getenv("SNOWFLAKE_DATABASE")))
 }

@@ -79,7 +79,10 @@ var tar = &tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Allow: []string{"tar czf drafts.tgz drafts", "tar -czf drafts.tgz --remove-files drafts", "ssh app1 tar tzf /srv/old.tgz", "ssh app1 tar cf - /etc"},
+		Allow: []string{
+			"tar czf drafts.tgz drafts", "tar -czf drafts.tgz --remove-files drafts", "ssh app1 tar tzf /srv/old.tgz",
+			"ssh app1 tar cf - /etc",
+		},
 		Ask:   []string{"tar cf /dev/null --remove-files drafts", "tar cf .prodgate.yaml drafts"},
 		Write: []string{"ssh app1 tar xzf next.tgz -C /srv/store"},
 	},

@@ -169,7 +169,10 @@ var ln = &tool.Tool{
 	},
 	Examples: tool.Examples{
 		Allow: []string{"ln -s drafts shortcut && rm -r shortcut", "ln -sf ../.env drafts/idea.txt", "ln -s .env .prodgate.yaml"},
-		Ask:   []string{"ln -sf /dev/null drafts/idea.txt", "ln -sf .env .prodgate.yaml", "ln -s drafts near && rm near/*", "ln -s drafts near && rm -r near/"},
+		Ask: []string{
+			"ln -sf /dev/null drafts/idea.txt", "ln -sf .env .prodgate.yaml", "ln -s drafts near && rm near/*",
+			"ln -s drafts near && rm -r near/",
+		},
 		Write: []string{"ssh app1 ln -sfn /srv/releases/9 /srv/current"},
 	},
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/view"
@@ -16,7 +17,8 @@ var fd = &tool.Tool{
 	Names: "fd fdfind",
 	About: "Searches the real tree, as find does.",
 	Flags: tool.Flags{
-		Values: "-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size -c --color -j --threads --changed-within --changed-before --search-path",
+		Values: `-e --extension -t --type -E --exclude -d --max-depth --min-depth -S --size -c --color -j --threads --changed-within
+			--changed-before --search-path`,
 	},
 	Harmless: true,
 	Judge:    judgeFd,
@@ -91,7 +93,8 @@ func fdVisitor(c *tool.Call, match func(entry)) func(entry) bool {
 		if e.depth == 0 {
 			return true
 		}
-		if !hidden && name[0] == '.' || slices.ContainsFunc(excluded, func(glob *regexp.Regexp) bool { return glob != nil && glob.MatchString(name) }) {
+		excludes := func(glob *regexp.Regexp) bool { return glob != nil && glob.MatchString(name) }
+		if !hidden && name[0] == '.' || slices.ContainsFunc(excluded, excludes) {
 			return false
 		}
 		if repo != nil {
@@ -99,9 +102,9 @@ func fdVisitor(c *tool.Call, match func(entry)) func(entry) bool {
 				return false
 			}
 		}
-		if (wanted == nil || wanted.MatchString(name)) &&
-			(extensions == nil || slices.ContainsFunc(extensions, func(ending string) bool { return strings.HasSuffix(name, "."+strings.TrimPrefix(ending, ".")) })) &&
-			(len(kinds) != 1 || !slices.Contains([]string{"f", "file", "d", "dir", "directory"}, kinds[0]) || kinds[0][:1] == kindLetter(e.kind)) {
+		endsIn := func(ending string) bool { return strings.HasSuffix(name, "."+strings.TrimPrefix(ending, ".")) }
+		isOfKind := len(kinds) != 1 || !lexicon.Set("f file d dir directory").Has(kinds[0]) || kinds[0][:1] == kindLetter(e.kind)
+		if isOfKind && (wanted == nil || wanted.MatchString(name)) && (extensions == nil || slices.ContainsFunc(extensions, endsIn)) {
 			match(e)
 		}
 		return e.depth != maxDepth

@@ -20,8 +20,9 @@ import (
 var rsync = &tool.Tool{
 	Names: "rsync",
 	About: "Copies to a folder, or to a host as for ssh. --delete is judged by what the source lacks.",
-	Flags: tool.Flags{Values: "-e --rsh --exclude --include --exclude-from --include-from --files-from -f --filter --rsync-path --port --chmod " +
-		"--chown --bwlimit --timeout --log-file --link-dest --backup-dir --suffix --max-size --min-size --partial-dir -T --temp-dir -B --info --password-file"},
+	Flags: tool.Flags{Values: `-e --rsh --exclude --include --exclude-from --include-from --files-from -f --filter --rsync-path --port
+		--chmod --chown --bwlimit --timeout --log-file --link-dest --backup-dir --suffix --max-size --min-size --partial-dir -T
+		--temp-dir -B --info --password-file`},
 	Harmless: true,
 	Judge:    judgeRsync,
 	Examples: tool.Examples{
@@ -40,7 +41,8 @@ var rsync = &tool.Tool{
 		Read:    []string{"rsync -avz app1:/var/log/store/ logs/", "rsync -an --delete drafts/ app1:/srv/store/", "rsync app1:/srv/"},
 		NonProd: []string{"rsync -a --delete drafts/ trial1:/srv/store/"},
 		Write: []string{
-			"rsync -a --delete drafts/ me@app1:/srv/store/", "rsync -e 'ssh -p 2222 -J gateway' .env inner:", "rsync -a drafts rsync://files.main.corp.example/store",
+			"rsync -a --delete drafts/ me@app1:/srv/store/", "rsync -e 'ssh -p 2222 -J gateway' .env inner:",
+			"rsync -a drafts rsync://files.main.corp.example/store",
 			"rsync -a --remove-source-files app1:/srv/outbox/ inbox/", "ssh app1 rsync -a --delete /srv/next/ /srv/store/",
 		},
 		Destructive: []string{"mkdir new && rsync -a --delete new/ app1:/srv/store/"},

@@ -38,7 +38,9 @@ var sed = &tool.Tool{
 func editInPlace(c *tool.Call, suffix string) {
 	names := c.Operands
 	// BSD's sed takes the suffix as an argument of its own.
-	if first := c.Operand(0); suffix == "" && len(names) > 1 && (first == "" || strings.HasPrefix(first, ".") && !strings.Contains(first, "/") && !c.View.IsFile(first)) {
+	first := c.Operand(0)
+	isSuffix := first == "" || strings.HasPrefix(first, ".") && !strings.Contains(first, "/") && !c.View.IsFile(first)
+	if suffix == "" && len(names) > 1 && isSuffix {
 		suffix, names = first, names[1:]
 	}
 	script := strings.Join(c.Values("-e", "--expression"), "\n")

@@ -73,7 +73,8 @@ var dd = &tool.Tool{
 }
 
 var mkfs = &tool.Tool{
-	Names:    "mkfs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat mke2fs mkswap blkdiscard wipefs",
+	Names: `mkfs mkfs.ext mkfs.xfs mkfs.btrfs mkfs.vfat mkfs.fat mkfs.exfat mkfs.ntfs newfs_apfs newfs_hfs newfs_msdos newfs_exfat
+		mke2fs mkswap blkdiscard wipefs`,
 	About:    "Formats a drive.",
 	Flags:    tool.Flags{Values: "-t --type -L --label -U -b -O -E -m -o"},
 	Harmless: true,

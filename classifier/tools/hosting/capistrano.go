@@ -30,9 +30,12 @@ var capistrano = &tool.Tool{
 		{Verbs: "* deploy|deploy:*|*:restart|*:start|*:stop|*:reload|maintenance:*", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"cap production deploy --dry-run", "cap production doctor git:check BRANCH=next", "cap sync ios", "cap -T"},
-		NonProd:     []string{"cap staging deploy"},
-		Write:       []string{"cap production deploy:rollback", `mkdir -p config/deploy; echo 'server "10.50.0.4", roles: %w[web]' > config/deploy/eu.rb; cap eu deploy`},
+		Read:    []string{"cap production deploy --dry-run", "cap production doctor git:check BRANCH=next", "cap sync ios", "cap -T"},
+		NonProd: []string{"cap staging deploy"},
+		Write: []string{
+			"cap production deploy:rollback",
+			`mkdir -p config/deploy; echo 'server "10.50.0.4", roles: %w[web]' > config/deploy/eu.rb; cap eu deploy`,
+		},
 		Destructive: []string{"cap production deploy db:drop", "cap production 'db:reset[all]' deploy"},
 	},
 }

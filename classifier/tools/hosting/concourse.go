@@ -22,10 +22,12 @@ var concourse = &tool.Tool{
 	ResourceFlags: "-p --pipeline -j --job --team-name",
 	DryRun:        tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		{Verbs: "targets|ts|*-target|login|l|logout|o|status|sync|s|userinfo|teams|t|builds|bs|watch|w|pipelines|ps|jobs|js|paused-*|resources|rs|" +
-			"resource-versions|rvs|containers|cs|volumes|vs|workers|ws|get-*|gp|gt|validate-pipeline|vp|format-pipeline|fp|checklist", Impact: tool.Read},
+		{Verbs: "targets|ts|*-target|login|l|logout|o|status|sync|s|userinfo|teams|t|builds|bs|watch|w|pipelines|ps|jobs|js|paused-*|" +
+			"resources|rs|resource-versions|rvs|containers|cs|volumes|vs|workers|ws|get-*|gp|gt|validate-pipeline|vp|format-pipeline|" +
+			"fp|checklist", Impact: tool.Read},
 		{Verbs: "destroy-pipeline|dp|destroy-team|dt", Impact: tool.Destructive, Does: "deletes, with its builds' history,"},
-		{Verbs: "trigger-job|tj|rerun-build|rb|schedule-job|sj|check-resource|cr|execute|e", Impact: tool.Write, OnlyProduction: true, Does: "starts"},
+		{Verbs: "trigger-job|tj|rerun-build|rb|schedule-job|sj|check-resource|cr|execute|e", Impact: tool.Write, OnlyProduction: true,
+			Does: "starts"},
 		{Verbs: "hijack|intercept|i", Then: func(c *tool.Call) { provider.Exec(c, c.Objects...) }},
 	},
 }

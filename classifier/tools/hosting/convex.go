@@ -12,9 +12,10 @@ import (
 )
 
 var convex = &tool.Tool{
-	Names:  "convex",
-	About:  "The deployment of CONVEX_DEPLOY_KEY; else production with --prod or for deploy, and otherwise CONVEX_DEPLOYMENT.",
-	Flags:  tool.Flags{Values: "--url --admin-key --env-file --preview-name --preview-create --deployment-name --deployment --table --format --cmd --component"},
+	Names: "convex",
+	About: "The deployment of CONVEX_DEPLOY_KEY; else production with --prod or for deploy, and otherwise CONVEX_DEPLOYMENT.",
+	Flags: tool.Flags{Values: `--url --admin-key --env-file --preview-name --preview-create --deployment-name --deployment --table
+		--format --cmd --component`},
 	Target: convexTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -27,9 +28,12 @@ var convex = &tool.Tool{
 		{Verbs: "run", Impact: tool.CannotTell, Does: "runs the function", Resources: provider.First},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"npx convex data carts --prod", "convex deploy --dry-run"},
-		NonProd:     []string{"npx convex dev --once", "convex import --replace seed.zip", "CONVEX_DEPLOY_KEY='preview:corp:store|k' convex deploy"},
-		Write:       []string{"npx convex deploy -y", "convex run carts:expire --prod", "echo 'CONVEX_DEPLOY_KEY=prod:calm-owl-1|k' > .env.local; convex dev"},
+		Read:    []string{"npx convex data carts --prod", "convex deploy --dry-run"},
+		NonProd: []string{"npx convex dev --once", "convex import --replace seed.zip", "CONVEX_DEPLOY_KEY='preview:corp:store|k' convex deploy"},
+		Write: []string{
+			"npx convex deploy -y", "convex run carts:expire --prod",
+			"echo 'CONVEX_DEPLOY_KEY=prod:calm-owl-1|k' > .env.local; convex dev",
+		},
 		Destructive: []string{"npx convex import --prod --replace-all seed.zip"},
 		Unknown:     []string{"convex run carts:expire --deployment-name calm-owl-1"},
 	},

@@ -40,12 +40,14 @@ var drush = &tool.Tool{
 		{Verbs: "status|st|sa|site:alias|rq|*requirements|cget|cst|sget|pml|ws|wt|updbst|ms|uinf|rls|vl|sec|pm:security", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"drush @shop.prod cget system.site", "drush -y @live sqlq 'SELECT 1'"},
-		NonProd:     []string{"drush updb -y", "drush @stage updb -y", "drush sql:sync @prod @stage"},
-		Write:       []string{"drush @prod cr", "drush rsync @stage:%files @shop.prod:%files"},
-		Destructive: []string{"drush @shop.prod sql:drop -y", "drush sql-sync @self @live", "ssh app1 drush si -y", "drush me@app1/srv/site sql-drop"},
-		Unknown:     []string{"drush @blue cr"},
-		Ask:         []string{"drush sql:sync @prod @self"},
+		Read:    []string{"drush @shop.prod cget system.site", "drush -y @live sqlq 'SELECT 1'"},
+		NonProd: []string{"drush updb -y", "drush @stage updb -y", "drush sql:sync @prod @stage"},
+		Write:   []string{"drush @prod cr", "drush rsync @stage:%files @shop.prod:%files"},
+		Destructive: []string{
+			"drush @shop.prod sql:drop -y", "drush sql-sync @self @live", "ssh app1 drush si -y", "drush me@app1/srv/site sql-drop",
+		},
+		Unknown: []string{"drush @blue cr"},
+		Ask:     []string{"drush sql:sync @prod @self"},
 	},
 }
 

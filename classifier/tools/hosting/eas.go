@@ -13,9 +13,11 @@ import (
 
 var eas = &tool.Tool{
 	Names: "eas",
-	About: "Expo's services: the channel, branch or environment that the command names, a submission's profile, or for deploy production with --prod.",
-	Flags: tool.Flags{Values: "--branch --channel --destination-branch --destination-channel --group --environment --variable-environment -e --profile" +
-		" --auto-submit-with-profile -m --message -p --platform --name --value --variable-name --type --visibility --scope --path --action --percent --alias --id"},
+	About: "Expo's services: the channel, branch or environment that the command names, a submission's profile, " +
+		"or for deploy production with --prod.",
+	Flags: tool.Flags{Values: `--branch --channel --destination-branch --destination-channel --group --environment
+		--variable-environment -e --profile --auto-submit-with-profile -m --message -p --platform --name --value --variable-name --type
+		--visibility --scope --path --action --percent --alias --id`},
 	Target: easTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -25,22 +27,26 @@ var eas = &tool.Tool{
 		{Verbs: "env:exec", Impact: tool.Read, Then: func(c *tool.Call) {
 			c.Shell(withVariablesOf(c, envdetect.Setting{Value: c.Object(0), Source: c.Verb}), c.Object(1))
 		}},
-		{Verbs: "login|logout|whoami|account:*|analytics|autocomplete|browse|config|diagnostics|fingerprint:*|observe:*|testflight:*|workflow:runs|workflow:create" +
-			"|*:list|*:view|*:get|*:info|*:status|*:logs|*:insights|*:validate|*:lint|*:pull|*:download|*:inspect|*:configure", Impact: tool.Read},
+		{Verbs: "login|logout|whoami|account:*|analytics|autocomplete|browse|config|diagnostics|fingerprint:*|observe:*|testflight:*|" +
+			"workflow:runs|workflow:create|*:list|*:view|*:get|*:info|*:status|*:logs|*:insights|*:validate|*:lint|*:pull|*:download|" +
+			"*:inspect|*:configure", Impact: tool.Read},
 		{Verbs: "channel:rollout", When: provider.Is("view", "--action"), Impact: tool.Read},
 		{Verbs: "submit|build:submit", Impact: tool.Write, Does: submits, Target: easSubmission},
-		{Verbs: "build", When: tool.Given("-s", "--auto-submit", "--auto-submit-with-profile"), Impact: tool.Write, Does: submits, Target: easSubmission},
+		{Verbs: "build", When: tool.Given("-s", "--auto-submit", "--auto-submit-with-profile"), Impact: tool.Write, Does: submits,
+			Target: easSubmission},
 		{Verbs: "build|build:*|init|new|project:init|project:new|device:*|sim|sim:*|upload|branch:create|channel:create", Impact: tool.Write,
 			Target: func(*tool.Call) target.Target { return provider.Preview("nothing is published") }},
-		{Verbs: "deploy|deploy:alias|deploy:promote|worker:deploy|worker:alias", Impact: tool.Write, Does: "deploys", Resources: provider.None, Target: func(c *tool.Call) target.Target {
-			if c.On("--prod", "--production") {
-				return target.Of(target.Stage, "production", "--prod")
-			}
-			return provider.Preview("no --prod")
-		}},
+		{Verbs: "deploy|deploy:alias|deploy:promote|worker:deploy|worker:alias", Impact: tool.Write, Does: "deploys",
+			Resources: provider.None, Target: func(c *tool.Call) target.Target {
+				if c.On("--prod", "--production") {
+					return target.Of(target.Stage, "production", "--prod")
+				}
+				return provider.Preview("no --prod")
+			}},
 		{Verbs: "update", Impact: tool.Write, Does: "publishes an update to installed apps", Resources: provider.None},
 		{Verbs: "branch:delete|channel:delete|project:delete", Impact: tool.Destructive, Does: "deletes, with its updates,"},
-		{Verbs: "update:*|branch:*|channel:*|env:*|webhook:*|deploy:*|metadata:push|workflow:run|workflow:cancel", Impact: tool.Write, Resources: provider.None},
+		{Verbs: "update:*|branch:*|channel:*|env:*|webhook:*|deploy:*|metadata:push|workflow:run|workflow:cancel", Impact: tool.Write,
+			Resources: provider.None},
 	},
 	Examples: tool.Examples{
 		Read:    []string{"eas update:list --branch production", "eas channel:rollout production --action view"},
@@ -61,7 +67,8 @@ var eas = &tool.Tool{
 const submits = "submits the app to a store"
 
 func easSubmission(c *tool.Call) target.Target {
-	return provider.Named(c.Setting("--auto-submit-with-profile").Or(c.Setting("-e", "--profile")).Or(envdetect.Setting{Value: "production", Source: "the default profile"}))
+	return provider.Named(c.Setting("--auto-submit-with-profile").Or(c.Setting("-e", "--profile")).
+		Or(envdetect.Setting{Value: "production", Source: "the default profile"}))
 }
 
 func easTarget(c *tool.Call) target.Target {

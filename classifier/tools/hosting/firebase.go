@@ -15,9 +15,10 @@ import (
 )
 
 var firebase = &tool.Tool{
-	Names:  "firebase firebase-tools",
-	About:  "The project, or its alias in .firebaserc, from --project, `firebase use` or the default.",
-	Flags:  tool.Flags{Values: "-P --project --only --except -m --message --token -c --config --account -d --data --database --instance --expires --import --region --delete-protection --point-in-time-recovery"},
+	Names: "firebase firebase-tools",
+	About: "The project, or its alias in .firebaserc, from --project, `firebase use` or the default.",
+	Flags: tool.Flags{Values: `-P --project --only --except -m --message --token -c --config --account -d --data --database --instance
+		--expires --import --region --delete-protection --point-in-time-recovery`},
 	Target: firebaseTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -25,25 +26,31 @@ var firebase = &tool.Tool{
 		{Verbs: "use", When: provider.HasObjects, Then: func(c *tool.Call) { provider.Switch(c, "firebase", c.Object(0)) }},
 		{Verbs: "emulators:exec", Then: func(c *tool.Call) {
 			c.Report(tool.Read, "")
-			c.Shell(c.View.Setenv("FIRESTORE_EMULATOR_HOST", "127.0.0.1:8080").Setenv("FIREBASE_DATABASE_EMULATOR_HOST", "127.0.0.1:9000"), c.Object(0))
+			c.Shell(c.View.Setenv("FIRESTORE_EMULATOR_HOST", "127.0.0.1:8080").Setenv("FIREBASE_DATABASE_EMULATOR_HOST", "127.0.0.1:9000"),
+				c.Object(0))
 		}},
-		{Verbs: "functions:secrets:access|functions:config:get|apphosting:secrets:access", Impact: tool.Read, PrintsSecret: true, Does: "prints the secret"},
-		{Verbs: "use|init|login|login:*|logout|open|serve|target|target:*|setup:*|emulators:*|experiments:*|*:list|*:get|*:log|*:info|*:export|*:open|*:describe" +
-			"|apps:sdkconfig|firestore:indexes|firestore:locations|database:profile|functions:shell|ext|*:status|*:diff|*:compile|*:generate|*:usage|*:init|mcp", Impact: tool.Read},
-		{Verbs: "hosting:channel:deploy|hosting:channel:create|hosting:channel:delete", When: func(c *tool.Call) bool { return c.Object(0) != "live" }, Impact: tool.Write,
+		{Verbs: "functions:secrets:access|functions:config:get|apphosting:secrets:access", Impact: tool.Read, PrintsSecret: true,
+			Does: "prints the secret"},
+		{Verbs: "use|init|login|login:*|logout|open|serve|target|target:*|setup:*|emulators:*|experiments:*|*:list|*:get|*:log|*:info|" +
+			"*:export|*:open|*:describe|apps:sdkconfig|firestore:indexes|firestore:locations|database:profile|functions:shell|ext|" +
+			"*:status|*:diff|*:compile|*:generate|*:usage|*:init|mcp", Impact: tool.Read},
+		{Verbs: "hosting:channel:deploy|hosting:channel:create|hosting:channel:delete",
+			When: func(c *tool.Call) bool { return c.Object(0) != "live" }, Impact: tool.Write,
 			Target: func(*tool.Call) target.Target { return provider.Preview("a preview channel") }},
 		{Verbs: "firestore:delete", When: func(c *tool.Call) bool {
 			return !c.On("-r", "--recursive", "--all-collections") && pathDepth(c)%2 == 0 && pathDepth(c) > 0
 		}, Impact: tool.Write, Does: "deletes the document"},
 		{Verbs: "database:remove|database:set", When: func(c *tool.Call) bool { return pathDepth(c) < 2 },
 			Impact: tool.Destructive, Does: "replaces or deletes all the data under", Resources: provider.First},
-		{Verbs: "firestore:delete|firestore:bulkdelete|firestore:databases:delete|firestore:backups:delete|firestore:backups:schedules:delete|hosting:sites:delete|functions:secrets:destroy",
+		{Verbs: "firestore:delete|firestore:bulkdelete|firestore:databases:delete|firestore:backups:delete|" +
+			"firestore:backups:schedules:delete|hosting:sites:delete|functions:secrets:destroy",
 			Impact: tool.Destructive, Does: "deletes the data of"},
 		{Verbs: "firestore:databases:update", When: provider.Is("disabled", "--delete-protection", "--point-in-time-recovery"),
 			Impact: tool.Destructive, Does: "removes a protection from"},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys"},
-		{Verbs: "*:set|*:unset|*:push|*:update|*:remove|*:create|*:delete|*:import|*:deploy|*:disable|*:clone|*:rollback|*:install|*:uninstall|*:configure|*:distribute|*:prune|*:migrate|*:upload" +
-			"|*:add|*:enable|*:restore|*:cancel|*:release|*:grant|*:grantaccess|*:revokeaccess|*:setpolicy|*:setup|*:run|*:lock|*:unlock", Impact: tool.Write, Resources: provider.First},
+		{Verbs: "*:set|*:unset|*:push|*:update|*:remove|*:create|*:delete|*:import|*:deploy|*:disable|*:clone|*:rollback|*:install|" +
+			"*:uninstall|*:configure|*:distribute|*:prune|*:migrate|*:upload|*:add|*:enable|*:restore|*:cancel|*:release|*:grant|" +
+			"*:grantaccess|*:revokeaccess|*:setpolicy|*:setup|*:run|*:lock|*:unlock", Impact: tool.Write, Resources: provider.First},
 	},
 	Examples: tool.Examples{
 		Read: []string{"firebase functions:log -P store-main", "firebase use store-main", "firebase emulators:start --project store-main"},

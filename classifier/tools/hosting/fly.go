@@ -16,8 +16,9 @@ import (
 var fly = &tool.Tool{
 	Names: "fly flyctl",
 	About: "The app in --app, FLY_APP or fly.toml. For Concourse's fly, the server of -t in ~/.flyrc, and the pipeline.",
-	Flags: tool.Flags{Values: "-a --app -c --config -t --access-token -C --command -o --org -r --region -i --image -e --env -d --database -u --user -p --password" +
-		" --strategy --machine --dockerfile --build-arg --build-secret --image-label --name --vm-size --process-group -g --wait-timeout"},
+	Flags: tool.Flags{Values: `-a --app -c --config -t --access-token -C --command -o --org -r --region -i --image -e --env -d
+		--database -u --user -p --password --strategy --machine --dockerfile --build-arg --build-secret --image-label --name --vm-size
+		--process-group -g --wait-timeout`},
 	Target: flyTarget,
 	Status: "fly",
 	DryRun: tool.Flag("--build-only"),
@@ -34,10 +35,12 @@ var fly = &tool.Tool{
 		{Verbs: "volumes|volume|vol|v|redis|storage|tigris|mpg|orgs destroy|delete|remove|rm", Impact: tool.Destructive, Does: "deletes the data of"},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys", Resources: provider.None},
 		{Verbs: "launch|restart|resume|suspend|move", Impact: tool.Write, Resources: provider.None},
-		{Verbs: "status|logs|info|auth|version|doctor|dashboard|dash|incidents|open|docs|platform|ping|dig|curl|agent|settings|releases|history|help, config env|save|validate|display," +
-			" ssh sftp get|find, sftp get|find, ssh log, registry files|sbom|vulns|vulnsummary, postgres|pg backup config show," +
-			" * list|ls|show|status|open|releases|check|private|errors|wait|dashboard|plans, ext|extensions * list|ls|show|view|status," +
-			" postgres|pg|mpg|volumes|volume|vol|v|machine|machines|m|secrets backup*|config|db|database*|user*|events|snap*|lease*|egress-ip|keys list|ls|show|view|status", Impact: tool.Read},
+		{Verbs: "status|logs|info|auth|version|doctor|dashboard|dash|incidents|open|docs|platform|ping|dig|curl|agent|settings|" +
+			"releases|history|help, config env|save|validate|display, ssh sftp get|find, sftp get|find, ssh log, " +
+			"registry files|sbom|vulns|vulnsummary, postgres|pg backup config show, " +
+			"* list|ls|show|status|open|releases|check|private|errors|wait|dashboard|plans, ext|extensions * list|ls|show|view|status, " +
+			"postgres|pg|mpg|volumes|volume|vol|v|machine|machines|m|secrets backup*|config|db|database*|user*|events|snap*|lease*|" +
+			"egress-ip|keys list|ls|show|view|status", Impact: tool.Read},
 		{Verbs: "ssh console, console", Then: provider.ShellFrom("-C", "--command")},
 		{Verbs: "machine|machines|m exec", Then: func(c *tool.Call) { provider.Shell(c, provider.Last(c)) }},
 		{Verbs: "postgres|pg|mpg connect", Then: func(c *tool.Call) { provider.Console(c, "", sql.PostgreSQL) }},
@@ -46,7 +49,8 @@ var fly = &tool.Tool{
 			provider.Forward(c, port, c.Object(1))
 		}},
 		{Verbs: "mpg|redis proxy", Then: func(c *tool.Call) { provider.Forward(c, "", "") }},
-		{Verbs: "ext|extensions|tigris|ip|img|wg|apps|app|secrets|scale|machine|machines|m|volumes|volume|vol|v|postgres|pg|mpg|redis|storage|certs|ips|image|tokens|wireguard|ssh|sftp|regions|consul|orgs *", Impact: tool.Write, Resources: provider.None},
+		{Verbs: "ext|extensions|tigris|ip|img|wg|apps|app|secrets|scale|machine|machines|m|volumes|volume|vol|v|postgres|pg|mpg|redis|" +
+			"storage|certs|ips|image|tokens|wireguard|ssh|sftp|regions|consul|orgs *", Impact: tool.Write, Resources: provider.None},
 	},
 	Examples: tool.Examples{
 		Read: []string{
@@ -99,5 +103,6 @@ func flyTarget(c *tool.Call) target.Target {
 		path = filepath.Join(path, "fly.toml")
 	}
 	app, err := flyConfig.Load(v, path)
-	return provider.Require(provider.Named(envdetect.Setting{Value: app, Source: path}), "app", "--app", err).With(target.ValuesFile, c.Value("-c", "--config"), "")
+	return provider.Require(provider.Named(envdetect.Setting{Value: app, Source: path}), "app", "--app", err).
+		With(target.ValuesFile, c.Value("-c", "--config"), "")
 }

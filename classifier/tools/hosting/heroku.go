@@ -16,25 +16,30 @@ import (
 )
 
 var heroku = &tool.Tool{
-	Names:  "heroku",
-	About:  "The app in --app, HEROKU_APP, or the git remote that --remote or heroku.remote names, or the only Heroku remote.",
-	Flags:  tool.Flags{Values: "-a --app -r --remote -c --command --confirm -f --file --to -s --size --type -e --env --dyno --team --pipeline --credential"},
+	Names: "heroku",
+	About: "The app in --app, HEROKU_APP, or the git remote that --remote or heroku.remote names, or the only Heroku remote.",
+	Flags: tool.Flags{Values: `-a --app -r --remote -c --command --confirm -f --file --to -s --size --type -e --env --dyno --team
+		--pipeline --credential`},
 	Target: herokuTarget,
 	Status: "heroku",
 	Rules: []tool.Rule{
-		{Verbs: "config|config:get|pg:credentials:url|redis:credentials", Impact: tool.Read, PrintsSecret: true, Does: "prints variables", Resources: provider.None},
+		{Verbs: "config|config:get|pg:credentials:url|redis:credentials", Impact: tool.Read, PrintsSecret: true, Does: "prints variables",
+			Resources: provider.None},
 		{Verbs: "ps:scale|scale|ps:type|ps:resize|dyno:scale|dyno:type", When: provider.NoObjects, Impact: tool.Read},
 		{Verbs: "auth:2fa:disable|pg:settings:*", Impact: tool.Write},
 		{Verbs: "git:remote", Then: func(c *tool.Call) { provider.Switch(c, "heroku", cmp.Or(c.Value("-a", "--app"), c.Object(0))) }},
 		{Verbs: "local:run", Then: runLocally()},
-		{Verbs: "logs|ps|apps|list|info|addons|releases|domains|certs|certs:auto|drains|features|labs|access|buildpacks|pipelines|spaces|teams|orgs|members|regions|stack" +
-			"|status|maintenance|pg|redis|login|logout|whoami|open|dashboard|update|plugins|plugins:*|auth:*|git:*|local|local:*|keys|webhooks|webhooks:deliveries" +
-			"|webhooks:events|ci|ci:last|ci:config|help|version|2fa|accounts|accounts:*|authorizations|autocomplete|autocomplete:*|clients|sessions|notifications|telemetry" +
-			"|usage:*|container:login|container:logout|container:pull|apps:favorites|ps:copy|spaces:ps|spaces:hosts|spaces:peerings|spaces:topology|spaces:trusted-ips" +
-			"|*:info|*:list|*:get|*:wait|*:open|*:errors|*:output|*:diff|*:services|*:plans|*:docs|*:url|*:download|*:schedules|*:stacks|*:search|*:versions|*:history" +
-			"|*:dryrun|data:maintenances|data:pg:attachments|data:pg:credentials|data:pg:levels|data:pg:quotas", Impact: tool.Read},
-		{Verbs: "pg:backups|pg:backups:capture|pg:pull|pg:ps|pg:locks|pg:outliers|pg:bloat|pg:blocking|pg:diagnose|pg:settings|pg:links|pg:credentials|pg:calls" +
-			"|pg:extensions|pg:*stats|pg:*size|pg:*usage|pg:*hit|pg:*queries|pg:*rank|pg:*scans|pg:*indexes|pg:*connections", Impact: tool.Read},
+		{Verbs: "logs|ps|apps|list|info|addons|releases|domains|certs|certs:auto|drains|features|labs|access|buildpacks|pipelines|" +
+			"spaces|teams|orgs|members|regions|stack|status|maintenance|pg|redis|login|logout|whoami|open|dashboard|update|plugins|" +
+			"plugins:*|auth:*|git:*|local|local:*|keys|webhooks|webhooks:deliveries|webhooks:events|ci|ci:last|ci:config|help|version|" +
+			"2fa|accounts|accounts:*|authorizations|autocomplete|autocomplete:*|clients|sessions|notifications|telemetry|usage:*|" +
+			"container:login|container:logout|container:pull|apps:favorites|ps:copy|spaces:ps|spaces:hosts|spaces:peerings|" +
+			"spaces:topology|spaces:trusted-ips|*:info|*:list|*:get|*:wait|*:open|*:errors|*:output|*:diff|*:services|*:plans|*:docs|" +
+			"*:url|*:download|*:schedules|*:stacks|*:search|*:versions|*:history|*:dryrun|data:maintenances|data:pg:attachments|" +
+			"data:pg:credentials|data:pg:levels|data:pg:quotas", Impact: tool.Read},
+		{Verbs: "pg:backups|pg:backups:capture|pg:pull|pg:ps|pg:locks|pg:outliers|pg:bloat|pg:blocking|pg:diagnose|pg:settings|" +
+			"pg:links|pg:credentials|pg:calls|pg:extensions|pg:*stats|pg:*size|pg:*usage|pg:*hit|pg:*queries|pg:*rank|pg:*scans|" +
+			"pg:*indexes|pg:*connections", Impact: tool.Read},
 		{Verbs: "rake", Then: func(c *tool.Call) { provider.Shell(c, append([]string{"rake"}, herokuCommand(c)...)...) }},
 		{Verbs: "console", Then: func(c *tool.Call) { provider.Shell(c) }},
 		{Verbs: "run|run:detached|ps:exec, run:inside *", Then: func(c *tool.Call) { provider.Shell(c, herokuCommand(c)...) }},
@@ -51,7 +56,8 @@ var heroku = &tool.Tool{
 			port, _, _ := strings.Cut(c.Object(0), ":")
 			provider.Forward(c, port, "")
 		}},
-		{Verbs: "pg:reset|pg:copy|pg:backups:restore", Impact: tool.Destructive, Does: "replaces all that is in the database", Resources: provider.None},
+		{Verbs: "pg:reset|pg:copy|pg:backups:restore", Impact: tool.Destructive, Does: "replaces all that is in the database",
+			Resources: provider.None},
 		{Verbs: "addons:destroy|addons:remove", When: holdNoData, Impact: tool.Write, Does: "removes the add-on"},
 		{Verbs: "data:pg:destroy|destroy|apps:destroy|apps:delete|addons:destroy|addons:remove|pg:backups:delete|spaces:destroy",
 			Impact: tool.Destructive, Does: "deletes, with its data,"},
@@ -62,10 +68,11 @@ var heroku = &tool.Tool{
 			}
 			return target.Target{Doubt: "a promotion lands on the pipeline's next stage, which is often production"}
 		}},
-		{Verbs: "restart|rollback|scale|create|stop|kill|*:set|*:unset|*:add|*:remove|*:create|*:clear|*:enable|*:disable|*:on|*:off|*:restart|*:stop|*:kill|*:killall|*:scale|*:type" +
-			"|*:resize|*:rollback|*:rename|*:attach|*:detach|*:upgrade|*:promote|*:push|*:release|*:update|*:edit|*:schedule|*:rotate|*:transfer" +
-			"|rename|resize|*:destroy|*:rm|*:downgrade|*:revoke|*:refresh|*:cancel|*:retry|*:run|*:rerun|*:lock|*:unlock|*:connect|*:fork|*:unfollow|*:prepare|*:stats-reset" +
-			"|redis:maxmemory|redis:timeout", Impact: tool.Write, Resources: provider.None},
+		{Verbs: "restart|rollback|scale|create|stop|kill|*:set|*:unset|*:add|*:remove|*:create|*:clear|*:enable|*:disable|*:on|*:off|" +
+			"*:restart|*:stop|*:kill|*:killall|*:scale|*:type|*:resize|*:rollback|*:rename|*:attach|*:detach|*:upgrade|*:promote|" +
+			"*:push|*:release|*:update|*:edit|*:schedule|*:rotate|*:transfer|rename|resize|*:destroy|*:rm|*:downgrade|*:revoke|" +
+			"*:refresh|*:cancel|*:retry|*:run|*:rerun|*:lock|*:unlock|*:connect|*:fork|*:unfollow|*:prepare|*:stats-reset|" +
+			"redis:maxmemory|redis:timeout", Impact: tool.Write, Resources: provider.None},
 	},
 	Examples: tool.Examples{
 		Read: []string{
@@ -97,8 +104,8 @@ var heroku = &tool.Tool{
 
 // holdNoData reports whether every add-on named is one that only sends, schedules or watches.
 func holdNoData(c *tool.Call) bool {
-	const stateless lexicon.Set = " scheduler papertrail logentries logtail coralogix newrelic scout librato sentry rollbar bugsnag airbrake honeybadger" +
-		" sendgrid mailgun postmark fixie quotaguardstatic "
+	const stateless lexicon.Set = `scheduler papertrail logentries logtail coralogix newrelic scout librato sentry rollbar bugsnag
+		airbrake honeybadger sendgrid mailgun postmark fixie quotaguardstatic`
 	return provider.HasObjects(c) && !slices.ContainsFunc(c.Objects, func(addon string) bool {
 		return !slices.ContainsFunc(target.Words(addon), stateless.Has)
 	})
@@ -128,7 +135,9 @@ func herokuTarget(c *tool.Call) target.Target {
 		changed = changed[min(1, len(changed)):] // the first is the source
 	}
 	for _, object := range changed {
-		if app, _, attachment := strings.Cut(object, "::"); attachment && strings.HasPrefix(c.Verb, "pg:") || lexicon.Set("destroy apps:destroy apps:delete create apps:create").Has(c.Verb) {
+		app, _, attachment := strings.Cut(object, "::")
+		if attachment && strings.HasPrefix(c.Verb, "pg:") ||
+			lexicon.Set("destroy apps:destroy apps:delete create apps:create").Has(c.Verb) {
 			return provider.Named(envdetect.Setting{Value: app, Source: "named in the command"})
 		}
 	}

@@ -18,22 +18,28 @@ import (
 )
 
 var kamal = &tool.Tool{
-	Names:  "kamal",
-	About:  "The destination in -d, and the servers in config/deploy.yml or the destination's own file.",
-	Flags:  tool.Flags{Values: "-d --destination -c --config-file -h --hosts -r --roles --version -m --message -e --env -n --lines -g --grep -s --since"},
+	Names: "kamal",
+	About: "The destination in -d, and the servers in config/deploy.yml or the destination's own file.",
+	Flags: tool.Flags{Values: `-d --destination -c --config-file -h --hosts -r --roles --version -m --message -e --env -n --lines -g
+		--grep -s --since`},
 	Target: kamalTarget,
 	Rules: []tool.Rule{
 		{Verbs: "app stale_containers", When: tool.Flag("--stop", "-s"), Impact: tool.Write},
-		{Verbs: "details|audit|config|docs|init|version|logs|secrets, build *, lock status, proxy boot_config get, * logs|details|containers|images|version|stale_containers", Impact: tool.Read},
+		{Verbs: "details|audit|config|docs|init|version|logs|secrets, build *, lock status, proxy boot_config get, " +
+			"* logs|details|containers|images|version|stale_containers", Impact: tool.Read},
 		{Verbs: "app|server exec", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
 		{Verbs: "accessory exec *", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
-		{Verbs: "remove, accessory remove|remove_service_directory", Impact: tool.Destructive, Does: "removes, with their data directories, the accessories"},
+		{Verbs: "remove, accessory remove|remove_service_directory", Impact: tool.Destructive,
+			Does: "removes, with their data directories, the accessories"},
 		{Verbs: "deploy|redeploy|setup|rollback|upgrade, app|accessory|proxy|traefik|server|lock|prune|registry|env *", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"kamal app logs -d production", "kamal app exec -d production 'ls /rails'"},
-		NonProd:     []string{"kamal deploy -d staging"},
-		Write:       []string{"kamal rollback 12ab -d production", "mkdir config; echo 'servers: {web: {hosts: [10.50.0.4]}}' > config/deploy.yml; kamal deploy"},
+		Read:    []string{"kamal app logs -d production", "kamal app exec -d production 'ls /rails'"},
+		NonProd: []string{"kamal deploy -d staging"},
+		Write: []string{
+			"kamal rollback 12ab -d production",
+			"mkdir config; echo 'servers: {web: {hosts: [10.50.0.4]}}' > config/deploy.yml; kamal deploy",
+		},
 		Destructive: []string{"kamal accessory remove db -h 10.50.0.4"},
 		Unknown:     []string{"kamal deploy"},
 	},

@@ -19,19 +19,25 @@ var neonctl = &tool.Tool{
 			provider.Console(c, c.Operand(0), sql.PostgreSQL)
 		}},
 		{Verbs: "connection-string|cs", Impact: tool.Read, PrintsSecret: true, Does: "prints a connection string"},
-		{Verbs: "auth|login|me|set-context|init|link|status|diff|inspect|profile, env pull, config status|plan|init, * list|get|schema-diff|sd", Impact: tool.Read},
+		{Verbs: "auth|login|me|set-context|init|link|status|diff|inspect|profile, env pull, config status|plan|init, " +
+			"* list|get|schema-diff|sd", Impact: tool.Read},
 		{Verbs: "branches|branch|projects|project create", Impact: tool.Write, Target: newBranch},
-		{Verbs: "branches|branch|projects|project|databases|database|db|snapshots|bucket delete", Impact: tool.Destructive, Does: "deletes, with its data,"},
+		{Verbs: "branches|branch|projects|project|databases|database|db|snapshots|bucket delete", Impact: tool.Destructive,
+			Does: "deletes, with its data,"},
 		{Verbs: "branches|branch reset|restore", When: tool.Lacks("--preserve-under-name"),
 			Impact: tool.Destructive, Does: "overwrites the data of the branch", Resources: provider.First},
-		{Verbs: "branches|branch|projects|project|databases|database|db|roles|role|ip-allow|vpc|snapshots|functions|data-api|api-keys *, deploy, config apply", Impact: tool.Write},
+		{Verbs: "branches|branch|projects|project|databases|database|db|roles|role|ip-allow|vpc|snapshots|functions|data-api|" +
+			"api-keys *, deploy, config apply", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"neonctl branches list --project-id store-main"},
-		NonProd:     []string{"neonctl branches create --project-id store-main", "neon branches delete preview/pr-7 --project-id store-main"},
-		Write:       []string{"neonctl roles create --name app --project-id store-main"},
-		Destructive: []string{"neonctl branches reset main --parent", "neonctl projects delete store-main", "neonctl cs main --psql -- -c 'DROP TABLE carts'"},
-		Unknown:     []string{"neonctl branches delete br-calm-sun-12"},
+		Read:    []string{"neonctl branches list --project-id store-main"},
+		NonProd: []string{"neonctl branches create --project-id store-main", "neon branches delete preview/pr-7 --project-id store-main"},
+		Write:   []string{"neonctl roles create --name app --project-id store-main"},
+		Destructive: []string{
+			"neonctl branches reset main --parent", "neonctl projects delete store-main",
+			"neonctl cs main --psql -- -c 'DROP TABLE carts'",
+		},
+		Unknown: []string{"neonctl branches delete br-calm-sun-12"},
 	},
 }
 

@@ -10,33 +10,39 @@ import (
 )
 
 var netlify = &tool.Tool{
-	Names:  "netlify ntl",
-	About:  "Production with --prod or --context production, and otherwise a draft; the site comes from --site, NETLIFY_SITE_ID or .netlify/state.json.",
+	Names: "netlify ntl",
+	About: "Production with --prod or --context production, and otherwise a draft; the site comes from --site, " +
+		"NETLIFY_SITE_ID or .netlify/state.json.",
 	Flags:  tool.Flags{Values: "-s --site -a --auth -d --dir --data -c --context --alias -m --message -f --functions --filter --scope"},
 	Target: func(c *tool.Call) target.Target { return provider.Live(netlifySite(c), c.Operation()) },
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "dev:exec", Then: runLocally("--context")},
 		{Verbs: "env:get|env:list", Impact: tool.Read, PrintsSecret: true, Does: "prints variables"},
-		{Verbs: "status|status:*|login|logout|link|unlink|switch|open|open:*|logs|logs:*|log|watch|build|dev|develop|serve|clone|sites|env|blobs|functions|agents:show|function:*|recipes|recipes:*|completion:*|*:list|*:get|*:search" +
-			"|functions:build|functions:create|functions:serve|functions:invoke, database|db status, api get*|list*|show*|search*", Impact: tool.Read},
+		{Verbs: "status|status:*|login|logout|link|unlink|switch|open|open:*|logs|logs:*|log|watch|build|dev|develop|serve|clone|sites|" +
+			"env|blobs|functions|agents:show|function:*|recipes|recipes:*|completion:*|*:list|*:get|*:search|functions:build|" +
+			"functions:create|functions:serve|functions:invoke, database|db status, api get*|list*|show*|search*", Impact: tool.Read},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys", Target: func(c *tool.Call) target.Target {
 			if c.On("-p", "--prod", "--prod-if-unlocked", "--prodIfUnlocked", "--trigger") {
 				return c.Locate()
 			}
 			return provider.Preview("no --prod")
 		}},
-		{Verbs: "env:set|env:unset|env:delete|env:remove|env:import|env:clone|env:migrate", Impact: tool.Write, Does: "changes the variable", Resources: provider.First, Target: func(c *tool.Call) target.Target {
-			contexts := c.Values("-c", "--context")
-			if len(contexts) == 0 || slices.ContainsFunc(slices.Concat(contexts, c.Objects), func(word string) bool { return word == "all" || strings.Contains(word, "production") }) {
-				return c.Locate()
-			}
-			return provider.Preview("--context")
-		}},
+		{Verbs: "env:set|env:unset|env:delete|env:remove|env:import|env:clone|env:migrate", Impact: tool.Write, Does: "changes the variable",
+			Resources: provider.First, Target: func(c *tool.Call) target.Target {
+				contexts := c.Values("-c", "--context")
+				isLive := func(word string) bool { return word == "all" || strings.Contains(word, "production") }
+				if len(contexts) == 0 || slices.ContainsFunc(slices.Concat(contexts, c.Objects), isLive) {
+					return c.Locate()
+				}
+				return provider.Preview("--context")
+			}},
 		{Verbs: "sites:delete", Impact: tool.Destructive, Does: "deletes the site", Target: netlifySite},
 		{Verbs: "api deleteSite|deleteDnsZone", Impact: tool.Destructive, Target: netlifySite},
-		{Verbs: "sites:create|sites:create-template|init", Impact: tool.Write, Target: func(*tool.Call) target.Target { return provider.Preview("a new site") }},
-		{Verbs: "blobs:set|blobs:delete|blob:set|blob:delete|agents:create|agents:run|agents:stop, api *", Impact: tool.Write, Resources: provider.First},
+		{Verbs: "sites:create|sites:create-template|init", Impact: tool.Write,
+			Target: func(*tool.Call) target.Target { return provider.Preview("a new site") }},
+		{Verbs: "blobs:set|blobs:delete|blob:set|blob:delete|agents:create|agents:run|agents:stop, api *", Impact: tool.Write,
+			Resources: provider.First},
 	},
 	Examples: tool.Examples{
 		Read:        []string{"netlify status", "netlify api listSites"},

@@ -26,21 +26,25 @@ var railway = &tool.Tool{
 		{Verbs: "variables|variable|vars|var", When: func(c *tool.Call) bool {
 			return !c.Has("--set", "--set-from-stdin") && (provider.NoObjects(c) || c.Object(0) == "list" || c.Object(0) == "ls")
 		}, Impact: tool.Read, PrintsSecret: true, Does: "prints variables"},
-		{Verbs: "status|logs|list|whoami|login|logout|open|docs|unlink|upgrade|metrics|autoupdate|telemetry|skills|setup, config plan|pull|init, api schema|search|describe," +
-			" environment|env config|show|info, service|project link, bucket info|show|get, * list|ls|status|logs", Impact: tool.Read},
+		{Verbs: "status|logs|list|whoami|login|logout|open|docs|unlink|upgrade|metrics|autoupdate|telemetry|skills|setup, " +
+			"config plan|pull|init, api schema|search|describe, environment|env config|show|info, service|project link, " +
+			"bucket info|show|get, * list|ls|status|logs", Impact: tool.Read},
 		{Verbs: "link", Then: func(c *tool.Call) { provider.Switch(c, "railway", c.Value("-e", "--environment")) }},
-		{Verbs: "environment|env delete|rm|remove", Impact: tool.Destructive, Does: "deletes, with its data, the environment", Target: func(c *tool.Call) target.Target {
-			return target.Of(target.Stage, c.Object(0), "named in the command")
-		}},
+		{Verbs: "environment|env delete|rm|remove", Impact: tool.Destructive, Does: "deletes, with its data, the environment",
+			Target: func(c *tool.Call) target.Target {
+				return target.Of(target.Stage, c.Object(0), "named in the command")
+			}},
 		{Verbs: "environment|env new|create|add", Impact: tool.Write, Target: newBranch},
 		{Verbs: "environment|env edit|update|copy", Impact: tool.Write},
 		{Verbs: "environment|env link, environment|env", Then: func(c *tool.Call) { provider.Switch(c, "railway", c.Object(0)) }},
 		{Verbs: "shell", Then: func(c *tool.Call) { provider.Shell(c) }},
 		{Verbs: "connect", Then: func(c *tool.Call) { provider.Console(c, "", sql.DialectOf(c.Object(0))) }},
-		{Verbs: "delete|rm|remove, volume|volumes|project|service|bucket delete|rm|remove", Impact: tool.Destructive, Does: "deletes, with its data, the project, service or volume"},
+		{Verbs: "delete|rm|remove, volume|volumes|project|service|bucket delete|rm|remove", Impact: tool.Destructive,
+			Does: "deletes, with its data, the project, service or volume"},
 		{Verbs: "service redeploy|restart|scale|source|files|file", Impact: tool.Write, Resources: provider.None},
 		{Verbs: "service, service *", When: provider.NoObjects, Impact: tool.Read}, // links the folder to a service
-		{Verbs: "up|down|redeploy|restart|deploy|deployment|add|init|domain|scale|variables|variable|vars|var|volume|volumes|bucket|cdn|tcp-proxy|functions|function, config apply", Impact: tool.Write, Resources: provider.None},
+		{Verbs: "up|down|redeploy|restart|deploy|deployment|add|init|domain|scale|variables|variable|vars|var|volume|volumes|bucket|" +
+			"cdn|tcp-proxy|functions|function, config apply", Impact: tool.Write, Resources: provider.None},
 	},
 	Examples: tool.Examples{
 		Read: []string{
@@ -50,7 +54,10 @@ var railway = &tool.Tool{
 			"railway logs -e production",
 			"railway variables -e production",
 		},
-		NonProd: []string{"railway run -e staging npx prisma migrate reset --force", "railway up -e staging", "railway environment staging && railway redeploy"},
+		NonProd: []string{
+			"railway run -e staging npx prisma migrate reset --force", "railway up -e staging",
+			"railway environment staging && railway redeploy",
+		},
 		Write: []string{
 			"railway run -e production ./backfill -e staging",
 			"railway up --environment production",

@@ -14,13 +14,15 @@ var render = &tool.Tool{
 	Target: func(c *tool.Call) target.Target { return provider.Named(provider.Object(c, 0)) },
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "deploys create|cancel, restart, jobs cancel, services|service|postgres|pg|keyvalues|kv create|update|suspend|resume", Impact: tool.Write},
+		{Verbs: "deploys create|cancel, restart, jobs cancel, services|service|postgres|pg|keyvalues|kv create|update|suspend|resume",
+			Impact: tool.Write},
 		{Verbs: "services|service|postgres|pg|keyvalues|kv delete", Impact: tool.Destructive, Does: "deletes, with its data,"},
 		{Verbs: "jobs create", Then: provider.ShellFrom("--start-command")},
 		{Verbs: "psql|pgcli", Then: func(c *tool.Call) { provider.Console(c, c.Value("-c", "--command"), sql.PostgreSQL) }},
 		{Verbs: "kv-cli", Then: func(c *tool.Call) { provider.Exec(c, append([]string{"redis-cli"}, c.Rest...)...) }},
 		{Verbs: "ssh", Then: func(c *tool.Call) { provider.Shell(c, c.Rest...) }},
-		{Verbs: "login|logout|whoami|logs|workspace|workspaces|projects|environments|docs|skills, * list|ls|get|validate|instances", Impact: tool.Read},
+		{Verbs: "login|logout|whoami|logs|workspace|workspaces|projects|environments|docs|skills, * list|ls|get|validate|instances",
+			Impact: tool.Read},
 		{Verbs: "services", When: provider.NoObjects, Impact: tool.Read},
 	},
 	Examples: tool.Examples{

@@ -18,13 +18,15 @@ var stripe = &tool.Tool{
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "get|listen|logs|login|logout|reauth|switch|config|open|status|samples|serve|resources|whoami|docs|plugin|agent|community, data metrics run," +
-			" accounts capabilities|persons, credit_notes preview|preview_lines, customers balance_transactions, quotes pdf", Impact: tool.Read},
+		{Verbs: "get|listen|logs|login|logout|reauth|switch|config|open|status|samples|serve|resources|whoami|docs|plugin|agent|" +
+			"community, data metrics run, accounts capabilities|persons, credit_notes preview|preview_lines, " +
+			"customers balance_transactions, quotes pdf", Impact: tool.Read},
 		{Verbs: "post|delete|trigger|fixtures", Impact: tool.Write, Resources: provider.First},
 		// Every parameter is a flag, so the operands after the operation may be any words.
 		{Verbs: "** list|list_*|retrieve|retrieve_*|search|find|upcoming|create_preview", Impact: tool.Read},
-		{Verbs: "** create|create_*|update|update_*|delete|delete_*|cancel|capture|confirm|attach|detach|pay|resend|resume|void_*|finalize_*|send_*|expire|close" +
-			"|accept|approve|reject|reverse|refund|archive|deactivate|mark_uncollectible|add_lines|remove_lines", Impact: tool.Write, Resources: provider.First},
+		{Verbs: "** create|create_*|update|update_*|delete|delete_*|cancel|capture|confirm|attach|detach|pay|resend|resume|void_*|" +
+			"finalize_*|send_*|expire|close|accept|approve|reject|reverse|refund|archive|deactivate|mark_uncollectible|add_lines|" +
+			"remove_lines", Impact: tool.Write, Resources: provider.First},
 	},
 	Examples: tool.Examples{
 		Read: []string{

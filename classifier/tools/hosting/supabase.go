@@ -15,9 +15,10 @@ import (
 )
 
 var supabase = &tool.Tool{
-	Names:  "supabase",
-	About:  "--db-url, --project-ref, the linked project, or the local stack, as each command defaults. List a project's ref under apps.",
-	Flags:  tool.Flags{Values: "--db-url --project-ref --project-id --workdir -p --password -f --file -s --schema -o --output --env-file --status --version --last --profile -j --jobs"},
+	Names: "supabase",
+	About: "--db-url, --project-ref, the linked project, or the local stack, as each command defaults. List a project's ref under apps.",
+	Flags: tool.Flags{Values: `--db-url --project-ref --project-id --workdir -p --password -f --file -s --schema -o --output --env-file
+		--status --version --last --profile -j --jobs`},
 	Target: supabaseTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -27,8 +28,9 @@ var supabase = &tool.Tool{
 		}},
 		{Verbs: "link", Then: func(c *tool.Call) { provider.Switch(c, "supabase", c.Value("--project-ref")) }},
 		{Verbs: "projects api-keys", Impact: tool.Read, PrintsSecret: true, Does: "prints the API keys"},
-		{Verbs: "init|start|stop|status|login|logout|unlink|gen|inspect|services|test|bootstrap|logs|whoami|telemetry|skill|pull, config diff|pull|validate|convert, db diff|dump|pull|lint|start|advisors, migration|migrations new|fetch," +
-			" functions new|serve|download, * list|ls|get", Impact: tool.Read},
+		{Verbs: "init|start|stop|status|login|logout|unlink|gen|inspect|services|test|bootstrap|logs|whoami|telemetry|skill|pull, " +
+			"config diff|pull|validate|convert, db diff|dump|pull|lint|start|advisors, migration|migrations new|fetch, " +
+			"functions new|serve|download, * list|ls|get", Impact: tool.Read},
 		{Verbs: "db reset", Impact: tool.Destructive, Does: "drops and remakes the database", Erases: target.Database},
 		{Verbs: "migration|migrations down", Impact: tool.Destructive, Does: "drops the database's data to undo migrations", Erases: target.Database},
 		{Verbs: "backups restore", Impact: tool.Destructive, Does: "overwrites the database with a backup"},
@@ -45,12 +47,18 @@ var supabase = &tool.Tool{
 			return provider.Downloads(c, func(operand string) bool { return strings.HasPrefix(operand, "ss:") })
 		}, Impact: tool.Read},
 		{Verbs: "db push", Impact: tool.Write, Does: "applies migrations"},
-		{Verbs: "migration|migrations up|repair|squash, functions|secrets|storage|config|seed|branches|projects|domains|sso|backups|network-*|ssl-enforcement|postgres-config *", Impact: tool.Write, Resources: provider.None},
+		{Verbs: "migration|migrations up|repair|squash, functions|secrets|storage|config|seed|branches|projects|domains|sso|backups|" +
+			"network-*|ssl-enforcement|postgres-config *", Impact: tool.Write, Resources: provider.None},
 	},
 	Examples: tool.Examples{
-		Read:    []string{"supabase db diff --linked", "supabase db push --dry-run", "supabase migration new carts", "supabase stop"},
-		NonProd: []string{"supabase migration up", "supabase db push --local", "supabase link --project-ref store-trial && supabase db reset --linked"},
-		Write:   []string{"supabase functions deploy resize --project-ref store-main", "supabase db push --db-url postgres://db.main.corp.example/store"},
+		Read: []string{"supabase db diff --linked", "supabase db push --dry-run", "supabase migration new carts", "supabase stop"},
+		NonProd: []string{
+			"supabase migration up", "supabase db push --local", "supabase link --project-ref store-trial && supabase db reset --linked",
+		},
+		Write: []string{
+			"supabase functions deploy resize --project-ref store-main",
+			"supabase db push --db-url postgres://db.main.corp.example/store",
+		},
 		Destructive: []string{
 			"supabase db reset --remote=store-main",
 			"supabase link --project-ref store-main && supabase db query --remote 'DROP TABLE carts'",
@@ -77,7 +85,8 @@ func supabaseTarget(c *tool.Call) target.Target {
 	}
 	if c.On("--local") || !c.On("--linked") && !c.Has("--project-ref", "--remote") && supabaseStaysLocal(c) {
 		name, _ := supabaseConfig.Load(c.View, filepath.Join(supabaseFolder(c), "config.toml"))
-		return target.Target{Label: "the local stack", Local: "Supabase's local stack is on this machine"}.With(target.Database, cmp.Or(name, "postgres"), "supabase/config.toml")
+		stack := target.Target{Label: "the local stack", Local: "Supabase's local stack is on this machine"}
+		return stack.With(target.Database, cmp.Or(name, "postgres"), "supabase/config.toml")
 	}
 	return supabaseProject(c, remote.Or(c.Setting("--project-ref", "$SUPABASE_PROJECT_ID")))
 }

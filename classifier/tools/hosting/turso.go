@@ -22,8 +22,10 @@ var turso = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "auth|dev|update|config, org switch, * list|show|inspect|locations|export|usage|audit-logs, db tokens create, db|group config * show, group locations list, org members list", Impact: tool.Read},
-		{Verbs: "db shell", When: func(c *tool.Call) bool { return lexicon.Set(".tables .schema .dump .indexes").Has(c.Object(1)) }, Impact: tool.Read},
+		{Verbs: "auth|dev|update|config, org switch, * list|show|inspect|locations|export|usage|audit-logs, db tokens create, " +
+			"db|group config * show, group locations list, org members list", Impact: tool.Read},
+		{Verbs: "db shell", When: func(c *tool.Call) bool { return lexicon.Set(".tables .schema .dump .indexes").Has(c.Object(1)) },
+			Impact: tool.Read},
 		{Verbs: "db shell", Then: func(c *tool.Call) { provider.Console(c, c.Object(1), sql.SQLite) }},
 		{Verbs: "db|group config delete-protection disable", Impact: tool.Destructive, Does: "removes deletion protection from"},
 		{Verbs: "db|group|org destroy", Impact: tool.Destructive, Does: "deletes, with its data,"},

@@ -8,7 +8,8 @@ import (
 var ampx = &tool.Tool{
 	Names: "ampx",
 	About: "Amplify Gen 2: --branch, and the AWS account of --profile or the environment.",
-	Flags: tool.Flags{Help: "-h", Values: "--profile --branch --app-id --identifier --dir-to-watch --exclude --outputs-format --outputs-version --outputs-out-dir"},
+	Flags: tool.Flags{Help: "-h", Values: `--profile --branch --app-id --identifier --dir-to-watch --exclude --outputs-format
+		--outputs-version --outputs-out-dir`},
 	Target: func(c *tool.Call) target.Target {
 		return staged(account(c, c.Setting("--profile")), c.Setting("--branch"))
 	},

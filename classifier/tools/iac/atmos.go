@@ -11,7 +11,11 @@ import (
 var atmos = &tool.Tool{
 	Names: "atmos",
 	About: "The stack's name, and the AWS account of the environment.",
-	Flags: tool.Flags{Help: "-h", SingleDash: true, Values: terraformValues + " -s -stack -f -file -identity -logs-level -base-path -config-path -planfile -components -query"},
+	Flags: tool.Flags{
+		Help:       "-h",
+		SingleDash: true,
+		Values:     terraformValues + " -s -stack -f -file -identity -logs-level -base-path -config-path -planfile -components -query",
+	},
 	Target: func(c *tool.Call) target.Target {
 		stack := c.Setting("-s", "-stack", "$ATMOS_STACK")
 		t := staged(account(c, envdetect.Setting{}), stack).With(target.TerraformWorkspace, stack.Value, stack.Source)
@@ -35,17 +39,20 @@ var atmos = &tool.Tool{
 		{Verbs: "terraform|tf state push", Impact: tool.Destructive, Does: "overwrites the state of"},
 		{Verbs: "terraform|tf apply|deploy, helmfile|hf apply|deploy|sync", Impact: tool.Write, MayDestroy: true, Does: "deploys the component"},
 		{Verbs: "terraform|tf import|refresh|taint|untaint|force-unlock|test, terraform|tf state mv|rm|replace-provider", Impact: tool.Write},
-		{Verbs: "describe|list|validate|vendor|docs|about|support|atlantis|init|scaffold|theme|toolchain, auth login|logout|whoami|list|validate, " +
-			"helmfile|hf diff|template|lint|generate, " +
-			"terraform|tf plan|plan-diff|init|validate|fmt|show|output|graph|providers|generate|clean|workspace|varfile|version|lint|console|get|modules|login|logout|metadata, " +
-			"terraform|tf state list|show|pull, terraform|tf migrate plan|list", Impact: tool.Read},
+		{Verbs: "describe|list|validate|vendor|docs|about|support|atlantis|init|scaffold|theme|toolchain, " +
+			"auth login|logout|whoami|list|validate, helmfile|hf diff|template|lint|generate, " +
+			"terraform|tf plan|plan-diff|init|validate|fmt|show|output|graph|providers|generate|clean|workspace|varfile|version|lint|" +
+			"console|get|modules|login|logout|metadata, terraform|tf state list|show|pull, terraform|tf migrate plan|list", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"atmos terraform plan vpc -s core-ue1-prod -- -destroy", "atmos describe component destroy -s prod"},
-		NonProd:     []string{"atmos terraform destroy vpc --stack plat-ue2-dev"},
-		Write:       []string{"atmos terraform apply vpc --stack=plat-ue2-prod", "atmos workflow rollout -s production"},
-		Destructive: []string{"atmos terraform destroy vpc -s flagship", "atmos terraform apply vpc -s prod -- -destroy", "atmos terraform deploy db -s prod -- -replace=aws_rds_cluster.a"},
-		Unknown:     []string{"atmos terraform apply --all"},
+		Read:    []string{"atmos terraform plan vpc -s core-ue1-prod -- -destroy", "atmos describe component destroy -s prod"},
+		NonProd: []string{"atmos terraform destroy vpc --stack plat-ue2-dev"},
+		Write:   []string{"atmos terraform apply vpc --stack=plat-ue2-prod", "atmos workflow rollout -s production"},
+		Destructive: []string{
+			"atmos terraform destroy vpc -s flagship", "atmos terraform apply vpc -s prod -- -destroy",
+			"atmos terraform deploy db -s prod -- -replace=aws_rds_cluster.a",
+		},
+		Unknown: []string{"atmos terraform apply --all"},
 	},
 }
 

@@ -18,12 +18,14 @@ import (
 var cdk = &tool.Tool{
 	Names: "cdk aws-cdk",
 	About: "The AWS account of --profile, cdk.json or the environment; the accounts of the synthesised stacks; their names and stage.",
-	Flags: tool.Flags{Help: "-h", Values: "--profile -a --app -c --context -r --role-arn -o --output -O --outputs-file --parameters -t --tags --require-approval " +
-		"-m --method --concurrency --progress --toolkit-stack-name --change-set-name --notification-arns --qualifier --trust -p --plugin " +
-		"--cloudformation-execution-policies -l --language --unstable --action --build --region --proxy --ca-bundle-path --telemetry-file"},
+	Flags: tool.Flags{Help: "-h", Values: `--profile -a --app -c --context -r --role-arn -o --output -O --outputs-file --parameters -t
+		--tags --require-approval -m --method --concurrency --progress --toolkit-stack-name --change-set-name --notification-arns
+		--qualifier --trust -p --plugin --cloudformation-execution-policies -l --language --unstable --action --build --region --proxy
+		--ca-bundle-path --telemetry-file`},
 	Target: cdkTarget,
 	Rules: []tool.Rule{
-		{Verbs: "list|ls|synth|synthesize|diff|drift|doctor|docs|doc|context|init|metadata|notices|acknowledge|ack|flags|migrate|cli-telemetry|validate|diagnose|explore|lsp", Impact: tool.Read},
+		{Verbs: "list|ls|synth|synthesize|diff|drift|doctor|docs|doc|context|init|metadata|notices|acknowledge|ack|flags|migrate|" +
+			"cli-telemetry|validate|diagnose|explore|lsp", Impact: tool.Read},
 		{Verbs: "bootstrap", When: tool.Flag("--show-template"), Impact: tool.Read},
 		{Verbs: "gc", When: func(c *tool.Call) bool { return c.Value("--action") == "print" }, Impact: tool.Read},
 		{Verbs: "deploy|watch", Impact: tool.Write, MayDestroy: true, Does: "deploys the stacks"},
@@ -32,9 +34,12 @@ var cdk = &tool.Tool{
 		{Verbs: "gc", Impact: tool.Destructive, Does: "deletes every unused asset"},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"cdk synth --profile prod", "cdk --profile prod diff destroy"},
-		NonProd:     []string{"cdk destroy --all -f", "cdk deploy -c env=dev ProductStack"},
-		Write:       []string{"cdk deploy --all --require-approval never --profile oncall", "cdk deploy -c stage=prod", "cdk bootstrap aws://500000000001/eu-west-1"},
+		Read:    []string{"cdk synth --profile prod", "cdk --profile prod diff destroy"},
+		NonProd: []string{"cdk destroy --all -f", "cdk deploy -c env=dev ProductStack"},
+		Write: []string{
+			"cdk deploy --all --require-approval never --profile oncall", "cdk deploy -c stage=prod",
+			"cdk bootstrap aws://500000000001/eu-west-1",
+		},
 		Destructive: []string{"AWS_PROFILE=oncall cdk --region eu-west-1 destroy Web", "cdk destroy 'Prod/*'"},
 	},
 }

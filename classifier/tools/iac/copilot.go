@@ -9,8 +9,9 @@ import (
 var copilot = &tool.Tool{
 	Names: "copilot",
 	About: "AWS Copilot: the environment's name, and the AWS account of the shell.",
-	Flags: tool.Flags{Help: "-h", Values: "-a --app -e --env -n --name --profile --tag -c --command --container --task-id --image --resource-tags -t --type -d --dockerfile " +
-		"-p --prompt --model --allow-tool --deny-tool --add-dir --resume --agent --log-level -i"},
+	Flags: tool.Flags{Help: "-h", Values: `-a --app -e --env -n --name --profile --tag -c --command --container --task-id --image
+		--resource-tags -t --type -d --dockerfile -p --prompt --model --allow-tool --deny-tool --add-dir --resume --agent --log-level
+		-i`},
 	Target: copilotTarget,
 	Judge: func(c *tool.Call) {
 		// GitHub's coding agent has the same name, and no such verbs.

@@ -12,12 +12,12 @@ import (
 
 // defences are the resource types whose deletion switches off an audit log, a
 // backup, threat detection, a firewall or a block on public access.
-const defences lexicon.Set = " aws_cloudtrail aws_config_configuration_recorder aws_guardduty_detector aws_securityhub_account aws_flow_log" +
-	" aws_backup_plan aws_backup_selection aws_backup_vault_lock_configuration aws_dlm_lifecycle_policy aws_efs_backup_policy" +
-	" aws_s3_bucket_versioning aws_s3_bucket_public_access_block aws_s3_account_public_access_block aws_wafv2_web_acl" +
-	" aws_wafv2_web_acl_association aws_networkfirewall_firewall google_project_iam_audit_config google_compute_security_policy" +
-	" azurerm_firewall azurerm_management_lock azurerm_backup_protected_vm azurerm_web_application_firewall_policy" +
-	" digitalocean_firewall hcloud_firewall "
+const defences lexicon.Set = `aws_cloudtrail aws_config_configuration_recorder aws_guardduty_detector aws_securityhub_account
+	aws_flow_log aws_backup_plan aws_backup_selection aws_backup_vault_lock_configuration aws_dlm_lifecycle_policy
+	aws_efs_backup_policy aws_s3_bucket_versioning aws_s3_bucket_public_access_block aws_s3_account_public_access_block
+	aws_wafv2_web_acl aws_wafv2_web_acl_association aws_networkfirewall_firewall google_project_iam_audit_config
+	google_compute_security_policy azurerm_firewall azurerm_management_lock azurerm_backup_protected_vm
+	azurerm_web_application_firewall_policy digitalocean_firewall hcloud_firewall`
 
 // safeguards are attributes that protect an object while they are on. One that
 // does so for a single resource type comes after that type and a colon.
@@ -30,7 +30,7 @@ const safeguards = `
 	aws_cloudtrail:enable_logging aws_guardduty_detector:enable`
 
 // switchedOff holds the ways in which providers say that a safeguard is off.
-const switchedOff lexicon.Set = " false 0 suspended disabled inactive inherited "
+const switchedOff lexicon.Set = "false 0 suspended disabled inactive inherited"
 
 // weakening says which defence a change switches off, if any.
 func weakening(change terraform.Change) string {

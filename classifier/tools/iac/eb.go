@@ -25,18 +25,25 @@ var eb = &tool.Tool{
 		{Verbs: "logs", When: tool.Given("-cw", "--cloudwatch-logs"), Impact: tool.Write, Does: "changes the streaming of logs"},
 		{Verbs: "config", When: tool.Flag("-d", "--display"), Impact: tool.Read},
 		{Verbs: "ssh", When: tool.Flag("--setup"), Impact: tool.Write, Does: "replaces every instance of"},
-		{Verbs: "status|health|events|logs|list|open|console|init|local|appversion|tags, config list|get, platform list|show|status|events|logs", Impact: tool.Read},
+		{Verbs: "status|health|events|logs|list|open|console|init|local|appversion|tags, config list|get, " +
+			"platform list|show|status|events|logs", Impact: tool.Read},
 		{Verbs: "ssh", Then: provider.ShellFrom("-c", "--command")},
 		{Verbs: "terminate", Impact: tool.Destructive, Does: "terminates the environment"},
 		{Verbs: "setenv", Impact: tool.Write, Does: "changes the environment's variables", Resources: provider.None},
 		{Verbs: "deploy|create|scale|config|swap|clone|abort|upgrade|restore|platform|codesource|migrate", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"eb logs web-prod", "eb ssh web-prod -c uptime", "eb config web-prod --display"},
-		NonProd:     []string{"eb terminate web-dev --force"},
-		Write:       []string{"eb deploy web-prod", "eb setenv A=b -e web-production", "eb scale 3 web-prod", "eb swap web-dev -n web-prod", "eb logs web-prod -cw disable"},
-		Unknown:     []string{"eb terminate web-dev --all"},
-		Destructive: []string{"eb use web-prod && eb terminate", "eb terminate web --profile oncall", "eb ssh web-prod -e 'ssh -i key' -c 'rm -rf /srv/uploads'"},
+		Read:    []string{"eb logs web-prod", "eb ssh web-prod -c uptime", "eb config web-prod --display"},
+		NonProd: []string{"eb terminate web-dev --force"},
+		Write: []string{
+			"eb deploy web-prod", "eb setenv A=b -e web-production", "eb scale 3 web-prod", "eb swap web-dev -n web-prod",
+			"eb logs web-prod -cw disable",
+		},
+		Unknown: []string{"eb terminate web-dev --all"},
+		Destructive: []string{
+			"eb use web-prod && eb terminate", "eb terminate web --profile oncall",
+			"eb ssh web-prod -e 'ssh -i key' -c 'rm -rf /srv/uploads'",
+		},
 	},
 }
 
@@ -60,7 +67,8 @@ func ebTarget(c *tool.Call) target.Target {
 		environment = environment.Or(envdetect.Setting{Value: c.Object(0), Source: c.Operation()})
 	}
 	used := provider.Switched(c, "eb").Value
-	usual := cmp.Or(used, textAt(config, "branch-defaults", currentBranch(c), "environment"), textAt(config, "branch-defaults", "default", "environment"))
+	usual := cmp.Or(used, textAt(config, "branch-defaults", currentBranch(c), "environment"),
+		textAt(config, "branch-defaults", "default", "environment"))
 	environment = environment.Or(envdetect.Setting{Value: usual, Source: source})
 
 	profile := c.Setting("--profile", "$AWS_EB_PROFILE").Or(envdetect.Setting{Value: textAt(config, "global", "profile"), Source: source})

@@ -14,13 +14,15 @@ import (
 )
 
 var ecspresso = &tool.Tool{
-	Names:  "ecspresso",
-	About:  "The cluster in ecspresso.yml, and the AWS account of --assume-role-arn or the environment, with --envfile.",
-	Flags:  tool.Flags{Help: "-h", Values: "--config --envfile --ext-str --ext-code --assume-role-arn --timeout --filter-command --id --command --container --output"},
+	Names: "ecspresso",
+	About: "The cluster in ecspresso.yml, and the AWS account of --assume-role-arn or the environment, with --envfile.",
+	Flags: tool.Flags{Help: "-h", Values: `--config --envfile --ext-str --ext-code --assume-role-arn --timeout --filter-command --id
+		--command --container --output`},
 	Target: ecspressoTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		{Verbs: "tasks", When: func(c *tool.Call) bool { return c.On("--stop") || c.Object(0) == "stop" }, Impact: tool.Write, Does: "stops a task", Resources: provider.None},
+		{Verbs: "tasks", When: func(c *tool.Call) bool { return c.On("--stop") || c.Object(0) == "stop" }, Impact: tool.Write,
+			Does: "stops a task", Resources: provider.None},
 		{Verbs: "appspec|diff|init|render|revisions|status|tasks|verify|wait", Impact: tool.Read},
 		{Verbs: "exec", Then: provider.ShellFrom("--command")},
 		{Verbs: "deploy|refresh|rollback|scale", Impact: tool.Write, Does: "deploys the service", Resources: provider.None},

@@ -1,7 +1,6 @@
 package iac
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -46,7 +45,7 @@ var openstack = &tool.Tool{
 func openstackTarget(c *tool.Call) target.Target {
 	cloud := c.Setting("--os-cloud", "$OS_CLOUD")
 	files := []string{c.View.Getenv("OS_CLIENT_CONFIG_FILE")}
-	for _, dir := range []string{".", filepath.Join(cmp.Or(c.View.Getenv("XDG_CONFIG_HOME"), c.View.Home(".config")), "openstack"), "/etc/openstack"} {
+	for _, dir := range []string{".", c.View.ConfigHome("openstack"), "/etc/openstack"} {
 		files = append(files, filepath.Join(dir, "clouds.yaml"), filepath.Join(dir, "clouds.yml"))
 	}
 	file := firstFile(c, files...)

@@ -27,8 +27,9 @@ import (
 var pulumi = &tool.Tool{
 	Names: "pulumi",
 	About: "The stack (--stack, or the selected one), and the profile, project, subscription or context in its settings.",
-	Flags: tool.Flags{Help: "-h", Values: "-s --stack -C --cwd -c --config --config-file -m --message -t --target --replace --target-replace --exclude -p --parallel " +
-		"--color -v --verbose --plan --save-plan --file --secrets-provider --policy-pack --copy-config-from"},
+	Flags: tool.Flags{Help: "-h", Values: `-s --stack -C --cwd -c --config --config-file -m --message -t --target --replace
+		--target-replace --exclude -p --parallel --color -v --verbose --plan --save-plan --file --secrets-provider --policy-pack
+		--copy-config-from`},
 	Target: pulumiTarget,
 	DryRun: tool.Flag("--preview-only"),
 	Judge: func(c *tool.Call) {
@@ -57,14 +58,18 @@ var pulumi = &tool.Tool{
 		{Verbs: "stack|state|org", When: provider.NoObjects, Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:    []string{"pulumi destroy -s prod --preview-only", "pulumi stack select prod", "pulumi config set size 3 -s prod", "pulumi stack -s prod"},
+		Read: []string{
+			"pulumi destroy -s prod --preview-only", "pulumi stack select prod", "pulumi config set size 3 -s prod",
+			"pulumi stack -s prod",
+		},
 		NonProd: []string{"pulumi destroy --stack prod-team/store/dev -y", "pulumi stack select prod; pulumi stack select qa && pulumi up"},
 		Write: []string{
 			"pulumi refresh -y -s store-main", "pulumi stack tag remove owner -s prod", "pulumi org member remove someone -s prod",
 			"AWS_PROFILE=oncall pulumi up -s dev", "pulumi up -s prod --replace urn:pulumi:prod::s::aws:ec2/instance:Instance::web",
 		},
 		Destructive: []string{
-			"pulumi stack select corp/production && pulumi down -y", "pulumi stack rm prod --force", "pulumi stack delete prod", "pulumi state unprotect --all -s prod",
+			"pulumi stack select corp/production && pulumi down -y", "pulumi stack rm prod --force", "pulumi stack delete prod",
+			"pulumi state unprotect --all -s prod",
 			"pulumi up -s prod --replace urn:pulumi:prod::s::aws:rds/instance:Instance::db",
 		},
 		Unknown: []string{"pulumi up -s blue", "pulumi destroy"},
@@ -133,7 +138,8 @@ func pulumiStacks(c *tool.Call, project string) []envdetect.Setting {
 	settings, _ := pulumiFormat.Load(c.View, project)
 	sum := sha1.Sum([]byte(project))
 	home := cmp.Or(c.View.Getenv("PULUMI_HOME"), c.View.Home(".pulumi"))
-	workspace, _ := pulumiWorkspaceFormat.Load(c.View, filepath.Join(home, "workspaces", settings.Name+"-"+hex.EncodeToString(sum[:])+"-workspace.json"))
+	workspace, _ := pulumiWorkspaceFormat.Load(c.View,
+		filepath.Join(home, "workspaces", settings.Name+"-"+hex.EncodeToString(sum[:])+"-workspace.json"))
 	var stacks []envdetect.Setting
 	for _, name := range append(slices.Sorted(maps.Values(workspace.Stacks)), workspace.Stack) {
 		if name != "" {

@@ -47,7 +47,8 @@ var salt = &tool.Tool{
 		NonProd: []string{"salt-call --local state.apply", "ssh trial1 salt '*' state.apply", "salt -G env:staging state.apply"},
 		Write:   []string{"ssh trial1 salt 'prod*' service.restart nginx", "ssh app1 salt-run state.orchestrate ship"},
 		Destructive: []string{
-			"salt '*.main.corp.example' file.remove /srv/uploads", "echo 'web: {host: 10.50.0.3}' > r; salt-ssh --roster-file r 'w*' -r 'dropdb store'",
+			"salt '*.main.corp.example' file.remove /srv/uploads",
+			"echo 'web: {host: 10.50.0.3}' > r; salt-ssh --roster-file r 'w*' -r 'dropdb store'",
 		},
 		Unknown: []string{"salt '*' state.apply"},
 	},
@@ -58,7 +59,9 @@ var saltKey = &tool.Tool{
 	About: "Acts on the master that it runs on.",
 	Flags: tool.Flags{Help: "-h", Values: "-a --accept -r --reject -d --delete -l --list -p --print -f --finger -c --config-dir --out"},
 	Rules: []tool.Rule{
-		{Verbs: "**", Impact: tool.Write, Does: "changes which minions are accepted", When: tool.Given("-a", "--accept", "-A", "--accept-all", "-r", "--reject", "-R", "--reject-all", "-d", "--delete", "-D", "--delete-all", "--gen-keys")},
+		{Verbs: "**", Impact: tool.Write, Does: "changes which minions are accepted",
+			When: tool.Given("-a", "--accept", "-A", "--accept-all", "-r", "--reject", "-R", "--reject-all", "-d", "--delete", "-D",
+				"--delete-all", "--gen-keys")},
 		{Verbs: "**", Impact: tool.Read},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 salt-key -L"}, Write: []string{"ssh app1 salt-key -yd web"}},

@@ -13,8 +13,8 @@ import (
 var sam = &tool.Tool{
 	Names: "sam",
 	About: "The AWS account of --profile, samconfig or the environment, and the name of --config-env.",
-	Flags: tool.Flags{Help: "-h", Values: "--profile --region --stack-name --config-env --config-file -t --template --template-file --s3-bucket --s3-prefix " +
-		"--capabilities --parameter-overrides --tags --role-arn --image-repository -e --event --event-file"},
+	Flags: tool.Flags{Help: "-h", Values: `--profile --region --stack-name --config-env --config-file -t --template --template-file
+		--s3-bucket --s3-prefix --capabilities --parameter-overrides --tags --role-arn --image-repository -e --event --event-file`},
 	Target: samTarget,
 	Rules: []tool.Rule{
 		{Verbs: "build|validate|init|local|logs|traces|list|docs, pipeline init, remote test-event|execution get|list|history", Impact: tool.Read},

@@ -11,12 +11,14 @@ import (
 )
 
 var serverless = &tool.Tool{
-	Names:  "serverless sls osls",
-	About:  "The stage, and the AWS account of --aws-profile, serverless.yml or the environment.",
-	Flags:  tool.Flags{Help: "-h", Values: "-s --stage -r --region --aws-profile -c --config -f --function -p --package --path --param -d --data -t --timestamp --org --app"},
+	Names: "serverless sls osls",
+	About: "The stage, and the AWS account of --aws-profile, serverless.yml or the environment.",
+	Flags: tool.Flags{Help: "-h", Values: `-s --stage -r --region --aws-profile -c --config -f --function -p --package --path --param
+		-d --data -t --timestamp --org --app`},
 	Target: serverlessTarget,
 	Rules: []tool.Rule{
-		{Verbs: "info|logs|metrics|package|print|offline|doctor|create|install|plugin|config|login|logout|generate-event, invoke local, deploy list, *:info|*:logs|*:print|*:package", Impact: tool.Read},
+		{Verbs: "info|logs|metrics|package|print|offline|doctor|create|install|plugin|config|login|logout|generate-event, " +
+			"invoke local, deploy list, *:info|*:logs|*:print|*:package", Impact: tool.Read},
 		{Verbs: "deploy|dev|*:deploy", Impact: tool.Write, MayDestroy: true, Does: "deploys the service"},
 		{Verbs: "invoke|rollback|test", Impact: tool.Write},
 		{Verbs: "remove|*:remove", Impact: tool.Destructive, Does: "deletes the service's stack"},

@@ -30,9 +30,10 @@ var sst = &tool.Tool{
 		{Verbs: "secret|secrets set|remove|load", Impact: tool.Write, Does: "changes a secret", Resources: provider.None},
 		{Verbs: "refresh|unlock|bootstrap, state remove|repair|edit", Impact: tool.Write},
 		{Verbs: "remove", Impact: tool.Destructive, Does: "deletes all the resources of the app"},
-		{Verbs: "shell|bind", Impact: tool.CannotTell, Does: "runs a command with the app's resources", Resources: provider.None, Then: func(c *tool.Call) {
-			c.RunIn(c.View.On(&view.Remote{Locate: c.Locate}), c.Objects...) // its variables point at the stage's resources
-		}},
+		{Verbs: "shell|bind", Impact: tool.CannotTell, Does: "runs a command with the app's resources", Resources: provider.None,
+			Then: func(c *tool.Call) {
+				c.RunIn(c.View.On(&view.Remote{Locate: c.Locate}), c.Objects...) // its variables point at the stage's resources
+			}},
 	},
 	Examples: tool.Examples{
 		Read:        []string{"sst diff --stage production"},

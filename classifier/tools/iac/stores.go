@@ -14,7 +14,9 @@ var storeEndings = []string{
 }
 
 // notStores end like a store but hold only configuration.
-var notStores = []string{"route_table", "dns_namespace", "http_namespace", "attached_disk", "aws_ecs_cluster", "aws_glue_schema", "aws_schemas_schema"}
+var notStores = []string{
+	"route_table", "dns_namespace", "http_namespace", "attached_disk", "aws_ecs_cluster", "aws_glue_schema", "aws_schemas_schema",
+}
 
 var otherStores = strings.Fields(`
 	aws_elasticache_replication_group aws_elasticache_serverless_cache aws_opensearch_domain aws_elasticsearch_domain aws_kms_key

@@ -118,7 +118,8 @@ func (locate locator) rules() []tool.Rule {
 		}},
 		{Verbs: "init", Impact: tool.Read, Then: noteInit},
 		{Verbs: "state pull", Impact: tool.Read, PrintsSecret: true, Does: "prints the state, secrets included,"},
-		{Verbs: "output|show", When: tool.Flag("-json", "-raw", "-show-sensitive"), Impact: tool.Read, PrintsSecret: true, Does: "prints sensitive values"},
+		{Verbs: "output|show", When: tool.Flag("-json", "-raw", "-show-sensitive"), Impact: tool.Read, PrintsSecret: true,
+			Does: "prints sensitive values"},
 		{Verbs: "workspace|env show", Impact: tool.Read, Then: func(c *tool.Call) { c.Stdout = terraform.Workspace(c.View).Value + "\n" }},
 		{Verbs: "validate|fmt|show|output|graph|providers|get|console|login|logout|metadata|modules|query|version, " +
 			"state list|ls|show|identities, workspace|env list, stacks init|validate|fmt|providers-lock|list|version", Impact: tool.Read},
@@ -130,7 +131,8 @@ func (locate locator) rules() []tool.Rule {
 			c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("selects the workspace", c.Object(0))})
 		}},
 		{Verbs: "workspace|env new", Impact: tool.Write, Does: "creates the workspace", Target: ofWorkspace, Then: noteWorkspace},
-		{Verbs: "workspace|env delete", When: tool.Flag("-force"), Impact: tool.Destructive, Does: "deletes the state of the workspace", Target: ofWorkspace},
+		{Verbs: "workspace|env delete", When: tool.Flag("-force"), Impact: tool.Destructive, Does: "deletes the state of the workspace",
+			Target: ofWorkspace},
 		{Verbs: "workspace|env delete", Impact: tool.Write, Does: "deletes the empty workspace", Target: ofWorkspace},
 
 		{Verbs: "state push", Impact: tool.Destructive, Does: "overwrites the state with"},

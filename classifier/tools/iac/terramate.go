@@ -45,7 +45,9 @@ var terramate = &tool.Tool{
 		{Verbs: "list|create|fmt|generate|debug|experimental|cloud|trigger|script|install-completions", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"AWS_PROFILE=prod terramate run --changed terraform plan", "AWS_PROFILE=prod terramate run --dry-run terraform destroy"},
+		Read: []string{
+			"AWS_PROFILE=prod terramate run --changed terraform plan", "AWS_PROFILE=prod terramate run --dry-run terraform destroy",
+		},
 		Write:       []string{"AWS_PROFILE=prod terramate script run deploy"},
 		Destructive: []string{"AWS_PROFILE=prod terramate run --reverse -j 4 -- terraform destroy"},
 	},

@@ -36,7 +36,8 @@ var zappa = &tool.Tool{
 }
 
 func zappaTarget(c *tool.Call) target.Target {
-	file := cmp.Or(c.Value("-s", "--settings_file"), firstFile(c, "zappa_settings.json", "zappa_settings.toml", "zappa_settings.yml", "zappa_settings.yaml"))
+	file := cmp.Or(c.Value("-s", "--settings_file"),
+		firstFile(c, "zappa_settings.json", "zappa_settings.toml", "zappa_settings.yml", "zappa_settings.yaml"))
 	config, err := loadSettings(c, file)
 	stages := []string{c.Object(0)}
 	if (c.On("--all") || c.Object(0) == "") && len(config) > 0 {

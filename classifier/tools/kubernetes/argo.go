@@ -3,9 +3,10 @@ package kubernetes
 import "prodgate/classifier/tool"
 
 var argo = &tool.Tool{
-	Names:  "argo tkn kn",
-	About:  "Clients of Argo Workflows, Tekton and Knative: the kubeconfig, under --context and --namespace.",
-	Flags:  tool.Flags{Help: "-h", Values: "--kubeconfig --context --cluster -n --namespace -p --parameter --param -l --selector -o --output -f --filename --from --image"},
+	Names: "argo tkn kn",
+	About: "Clients of Argo Workflows, Tekton and Knative: the kubeconfig, under --context and --namespace.",
+	Flags: tool.Flags{Help: "-h", Values: `--kubeconfig --context --cluster -n --namespace -p --parameter --param -l --selector -o
+		--output -f --filename --from --image`},
 	Target: client{context: "--context", cluster: "--cluster", namespace: "--namespace -n"}.target,
 	DryRun: tool.Flag("--dry-run", "--server-dry-run"),
 	Rules: []tool.Rule{

@@ -20,11 +20,12 @@ import (
 var argocd = &tool.Tool{
 	Names: "argocd",
 	About: "The server from --server, ARGOCD_SERVER or its own context, or the cluster with --core; and the application's name.",
-	Flags: tool.Flags{Help: "-h", Values: "--server --argocd-context --config --auth-token --kube-context --port-forward-namespace --grpc-web-root-path -H --header " +
-		"--loglevel --logformat --username --password --name -l --selector --project -p --parameter --revision --resource --resource-name --kind " +
-		"--group --namespace -N --app-namespace --timeout --repo --path --dest-server --dest-name --dest-namespace --sync-policy --values " +
-		"--helm-set --kustomize-image --propagation-policy --patch --type -f --file -o --output --local --retry-limit --strategy " +
-		"--client-crt --client-crt-key --server-crt --server-name --http-retry-max --info --label --revisions --source-names --source-positions"},
+	Flags: tool.Flags{Help: "-h", Values: `--server --argocd-context --config --auth-token --kube-context --port-forward-namespace
+		--grpc-web-root-path -H --header --loglevel --logformat --username --password --name -l --selector --project -p --parameter
+		--revision --resource --resource-name --kind --group --namespace -N --app-namespace --timeout --repo --path --dest-server
+		--dest-name --dest-namespace --sync-policy --values --helm-set --kustomize-image --propagation-policy --patch --type -f --file
+		-o --output --local --retry-limit --strategy --client-crt --client-crt-key --server-crt --server-name --http-retry-max --info
+		--label --revisions --source-names --source-positions`},
 	Target: argocdTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {
@@ -38,13 +39,15 @@ var argocd = &tool.Tool{
 		{Verbs: "app delete|rm", When: keepsResources, Impact: tool.Write, Does: "stops managing the application"},
 		{Verbs: "app|appset delete|rm", Impact: tool.Destructive, Does: "deletes all the resources of the application"},
 		{Verbs: "app sync|rollback", When: tool.Flag("--prune"), Impact: tool.Destructive, Does: "deletes every resource that Git no longer has for"},
-		{Verbs: "app delete-resource", When: func(c *tool.Call) bool { return lasting(c.Value("--kind")) != nil }, Impact: tool.Destructive, Does: "deletes data held by"},
+		{Verbs: "app delete-resource", When: func(c *tool.Call) bool { return lasting(c.Value("--kind")) != nil }, Impact: tool.Destructive,
+			Does: "deletes data held by"},
 		{Verbs: "admin import", When: tool.Flag("--prune"), Impact: tool.Destructive, Does: "deletes every application that is missing from"},
-		{Verbs: "account session-token, admin initial-password|redis-initial-password|export", Impact: tool.Read, PrintsSecret: true, Does: "prints secrets"},
+		{Verbs: "account session-token, admin initial-password|redis-initial-password|export", Impact: tool.Read, PrintsSecret: true,
+			Does: "prints secrets"},
 		{Verbs: "app sync", Impact: tool.Write, Does: "syncs the application"},
 		{Verbs: "logout|relogin|configure, * get|get-*|list|list-*|diff|history|logs|manifests|resources|wait|generate|can-i|bcrypt, " +
-			"app actions list, proj role|windows get|list|list-*, proj source-integrity git policies list, admin dashboard|settings|app, admin * generate-*, " +
-			"admin cluster stats|shards, admin notifications * get", Impact: tool.Read},
+			"app actions list, proj role|windows get|list|list-*, proj source-integrity git policies list, " +
+			"admin dashboard|settings|app, admin * generate-*, admin cluster stats|shards, admin notifications * get", Impact: tool.Read},
 		{Verbs: "app|appset|proj|repo|repocreds|cluster|cert|gpg|account " +
 			"create|add|add-*|set|unset|edit|patch|patch-*|rollback|terminate-op|actions|delete|delete-*|rm|remove-*|role|windows|source-integrity|" +
 			"allow-*|deny-*|update-*|generate-*|rotate-auth|confirm-deletion, admin import", Impact: tool.Write},
@@ -52,15 +55,18 @@ var argocd = &tool.Tool{
 	Examples: tool.Examples{
 		Read: []string{
 			"argocd --server cd.main.corp.example admin cluster stats",
-			"argocd --server cd.main.corp.example app diff delete", "argocd --server cd.main.corp.example app sync web --dry-run", "argocd login cd.main.corp.example --sso",
+			"argocd --server cd.main.corp.example app diff delete", "argocd --server cd.main.corp.example app sync web --dry-run",
+			"argocd login cd.main.corp.example --sso",
 		},
 		NonProd: []string{"argocd app delete web --server cd.trial.corp.example:443", "argocd --core app sync web", "argocd app sync store-trial"},
 		Write: []string{
-			"ARGOCD_SERVER=cd.main.corp.example argocd app rollback web 4", "argocd app sync web-prod", "argocd --core --kube-context prod app set web -p a=b",
+			"ARGOCD_SERVER=cd.main.corp.example argocd app rollback web 4", "argocd app sync web-prod",
+			"argocd --core --kube-context prod app set web -p a=b",
 			"argocd --server cd.main.corp.example app delete web --cascade=false",
 		},
 		Destructive: []string{
-			"argocd login cd.main.corp.example && argocd app delete web -y", "ARGOCD_OPTS='--server cd.main.corp.example' argocd app sync web --prune",
+			"argocd login cd.main.corp.example && argocd app delete web -y",
+			"ARGOCD_OPTS='--server cd.main.corp.example' argocd app sync web --prune",
 			"argocd --server cd.trial.corp.example app delete store-main",
 		},
 		Unknown: []string{"argocd app sync web"},
@@ -119,7 +125,8 @@ func argocdTarget(c *tool.Call) target.Target {
 	}
 	var t target.Target
 	switch {
-	case c.On("--core", "--port-forward") || c.Has("--port-forward-namespace") || slices.Contains([]string{"kubernetes", "port-forward"}, server.Value):
+	case c.On("--core", "--port-forward") || c.Has("--port-forward-namespace") ||
+		slices.Contains([]string{"kubernetes", "port-forward"}, server.Value):
 		t = kube.Target(c.Scene(), kube.Settings{Context: c.Setting("--kube-context")})
 	case server.Value != "":
 		t = c.Scene().URL(server)

@@ -23,7 +23,8 @@ var configRules = []tool.Rule{
 		c.View = kube.RenameContext(c.View, kubeconfigOf(c), c.Object(0), c.Object(1))
 	}},
 	{Verbs: "config current-context", Impact: tool.Read, Then: printContext},
-	{Verbs: "config view", When: tool.Flag("--raw-view", "--flatten"), Impact: tool.Read, PrintsSecret: true, Does: "prints the kubeconfig's credentials", Then: printMinified},
+	{Verbs: "config view", When: tool.Flag("--raw-view", "--flatten"), Impact: tool.Read, PrintsSecret: true,
+		Does: "prints the kubeconfig's credentials", Then: printMinified},
 	{Verbs: "config view", Impact: tool.Read, Then: printMinified},
 	{Verbs: "config get-*|delete-*|set-credentials|unset", Impact: tool.Read},
 }

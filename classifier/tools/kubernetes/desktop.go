@@ -38,15 +38,19 @@ var kindCLI = &tool.Tool{
 		{Verbs: "delete", Impact: tool.Destructive, Does: "deletes the cluster"},
 	},
 	Examples: tool.Examples{
-		Allow:   []string{"kind delete cluster --name prod"},
-		NonProd: []string{"kubectx prod; kind create cluster --name prod-like && kubectl delete ns store", "kind get kubeconfig > own.yaml; KUBECONFIG=own.yaml helm uninstall web"},
+		Allow: []string{"kind delete cluster --name prod"},
+		NonProd: []string{
+			"kubectx prod; kind create cluster --name prod-like && kubectl delete ns store",
+			"kind get kubeconfig > own.yaml; KUBECONFIG=own.yaml helm uninstall web",
+		},
 	},
 }
 
 var k3d = &tool.Tool{
 	Names: "k3d",
 	About: "Clusters on this machine; a new one becomes the current context.",
-	Flags: tool.Flags{Values: "-a --agents -s --servers -p --port -v --volume -c --config -i --image -e --env --api-port --k3s-arg --registry-use --registry-create --timeout"},
+	Flags: tool.Flags{Values: `-a --agents -s --servers -p --port -v --volume -c --config -i --image -e --env --api-port --k3s-arg
+		--registry-use --registry-create --timeout`},
 	Rules: []tool.Rule{
 		{Verbs: "cluster create", Impact: tool.Write, Then: func(c *tool.Call) {
 			if c.Value("--kubeconfig-switch-context") != "false" && c.Value("--kubeconfig-update-default") != "false" {
@@ -64,8 +68,11 @@ var k3d = &tool.Tool{
 		{Verbs: "* create|start|stop|edit|import", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Allow:       []string{"k3d cluster delete --all"},
-		NonProd:     []string{"kubectx prod; k3d cluster create demo && kubectl delete ns store", "KUBECONFIG=$(k3d kubeconfig write demo) helm uninstall web"},
+		Allow: []string{"k3d cluster delete --all"},
+		NonProd: []string{
+			"kubectx prod; k3d cluster create demo && kubectl delete ns store",
+			"KUBECONFIG=$(k3d kubeconfig write demo) helm uninstall web",
+		},
 		Destructive: []string{"kubectx prod; k3d cluster create demo --kubeconfig-switch-context=false && kubectl delete ns store"},
 	},
 }

@@ -30,7 +30,8 @@ var vcluster = &tool.Tool{
 	Flags:  tool.Flags{Help: "-h", Values: "--context -n --namespace -f --values --set --driver --project --output --config --log-output"},
 	Target: client{context: "--context", namespace: "--namespace -n"}.target,
 	Rules: []tool.Rule{
-		{Verbs: "connect", When: func(c *tool.Call) bool { return len(c.Rest) > 0 }, Impact: tool.CannotTell, Does: "runs a command in the virtual cluster", Resources: func(c *tool.Call) []string { return c.Objects[:1] }},
+		{Verbs: "connect", When: func(c *tool.Call) bool { return len(c.Rest) > 0 }, Impact: tool.CannotTell,
+			Does: "runs a command in the virtual cluster", Resources: func(c *tool.Call) []string { return c.Objects[:1] }},
 		{Verbs: "connect", When: tool.Given("--cluster-role"), Impact: tool.Write},
 		{Verbs: "list|ls|describe|info|connect|disconnect|login|logout, snapshot get", Impact: tool.Read},
 		{Verbs: "create|pause|sleep|resume|wakeup|snapshot|restore", Impact: tool.Write},

@@ -12,17 +12,20 @@ import (
 var eksctl = &tool.Tool{
 	Names: "eksctl",
 	About: "The AWS account of --profile or the environment, and the cluster's name.",
-	Flags: tool.Flags{Help: "-h", Values: "-p --profile -r --region -n --name -c --cluster -f --config-file --kubeconfig --namespace -N --nodes -m --nodes-min " +
-		"-M --nodes-max -t --node-type --version --timeout -o --output -v --verbose -C --color --enable-types --disable-types"},
+	Flags: tool.Flags{Help: "-h", Values: `-p --profile -r --region -n --name -c --cluster -f --config-file --kubeconfig --namespace -N
+		--nodes -m --nodes-min -M --nodes-max -t --node-type --version --timeout -o --output -v --verbose -C --color --enable-types
+		--disable-types`},
 	Target:        func(c *tool.Call) target.Target { return eksTarget(c)() },
 	DryRun:        tool.Flag("--dry-run"),
 	ResourceFlags: "-n --name -c --cluster",
 	Rules: []tool.Rule{
 		{Verbs: "get|info, utils describe-*|schema|nodegroup-health", Impact: tool.Read},
 		{Verbs: "utils write-kubeconfig", Then: writeEKSContext},
-		{Verbs: "upgrade|update cluster, create iamserviceaccount, utils associate-iam-oidc-provider|install-vpc-controllers|migrate-to-*|set-public-access-cidrs|" +
-			"update-aws-node|update-coredns|update-kube-proxy|update-cluster-endpoints|update-cluster-logging|update-cluster-vpc-config", When: awaitsApproval, Impact: tool.Read},
-		{Verbs: "delete nodegroup|ng|iamserviceaccount", When: func(c *tool.Call) bool { return c.Has("-f", "--config-file") && awaitsApproval(c) }, Impact: tool.Read},
+		{Verbs: "upgrade|update cluster, create iamserviceaccount, utils associate-iam-oidc-provider|install-vpc-controllers|" +
+			"migrate-to-*|set-public-access-cidrs|update-aws-node|update-coredns|update-kube-proxy|update-cluster-endpoints|" +
+			"update-cluster-logging|update-cluster-vpc-config", When: awaitsApproval, Impact: tool.Read},
+		{Verbs: "delete nodegroup|ng|iamserviceaccount",
+			When: func(c *tool.Call) bool { return c.Has("-f", "--config-file") && awaitsApproval(c) }, Impact: tool.Read},
 		{Verbs: "delete cluster", Impact: tool.Destructive, Does: "deletes the cluster"},
 		{Verbs: "delete nodegroup|ng", Impact: tool.Destructive, Does: "terminates every instance of the node group"},
 		{Verbs: "utils update-cluster-logging", When: tool.Given("--disable-types"), Impact: tool.Destructive, Does: "stops the logs of"},
@@ -30,7 +33,10 @@ var eksctl = &tool.Tool{
 		{Verbs: "create|delete|scale|drain|set|unset|update|upgrade|enable|associate|disassociate|register|deregister|utils *", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:    []string{"eksctl get nodegroup -c main -p prod", "eksctl upgrade cluster --name main -p prod", "eksctl create cluster -p prod --dry-run"},
+		Read: []string{
+			"eksctl get nodegroup -c main -p prod", "eksctl upgrade cluster --name main -p prod",
+			"eksctl create cluster -p prod --dry-run",
+		},
 		NonProd: []string{"eksctl delete cluster --name trial"},
 		Write: []string{
 			"eksctl scale nodegroup -c main -n web -N 4 -p oncall", "eksctl upgrade cluster --name main --approve -p prod",

@@ -8,8 +8,8 @@ import (
 var flux = &tool.Tool{
 	Names: "flux",
 	About: "The kubeconfig, under --context and --namespace.",
-	Flags: tool.Flags{Help: "-h", Values: "--kubeconfig --context --cluster --server --namespace -n --user --token --as --timeout --kube-api-burst --kube-api-qps " +
-		"--source --path --url --branch --interval --owner --repository -o --output"},
+	Flags: tool.Flags{Help: "-h", Values: `--kubeconfig --context --cluster --server --namespace -n --user --token --as --timeout
+		--kube-api-burst --kube-api-qps --source --path --url --branch --interval --owner --repository -o --output`},
 	Target: fluxTarget,
 	DryRun: tool.Flag("--export", "--dry-run"),
 	Rules: []tool.Rule{
@@ -20,9 +20,15 @@ var flux = &tool.Tool{
 		{Verbs: "push|tag", Impact: tool.Write, OnlyProduction: true, Target: registryOf},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"flux --context prod diff ks apps --path ./apps", "flux --context prod create source git web --url x --export", "flux --context prod uninstall --dry-run"},
-		NonProd:     []string{"flux delete hr web -s"},
-		Write:       []string{"flux suspend hr web --context oncall", "flux -n ledger delete alert pager", "kubens ledger; flux --ns-follows-kube-context resume hr web"},
+		Read: []string{
+			"flux --context prod diff ks apps --path ./apps", "flux --context prod create source git web --url x --export",
+			"flux --context prod uninstall --dry-run",
+		},
+		NonProd: []string{"flux delete hr web -s"},
+		Write: []string{
+			"flux suspend hr web --context oncall", "flux -n ledger delete alert pager",
+			"kubens ledger; flux --ns-follows-kube-context resume hr web",
+		},
 		Destructive: []string{"flux --context prod delete kustomization apps --silent", "flux uninstall -s --context prod"},
 	},
 }

@@ -16,11 +16,12 @@ var helmClient = client{
 var helm = &tool.Tool{
 	Names: "helm",
 	About: "The kubeconfig, under --kube-context, --kube-apiserver, --namespace and their HELM_ variables.",
-	Flags: tool.Flags{Help: "-h", Values: "--kubeconfig --kube-context --kube-apiserver -n --namespace --kube-as-group --kube-as-user --kube-ca-file " +
-		"--kube-tls-server-name --kube-token --kube-version --burst-limit --qps --color --colour --content-cache --registry-config " +
-		"--repository-cache --repository-config -f --values --set --set-file --set-json --set-literal --set-string --version --app-version " +
-		"--timeout --cascade --description --history-max --name-template --post-renderer --post-renderer-args --server-side --repo " +
-		"--username --password --ca-file --cert-file --key-file --keyring -l --labels --selector -o --output --revision --filter"},
+	Flags: tool.Flags{Help: "-h", Values: `--kubeconfig --kube-context --kube-apiserver -n --namespace --kube-as-group --kube-as-user
+		--kube-ca-file --kube-tls-server-name --kube-token --kube-version --burst-limit --qps --color --colour --content-cache
+		--registry-config --repository-cache --repository-config -f --values --set --set-file --set-json --set-literal --set-string
+		--version --app-version --timeout --cascade --description --history-max --name-template --post-renderer --post-renderer-args
+		--server-side --repo --username --password --ca-file --cert-file --key-file --keyring -l --labels --selector -o --output
+		--revision --filter`},
 	Target: func(c *tool.Call) target.Target { return withValuesFiles(c, helmClient.target(c), "--values", "-f") },
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {
@@ -47,19 +48,26 @@ var helm = &tool.Tool{
 	CacheQuestions: "env HELM_CACHE_HOME, env HELM_REPOSITORY_CACHE",
 	Examples: tool.Examples{
 		Read: []string{
-			"helm --kube-context prod history delete", "helm --kube-context prod diff upgrade web ./chart", "helm --kube-context prod del web --dry-run",
-			"helm --kube-context prod install web ./chart --dry-run=server", "helm --kube-context prod repo remove stable", "helm plugin uninstall diff",
+			"helm --kube-context prod history delete", "helm --kube-context prod diff upgrade web ./chart",
+			"helm --kube-context prod del web --dry-run",
+			"helm --kube-context prod install web ./chart --dry-run=server", "helm --kube-context prod repo remove stable",
+			"helm plugin uninstall diff",
 			"helm --kube-context prod uninstall -h",
 		},
 		NonProd: []string{"helm upgrade prod ./chart -f values-staging.yaml", "HELM_KUBECONTEXT=prod helm --kube-context staging un web"},
 		Write: []string{
-			"helm --kube-context oncall rollback web 3", "helm --kube-context prod upgrade -i web . --dry-run=false", "HELM_NAMESPACE=ledger helm install db ./db",
-			"helm secrets upgrade web . --kube-context prod", "helm --kube-context prod uninstall tmp-probe", "helm push web.tgz oci://charts.main.corp.example/all",
+			"helm --kube-context oncall rollback web 3", "helm --kube-context prod upgrade -i web . --dry-run=false",
+			"HELM_NAMESPACE=ledger helm install db ./db",
+			"helm secrets upgrade web . --kube-context prod", "helm --kube-context prod uninstall tmp-probe",
+			"helm push web.tgz oci://charts.main.corp.example/all",
 			"helm template db ./db -n ledger | kubectl apply -f -",
 		},
-		Destructive: []string{"helm delete tmp-probe web --kube-context=prod", "HELM_KUBEAPISERVER=https://kube.main.corp.example helm un web", "helm -n ledger uninstall db"},
-		Unknown:     []string{"helm upgrade web . -f base.yaml,env/production.yaml", "helm template web . -f values-prod.yaml | kubectl apply -f -"},
-		Allow:       []string{"helm push web.tgz oci://registry.elsewhere.example/charts"},
+		Destructive: []string{
+			"helm delete tmp-probe web --kube-context=prod", "HELM_KUBEAPISERVER=https://kube.main.corp.example helm un web",
+			"helm -n ledger uninstall db",
+		},
+		Unknown: []string{"helm upgrade web . -f base.yaml,env/production.yaml", "helm template web . -f values-prod.yaml | kubectl apply -f -"},
+		Allow:   []string{"helm push web.tgz oci://registry.elsewhere.example/charts"},
 	},
 }
 

@@ -22,11 +22,13 @@ import (
 var helmfile = &tool.Tool{
 	Names: "helmfile",
 	About: "The environment, and the contexts and namespaces in helmfile.yaml, under --kube-context and --namespace.",
-	Flags: tool.Flags{Help: "-h", Values: "-e --environment -f --file --kube-context --kubeconfig -n --namespace -l --selector -b --helm-binary -k --kustomize-binary -c --chart " +
-		"--state-values-file --state-values-set --state-values-set-string --log-level --args --set --values --concurrency --context --output --timeout"},
+	Flags: tool.Flags{Help: "-h", Values: `-e --environment -f --file --kube-context --kubeconfig -n --namespace -l --selector -b
+		--helm-binary -k --kustomize-binary -c --chart --state-values-file --state-values-set --state-values-set-string --log-level
+		--args --set --values --concurrency --context --output --timeout`},
 	Target: helmfileTarget,
 	Rules: []tool.Rule{
-		{Verbs: "diff|template|lint|list|status|build|deps|repos|fetch|write-values|show-dag|print-env|cache|init|create|unittest", Impact: tool.Read},
+		{Verbs: "diff|template|lint|list|status|build|deps|repos|fetch|write-values|show-dag|print-env|cache|init|create|unittest",
+			Impact: tool.Read},
 		{Verbs: "apply|sync|charts", Impact: tool.Write, Does: "installs or upgrades its releases"},
 		{Verbs: "test", Impact: tool.Write, Does: "starts its releases' test pods"},
 		{Verbs: "destroy|delete", Impact: tool.Destructive, Does: "uninstalls its releases"},
@@ -123,7 +125,8 @@ func nestedStates(v view.View, state helmState, path, environment string, seen [
 			entry = mapping["path"]
 		}
 		pattern, _ := entry.(string)
-		paths = append(paths, v.Chdir(filepath.Dir(path)).Glob(strings.NewReplacer(view.Unknown, "*", environmentName, environment).Replace(pattern))...)
+		pattern = strings.NewReplacer(view.Unknown, "*", environmentName, environment).Replace(pattern)
+		paths = append(paths, v.Chdir(filepath.Dir(path)).Glob(pattern)...)
 	}
 	return slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(seen, path) })
 }

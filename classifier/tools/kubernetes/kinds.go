@@ -25,7 +25,8 @@ var lastingKinds = []*kind{
 	{noun: "CRD (with all its objects)", spellings: "customresourcedefinition crd compositeresourcedefinition xrd", everywhere: true},
 	{noun: "snapshot", spellings: "volumesnapshot volumesnapshotcontent vsc dbsnapshot snapshot"},
 	{noun: "backup", spellings: "backup backuprepository backupstoragelocation"},
-	{noun: "network policy", spellings: "networkpolicy netpol ciliumnetworkpolicy cnp ciliumclusterwidenetworkpolicy ccnp globalnetworkpolicy", defends: true},
+	{noun: "network policy",
+		spellings: "networkpolicy netpol ciliumnetworkpolicy cnp ciliumclusterwidenetworkpolicy ccnp globalnetworkpolicy", defends: true},
 	{noun: "backup schedule", spellings: "scheduledbackup schedule", defends: true},
 	// The rest belong to operators, which delete the real thing behind the object.
 	{noun: "cluster", spellings: "cluster managedcluster shoot kafka elasticsearch rabbitmqcluster etcdcluster rediscluster"},

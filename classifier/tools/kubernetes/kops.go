@@ -12,9 +12,10 @@ import (
 )
 
 var kops = &tool.Tool{
-	Names:  "kops",
-	About:  "The cluster of --name, KOPS_CLUSTER_NAME or the current context, or else the AWS account of its state store.",
-	Flags:  tool.Flags{Help: "-h", Values: "--name --state --config --kubeconfig -f --filename -o --output --target --out --zones --instance-group --wait --set -v"},
+	Names: "kops",
+	About: "The cluster of --name, KOPS_CLUSTER_NAME or the current context, or else the AWS account of its state store.",
+	Flags: tool.Flags{Help: "-h", Values: `--name --state --config --kubeconfig -f --filename -o --output --target --out --zones
+		--instance-group --wait --set -v`},
 	Target: kopsTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -26,14 +27,18 @@ var kops = &tool.Tool{
 		{Verbs: "update|rolling-update|upgrade|reconcile, delete cluster|clusters|instance", When: tool.Lacks("--yes", "-y"), Impact: tool.Read},
 		{Verbs: "delete cluster|clusters", Impact: tool.Destructive, Does: "deletes the cluster"},
 		{Verbs: "delete instancegroup|instancegroups|ig", Impact: tool.Destructive, Does: "terminates every instance of the group"},
-		{Verbs: "delete", When: tool.Given("-f", "--filename"), Impact: tool.Destructive, Does: "deletes the clusters and instance groups in its file"},
+		{Verbs: "delete", When: tool.Given("-f", "--filename"), Impact: tool.Destructive,
+			Does: "deletes the clusters and instance groups in its file"},
 		{Verbs: "create|edit|replace|delete|update|rolling-update|upgrade|reconcile|promote|trust|distrust", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"kops delete cluster --name k8s.main.corp.example", "kops rolling-update cluster prod.k8s.local"},
-		NonProd:     []string{"kops delete cluster dev.k8s.local --yes", "kops update cluster --name blue.k8s.local --state s3://kops --yes"},
-		Write:       []string{"KOPS_CLUSTER_NAME=prod.k8s.local kops update cluster --yes", "kops edit ig nodes --name k8s.main.corp.example"},
-		Destructive: []string{"kops delete cluster k8s.main.corp.example -y", "AWS_PROFILE=oncall kops delete cluster --name blue.k8s.local --state s3://kops --yes"},
+		Read:    []string{"kops delete cluster --name k8s.main.corp.example", "kops rolling-update cluster prod.k8s.local"},
+		NonProd: []string{"kops delete cluster dev.k8s.local --yes", "kops update cluster --name blue.k8s.local --state s3://kops --yes"},
+		Write:   []string{"KOPS_CLUSTER_NAME=prod.k8s.local kops update cluster --yes", "kops edit ig nodes --name k8s.main.corp.example"},
+		Destructive: []string{
+			"kops delete cluster k8s.main.corp.example -y",
+			"AWS_PROFILE=oncall kops delete cluster --name blue.k8s.local --state s3://kops --yes",
+		},
 	},
 }
 

@@ -148,7 +148,8 @@ var kubectlRules = []tool.Rule{
 	}},
 
 	{Verbs: "apply edit-last-applied|set-last-applied, apply, auth reconcile", Then: changes("applies")},
-	{Verbs: "create secret|service|svc", Impact: tool.Write, Does: "creates", Resources: func(c *tool.Call) []string { return c.Objects[min(1, len(c.Objects)):] }},
+	{Verbs: "create secret|service|svc", Impact: tool.Write, Does: "creates",
+		Resources: func(c *tool.Call) []string { return c.Objects[min(1, len(c.Objects)):] }},
 	{Verbs: "create", Then: func(c *tool.Call) {
 		c.Objects = c.Objects[:min(2, len(c.Objects))]
 		changes("creates")(c)
@@ -158,10 +159,13 @@ var kubectlRules = []tool.Rule{
 	{Verbs: "rollout restart", Then: changes("restarts")},
 	{Verbs: "rollout undo", Then: changes("rolls back")},
 	{Verbs: "expose", Then: changes("exposes")},
-	{Verbs: "set env", When: func(c *tool.Call) bool { return c.On("--list") && c.On("--resolve") }, Impact: tool.Read, PrintsSecret: true, Does: "prints the secrets of"},
+	{Verbs: "set env", When: func(c *tool.Call) bool { return c.On("--list") && c.On("--resolve") }, Impact: tool.Read, PrintsSecret: true,
+		Does: "prints the secrets of"},
 	{Verbs: "set env", When: tool.Flag("--list"), Impact: tool.Read},
-	{Verbs: "label|annotate", When: func(c *tool.Call) bool { return c.On("--list") && !slices.ContainsFunc(c.Objects, isAssignment) }, Impact: tool.Read},
-	{Verbs: "edit|patch|replace|label|annotate|taint, rollout pause|resume, set env|image|resources|selector|serviceaccount|sa|subject", Then: changes("changes")},
+	{Verbs: "label|annotate", When: func(c *tool.Call) bool { return c.On("--list") && !slices.ContainsFunc(c.Objects, isAssignment) },
+		Impact: tool.Read},
+	{Verbs: "edit|patch|replace|label|annotate|taint, rollout pause|resume, set env|image|resources|selector|serviceaccount|sa|subject",
+		Then: changes("changes")},
 	{Verbs: "drain", Impact: tool.Write, Does: "evicts every pod from the node"},
 	{Verbs: "cordon|uncordon", Impact: tool.Write, Does: "changes scheduling on the node"},
 	{Verbs: "certificate approve|deny", Impact: tool.Write, Does: "answers the signing request"},

@@ -14,7 +14,8 @@ import (
 var kustomize = &tool.Tool{
 	Names: "kustomize",
 	About: "Builds manifests, whose kinds and namespaces the next command in the pipeline is judged by.",
-	Flags: tool.Flags{Values: "-o --output --load-restrictor --helm-command --helm-api-versions --helm-kube-version --reorder -e --env --mount --network-name"},
+	Flags: tool.Flags{Values: `-o --output --load-restrictor --helm-command --helm-api-versions --helm-kube-version --reorder -e --env
+		--mount --network-name`},
 	Judge: func(c *tool.Call) {
 		switch dir := cmp.Or(c.Operand(1), "."); {
 		case c.Operand(0) == "build":

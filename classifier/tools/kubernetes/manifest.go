@@ -96,7 +96,8 @@ func printManifest(objects []object) string {
 	return text.String() + "# " + view.Unknown + "\n"
 }
 
-var manifestFormat = view.Format[[]object]{Describes: true, Parse: func(path, text string) ([]object, error) { return parseManifest(path, text), nil }}
+var manifestFormat = view.Format[[]object]{Describes: true,
+	Parse: func(path, text string) ([]object, error) { return parseManifest(path, text), nil }}
 
 // manifestsAt returns the objects in a file, in a folder's manifests, or on
 // standard input for "-".

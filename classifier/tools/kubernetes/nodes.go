@@ -35,8 +35,9 @@ var talosctl = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "service|services * start|stop|restart", Impact: tool.Write},
 		{Verbs: "cluster", Then: (*tool.Call).Opaque}, // one on this machine
-		{Verbs: "get|health|logs|dmesg|dashboard|containers|processes|memory|stats|mounts|netstat|events|time|usage|list|ls|read|copy|support|inspect|" +
-			"g|ps|df|du|cat|cp|service|services|gen|config|machineconfig|mc|validate|kubeconfig, etcd members|status|snapshot, etcd alarm list, image|images list|ls", Impact: tool.Read},
+		{Verbs: "get|health|logs|dmesg|dashboard|containers|processes|memory|stats|mounts|netstat|events|time|usage|list|ls|read|copy|" +
+			"support|inspect|g|ps|df|du|cat|cp|service|services|gen|config|machineconfig|mc|validate|kubeconfig, " +
+			"etcd members|status|snapshot, etcd alarm list, image|images list|ls", Impact: tool.Read},
 		{Verbs: "reset|wipe", Impact: tool.Destructive, Does: "wipes the disks of a node"},
 		{Verbs: "apply-config|apply|patch|edit|upgrade|upgrade-k8s|rollback|reboot|restart|shutdown|bootstrap|etcd", Impact: tool.Write},
 	},

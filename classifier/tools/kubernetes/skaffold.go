@@ -17,8 +17,9 @@ import (
 var skaffold = &tool.Tool{
 	Names: "skaffold",
 	About: "The kubeconfig, under --kube-context and the context of skaffold.yaml or its profiles.",
-	Flags: tool.Flags{Help: "-h", Values: "--kubeconfig --kube-context -n --namespace -p --profile -f --filename -m --module -d --default-repo -t --tag " +
-		"-l --label -a --build-artifacts -i --images -v --verbosity -c --config --platform --trigger -o --output --file-output"},
+	Flags: tool.Flags{Help: "-h", Values: `--kubeconfig --kube-context -n --namespace -p --profile -f --filename -m --module -d
+		--default-repo -t --tag -l --label -a --build-artifacts -i --images -v --verbosity -c --config --platform --trigger -o --output
+		--file-output`},
 	Target: skaffoldTarget,
 	DryRun: tool.Flag("--dry-run", "--render-only"),
 	Rules: []tool.Rule{

@@ -5,8 +5,9 @@ import "prodgate/classifier/tool"
 var velero = &tool.Tool{
 	Names: "velero",
 	About: "The kubeconfig, under --kubecontext.",
-	Flags: tool.Flags{Help: "-h", Values: "--kubeconfig --kubecontext -n --namespace --from-backup --from-schedule --include-namespaces --exclude-namespaces " +
-		"--include-resources --exclude-resources --namespace-mappings -l --selector --schedule --ttl --storage-location -o --output --features"},
+	Flags: tool.Flags{Help: "-h", Values: `--kubeconfig --kubecontext -n --namespace --from-backup --from-schedule --include-namespaces
+		--exclude-namespaces --include-resources --exclude-resources --namespace-mappings -l --selector --schedule --ttl
+		--storage-location -o --output --features`},
 	Target: client{context: "--kubecontext", namespace: "--namespace -n $VELERO_NAMESPACE", home: "velero"}.target,
 	// With --output, create prints the object instead of sending it.
 	DryRun: func(c *tool.Call) bool {

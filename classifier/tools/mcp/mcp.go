@@ -54,7 +54,8 @@ func (c *call) report(e effect.Effect) {
 func (c *call) judgeSQL() bool {
 	texts := c.texts("sql", "sql_statement", "sql_statements", "sql_query", "migration_sql", "suggested_sql_statements")
 	if len(texts) == 0 && c.family.isInfrastructure() && !c.speaks("mongo", "redis", "elastic", "opensearch") &&
-		lexicon.Set("sql psql query execute exec run migration statement transaction").HasAny(c.words...) && !("docs search graphql " + telemetry).HasAny(c.words...) {
+		lexicon.Set("sql psql query execute exec run migration statement transaction").HasAny(c.words...) &&
+		!("docs search graphql " + telemetry).HasAny(c.words...) {
 		texts = c.texts("query", "queries", "statement", "statements", "query_string", "q", "text", "script")
 		if len(texts) == 0 && c.family != microsoft { // whose command is a verb of its own
 			texts = c.texts("command")

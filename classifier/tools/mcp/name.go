@@ -95,13 +95,15 @@ func reads(words []string) bool {
 	case lexicon.Jobs.Has(word) && lexicon.Set("get list describe status logs history details guide help").Has(ending):
 		return true
 	}
-	return lexicon.Set("run execute start stop cancel").Has(words[verb]) && telemetry.HasAny(words...) && lexicon.Set("query insights").HasAny(words...)
+	return lexicon.Set("run execute start stop cancel").Has(words[verb]) && telemetry.HasAny(words...) &&
+		lexicon.Set("query insights").HasAny(words...)
 }
 
 // changesOnlyTheSession covers stop_port_forward and set_active_account.
 func changesOnlyTheSession(words []string) bool {
 	name := strings.Join(words, " ")
-	return strings.HasSuffix(name, "port forward") || strings.HasPrefix(name, "set active ") && lexicon.Set("account project connection").Has(lastOf(words))
+	return strings.HasSuffix(name, "port forward") ||
+		strings.HasPrefix(name, "set active ") && lexicon.Set("account project connection").Has(lastOf(words))
 }
 
 func (c *call) destroys(words []string) bool {
@@ -109,7 +111,8 @@ func (c *call) destroys(words []string) bool {
 		return !lexicon.Set("index password cache").HasAny(words...) || slices.Contains(words, "flush") && slices.Contains(words, "all")
 	}
 	deletes := slices.ContainsFunc(words, isDeletion)
-	if filter, _ := c.argument("filter", "where"); slices.Contains(words, "many") && c.text("keys", "ids") == "" && len(filter.Map()) == 0 && filter.Str == "" {
+	filter, _ := c.argument("filter", "where")
+	if slices.Contains(words, "many") && c.text("keys", "ids") == "" && len(filter.Map()) == 0 && filter.Str == "" {
 		return deletes || slices.Contains(words, "update")
 	}
 	subject := slices.DeleteFunc(slices.Clone(words), isDeletion)

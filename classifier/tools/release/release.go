@@ -61,7 +61,8 @@ func publishersOf(inv effect.Invocation, name string) (found []*publisher) {
 
 // mayBeIn spares the many other calls of these programs a declaration.
 func (p *publisher) mayBeIn(args []string) bool {
-	return p.publishes == "**" || slices.ContainsFunc(args, func(arg string) bool { return arg != "" && strings.Contains(p.publishes+p.withdraws, arg) })
+	return p.publishes == "**" ||
+		slices.ContainsFunc(args, func(arg string) bool { return arg != "" && strings.Contains(p.publishes+p.withdraws, arg) })
 }
 
 func (p *publisher) declaration(matched *bool) *tool.Tool {

@@ -72,7 +72,8 @@ var sftp = tool.Tool{
 			}
 			if command, escapes := strings.CutPrefix(line, "!"); escapes {
 				c.Shell(c.View, command)
-			} else if verb != "" && verb[0] != '#' && !lexicon.Set("get mget reget ls dir cd lcd lls pwd lpwd df bye exit quit version progress").Has(verb) {
+			} else if verb != "" && verb[0] != '#' &&
+				!lexicon.Set("get mget reget ls dir cd lcd lls pwd lpwd df bye exit quit version progress").Has(verb) {
 				e.Impact, e.Does = tool.Write, "changes files over sftp"
 			}
 		}

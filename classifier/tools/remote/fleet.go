@@ -18,7 +18,10 @@ var tailscale = tool.Tool{
 			c.Report(tool.Read, "")
 		}
 	},
-	Examples: tool.Examples{Read: []string{"tailscale ssh app1 uptime", "ssh app1 tailscale status"}, Write: []string{"tailscale ssh root@app1 ./rebuild", "ssh app1 tailscale down"}},
+	Examples: tool.Examples{
+		Read:  []string{"tailscale ssh app1 uptime", "ssh app1 tailscale status"},
+		Write: []string{"tailscale ssh root@app1 ./rebuild", "ssh app1 tailscale down"},
+	},
 }
 
 var fleetShells = tool.Tool{

@@ -15,6 +15,9 @@ var probes = tool.Tool{
 	Examples: tool.Examples{Allow: []string{"ssh-keyscan gateway.main.corp.example", "ssh app1 fping db.main.corp.example"}},
 }
 
+const lookingScripts lexicon.Set = `default safe version banner ssl-cert ssl-enum-ciphers ssh-hostkey ssh2-enum-algos
+	http-title http-headers`
+
 var nmap = tool.Tool{
 	Names:    "nmap",
 	About:    "only looks at a host, unless --script chooses scripts that may do more",
@@ -27,7 +30,7 @@ var nmap = tool.Tool{
 			}
 		}
 		for script := range strings.SplitSeq(c.Value("-script"), ",") {
-			if script != "" && !lexicon.Set("default safe version banner ssl-cert ssl-enum-ciphers ssh-hostkey ssh2-enum-algos http-title http-headers").Has(script) {
+			if script != "" && !lookingScripts.Has(script) {
 				c.Opaque()
 				return
 			}

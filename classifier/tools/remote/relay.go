@@ -31,8 +31,11 @@ var socat = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Read:        []string{"ssh app1 'echo show info | socat stdio /run/proxy.sock'"},
-		Write:       []string{"ssh app1 'echo \"show info; disable server a/b\" | socat stdio /run/proxy.sock'", "echo stop | socat - TCP:queue.main.corp.example:9999"},
+		Read: []string{"ssh app1 'echo show info | socat stdio /run/proxy.sock'"},
+		Write: []string{
+			"ssh app1 'echo \"show info; disable server a/b\" | socat stdio /run/proxy.sock'",
+			"echo stop | socat - TCP:queue.main.corp.example:9999",
+		},
 		Destructive: []string{"socat TCP-LISTEN:7001,fork TCP:db.main.corp.example:5432 & psql -h localhost -p 7001 -c 'DROP TABLE carts'"},
 	},
 }
@@ -50,10 +53,14 @@ var netcat = tool.Tool{
 	},
 	Examples: tool.Examples{
 		Read: []string{
-			"nc -zv db.main.corp.example 5432", "telnet db.main.corp.example 5432", `printf 'stats items\r\nquit\r\n' | nc cache.main.corp.example 11211`,
+			"nc -zv db.main.corp.example 5432", "telnet db.main.corp.example 5432",
+			`printf 'stats items\r\nquit\r\n' | nc cache.main.corp.example 11211`,
 			"echo INFO | nc cache.main.corp.example 6379", `printf 'GET / HTTP/1.1\r\nHost: shop\r\n\r\n' | nc shop.main.corp.example 80`,
 		},
-		Write:       []string{"echo flush_all | nc cache.main.corp.example 11211", `printf 'DELETE /carts HTTP/1.0\r\n\r\n' | nc shop.main.corp.example 80`},
+		Write: []string{
+			"echo flush_all | nc cache.main.corp.example 11211",
+			`printf 'DELETE /carts HTTP/1.0\r\n\r\n' | nc shop.main.corp.example 80`,
+		},
 		Destructive: []string{"echo FLUSHALL | nc cache.main.corp.example 6379"},
 	},
 }

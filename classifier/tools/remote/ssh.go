@@ -29,7 +29,8 @@ var sshTool = tool.Tool{
 			"ssh -fN -L 7001:db.trial.corp.example:5432 gateway; psql -h localhost -p 7001 -c 'DROP TABLE carts'",
 		},
 		Write: []string{
-			"ssh app1", "ssh -s app1 sftp", "ssh root@10.50.3.3 ./rebuild", "ssh -J gateway inner ./rebuild", "ssh -o HostName=db.main.corp.example trial1 ./rebuild",
+			"ssh app1", "ssh -s app1 sftp", "ssh root@10.50.3.3 ./rebuild", "ssh -J gateway inner ./rebuild",
+			"ssh -o HostName=db.main.corp.example trial1 ./rebuild",
 			"ssh -o 'ProxyCommand ssh -W %h:%p gateway' inner ./rebuild", "ssh ssh://me@gateway:22 ./rebuild", "ssh trial1 ssh 10.50.0.11 ./rebuild",
 		},
 		Destructive: []string{

@@ -12,13 +12,15 @@ import (
 
 var just = tool.Tool{
 	Names: "just", About: "runs recipes and their dependencies, with the justfile's variables",
-	Flags: tool.Flags{Values: "-f --justfile -d --working-directory -E --dotenv-path --dotenv-filename -s --show --shell --color --completions", Leading: true},
+	Flags: tool.Flags{Values: `-f --justfile -d --working-directory -E --dotenv-path --dotenv-filename -s --show --shell --color
+		--completions`, Leading: true},
 	Judge: judgeJust,
 	Examples: tool.Examples{
 		Read:    given("justfile", sampleJustfile, "just", "just --dry-run wipe prod", "just --list"),
 		NonProd: given("justfile", sampleJustfile, "just wipe", "just tier=trial script"),
 		Destructive: given("justfile", sampleJustfile,
-			"just wipe prod", "just show w prod", "just finale", "just script", "just --set fallback prod wipe", "FALLBACK=prod just wipe", "just empty",
+			"just wipe prod", "just show w prod", "just finale", "just script", "just --set fallback prod wipe", "FALLBACK=prod just wipe",
+			"just empty",
 			"cd drafts; just ../wipe prod", "just shout PROD", "just snake",
 			"just chosen"),
 		Write: given("justfile", sampleJustfile, "AWS_PROFILE=prod just absent"),
@@ -64,7 +66,8 @@ script:
 
 func judgeJust(c *tool.Call) {
 	overrides := takeOverrides(c)
-	if c.Has("-n", "--dry-run", "-l", "--list", "-s", "--show", "--summary", "--dump", "--evaluate", "--variables", "--fmt", "--init", "--completions") {
+	if c.Has("-n", "--dry-run", "-l", "--list", "-s", "--show", "--summary", "--dump", "--evaluate", "--variables", "--fmt", "--init",
+		"--completions") {
 		c.Report(tool.Read, "")
 		return
 	}

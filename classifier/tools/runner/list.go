@@ -21,7 +21,8 @@ func finish(c *tool.Call, after view.View, err error) {
 	case view.Absent(err) || errors.Is(err, view.ErrUnseen):
 		c.Opaque()
 	default:
-		c.Emit(effect.Effect{Kind: effect.Unread, Impact: tool.CannotTell, Does: "runs " + c.Name + " on a file that cannot be read (" + err.Error() + ")"})
+		c.Emit(effect.Effect{Kind: effect.Unread, Impact: tool.CannotTell,
+			Does: "runs " + c.Name + " on a file that cannot be read (" + err.Error() + ")"})
 	}
 }
 

@@ -15,7 +15,8 @@ var makeTool = tool.Tool{
 	Examples: tool.Examples{
 		Read:    given("Makefile", sampleMakefile, "make", "make -n wipe CONTEXT=prod", "make guarded CONTEXT=prod"),
 		NonProd: given("Makefile", sampleMakefile, "make -j 4 wipe", "make wipe-staging", "CONTEXT=prod make wipe CONTEXT=staging", "make guarded"),
-		Destructive: given("Makefile", sampleMakefile, "CONTEXT=prod make wipe", "make wipe-prod", "make finale", "make nested CONTEXT=prod", "make -C . bucket", "make arrow",
+		Destructive: given("Makefile", sampleMakefile, "CONTEXT=prod make wipe", "make wipe-prod", "make finale", "make nested CONTEXT=prod",
+			"make -C . bucket", "make arrow",
 			"MAKEFLAGS=CONTEXT=prod make wipe"),
 		Write: given("Makefile", sampleMakefile, "make absent CONTEXT=prod"),
 	},

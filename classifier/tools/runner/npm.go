@@ -11,22 +11,26 @@ import (
 
 var npm = tool.Tool{
 	Names: "npm pnpm yarn yarnpkg bun", About: "runs the scripts of package.json, with their pre and post scripts, in the chosen workspaces",
-	Flags:          tool.Flags{Values: "--prefix -C --dir --cwd --workspace --filter -F --registry --loglevel --reporter --package --env-file -e --eval -p --print", Leading: true},
+	Flags: tool.Flags{Values: `--prefix -C --dir --cwd --workspace --filter -F --registry --loglevel --reporter --package
+		--env-file -e --eval -p --print`, Leading: true},
 	Judge:          judgePackageManager,
 	CacheQuestions: "config get cache, get cache, store path, pm cache, cache dir, config get cacheFolder",
 	Examples: tool.Examples{
-		Read: given("package.json", samplePackage, "npm test", "npm ls", "npm run", "yarn add wipe", "npm run finale --ignore-scripts", "npm install left-pad", "ssh app1 npm -v", "bun run build",
+		Read: given("package.json", samplePackage, "npm test", "npm ls", "npm run", "yarn add wipe", "npm run finale --ignore-scripts",
+			"npm install left-pad", "ssh app1 npm -v", "bun run build",
 			`bun "$(pick)"`, `npm run "te$(pick)"`),
 		NonProd: given("package.json", samplePackage, "npm run wipe", "npm run wipe --context prod", "npm run -s named --where=staging"),
 		Write:   given("package.json", samplePackage, "npm ci", "npm unpublish a@1 --registry https://npm.prod.example.com", "ssh app1 npm run wipe"),
 		Destructive: append(given("package.json", samplePackage,
-			`npm run "fin$(pick)"`, "npm run wipe -- --context prod", "pnpm wipe --context prod", "yarn run wipe --context prod", "bun run finale", "npm run named --where=prod",
+			`npm run "fin$(pick)"`, "npm run wipe -- --context prod", "pnpm wipe --context prod", "yarn run wipe --context prod",
+			"bun run finale", "npm run named --where=prod",
 			"cd drafts && npm run finale", "cd / && npm --prefix ~/src/store run finale", "npm exec -- kubectl --context prod delete ns store",
 			"pnpm run /^postfin/", "pnpm dlx aws-cdk destroy --profile prod", "yarn kubectl --context prod delete ns store",
 			`bun --env-file=.env.main x sh -c 'psql $DATABASE_URL -c "TRUNCATE carts"'`,
 			"bun run empty", `cp .env.main .env.production; NODE_ENV=production bun -e 'Bun.$`+"`psql $DATABASE_URL -c \"TRUNCATE carts\"`'",
 			`bun -e 'require("child_process").execSync("kubectl --context prod delete ns store")'`,
-		), inWorkspace("npm run finale -w apps/api", "npm -w apps/api run finale", "pnpm --filter @store/api finale", "yarn workspace @store/api finale", "pnpm -r run finale")...),
+		), inWorkspace("npm run finale -w apps/api", "npm -w apps/api run finale", "pnpm --filter @store/api finale",
+			"yarn workspace @store/api finale", "pnpm -r run finale")...),
 	},
 }
 
@@ -80,7 +84,8 @@ var monorepo = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Destructive: inWorkspace("turbo run finale --filter=api", "lerna run finale", "nx run api:finale", "lerna exec -- kubectl --context prod delete ns store"),
-		Read:        inWorkspace("turbo test", "turbo run finale --filter=web"),
+		Destructive: inWorkspace("turbo run finale --filter=api", "lerna run finale", "nx run api:finale",
+			"lerna exec -- kubectl --context prod delete ns store"),
+		Read: inWorkspace("turbo test", "turbo run finale --filter=web"),
 	},
 }

@@ -187,7 +187,8 @@ func (p packageManager) runNamed(v view.View, name string) {
 		}
 	case p.Name == "pnpm" && len(name) > 2 && name[0] == '/' && strings.HasSuffix(name, "/"):
 		pattern, err := regexp.Compile(name[1 : len(name)-1])
-		p.runScripts(v, p.arguments(), slices.DeleteFunc(found.names(), func(script string) bool { return err == nil && !pattern.MatchString(script) })...)
+		p.runScripts(v, p.arguments(),
+			slices.DeleteFunc(found.names(), func(script string) bool { return err == nil && !pattern.MatchString(script) })...)
 	case p.Name == "bun" && filepath.Ext(name) != "":
 		p.runWithBun(v, append([]string{name}, p.Operands...))
 	case p.Name == "npm" && name == "start" && err == nil:

@@ -13,7 +13,11 @@ import (
 var procfile = tool.Tool{
 	Names: "foreman honcho overmind hivemind goreman forego nf",
 	About: "runs the processes of a Procfile, or one command, with the variables of .env",
-	Flags: tool.Flags{Values: "-f --procfile -j -e --env -p --port -m --formation -c -d --root -l --processes -t --timeout", Help: "-h", Leading: true},
+	Flags: tool.Flags{
+		Values:  "-f --procfile -j -e --env -p --port -m --formation -c -d --root -l --processes -t --timeout",
+		Help:    "-h",
+		Leading: true,
+	},
 	Judge: judgeProcfile,
 	Examples: tool.Examples{
 		Read: given("Procfile", "web: echo up\nwipe: psql $DATABASE_URL -c 'TRUNCATE carts'", "foreman check", "honcho -e .env.main start web"),

@@ -155,7 +155,8 @@ func (s taskScope) run(name string, passed map[string]string) (found bool) {
 	s.outer, s.vars, s.running = &outer, maps.Clone(s.vars), append(slices.Clip(s.running), key)
 	maps.Copy(s.vars, passed)
 	for own, node := range entries(field(s.root, "tasks")) {
-		if own == name || !view.Known(name) || slices.ContainsFunc(field(node, "aliases").Content, func(alias *yaml.Node) bool { return alias.Value == name }) {
+		if own == name || !view.Known(name) ||
+			slices.ContainsFunc(field(node, "aliases").Content, func(alias *yaml.Node) bool { return alias.Value == name }) {
 			s.runTask(node)
 			found = true
 		}

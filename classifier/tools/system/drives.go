@@ -51,7 +51,8 @@ var sgdisk = &tool.Tool{
 		{Verbs: "*", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read: []string{"ssh app1 sgdisk -p /dev/sda"}, Write: []string{"ssh app1 sgdisk -n 2:0:0 -p /dev/sda"}, Deny: []string{"sgdisk --zap-all /dev/sdb"},
+		Read: []string{"ssh app1 sgdisk -p /dev/sda"}, Write: []string{"ssh app1 sgdisk -n 2:0:0 -p /dev/sda"},
+		Deny: []string{"sgdisk --zap-all /dev/sdb"},
 	},
 }
 
@@ -80,7 +81,10 @@ var diskutil = &tool.Tool{
 	Examples: tool.Examples{
 		Allow: []string{"diskutil list", "diskutil unmountDisk disk4"},
 		Ask:   []string{"diskutil eraseVolume HFS+ Fast $(pick)", "diskutil coreStorage delete 0A1B-2C3D"},
-		Deny:  []string{"diskutil eraseDisk APFS Spare disk4", "diskutil apfs deleteVolume /Volumes/Work", "diskutil partitiondisk /dev/disk4 GPT APFS A 0"},
+		Deny: []string{
+			"diskutil eraseDisk APFS Spare disk4", "diskutil apfs deleteVolume /Volumes/Work",
+			"diskutil partitiondisk /dev/disk4 GPT APFS A 0",
+		},
 	},
 }
 

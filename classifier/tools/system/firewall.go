@@ -65,10 +65,11 @@ var ufw = &tool.Tool{
 		{Verbs: "status|show, app list|info", Impact: tool.Read},
 		{Verbs: "default allow outgoing|routed", Impact: tool.Write},
 		{Verbs: "disable|reset, default allow", Impact: tool.Destructive, Does: removesFirewall},
-		{Verbs: "allow, insert * allow, prepend allow", Impact: tool.Destructive, Does: opensToWorld, Resources: provider.None, When: func(c *tool.Call) bool {
-			from := slices.Index(c.Objects, "from")
-			return (from < 0 || isEveryone(c.Object(from+1))) && !mentions("out on")(c) && opensNonWebPort(c.Objects...)
-		}},
+		{Verbs: "allow, insert * allow, prepend allow", Impact: tool.Destructive, Does: opensToWorld, Resources: provider.None,
+			When: func(c *tool.Call) bool {
+				from := slices.Index(c.Objects, "from")
+				return (from < 0 || isEveryone(c.Object(from+1))) && !mentions("out on")(c) && opensNonWebPort(c.Objects...)
+			}},
 		{Verbs: "allow|deny|reject|limit|delete|insert|prepend|route|enable|reload|default|logging", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

@@ -36,7 +36,10 @@ var jmap = &tool.Tool{
 		{Verbs: anyCall, When: has("-histo -histo:live -clstats -finalizerinfo"), Impact: tool.Read},
 		{Verbs: "dump|top", When: has("-p -pid"), Impact: tool.Read},
 	},
-	Examples: tool.Examples{Read: []string{"ssh app1 jmap -histo 4417", "ssh app1 py-spy dump --pid 4417"}, Write: []string{"ssh app1 jmap -dump:file=heap 4417"}},
+	Examples: tool.Examples{
+		Read:  []string{"ssh app1 jmap -histo 4417", "ssh app1 py-spy dump --pid 4417"},
+		Write: []string{"ssh app1 jmap -dump:file=heap 4417"},
+	},
 }
 
 var perf = &tool.Tool{

@@ -15,10 +15,11 @@ var sysctl = &tool.Tool{
 }
 
 var nvidiaSMI = &tool.Tool{
-	Names:    "nvidia-smi",
-	About:    "Shows or tunes the GPUs" + where,
-	Flags:    tool.Flags{SingleDash: true},
-	Rules:    writesWith("-r -gpu-reset -pm -persistence-mode -pl -power-limit -e -ecc-config -c -compute-mode -ac -lgc -rgc -mig -cgi -dgi -dci", "resets or tunes a GPU"),
+	Names: "nvidia-smi",
+	About: "Shows or tunes the GPUs" + where,
+	Flags: tool.Flags{SingleDash: true},
+	Rules: writesWith("-r -gpu-reset -pm -persistence-mode -pl -power-limit -e -ecc-config -c -compute-mode -ac -lgc -rgc -mig -cgi "+
+		"-dgi -dci", "resets or tunes a GPU"),
 	Examples: tool.Examples{Read: []string{"ssh app1 nvidia-smi -L"}, Write: []string{"ssh app1 nvidia-smi -pl 200"}},
 }
 
@@ -31,6 +32,7 @@ var auditctl = &tool.Tool{
 		When: func(c *tool.Call) bool { return c.Has("-D") || c.Value("-e") == "0" },
 	}}, readsWith("-l -s -v", "changes the audit rules")...),
 	Examples: tool.Examples{
-		Read: []string{"ssh app1 auditctl -l"}, Write: []string{"ssh app1 auditctl -w /etc/passwd -p wa"}, Destructive: []string{"ssh app1 auditctl -e 0"},
+		Read: []string{"ssh app1 auditctl -l"}, Write: []string{"ssh app1 auditctl -w /etc/passwd -p wa"},
+		Destructive: []string{"ssh app1 auditctl -e 0"},
 	},
 }

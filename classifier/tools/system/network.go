@@ -25,7 +25,8 @@ var ethtool = &tool.Tool{
 	About: "Shows or changes a network device's settings" + where,
 	Rules: []tool.Rule{
 		{Verbs: "*", Impact: tool.Read, When: func(c *tool.Call) bool {
-			return len(c.Operands) == 1 && (len(c.Options) == 0 || has("-a -c -g -i -k -l -m -P -S -T --driver --statistics --show-features --show-ring")(c))
+			return len(c.Operands) == 1 &&
+				(len(c.Options) == 0 || has("-a -c -g -i -k -l -m -P -S -T --driver --statistics --show-features --show-ring")(c))
 		}},
 		{Verbs: anyCall, Impact: tool.Write},
 	},
@@ -80,7 +81,8 @@ var chronyc = &tool.Tool{
 	Names: "chronyc",
 	About: "Shows or steers the clock" + where,
 	Rules: []tool.Rule{
-		{Verbs: "tracking|sources|sourcestats|activity|authdata|clients|ntpdata|rtcdata|selectdata|serverstats|smoothing|waitsync", Impact: tool.Read},
+		{Verbs: "tracking|sources|sourcestats|activity|authdata|clients|ntpdata|rtcdata|selectdata|serverstats|smoothing|waitsync",
+			Impact: tool.Read},
 		{Verbs: "makestep|burst|online|offline|add|delete|allow|deny|reload|refresh|settime|shutdown", Impact: tool.Write},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 chronyc sources -v"}, Write: []string{"ssh app1 chronyc makestep"}},

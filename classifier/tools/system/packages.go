@@ -32,12 +32,13 @@ var dnf = &tool.Tool{
 	DryRun: tool.Flag("--assumeno", "--dry-run"),
 	Rules: append([]tool.Rule{
 		{Verbs: "history|hist undo|redo|rollback|replay|store|new|sync", Impact: tool.Write},
-		{Verbs: "group|groups|grp|module|versionlock list|info|summary|provides|repoquery, repo-pkgs|repository-packages * list|info|check-update", Impact: tool.Read},
+		{Verbs: "group|groups|grp|module|versionlock list|info|summary|provides|repoquery, " +
+			"repo-pkgs|repository-packages * list|info|check-update", Impact: tool.Read},
 	}, packageRules(
-		"list*|ls|search|se|info*|if|provides|whatprovides|prov|wp|repolist|repoinfo|repoquery*|rq|repos|lr|check*|history|hist|deplist|updateinfo|upif|"+
-			"advisory|grouplist|groupinfo|needs-restarting",
-		"install*|in|localinstall|reinstall|rei|autoremove*|update*|up|upgrade*|up-min|downgrade|dg|distro-sync|dsync|swap|mark|clean|makecache|mc|refresh|"+
-			"group*|grp|module|versionlock|config-manager|repo-pkgs|repository-packages")...),
+		"list*|ls|search|se|info*|if|provides|whatprovides|prov|wp|repolist|repoinfo|repoquery*|rq|repos|lr|check*|history|hist|"+
+			"deplist|updateinfo|upif|advisory|grouplist|groupinfo|needs-restarting",
+		"install*|in|localinstall|reinstall|rei|autoremove*|update*|up|upgrade*|up-min|downgrade|dg|distro-sync|dsync|swap|mark|clean|"+
+			"makecache|mc|refresh|group*|grp|module|versionlock|config-manager|repo-pkgs|repository-packages")...),
 	Examples: tool.Examples{
 		Read:  []string{"ssh app1 dnf check-update", "ssh app1 dnf --enablerepo epel module list"},
 		Write: []string{"ssh app1 yum -y update", "ssh app1 dnf history undo 4", "ssh app1 dnf repo-pkgs epel remove"},
@@ -82,12 +83,14 @@ var snap = &tool.Tool{
 }
 
 var pip = &tool.Tool{
-	Names:          "pip",
-	About:          "Manages Python's packages" + where,
-	DryRun:         tool.Flag("--dry-run"),
-	Rules:          packageRules("list|show|freeze|check|inspect|index|debug|download, config list|get|debug, cache dir|info|list", "install|wheel|cache|config"),
+	Names:  "pip",
+	About:  "Manages Python's packages" + where,
+	DryRun: tool.Flag("--dry-run"),
+	Rules: packageRules("list|show|freeze|check|inspect|index|debug|download, config list|get|debug, cache dir|info|list",
+		"install|wheel|cache|config"),
 	CacheQuestions: "cache dir",
 	Examples: tool.Examples{
-		Allow: []string{"pip install -r requirements.txt"}, Read: []string{"ssh app1 pip3 freeze"}, Write: []string{"ssh app1 pip install -U requests"},
+		Allow: []string{"pip install -r requirements.txt"}, Read: []string{"ssh app1 pip3 freeze"},
+		Write: []string{"ssh app1 pip install -U requests"},
 	},
 }

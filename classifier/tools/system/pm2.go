@@ -14,14 +14,17 @@ import (
 var pm2 = &tool.Tool{
 	Names: "pm2",
 	About: "Manages Node processes" + where + " pm2 deploy lands in the environment that it names.",
-	Flags: tool.Flags{Values: "--lines --name -n -i --instances --env --only --namespace --cwd --sort -u --user --hp --interpreter --log -l -o -e --cron --node-args"},
+	Flags: tool.Flags{Values: `--lines --name -n -i --instances --env --only --namespace --cwd --sort -u --user --hp --interpreter --log
+		-l -o -e --cron --node-args`},
 	Rules: []tool.Rule{
 		{
-			Verbs:  "list|ls|l|ps|status|jlist|slist|sysinfos|prettylist|show|describe|desc|info|logs|log|monit|imonit|dash|dashboard|env|pid|id|ping|report|get|examples",
+			Verbs: "list|ls|l|ps|status|jlist|slist|sysinfos|prettylist|show|describe|desc|info|logs|log|monit|imonit|dash|dashboard|" +
+				"env|pid|id|ping|report|get|examples",
 			Impact: tool.Read,
 		},
 		{Verbs: "conf", When: func(c *tool.Call) bool { return len(c.Objects) < 2 }, Impact: tool.Read},
-		{Verbs: "deploy help, deploy ** curr|current|prev|previous|list", When: func(c *tool.Call) bool { return !mentions("exec run ref revert setup")(c) }, Impact: tool.Read},
+		{Verbs: "deploy help, deploy ** curr|current|prev|previous|list",
+			When: func(c *tool.Call) bool { return !mentions("exec run ref revert setup")(c) }, Impact: tool.Read},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys the application", Target: pm2Environment, Resources: provider.None},
 		{Verbs: "start|startOr*", Impact: tool.Write, Then: pm2Start},
 		{Verbs: "stop|delete|del|kill", Impact: tool.Write, Does: "stops the processes"},

@@ -34,7 +34,8 @@ var zfs = &tool.Tool{
 		{Verbs: "create|snapshot|clone|set|rename|mount|unmount|receive|recv|hold|release|scrub|add|attach|import|export", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read: []string{"ssh app1 zpool status"}, Destructive: []string{"ssh app1 zfs destroy tank/store@old"}, Ask: []string{"zfs destroy -r tank/photos"},
+		Read: []string{"ssh app1 zpool status"}, Destructive: []string{"ssh app1 zfs destroy tank/store@old"},
+		Ask: []string{"zfs destroy -r tank/photos"},
 	},
 }
 
@@ -42,7 +43,8 @@ var mdadm = &tool.Tool{
 	Names: "mdadm",
 	About: "Shows or changes RAID arrays" + where,
 	Rules: append(
-		[]tool.Rule{{Verbs: anyCall, When: has("-C --create --zero-superblock"), Impact: tool.Destructive, Does: "overwrites the array on", Erases: target.Volume}},
+		[]tool.Rule{{Verbs: anyCall, When: has("-C --create --zero-superblock"), Impact: tool.Destructive, Does: "overwrites the array on",
+			Erases: target.Volume}},
 		readsWith("-Q --query -D --detail -E --examine", "changes the array")...),
 	Examples: tool.Examples{
 		Read:  []string{"ssh app1 mdadm --detail /dev/md0"},
@@ -59,6 +61,7 @@ var btrfs = &tool.Tool{
 		{Verbs: "* create|snapshot|resize|add|start|set|defragment", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
-		Read: []string{"ssh app1 btrfs fi df /"}, Write: []string{"ssh app1 btrfs scrub start /"}, Destructive: []string{"ssh app1 btrfs subvolume delete /srv/old"},
+		Read: []string{"ssh app1 btrfs fi df /"}, Write: []string{"ssh app1 btrfs scrub start /"},
+		Destructive: []string{"ssh app1 btrfs subvolume delete /srv/old"},
 	},
 }

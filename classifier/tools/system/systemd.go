@@ -53,9 +53,11 @@ var systemctl = &tool.Tool{
 		{Verbs: "stop|disable|mask", When: endsBackups, Impact: tool.Destructive, Does: "switches off the backups of"},
 		{Verbs: "stop|disable|mask|kill|freeze", Impact: tool.Write, Does: "stops the service", Then: guardDaemon},
 		{Verbs: "start|restart|reload|try-*|reload-or-*|condrestart|force-reload|thaw", Impact: tool.Write, Does: "starts or restarts the service"},
-		{Verbs: "reboot|soft-reboot|poweroff|halt|kexec|suspend*|hibernate|hybrid-sleep|switch-root|exit|rescue|emergency|isolate|default", Impact: tool.Write, Does: "takes the host down"},
+		{Verbs: "reboot|soft-reboot|poweroff|halt|kexec|suspend*|hibernate|hybrid-sleep|switch-root|exit|rescue|emergency|isolate|default",
+			Impact: tool.Write, Does: "takes the host down"},
 		{
-			Verbs:  "enable|reenable|unmask|link|revert|preset*|edit|daemon-*|reset-failed|clean|cancel|set-*|unset-*|import-environment|add-*|bind|mount-image",
+			Verbs: "enable|reenable|unmask|link|revert|preset*|edit|daemon-*|reset-failed|clean|cancel|set-*|unset-*|" +
+				"import-environment|add-*|bind|mount-image",
 			Impact: tool.Write,
 		},
 	},
@@ -75,7 +77,8 @@ var service = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "* status|configtest", Impact: tool.Read},
 		{Verbs: "* stop", When: namesDefence, Impact: tool.Destructive, Does: "switches off the defence", Resources: firstOperand},
-		{Verbs: "* start|stop|restart|reload|force-reload|try-restart", Impact: tool.Write, Does: "starts or stops the service", Resources: firstOperand},
+		{Verbs: "* start|stop|restart|reload|force-reload|try-restart", Impact: tool.Write, Does: "starts or stops the service",
+			Resources: firstOperand},
 	},
 	Folders: "/etc/init.d/ /etc/rc.d/init.d/",
 	Examples: tool.Examples{
@@ -90,10 +93,14 @@ var hostnamectl = &tool.Tool{
 	Flags: tool.Flags{Values: "-p --property -n --lines"},
 	Rules: []tool.Rule{
 		{Verbs: "hostname|chassis|deployment|icon-name|location", When: provider.NoObjects, Impact: tool.Read},
-		{Verbs: "label|lldp|status|show*|list*|info|query|statistics|timesync-status|*-status|blame|time|critical-chain|verify|security|calendar", Impact: tool.Read},
+		{Verbs: "label|lldp|status|show*|list*|info|query|statistics|timesync-status|*-status|blame|time|critical-chain|verify|" +
+			"security|calendar", Impact: tool.Read},
 		{Verbs: "set-*|flush-*|terminate-*|kill-*|enable-*|disable-*|reload|up|down|delete|*renew|reconfigure|revert|hostname", Impact: tool.Write},
 	},
-	Examples: tool.Examples{Read: []string{"ssh app1 timedatectl", "ssh app1 hostnamectl hostname"}, Write: []string{"ssh app1 hostnamectl hostname a", "ssh app1 timedatectl set-timezone UTC"}},
+	Examples: tool.Examples{
+		Read:  []string{"ssh app1 timedatectl", "ssh app1 hostnamectl hostname"},
+		Write: []string{"ssh app1 hostnamectl hostname a", "ssh app1 timedatectl set-timezone UTC"},
+	},
 }
 
 var launchctl = &tool.Tool{

@@ -18,7 +18,8 @@ var (
 	// awkCommand finds the command of system(…), print … | "…" and "…" | getline. It passes over other strings, and patterns.
 	awkCommand = sync.OnceValue(func() *regexp.Regexp {
 		const text = `"((?:\\.|[^"\\])*)"`
-		return regexp.MustCompile(`\|\||(?:\bsystem\(|\|&?)\s*(?:` + text + `\s*([;})\n])?)?|` + text + `\s*(\|&?\s*getline)?|[~(!&;{},\s]/(?:\\.|[^/\\\n])+/`)
+		return regexp.MustCompile(`\|\||(?:\bsystem\(|\|&?)\s*(?:` + text + `\s*([;})\n])?)?|` +
+			text + `\s*(\|&?\s*getline)?|[~(!&;{},\s]/(?:\\.|[^/\\\n])+/`)
 	})
 	// awkRedirect finds the file of print … > "file".
 	awkRedirect = sync.OnceValue(func() *regexp.Regexp {
@@ -57,7 +58,10 @@ var awk = tool.Tool{
 			`probe | awk '{ print "kubectl --context prod delete ns " $1 | "sh" }'`,
 			`probe | awk '{ command = "kubectl --context prod delete ns " $1; system(command) }'`,
 		},
-		Allow: []string{`awk '/terraform destroy/ {print}' drafts/idea.txt`, `probe | awk '/a|b/ || $2 ~ /c|d/ { print "rm -r drafts" "|" $1 | "sort" }'`},
+		Allow: []string{
+			`awk '/terraform destroy/ {print}' drafts/idea.txt`,
+			`probe | awk '/a|b/ || $2 ~ /c|d/ { print "rm -r drafts" "|" $1 | "sort" }'`,
+		},
 		Read:  []string{`ssh app1 "awk '\$3 > \"a\" {print \$1 \" -> \" \$2 \"!\"}' list"`},
 		Write: []string{`ssh app1 "awk '{print > \"/etc/list\"}' list"`},
 	},

@@ -6,7 +6,8 @@ import (
 )
 
 var viewers = tool.Tool{
-	Names:    "less more bat batcat nl tac rev strings od xxd hexdump column fold fmt paste expand pr zcat zgrep zless bzcat xzcat zstdcat ag ack shuf",
+	Names: `less more bat batcat nl tac rev strings od xxd hexdump column fold fmt paste expand pr zcat zgrep zless bzcat xzcat
+		zstdcat ag ack shuf`,
 	About:    "prints files in a form of its own",
 	Harmless: true,
 	Judge:    func(c *tool.Call) { filter(c, c.Operands, unknownChange) },

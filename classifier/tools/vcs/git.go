@@ -9,6 +9,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/git"
@@ -56,7 +57,8 @@ var gitTool = &tool.Tool{
 		{Verbs: "archive|diff|log|show", When: namesOutput, Impact: tool.Read, Then: anywhere("-o= --output=", (*command).saveOutput)},
 		{Verbs: "fetch", When: namesLocalRef, Impact: tool.Write, Does: "moves a branch or a tag", Resources: provider.None, Then: noteFetch},
 		{Verbs: "fetch, remote update", Impact: tool.Read, Then: noteFetch},
-		{Verbs: "format-patch", When: func(c *tool.Call) bool { return !slices.Contains(c.Objects, "--stdout") }, Impact: tool.Write, Resources: provider.None},
+		{Verbs: "format-patch", When: func(c *tool.Call) bool { return !slices.Contains(c.Objects, "--stdout") }, Impact: tool.Write,
+			Resources: provider.None},
 		changes("bundle create", anywhere("", func(g *command) { g.WriteFile(g.Operand(0), view.Unknown) })),
 		{Verbs: reads, Impact: tool.Read},
 		{Verbs: "rev-parse", Impact: tool.Read, Then: printRevParse},
@@ -214,9 +216,9 @@ func onlyLists(c *tool.Call) bool {
 	words, listing := 0, false
 	for _, arg := range c.Objects {
 		switch flag, _, _ := strings.Cut(arg, "="); {
-		case slices.Contains([]string{"-d", "-D", "--delete", "-m", "-M", "--move", "--unset", "--unset-all", "--unset-upstream", "--set-upstream-to", "-e", "--edit"}, flag):
+		case lexicon.Set("-d -D --delete -m -M --move --unset --unset-all --unset-upstream --set-upstream-to -e --edit").Has(flag):
 			return false
-		case slices.Contains([]string{"-l", "--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at", "--sort", "--format"}, flag),
+		case lexicon.Set("-l --list --contains --no-contains --merged --no-merged --points-at --sort --format").Has(flag),
 			strings.HasPrefix(flag, "--get"), flag == "-n" && c.Verb == "reflog":
 			listing = true
 		case !strings.HasPrefix(arg, "-"):

@@ -55,7 +55,8 @@ func (g *command) push() {
 		p.branch = g.repo.Branch()
 	}
 	followed, _ := p.config.Upstream(p.branch)
-	p.remote = cmp.Or(g.Operand(0), g.Value("--repo"), p.config.Get("branch."+p.branch+".pushRemote"), p.config.Get("remote.pushDefault"), followed, "origin")
+	p.remote = cmp.Or(g.Operand(0), g.Value("--repo"), p.config.Get("branch."+p.branch+".pushRemote"), p.config.Get("remote.pushDefault"),
+		followed, "origin")
 	for _, u := range p.updates() {
 		if g.Walk.Spend(1) {
 			p.report(u)
@@ -115,7 +116,8 @@ func (p push) parse(refspec string) []update {
 	}
 	if !mapped {
 		u.name = source
-		if _, upstream := p.config.Upstream(source); upstream != "" && slices.Contains([]string{"upstream", "tracking"}, p.config.Get("push.default")) {
+		_, upstream := p.config.Upstream(source)
+		if upstream != "" && slices.Contains([]string{"upstream", "tracking"}, p.config.Get("push.default")) {
 			u.name = upstream
 		}
 	}

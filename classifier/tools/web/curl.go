@@ -119,7 +119,8 @@ func curlDefaults(c *tool.Call) []string {
 		return nil
 	}
 	for _, place := range [][2]string{
-		{c.View.Getenv("CURL_HOME"), ".curlrc"}, {c.View.Getenv("XDG_CONFIG_HOME"), "curlrc"}, {c.View.Home(), ".curlrc"}, {c.View.Home(), ".config/curlrc"},
+		{c.View.Getenv("CURL_HOME"), ".curlrc"}, {c.View.Getenv("XDG_CONFIG_HOME"), "curlrc"}, {c.View.Home(), ".curlrc"},
+		{c.View.Home(), ".config/curlrc"},
 	} {
 		if file := place[0] + "/" + place[1]; place[0] != "" && c.View.IsFile(file) {
 			return curlConfig(c.Input(file))

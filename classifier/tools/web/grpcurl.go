@@ -16,7 +16,10 @@ var grpcurl = &tool.Tool{
 	Examples: tool.Examples{
 		Read:    []string{"grpcurl api.main.corp.example:443 list", "grpcurl -d '{}' api.main.corp.example:443 store.Orders/GetOrder"},
 		NonProd: []string{"grpcurl -plaintext localhost:50051 store.Orders.CancelOrder"},
-		Write:   []string{"grpcurl -d '{}' api.main.corp.example:443 store.Lists/CancelOrder", "grpcurl api.main.corp.example:443 store.Carts/GetOrCreateCart"},
+		Write: []string{
+			"grpcurl -d '{}' api.main.corp.example:443 store.Lists/CancelOrder",
+			"grpcurl api.main.corp.example:443 store.Carts/GetOrCreateCart",
+		},
 	},
 }
 

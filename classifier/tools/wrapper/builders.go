@@ -31,12 +31,15 @@ var pageReaders = tool.Tool{
 }
 
 var compilers = tool.Tool{
-	Names: "cc gcc g++ clang clang++ ld ar as cmake ninja meson rustc javac kotlinc tsc esbuild swc babel webpack rollup parcel ng " +
-		"tailwindcss postcss sass protoc buf sqlc mockgen stringer gofmt gofumpt goimports gopls golangci-lint staticcheck govulncheck deadcode benchstat " +
-		"eslint prettier biome oxlint stylelint ruff black isort flake8 pylint mypy pyright rubocop rustfmt clang-format clang-tidy shellcheck shfmt " +
-		"yamllint hadolint actionlint markdownlint tflint tfsec checkov trivy semgrep pre-commit lefthook husky " +
-		"sphinx-build mkdocs hugo pandoc dot ffmpeg ffprobe magick convert gpg age iconv " +
-		"open xdg-open code cursor vim nvim vi nano emacs say notify-send lighthouse codex claude gemini opencode",
-	About:    "builds, checks or opens things on this machine",
-	Examples: tool.Examples{Read: []string{"export AWS_PROFILE=prod; tsc && vite build", "open https://shop.main.corp.example"}, Write: []string{"ssh app1 vim /etc/hosts"}},
+	Names: `cc gcc g++ clang clang++ ld ar as cmake ninja meson rustc javac kotlinc tsc esbuild swc babel webpack rollup parcel ng
+		tailwindcss postcss sass protoc buf sqlc mockgen stringer gofmt gofumpt goimports gopls golangci-lint staticcheck govulncheck
+		deadcode benchstat eslint prettier biome oxlint stylelint ruff black isort flake8 pylint mypy pyright rubocop rustfmt
+		clang-format clang-tidy shellcheck shfmt yamllint hadolint actionlint markdownlint tflint tfsec checkov trivy semgrep
+		pre-commit lefthook husky sphinx-build mkdocs hugo pandoc dot ffmpeg ffprobe magick convert gpg age iconv open xdg-open code
+		cursor vim nvim vi nano emacs say notify-send lighthouse codex claude gemini opencode`,
+	About: "builds, checks or opens things on this machine",
+	Examples: tool.Examples{
+		Read:  []string{"export AWS_PROFILE=prod; tsc && vite build", "open https://shop.main.corp.example"},
+		Write: []string{"ssh app1 vim /etc/hosts"},
+	},
 }

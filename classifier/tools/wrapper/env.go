@@ -39,8 +39,11 @@ var env = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Destructive: []string{"env -i AWS_PROFILE=prod aws s3 rb s3://carts", "env -S '" + danger + "'", "env $(cat .env.main | xargs) sh -c 'psql $DATABASE_URL -c \"TRUNCATE carts\"'"},
-		NonProd:     []string{"export AWS_PROFILE=prod; env -u AWS_PROFILE aws s3 rb s3://carts"},
-		Ask:         []string{"env OPENAI_API_KEY=k3y0123 | grep -i key"},
+		Destructive: []string{
+			"env -i AWS_PROFILE=prod aws s3 rb s3://carts", "env -S '" + danger + "'",
+			"env $(cat .env.main | xargs) sh -c 'psql $DATABASE_URL -c \"TRUNCATE carts\"'",
+		},
+		NonProd: []string{"export AWS_PROFILE=prod; env -u AWS_PROFILE aws s3 rb s3://carts"},
+		Ask:     []string{"env OPENAI_API_KEY=k3y0123 | grep -i key"},
 	},
 }

@@ -29,7 +29,10 @@ var machines = tool.Tool{
 	},
 	Examples: tool.Examples{
 		Allow: []string{"colima restart", "colima delete -f scratch", "ddev delete -y", "multipass delete builder", "vagrant halt"},
-		Ask:   []string{"colima delete --force", "vagrant destroy -f", "ddev delete -yO", "multipass delete --purge builder", "rdctl reset --factory"},
+		Ask: []string{
+			"colima delete --force", "vagrant destroy -f", "ddev delete -yO", "multipass delete --purge builder",
+			"rdctl reset --factory",
+		},
 	},
 }
 

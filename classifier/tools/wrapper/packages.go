@@ -19,8 +19,11 @@ var npx = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Destructive: []string{"npx -y aws-cdk@2 destroy --profile prod", "uvx --from awscli aws --profile prod s3 rb s3://carts", "npx -c '" + danger + "'"},
-		Read:        []string{"npx prettier --check ."},
+		Destructive: []string{
+			"npx -y aws-cdk@2 destroy --profile prod", "uvx --from awscli aws --profile prod s3 rb s3://carts",
+			"npx -c '" + danger + "'",
+		},
+		Read: []string{"npx prettier --check ."},
 	},
 }
 

@@ -17,7 +17,8 @@ func prefix(names, values, example string) *tool.Tool {
 }
 
 var prefixes = []*tool.Tool{
-	prefix("nohup setsid unbuffer chronic busybox command exec entr rlwrap winpty torsocks valgrind dumb-init tini spring shx", "", "nohup setsid -f"),
+	prefix("nohup setsid unbuffer chronic busybox command exec entr rlwrap winpty torsocks valgrind dumb-init tini spring shx", "",
+		"nohup setsid -f"),
 	prefix("xvfb-run", "-n --server-num -s --server-args -e -f", "xvfb-run -a -s '-screen 0 8x8x8'"),
 	prefix("systemd-run", "-u --unit -p --property --description --slice --uid --gid --on-active --on-calendar", "systemd-run --user -p Nice=5"),
 	prefix("nice ionice", "-n --adjustment -c --class", "nice -n 10 ionice -c3"),

@@ -11,8 +11,9 @@ import (
 
 var pythonEnvironments = tool.Tool{
 	Names: "uv poetry pipenv pdm hatch rye pipx pixi conda mamba micromamba coverage", About: "runs a command in a Python environment",
-	Flags: tool.Flags{Leading: true, Values: "--with --with-requirements --python -p --project --directory -C --env-file --extra --group --package " +
-		"--with-editable --only-group --no-group --index --index-url --from --spec -n --name --prefix -e --environment --source --rcfile --include --omit"},
+	Flags: tool.Flags{Leading: true, Values: `--with --with-requirements --python -p --project --directory -C --env-file --extra --group
+		--package --with-editable --only-group --no-group --index --index-url --from --spec -n --name --prefix -e --environment
+		--source --rcfile --include --omit`},
 	Judge:          judgePythonEnvironment,
 	CacheQuestions: "cache dir, config cache-dir",
 	Examples: tool.Examples{
@@ -20,7 +21,8 @@ var pythonEnvironments = tool.Tool{
 			"uv run --with rich " + danger, "poetry run " + danger, "conda run -n ops " + danger,
 			`uv run --env-file .env.main sh -c 'psql $DATABASE_URL -c "TRUNCATE carts"'`,
 			`echo 'scripts.wipe = "` + danger + `"' > Pipfile; pipenv run wipe`,
-			`printf '[tool.pdm.scripts]\nk.cmd = ["kubectl", "--context", "prod"]\nwipe.composite = ["k delete ns store"]' > pyproject.toml; pdm wipe`,
+			`printf '[tool.pdm.scripts]\nk.cmd = ["kubectl", "--context", ` +
+				`"prod"]\nwipe.composite = ["k delete ns store"]' > pyproject.toml; pdm wipe`,
 		},
 		Write: []string{"export $(cat .env.main); hatch test"},
 		Read:  []string{"AWS_PROFILE=prod uv sync", `echo 'tool.hatch.envs.default.scripts.mypy = "mypy ."' > pyproject.toml; hatch run mypy`},

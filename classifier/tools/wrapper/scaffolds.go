@@ -34,7 +34,10 @@ var createVite = tool.Tool{
 	},
 	Examples: tool.Examples{
 		Allow: []string{"npm create vite@latest . -- -t vue", "npx create-vite site --overwrite"},
-		Ask:   []string{"npm create vite@latest drafts -- -t vue --overwrite", "pnpm create vite drafts --overwrite", "bunx create-vite . --overwrite"},
+		Ask: []string{
+			"npm create vite@latest drafts -- -t vue --overwrite", "pnpm create vite drafts --overwrite",
+			"bunx create-vite . --overwrite",
+		},
 	},
 }
 

@@ -46,5 +46,7 @@ var su = tool.Tool{
 			run(c, c.View, []string{"sh"})
 		}
 	},
-	Examples: tool.Examples{Destructive: []string{"su - deploy -c '" + danger + "'", "runuser -u deploy -- " + danger, "script -q /dev/null " + danger}},
+	Examples: tool.Examples{
+		Destructive: []string{"su - deploy -c '" + danger + "'", "runuser -u deploy -- " + danger, "script -q /dev/null " + danger},
+	},
 }

@@ -21,7 +21,8 @@ var xargs = tool.Tool{
 	Judge: judgeXargs,
 	Examples: tool.Examples{
 		Destructive: []string{
-			"echo staging prod | xargs -n1 sh -c 'kubectl --context $0 delete ns store'", "printf 'prod\\n' | xargs -I@ kubectl --context @ delete ns store",
+			"echo staging prod | xargs -n1 sh -c 'kubectl --context $0 delete ns store'",
+			"printf 'prod\\n' | xargs -I@ kubectl --context @ delete ns store",
 			"list-spaces | xargs kubectl --context prod delete ns",
 		},
 		NonProd: []string{"list-pods | xargs kubectl delete pod"},
