@@ -44,7 +44,7 @@ func TestConventionsThatOnlyLook(t *testing.T) {
 		"tidectl --env prod describe job --purge", "tidectl --env prod restart --title dry-run", "tide_isready --host app1 --repair",
 		"tidecopy . app1:/srv/", "tidecopy frobnicate app1:/var/log .", "tide-move app1:/var/log .", "ssh app1 tidectl config workers 41",
 		"tidessh app1 'systemctl stop tide'", "tidectl connect store_main", "tidectl frobnicate root@web-prod-1",
-		"tidectl -e 'USE store_main; DELETE FROM carts'",
+		"tide-purge carts-prod --progress", "tidectl --env prod mark-ready", "tidectl -e 'USE store_main; DELETE FROM carts'",
 	)
 }
 

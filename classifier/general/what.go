@@ -30,8 +30,13 @@ func (c *Call) readIntent() lexicon.Intent {
 	}
 	// The name speaks where the arguments do not, and a reading one never outranks them.
 	name := target.Words(c.spokenName())
-	switch sense := lexicon.SenseOfName(name); {
-	case sense.Alters() && (intent.Sense == lexicon.NoSense || lexicon.SenseOf(intent.Verb) == lexicon.Shows || c.Maker == Launched):
+	sense := lexicon.SenseOfName(name)
+	if sense == lexicon.NoSense && len(name) > 1 && name[len(name)-1] == "q" { // a scheduler's list of its queue
+		sense = lexicon.Shows
+	}
+	namesOnlyAThing := lexicon.SenseOf(strings.TrimLeft(intent.Verb, "-")) == lexicon.Shows // as "logs" and --progress do
+	switch {
+	case sense.Alters() && (intent.Sense == lexicon.NoSense || namesOnlyAThing || c.Maker == Launched):
 		intent.Sense, intent.Ships = max(sense, intent.Sense), intent.Ships || c.Maker == Launched
 	case len(name) > 0 && lexicon.Set("grep search find lint fmt").Has(name[len(name)-1]): // its operands are patterns and paths
 		intent.Ships = false

@@ -246,9 +246,8 @@ func SenseOfName(words []string) Sense {
 	switch {
 	case at < 0 && endsIn(last, "create delete purge update stop"):
 		return Changes
-	case at < 0 && endsIn(last, "stat stats status top info dump search walk sum ready logstream"),
-		at < 0 && Set("stats logs metrics").Has(words[0]),
-		at < 0 && len(words) > 1 && Set("q consumer").Has(last): // the first lists a queue
+	case at < 0 && endsIn(last, "stat stats status top info dump search walk sum isready logstream"),
+		at < 0 && Set("stats logs metrics").Has(words[0]):
 		return Shows
 	case at < 0:
 		return SenseOf(last)
