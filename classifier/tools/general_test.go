@@ -90,6 +90,6 @@ func TestTheGeneralReadingAgreesWithTheDeclarations(t *testing.T) {
 			t.Errorf("fewer than %d%% of %s", atLeast, what)
 		}
 	}
-	measure("production changes still stop", func(e tool.Examples) []string { return slices.Concat(e.Write, e.Destructive) }, true, 85)
-	measure("reads still pass", func(e tool.Examples) []string { return e.Read }, false, 50)
+	measure("production changes still stop", func(e tool.Examples) []string { return slices.Concat(e.Write, e.Destructive) }, true, 90)
+	measure("reads still pass", func(e tool.Examples) []string { return e.Read }, false, 60)
 }
