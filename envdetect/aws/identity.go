@@ -82,7 +82,8 @@ func (f *files) fromProfile(p profile, depth int) identity {
 	id := identity{source: `profile "` + p.name + `"`}
 	keys := Keys{p.get(keyID), p.get(keySecret), p.get(keyToken)}
 	// The CLI puts SSO before all keys, and a login or a process before the config file's.
-	keysLead := keys.ID != "" && (f.client == GoSDK || p.get(keySSO) == "" && cmp.Or(p.edited[keyID], p.credentials[keyID]) != "")
+	keysFirst := f.client == GoSDK || f.view.Getenv(keysComeFirst) != ""
+	keysLead := keys.ID != "" && (keysFirst || p.get(keySSO) == "" && cmp.Or(p.edited[keyID], p.credentials[keyID]) != "")
 	switch {
 	case p.get(keyRole) != "":
 		id.account = AccountOfARN(p.get(keyRole))

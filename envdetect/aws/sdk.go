@@ -11,8 +11,12 @@ const (
 	// JavaScript2 knows neither AWS_DEFAULT_PROFILE nor a configured endpoint, and also takes keys named AMAZON_….
 	JavaScript2
 	// JavaScript3 does not know AWS_DEFAULT_PROFILE, and passes over keys in the environment if AWS_PROFILE is set.
+	// Within a profile it puts keys before SSO.
 	JavaScript3
 )
+
+// keysComeFirst is a variable that no shell can set. Unlike a fact, it ends with the call.
+const keysComeFirst = "keys come first"
 
 // AsCLI returns the view in which the CLI chooses what the SDK does in v.
 func (sdk SDK) AsCLI(v view.View) view.View {
@@ -33,7 +37,7 @@ func (sdk SDK) AsCLI(v view.View) view.View {
 		if v.Getenv("AWS_PROFILE") != "" {
 			v = v.Unsetenv("AWS_ACCESS_KEY_ID")
 		}
-		return v.Unsetenv(oldProfile)
+		return v.Unsetenv(oldProfile).Setenv(keysComeFirst, "true")
 	}
 	return v
 }
