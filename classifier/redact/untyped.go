@@ -42,7 +42,8 @@ func ValuesIn(file, text string) []Value {
 	for line := range strings.Lines(text) {
 		line = strings.TrimPrefix(strings.TrimSpace(line), "export ")
 		name, assigned, separator := cutAssignment(line)
-		if value, ok := VariableValue(name, assigned); ok {
+		isCall := strings.HasPrefix(line, name+" = ") && strings.HasSuffix(line, ")") && !secretName(name) // in a script
+		if value, ok := VariableValue(name, assigned); ok && !isCall {
 			value.Secret = value.Secret && (separator == '=' || secretName(name))
 			values = append(values, value)
 		}

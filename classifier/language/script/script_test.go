@@ -68,6 +68,14 @@ func TestStopShowsTheLine(t *testing.T) {
 	}
 }
 
+func TestACallIsNotMaskedAsTheValueOfItsVariable(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("main.py", "import shutil\nfolderWithTheDrafts = 'drafts'\nanswer = shutil.rmtree(folderWithTheDrafts)\n")
+	if got := classifier.Explain(m.Judge("python main.py").Stops()); !strings.Contains(got, "shutil.rmtree(") {
+		t.Error(got)
+	}
+}
+
 func TestLimitsAreNamed(t *testing.T) {
 	var doubling strings.Builder
 	for i := range 30 {
