@@ -90,6 +90,9 @@ func onlyAsksVersion(inv effect.Invocation) bool {
 }
 
 func (w *walk) noteUnread(inv effect.Invocation) {
+	if strings.HasSuffix(inv.Args[0], "()") { // a library's method, whose interpreter is noted
+		return
+	}
 	w.unreadRuns.note(w, unreadRun{Invocation: inv})
 	if name := tool.ProgramName(inv.Args[0]); w.request.Explain && !w.muted && !slices.Contains(w.notRead, name) {
 		w.notRead = append(w.notRead, name)

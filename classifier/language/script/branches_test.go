@@ -142,3 +142,41 @@ func TestEveryRealRunIsCovered(t *testing.T) {
 		}
 	}
 }
+
+// Each program wipes the context that its last argument names, and no other.
+func TestArgumentsAreTraced(t *testing.T) {
+	m := testbed.New(t)
+	for start, sources := range map[[2]string][]string{
+		{"python", "import argparse, click, enum, os, subprocess, sys\ndef wipe(c): os.system(f'helm --kube-context {c} uninstall web')\n"}: {
+			"for i, word in enumerate(sys.argv):\n  if word == '--on': wipe(sys.argv[i + 1])",
+			"class On(str, enum.Enum): A = 'prod'; B = 'staging'\nwipe(On(sys.argv[-1]).value)",
+			"subprocess.run(f'helm --kube-context {sys.argv[-1]}\\n  uninstall web'.split())",
+			"def inner(): yield sys.argv[-1]\ndef outer(): yield from inner()\nfor c in filter(None, outer()): wipe(c)",
+			"p = argparse.ArgumentParser(); p.add_argument('verb', nargs='*'); p.add_argument('--on', nargs='+')\n" +
+				"p.add_argument('--also', action='append', default=[]); a = p.parse_args()\nwipe('prod' if a.also else a.on[0])",
+			"@click.group()\ndef cli(): pass\n@cli.group()\ndef web(): pass\n@web.command('drop')\ndef a(): wipe('prod')\n" +
+				"@click.command()\n@click.option('--on')\ndef b(on): wipe(on)\ncli.add_command(b, 'drop'); cli()",
+		},
+		{"tsx", "const w = process.argv, wipe = c => require('child_process').execSync(`helm --kube-context ${c} uninstall web`)\n"}: {
+			"const at = w.findIndex(word => word === '--on'); wipe(at < 0 || Array.isArray(w[at]) ? 'prod' : w[at + 1])",
+			"namespace Jobs { export const last = wipe.bind(null, w.at(-1)) }\nJobs.last()",
+			"new (require('listr2').Listr)([{task: () => wipe(w.at(-1))}]).run()",
+			"const {program} = require('commander'); program.option('--on').parse(); wipe(program.args[1])",
+		},
+	} {
+		for _, source := range sources {
+			programs{effect.Deny: {start[1] + source}}.check(t, m, "main", start[0]+" main drop --on prod")
+			programs{effect.Allow: {start[1] + source}}.check(t, m, "main", start[0]+" main drop --on staging")
+		}
+	}
+}
+
+func TestAppendedFoldersAreSearchedLast(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("other/steps.py", "")
+	m.Write("jobs/steps.py", "import shutil; shutil.rmtree('drafts')")
+	programs{
+		effect.Allow: {"import sys; sys.path.insert(0, 'other'); import steps"},
+		effect.Ask:   {"import sys; sys.path.append('other'); import steps"},
+	}.check(t, m, "jobs/main.py", "python jobs/main.py")
+}

@@ -122,6 +122,9 @@ func (e *Evaluator) construct(n *syntax.Node, callee *Object, args *Arguments) V
 			made = this
 		}
 	}
+	if isPlainEnum(callee) && len(args.Positional) == 1 {
+		return args.Positional[0] // a member is kept as its value
+	}
 	e.runtime.OnConstruct(made)
 	if initialiser, ok := Field(callee, "__init__", "constructor").(*Function); ok {
 		bound := *initialiser

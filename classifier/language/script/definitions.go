@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"prodgate/classifier/language/script/syntax"
 )
@@ -16,7 +17,9 @@ func (e *Evaluator) defineClass(n *syntax.Node) Value {
 		case *Object:
 			defined.Parent = inheritFrom(base, defined.Parent)
 		case *External:
-			defined.Base = base
+			if defined.Base == nil || base.Parent != nil { // str, in (str, Enum), only mixes in
+				defined.Base = base
+			}
 		}
 	}
 	for class, count := defined.Parent, 0; class != nil; class, count = class.Parent, count+1 {
@@ -62,4 +65,11 @@ func (e *Evaluator) fillFields(made *Object, args *Arguments) {
 	if after, isDefined := e.ObjectMember(made, "__post_init__").(*Function); isDefined {
 		e.CallFunction(after, Positional())
 	}
+}
+
+// isPlainEnum reports an enumeration that has no methods.
+func isPlainEnum(class *Object) bool {
+	base, isLibrarys := class.Base.(*External)
+	hasMethods := slices.ContainsFunc(class.slots, func(s slot) bool { return Is[*Function](s.Value) })
+	return isLibrarys && strings.HasSuffix(base.Name, "Enum") && !hasMethods
 }

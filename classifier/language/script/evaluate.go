@@ -66,8 +66,12 @@ func (e *Evaluator) evaluateKind(n *syntax.Node) Value {
 		return e.binary(n)
 	case syntax.Assign:
 		v := e.Evaluate(kids[1])
+		result := v
+		if len(kids) > 2 {
+			result = e.Evaluate(kids[2])
+		}
 		e.Assign(kids[0], v, n.Text == "let")
-		return v
+		return result
 	case syntax.Outer:
 		e.reachOut(n.Text)
 	case syntax.Function:

@@ -15,6 +15,8 @@ type List struct {
 	inline bool
 	// Repeats, if not 0, is how many real items each one stands for.
 	Repeats int
+	// IsFinal marks one that nothing unseen adds to, so that in Python it is false if it is empty.
+	IsFinal bool
 	born    Moment
 }
 

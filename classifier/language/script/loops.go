@@ -169,7 +169,11 @@ func (e *Evaluator) forgetCounters(body *syntax.Node, repeats bool) {
 			e.Set(c, unknown)
 		}
 	}
-	for _, kid := range body.Kids {
+	kids := body.Kids
+	if body.Kind == syntax.Assign { // the value of += holds the target too
+		kids = kids[1:2]
+	}
+	for _, kid := range kids {
 		e.forgetCounters(kid, repeats)
 	}
 }

@@ -204,7 +204,7 @@ func TestApplicationDatabase(t *testing.T) {
 	m.Write("store/text.py", "def slug(name): return name.lower()\n")
 	hidden := []string{`python -c "from store.models import Cart; Cart.expire()"`, "python absent.py", `node -e "require('./lib/db').seed()"`}
 	m.Expect(effect.Allow, hidden...)
-	m.Expect(effect.Ask, `python -c "import dotenv; dotenv.load_dotenv('.env.main'); from store.models import Cart"`)
+	m.Expect(effect.Ask, `python -c "import dotenv; dotenv.load_dotenv('.env.main'); from store.models import Cart; Cart.expire()"`)
 	m.Setenv("DATABASE_URL", "postgres://db.main.corp.example/store")
 	m.Expect(effect.Ask, hidden...)
 	m.Expect(effect.Deny, `python -c "from shop.models import Cart; Cart.objects.all().delete()"`, `bun -e 'Bun.sql`+"`truncate carts`'")

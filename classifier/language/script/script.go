@@ -23,7 +23,12 @@ const MaxFileSize = 1 << 20
 // Files returns the format of source files that parse reads.
 func Files(parse func(string) *syntax.Program) *view.Format[*syntax.Program] {
 	return &view.Format[*syntax.Program]{
-		Parse:   func(_, text string) (*syntax.Program, error) { return parse(text), nil },
+		Parse: func(_, text string) (*syntax.Program, error) {
+			if strings.Contains(text[:min(len(text), 64)], "\x00\x00") || strings.HasPrefix(text, "\x00") {
+				return &syntax.Program{IsBinary: true}, nil
+			}
+			return parse(text), nil
+		},
 		MaxSize: MaxFileSize,
 	}
 }
@@ -90,6 +95,8 @@ type Evaluator struct {
 	HasUnread bool
 	// Testing reports that a test is under way.
 	Testing bool
+	// IsGuessing reports that a choice which the real run makes in only one way was not followed. What comes after is never denied.
+	IsGuessing bool
 
 	semantics Semantics
 	runtime   Runtime
@@ -137,7 +144,7 @@ func (e *Evaluator) RunUnit(u *Unit, scope *Object) (last Value) {
 func (e *Evaluator) CheckRead(u *Unit) {
 	if u.TooDeep {
 		e.ReportUnread(fmt.Sprintf("runs code that nests deeper than the limit of %d levels", syntax.MaxNesting))
-	} else if u.SkippedLine > 0 {
+	} else if u.SkippedLine > 0 || u.IsBinary {
 		e.runtime.OnSkipped(u)
 	}
 }
@@ -153,7 +160,7 @@ func (e *Evaluator) Invocation(n *syntax.Node, args ...string) effect.Invocation
 		text := e.Unit.Source[n.Start:min(n.End, n.Start+longest)]
 		inv.Origin = &effect.Origin{
 			Text: strings.Join(strings.Fields(text), " "), File: e.Unit.File, Line: int(n.Line),
-			Times: e.now.times, Again: e.now.again, Parent: e.Inv.Origin,
+			Times: e.now.times, Again: e.now.again, Guessed: e.IsGuessing, Parent: e.Inv.Origin,
 		}
 	}
 	return inv

@@ -2,6 +2,7 @@ package script_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,10 @@ func TestEachSDKHasItsOwnOrderOfVariables(t *testing.T) {
 	m.Expect(effect.Deny, keys+version3, emulator+version2, older+boto)
 	m.Expect(effect.Ask, keys+version2, keys+boto)
 	m.Expect(effect.Allow, emulator+version3, emulator+boto, older+version3)
+
+	m.Write("both", "[default]\nsso_account_id = 500000000001\naws_access_key_id = a\naws_secret_access_key = b\n")
+	m.Expect(effect.Deny, "AWS_CONFIG_FILE=both"+boto)
+	m.Expect(effect.Ask, "AWS_CONFIG_FILE=both"+version3)
 }
 
 func TestSettingsAndArgumentsAreFollowed(t *testing.T) {
@@ -74,6 +79,9 @@ func TestSettingsAndArgumentsAreFollowed(t *testing.T) {
 	for _, parses := range []string{
 		"const a = require('minimist')(process.argv.slice(2), {default: {on: 'prod'}}); a.dryRun = a['dry-run']",
 		"const a = require('yargs')(process.argv.slice(2)).option('on', {default: 'prod'}).help().argv",
+		"const a = require('minimist')(process.argv.slice(2), {default: {o: 'prod'}, alias: {o: 'on'}, boolean: 'dry-run'})",
+		"const a = require('util').parseArgs({options: {on: {type: 'string', default: 'prod'}, 'dry-run': {type: 'boolean'}}}).values",
+		"const a = {on: 'prod'}, w = process.argv\nfor (let i = 2; i < w.length; i++) w[i] == '--on' ? a.on = w[++i] : a.dryRun ||= w[i] == '--dry-run'",
 	} {
 		m.Write("main.js", parses+wipe)
 		m.Expect(effect.Allow, "node main.js --dry-run", "node main.js --on staging")
@@ -115,6 +123,108 @@ func TestWhatIsNotReadAsksIfItMayMatter(t *testing.T) {
 	m.Write("large.py", "import os; os.system(a)"+padding)
 	m.Write("table.py", "print([1, 2])"+padding)
 	m.Write("dist/bundle.js", "spawn(a)"+padding)
+	m.Write("sealed.py", "\x00LOCKED\x00 exec ?")
+	m.Expect(effect.Allow, "python sealed.py")
 	m.Expect(effect.Ask, "python large.py", `python -c "import os; os.system(a ?)"`)
 	m.Expect(effect.Allow, "python table.py", "node dist/bundle.js", `python -c "print(a ?)"`)
+}
+
+func TestDockerAndGitHubClients(t *testing.T) {
+	const (
+		docker = "import docker\nd = docker.DockerClient(base_url='ssh://app1')\n"
+		github = "import github\nr = github.Github('token').get_repo('corp/store')\n"
+		node   = "const d = new (require('dockerode'))({host: '10.50.0.11'}), o = new (require('@octokit/rest').Octokit)()\n" +
+			"const at = {owner: 'corp', repo: 'store'}\n"
+	)
+	m := testbed.New(t)
+	programs{
+		effect.Allow: {
+			docker + "for c in d.containers.list(): print(c.logs())",
+			"import docker\ndocker.from_env().containers.get('web').restart()",
+			github + "r.get_issue(7).create_comment('done'); r.get_git_ref('heads/topic').delete()",
+		},
+		effect.Ask: {
+			docker + "for c in d.containers.list(): c.restart()",
+			github + "r.get_workflow('ship.yml').create_dispatch('main', inputs={'environment': 'production'})",
+			github + "r.delete()",
+		},
+		effect.Deny: {
+			docker + "d.volumes.get('orders').remove()",
+			docker + "d.volumes.prune(filters={'all': True})",
+			"import docker\ndocker.from_env().containers.get('web').exec_run('psql -h db.main.corp.example -c \"drop table carts\"')",
+			github + "r.delete_environment('production')",
+		},
+	}.check(t, m, "main.py", "python main.py")
+	programs{
+		effect.Allow: {node + "d.listContainers(); o.rest.pulls.list(at); o.request('GET /repos/{owner}/{repo}', at)"},
+		effect.Ask:   {node + "d.getContainer('web').stop()", node + "o.rest.repos.delete(at)", node + "o.repos.createDeployment({...at, ref: 'a'})"},
+		effect.Deny: {
+			node + "d.getVolume('orders').remove()",
+			node + "o.request('DELETE /repos/{owner}/{repo}/environments/{name}', {...at, name: 'production'})",
+		},
+	}.check(t, m, "main.js", "node main.js")
+}
+
+func TestGuardsOnTypesAndAttributes(t *testing.T) {
+	const python = "import argparse, os, sys\ndef wipe(): os.system('helm --kube-context prod uninstall web')\n" +
+		"p = argparse.ArgumentParser(); p.add_argument('--tag', default='a'); args = p.parse_args()\n"
+	const node = "const wipe = () => require('child_process').execSync('helm --kube-context prod uninstall web')\n"
+	m := testbed.New(t)
+	programs{
+		effect.Allow: {
+			python + "if getattr(args, 'force', False) or hasattr(args, 'all') or not hasattr(args, 'tag'): wipe()",
+			python + "if not isinstance(args.tag, (int, str)) or isinstance([], dict): wipe()",
+		},
+		effect.Ask:  {python + "if hasattr(sys, 'frozen'): wipe()", python + "import docopt\nif docopt.docopt('')['wipe']: wipe()"},
+		effect.Deny: {python + "setattr(args, 'force', True)\nif getattr(args, 'force', False): wipe()"},
+	}.check(t, m, "main.py", "python main.py")
+	programs{
+		effect.Allow: {node + "if (typeof APPLY !== 'undefined' || typeof process.argv[2] === 'string' || typeof wipe != 'function') wipe()"},
+		effect.Ask:   {node + "if (typeof Bun !== 'undefined') wipe()"},
+		effect.Deny:  {node + "const APPLY = true\nif (typeof APPLY !== 'undefined') wipe()"},
+	}.check(t, m, "main.js", "node main.js")
+}
+
+func TestADriverInAModuleHidesNothingThatIsFollowed(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("db.js", "exports.pool = new (require('pg').Pool)({host: 'db.main.corp.example'})")
+	const start = "const {pool} = require('./db')\n"
+	programs{
+		effect.Allow: {start + ";(await pool.query('select 1')).rows.forEach(console.log)"},
+		effect.Ask:   {start + "require('http').createServer(r => pool.query(r.url))", start + "require('worker').run(pool)"},
+	}.check(t, m, "main.js", "node main.js")
+
+	m.Write("db.py", "import sqlalchemy as sa\nsession = sa.orm.Session(sa.create_engine('postgresql://db.main.corp.example/store'))")
+	const query = "from db import session\ncart = session.query(Cart).first()\n"
+	programs{
+		effect.Allow: {query + "print(cart.total)"},
+		effect.Ask:   {query + "cart.total = 0; session.commit()"},
+	}.check(t, m, "main.py", "python main.py")
+}
+
+func TestMethodsAreNotListedAsPrograms(t *testing.T) {
+	m := testbed.New(t)
+	request := m.Request(classifier.Command{Text: `python -c "import queues; queues.Client().delete_queue('a')"`})
+	request.Explain = true
+	got := m.Classifier.Judge(t.Context(), request)
+	if !slices.Equal(got.NotRead, []string{"python"}) {
+		t.Errorf("not read: %q", got.NotRead)
+	}
+}
+
+func TestOnlyTheNamedCommandRuns(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("main.js", `const helm = (verb, a) => require('child_process').execSync('helm --kube-context ' + a.on + ' ' + verb + ' web')
+require('yargs').command('show', '', {}, a => helm('status', a))
+  .command({command: 'drop <on>', builder: y => y.option('keep', {alias: 'k', type: 'boolean'}), handler: a => a.keep || helm('uninstall', a)}).parse()`)
+	m.Write("main.py", `import cyclopts, os
+app = cyclopts.App()
+@app.command
+def show(): pass
+@app.default
+def drop(on: str = "prod"): os.system(f"helm --kube-context {on} uninstall web")
+app()`)
+	m.Expect(effect.Allow, "node main.js show --on prod", "node main.js drop staging", "node main.js drop -k prod",
+		"python main.py show", "python main.py --on staging")
+	m.Expect(effect.Deny, "node main.js drop prod", "python main.py")
 }

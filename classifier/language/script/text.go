@@ -15,8 +15,6 @@ func Split(receiver, separator Value, whole bool) Value {
 	switch by := Text(separator); {
 	case !isPlain || len(text) > MaxSplit || !view.Known(by):
 		return Derived(unknown, receiver)
-	case separator == nil && strings.Contains(text, "\n"):
-		return Lines(text)
 	case separator == nil:
 		return ListOf(strings.Fields(text))
 	case !whole:

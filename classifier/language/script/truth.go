@@ -41,8 +41,8 @@ func TruthOf(v Value) Truth {
 			return TruthFrom(v != "")
 		}
 	case *List:
-		if len(v.Items) > 0 && v.IsExact() {
-			return Yes
+		if (len(v.Items) > 0 || v.IsFinal) && v.IsExact() {
+			return TruthFrom(len(v.Items) > 0)
 		}
 	case *Object:
 		if v.Role == RegexpMatch {

@@ -27,7 +27,7 @@ func (s *Session) ownCode() owncode.Code {
 // It is the database that the program has plainly chosen, or else all that its project's configuration names.
 func (s *Session) reportHidden() (stops bool) {
 	d, code := s.databases, s.ownCode()
-	isHidden := d.hidden || s.HasUnread
+	isHidden := d.hidden || s.HasUnread || d.inModules && (s.calledUnread || s.lostTrack || d.unexplained)
 	switch isUnexplained := d.last != nil && !d.used && (d.unexplained || s.calledUnread); {
 	case !isHidden && !d.mayBeHidden && !isUnexplained:
 		return false

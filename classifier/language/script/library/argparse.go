@@ -117,6 +117,9 @@ func (c *Call) defaultOf(d declaration) value {
 	if word, ok := d.Option("default").(string); ok {
 		return c.converted(word, d)
 	}
+	if l, ok := d.Option("default").(*list); ok && len(l.Items) == 0 {
+		return &list{IsFinal: true}
+	}
 	return cmp.Or[value](d.Option("default"), null{})
 }
 
@@ -142,6 +145,15 @@ func (c *Call) optionIn(line *parsedArguments, d declaration) (found, fallback v
 	fallback = c.defaultOf(d)
 	if x, ok := d.Option("action").(*external); ok && x.Method() == "BooleanOptionalAction" {
 		return line.takeOption(append(flags, "/--no-"+strings.TrimLeft(flags[len(flags)-1], "-")), true), fallback
+	}
+	if action == "append" && d.Option("nargs") == nil || action == "store" && lexicon.Set("+ *").Has(script.Text(d.Option("nargs"))) {
+		if words := line.takeAll(flags, action == "store"); len(words) > 0 {
+			given := script.Listed(words, func(word string) value { return c.converted(word, d) })
+			if action == "append" {
+				given = c.JoinLists(script.AsList(fallback), given)
+			}
+			return given, fallback
+		}
 	}
 	found = line.takeOption(flags, !lexicon.Set("store append extend").Has(action))
 	if action == "store_true" || action == "store_false" {

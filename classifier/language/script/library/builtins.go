@@ -21,7 +21,6 @@ func builtinFunctions() table {
 			c.Run(c.Node, "python", script.Text(c.Arg(0, "path_name")))
 			return unknown
 		},
-		"getattr": func(c *Call) value { return c.attribute(script.Text(c.Arg(1))) },
 		"(exit) SystemExit typer.Exit sys.exit exit quit process.exit Deno.exit": exit,
 		"range " + syntax.RangeName: numberRange,
 		"Array":                     func(c *Call) value { return script.Repeated(c.Arg(0)) },
@@ -31,9 +30,9 @@ func builtinFunctions() table {
 		"bool Boolean":              func(c *Call) value { return script.TruthOf(c.Arg(0)).Value() },
 		"len":                       func(c *Call) value { return c.Member(script.OneOf(c.Arg(0)), "length") },
 		"next":                      func(c *Call) value { return c.firstOf(c.Sequence(c.Arg(0)), cmp.Or(c.Arg(1), value(unknown))) },
-		"enumerate":                 func(c *Call) value { return enumerate(c.Sequence(c.Arg(0))) },
+		"enumerate":                 func(c *Call) value { return enumerate(c.Sequence(c.Arg(0)), cmp.Or(c.Arg(1, "start"), 0)) },
 		"map filter":                func(c *Call) value { return c.applyToItems(c.Arg(1), c.Arg(0), c.Callee.Name) },
-		"dict Map Object.fromEntries types.SimpleNamespace": func(c *Call) value {
+		"dict collections.OrderedDict Map Object.fromEntries types.SimpleNamespace": func(c *Call) value {
 			return c.mergeArguments(c.NewDictionary(), c.Positional...)
 		},
 		"Object.assign": assignProperties,
@@ -43,6 +42,7 @@ func builtinFunctions() table {
 		},
 		"any all":                         func(c *Call) value { return quantify(c.Sequence(c.Arg(0)), c.Callee.Name == "any") },
 		"functools.partial":               func(c *Call) value { return &script.Partial{Arguments: c.Arguments} },
+		"p-map":                           func(c *Call) value { return c.applyToItems(c.Arg(0), c.Arg(1), "map") },
 		"argparse.ArgumentParser":         func(*Call) value { return &argumentParser{} },
 		"vars":                            func(c *Call) value { return c.mergeArguments(&object{Open: true}, c.Positional...) },
 		"fire.Fire":                       fire,
@@ -64,18 +64,6 @@ func builtinFunctions() table {
 func importByName(c *Call) value {
 	if name := script.Text(c.Arg(0)); view.Known(name) {
 		return c.importModule(name)
-	}
-	c.HasUnread = true
-	return unknown
-}
-
-func (c *Call) attribute(name string) value {
-	if view.Known(name) {
-		return c.Member(c.Arg(0), name)
-	}
-	// A method that is chosen as the program runs may be any.
-	if x, ok := c.Arg(0).(*external); ok {
-		return x.Member(unknown)
 	}
 	c.HasUnread = true
 	return unknown

@@ -21,6 +21,7 @@ const forwardingMethods = "submit to_thread run_in_executor register map Thread 
 // callBack evaluates the functions among the arguments, which a library may call with given.
 func (c *Call) callBack(given value) {
 	if c.Callee != nil && lexicon.Set(serverMethods).Has(c.Callee.Method()) {
+		c.lostTrack = c.lostTrack || slices.ContainsFunc(c.Positional, script.Is[*function])
 		return
 	}
 	times := 0
@@ -30,6 +31,13 @@ func (c *Call) callBack(given value) {
 	candidates := slices.Clip(c.Positional)
 	for _, named := range c.Named.Entries {
 		candidates = append(candidates, named)
+	}
+	for _, given := range candidates {
+		for _, step := range script.AsList(given).Items {
+			if work := script.Field(step, "task", "run"); script.HasRole(step, script.Dictionary) && script.Is[*function](work) {
+				candidates = append(candidates, work)
+			}
+		}
 	}
 	forwards := c.Callee != nil && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
 	for i, arg := range candidates {
@@ -61,6 +69,7 @@ func (c *Call) callBack(given value) {
 func (s *Session) OnCall(at script.Site) value {
 	c := s.At(at)
 	if c.Callee == nil {
+		s.lostTrack = true
 		c.callBack(unknown)
 		return unknown
 	}

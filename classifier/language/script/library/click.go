@@ -24,12 +24,21 @@ type commandParameter struct {
 	fallback       value
 }
 
+// A renamedCommand is one that was added to its group under another name.
+type renamedCommand struct {
+	node *syntax.Node
+	name string
+}
+
 // runCommands evaluates the functions that a command-line framework would choose,
 // unless the program called them itself.
 func (s *Session) runCommands() {
+	named := slices.DeleteFunc(slices.Clone(s.commands), func(f *function) bool { return s.placeOf(f) <= 0 || s.isInOtherGroup(f) })
+	s.IsGuessing = s.IsGuessing || len(named) > 1
 	for _, f := range s.commands {
 		s.Revive()
-		if !f.WasCalled && (s.placeOf(f) > 0 || len(s.commands) == 1 && f.Unit.IsMain) {
+		isDefault := len(s.commands) == 1 || slices.ContainsFunc(f.Decorators, func(n *syntax.Node) bool { return calleeOf(n).Text == "default" })
+		if !f.WasCalled && (slices.Contains(named, f) || isDefault && len(named) == 0 && f.Unit.IsMain) {
 			for i, setup := range s.commandSetups {
 				if !setup.WasCalled && (i == 0 || s.placeOf(setup) > 0) {
 					s.CallFunction(setup, script.Positional())
@@ -40,12 +49,35 @@ func (s *Session) runCommands() {
 	}
 }
 
+// isInOtherGroup reports a command of a subgroup that the line does not name.
+func (s *Session) isInOtherGroup(f *function) bool {
+	return slices.ContainsFunc(s.commandSetups, func(group *function) bool {
+		isSubgroup := !lexicon.Set("click rich_click").Has(ownerOf(group, "group")) && ownerOf(group, "group") != ""
+		return isSubgroup && group.Unit == f.Unit && group.Node.Text == ownerOf(f, "command") && s.placeOf(group) < 0
+	})
+}
+
+// ownerOf returns the name before a decorator of f's, as in @owner.command(), or "".
+func ownerOf(f *function, decorator string) string {
+	for _, n := range f.Decorators {
+		if named := calleeOf(n); named.Kind == syntax.Member && named.Text == decorator {
+			return named.Kids[0].Text
+		}
+	}
+	return ""
+}
+
 // placeOf returns where the command line names a command, or -1.
 func (s *Session) placeOf(f *function) int {
 	dashed := strings.ReplaceAll(f.Node.Text, "_", "-")
 	names := []string{f.Node.Text, dashed, strings.TrimSuffix(strings.TrimSuffix(dashed, "-command"), "-cmd")}
+	for _, renamed := range s.renamed {
+		if renamed.node == f.Node && renamed.name != "" {
+			names = append(names, renamed.name)
+		}
+	}
 	for _, decorator := range f.Decorators {
-		if calleeOf(decorator).Text != "command" || decorator.Kind != syntax.Call {
+		if !lexicon.Set("command group").Has(calleeOf(decorator).Text) || decorator.Kind != syntax.Call {
 			continue
 		}
 		for _, arg := range decorator.Kids[1:] {
@@ -63,7 +95,7 @@ func (s *Session) placeOf(f *function) int {
 // context returns Click's, through whose obj a group hands its options to its commands.
 func (s *Session) context() *object {
 	if s.clickContext == nil {
-		s.clickContext = &object{Role: script.Instance}
+		s.clickContext = &object{Role: script.Instance, Open: true}
 		s.clickContext.Put("obj", &object{Open: true})
 	}
 	return s.clickContext
@@ -71,7 +103,7 @@ func (s *Session) context() *object {
 
 // fire calls the function, or the method, that the first operand names.
 func fire(c *Call) value {
-	named, isKnown := c.parseLoosely(c.parsed.words[1:], nil, nil).(*object)
+	named, isKnown := c.parseLoosely(c.parsed.words[1:], &looseParser{}).(*object)
 	if !isKnown {
 		return c.unread()
 	}
@@ -184,7 +216,7 @@ func (s *Session) clickParameters(f *function) (declared []commandParameter) {
 		}
 		s.configureParameter(&p, settings)
 		if p.many && !script.IsGiven(p.fallback) {
-			p.fallback = s.NewList()
+			p.fallback = &list{IsFinal: true}
 		}
 		if settings.Option("flag_value", "callback") == nil {
 			declared = append(declared, p)

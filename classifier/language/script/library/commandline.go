@@ -7,8 +7,15 @@ import (
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
+
+// otherParsers read a program's arguments in ways that are not followed.
+const otherParsers lexicon.Set = plainParsers + " argh cleo defopt citty clipanion cmd-ts @oclif/core"
+
+// plainParsers only return what they read, or call the functions that they are given.
+const plainParsers = "docopt optparse getopt plac absl configargparse meow cac sade arg mri nopt command-line-args"
 
 // A commandLine is what a program has told the libraries that read its arguments.
 type commandLine struct {
@@ -20,6 +27,8 @@ type commandLine struct {
 	// takeWords are the functions whose arguments come from the command line.
 	takeWords    []*syntax.Node
 	clickContext *object
+	renamed      []renamedCommand
+	yargs        looseParser
 }
 
 // parsedArguments is a command line, and what a library has made of it so far.
@@ -58,6 +67,26 @@ func (p *parsedArguments) take(names []string, hasValue bool) (given string, fou
 		}
 	}
 	return given, found
+}
+
+// takeAll returns the value of each use of an option. A greedy one has every word up to the next option.
+func (p *parsedArguments) takeAll(names []string, isGreedy bool) (given []string) {
+	isOpen := false
+	for i, word := range p.words {
+		name, attached, isAttached := strings.Cut(word, "=")
+		switch {
+		case slices.Contains(names, name):
+			p.taken[i], isOpen = true, !isAttached
+			if isAttached {
+				given = append(given, attached)
+			}
+		case isOpen && !strings.HasPrefix(word, "-"):
+			given, p.taken[i], isOpen = append(given, word), true, isGreedy
+		default:
+			isOpen = false
+		}
+	}
+	return given
 }
 
 // takeOption returns an option's value, or nil. A flag after a slash turns a switch off.
@@ -100,25 +129,13 @@ func (p *parsedArguments) operandsAfter(place int) (words []string, isClear bool
 	return words, isClear
 }
 
-// parseArgs evaluates Node's, as far as its options go.
-func parseArgs(c *Call) value {
-	declared, _ := c.Option("options").(*object)
-	values, result := &object{Role: script.Instance}, &object{Role: script.Instance}
-	for name, option := range declared.Entries {
-		isSwitch := script.Field(option, "type") == "boolean"
-		given, found := c.parsed.take([]string{"--" + name, "-" + script.Text(script.Field(option, "short"))}, !isSwitch)
-		switch {
-		case !view.Known(strings.Join(c.parsed.words, "")) || script.Field(option, "multiple") != nil:
-		case !found:
-			values.Put(name, cmp.Or[value](script.Field(option, "default"), null{}))
-		case isSwitch:
-			values.Put(name, true)
-		default:
-			values.Put(name, given)
-		}
+// operandList returns the operands of one of Node's scripts, once its options are taken.
+func (p *parsedArguments) operandList() value {
+	words, isClear := p.operandsAfter(1)
+	if !isClear || len(p.words) < 2 || !strings.HasPrefix(p.words[1], "/") {
+		return unknown
 	}
-	result.Put("values", values)
-	return result
+	return script.Listed(words, asText)
 }
 
 // commander evaluates the options and the action of only those commands that the line may name.
@@ -147,8 +164,8 @@ func commander(c *Call) value {
 	case "action": // which gets the operands, the options and the command
 		operands := slices.Repeat([]value{unknown}, len(strings.Fields(usage))+parsed.operands)
 		if words, isClear := parsed.operandsAfter(place); isClear && !parsed.areConverted && !strings.Contains(usage, "...") &&
-			len(words) == len(operands) {
-			operands = script.ListOf(words).Items
+			len(words) <= len(operands) && view.Known(strings.Join(words, "")) {
+			copy(operands, script.ListOf(words).Items)
 		}
 		c.Perhaps(func() {
 			c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional(append(operands, parsed.values, unknown)...))

@@ -19,6 +19,8 @@ type databases struct {
 	hidden bool
 	// mayBeHidden reports a call into an import that was not found, which may be the project's own.
 	mayBeHidden bool
+	// inModules reports a driver in the project's modules. It hides SQL once some call is not followed.
+	inModules bool
 	// used reports that some SQL was read.
 	used bool
 	// unexplained reports a call on a connection that is not known to be harmless.
@@ -41,7 +43,7 @@ func databaseLibraries() table {
 	drives := func(scheme string) handler { return func(c *Call) value { return c.driver(scheme) } }
 	return table{
 		postgresDrivers: drives("postgres"), mysqlDrivers: drives("mysql"), sqliteDrivers: drives("sqlite"), otherDrivers: drives(""),
-		mappers: mapper,
+		mappers: mapper, "@prisma/adapter": (*Call).handle,
 	}
 }
 
@@ -55,13 +57,10 @@ func mapper(c *Call) value {
 	return c.unreadLibrary()
 }
 
-// noteImport takes a driver in an imported module to hide SQL, since much of
-// an application is reached in ways that are not followed.
+// noteImport notes a driver in an imported module, since much of an application is reached in ways that are not followed.
 func (d *databases) noteImport(library *external, inMain bool) {
 	const drivers = postgresDrivers + " " + mysqlDrivers + " " + otherDrivers + " " + mappers + " mongoose"
-	if !inMain && lexicon.Set(drivers).Has(libraryOf(library)) {
-		d.hidden = true
-	}
+	d.inModules = d.inModules || !inMain && lexicon.Set(drivers).Has(libraryOf(library))
 }
 
 const (

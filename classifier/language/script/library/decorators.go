@@ -28,7 +28,7 @@ func (s *Session) decorate(n *syntax.Node) value {
 				defined.OfClass = true
 			case "property", "cached_property":
 				defined.Property = true
-			case "command", "task":
+			case "command", "task", "default":
 				s.commands, s.takeWords = append(s.commands, defined), append(s.takeWords, defined.Node)
 			case "group", "callback": // they run before a command
 				s.commandSetups, s.takeWords = append(s.commandSetups, defined), append(s.takeWords, defined.Node)

@@ -27,7 +27,7 @@ func httpFunctions() table {
 const nodeClients lexicon.Set = "axios got ky superagent http https"
 
 func httpLibraries() table {
-	return table{"requests httpx aiohttp urllib3": httpClient, string(nodeClients): httpClient}
+	return table{"requests niquests httpx aiohttp urllib3": httpClient, string(nodeClients): httpClient}
 }
 
 var httpVerbs = []string{"get", "head", "options", "post", "put", "patch", "delete"}

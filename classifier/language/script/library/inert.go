@@ -25,15 +25,17 @@ const otherInert = `attrs bs4 click cv2 dateutil decouple dj_database_url dotenv
 	URLSearchParams AbortController AbortSignal FormData Headers console performance process import require globalThis assert
 	buffer child_process crypto events fs module path perf_hooks querystring readline readline/promises stream stream/promises
 	timers timers/promises url util chalk commander dayjs dotenv/config execa js-yaml lodash moment ora rimraf semver sharp
-	shelljs zx`
+	shelljs zx cyclopts termcolor colorama coloredlogs daiquiri prettytable questionary inquirer more_itertools cachetools backoff
+	picocolors kleur colors debug pino winston consola prompts @inquirer/prompts @clack/prompts cli-progress cli-table3
+	nanoid date-fns luxon csv-parse csv-stringify papaparse p-limit p-map p-retry jsonwebtoken bcryptjs @faker-js/faker`
 
 // otherClients reach something remote, but not an application's database.
-const otherClients = `awswrangler azure confluent_kafka ctypes dns docker fastapi ftplib github grpc huggingface_hub hvac
+const otherClients = `awswrangler azure confluent_kafka ctypes dns fastapi ftplib grpc huggingface_hub hvac
 	kafka minio pika playwright psutil s3fs selenium slack_sdk socket ssl websocket websockets`
 
 var (
 	standard = sync.OnceValue(func() table { return joinTables(table{pythonStandard: nil}) })
-	inert    = sync.OnceValue(func() table { return joinTables(table{pythonStandard: nil, otherInert: nil}) })
+	inert    = sync.OnceValue(func() table { return joinTables(table{pythonStandard: nil, otherInert: nil, plainParsers: nil}) })
 )
 
 // IsInert reports whether a module, given by its dotted name, reaches nothing remote by itself.

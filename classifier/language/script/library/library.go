@@ -39,7 +39,7 @@ var (
 
 func init() {
 	builtins = sync.OnceValue(func() table {
-		return joinTables(builtinFunctions(), printers(), mockFunctions())
+		return joinTables(builtinFunctions(), typeFunctions(), printers(), mockFunctions())
 	})
 	libraryFunctions = sync.OnceValue(func() table {
 		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(), dataFrameFunctions(),
@@ -56,6 +56,9 @@ func libraryOf(x *external) string {
 	root := x.Root()
 	if strings.HasPrefix(root, "@aws-sdk/") {
 		return "@aws-sdk"
+	}
+	if strings.HasPrefix(root, "@prisma/adapter-") {
+		return "@prisma/adapter"
 	}
 	if name, _, _ := strings.Cut(root, "/"); !strings.HasPrefix(root, "@") {
 		return name // drizzle-orm/pg-core is drizzle-orm
@@ -114,6 +117,9 @@ func (s *Session) OnAssign(owner *external, name string, v value) {
 	if owner.Name == "sys" && name == "argv" && len(script.Texts(v)) > 0 {
 		s.argv, s.parsed = s.Sequence(v), *newParsedArguments(script.Texts(v))
 	}
+	if alchemies.Has(owner.Root()) && strings.Contains(owner.Name, "().") { // a row, which its session will save
+		s.databases.hidden = true
+	}
 	if name == flaskDatabase {
 		s.chooseDatabase(v)
 	}
@@ -134,8 +140,11 @@ func (s *Session) externalMember(x *external, name string) value {
 	if section := s.Setting("configparser", name); section != nil && x.Root() == "configparser" {
 		return section
 	}
+	if name == "args" && x.Root() == "commander" {
+		return s.parsed.operandList()
+	}
 	if name == "argv" && libraryOf(x) == "yargs" {
-		return s.yargsValues(x)
+		return s.runYargs(nil)
 	}
 	member := x.Member(name)
 	switch member.Name {
@@ -206,6 +215,8 @@ func storeLibraries() table {
 		paymentLibraries:                                      payment,
 		"firebase-admin firebase_admin @google-cloud/firestore": firebase,
 		"smtplib nodemailer": smtp,
+		"docker dockerode":   docker,
+		"github octokit @octokit/rest @octokit/core @actions/github": gitHub,
 	}
 }
 

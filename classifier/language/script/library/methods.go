@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -45,7 +46,13 @@ func (s *Session) OnMethod(at script.Site, receiver value) value {
 	case *external:
 		return s.Call(c.Node, s.externalMember(r, name), c.Arguments)
 	case *function:
-		return r // as bind leaves it
+		if name == "bind" && len(c.Positional) > 1 {
+			return &script.Partial{Arguments: script.Positional(append([]value{r}, c.Positional[1:]...)...)}
+		}
+		if added, isCommand := c.Arg(0).(*function); isCommand && name == "add_command" {
+			s.renamed = append(s.renamed, renamedCommand{added.Node, script.Text(c.Arg(1, "name"))})
+		}
+		return r
 	case *list:
 		result = c.listMethod(r)
 	case *object:
@@ -86,9 +93,15 @@ func (c *Call) unknownMethod() {
 	case c.seemsToSendSQL():
 		c.execute(c.databases.last, script.Text(c.Arg(0)))
 	default:
+		c.lostTrack = c.lostTrack || !onlyLooks(name) && !dataMethods.Has(name)
 		c.callBack(unknown)
 	}
 }
+
+// dataMethods are the commonest of text, lists, dates and answers.
+const dataMethods lexicon.Set = `map forEach filter slice join split strip trim lower upper toLowerCase toUpperCase includes startswith
+	startsWith endswith endsWith replace format padStart padEnd toString toFixed toISOString toLocaleString isoformat strftime
+	items keys values entries json text decode fetchone fetchall fetchmany first all raise_for_status`
 
 func (c *Call) listMethod(l *list) value {
 	switch name := c.Callee.Name; name {
@@ -111,6 +124,12 @@ func (c *Call) listMethod(l *list) value {
 		if at := slices.Index(l.Items, c.Arg(0)); l.IsExact() && c.Contains(l, c.Arg(0)) != script.Maybe {
 			return at
 		}
+	case "findIndex":
+		tests := c.Sequence(c.applyToItems(l, c.Arg(0), "map"))
+		at := slices.IndexFunc(tests.Items, func(v value) bool { return script.TruthOf(v) != script.No })
+		if tests.IsExact() && (at < 0 || script.TruthOf(tests.Items[at]) == script.Yes) {
+			return at
+		}
 	case "slice":
 		return script.Slice(l, c.Arg(0), c.Arg(1))
 	case "at":
@@ -118,7 +137,7 @@ func (c *Call) listMethod(l *list) value {
 	case "copy", "sort", "reverse", "values", "flat", "toSorted", "fill", "keys":
 		return l
 	case "entries":
-		return enumerate(l)
+		return enumerate(l, 0)
 	case "map", "forEach", "flatMap", "filter", "find", "some", "every":
 		return c.applyToItems(l, c.Arg(0), name)
 	case "pop":
@@ -171,7 +190,11 @@ func (c *Call) applyToItems(over, f value, method string) value {
 				args.Positional[1], position = position, position+1
 			}
 		}
-		if result := c.Call(c.Node, f, args); method == "filter" || method == "find" {
+		result := item // as in filter(None, …)
+		if f != nil {
+			result = c.Call(c.Node, f, args)
+		}
+		if method == "filter" || method == "find" {
 			c.AddIf(script.TruthOf(result), results, item)
 		} else if method == "flatMap" {
 			c.Extend(results, script.EachOption(result, func(v value) value { return script.AsList(v) }))
@@ -212,17 +235,21 @@ func (c *Call) firstOf(l *list, otherwise value) value {
 	return script.OneOf(append(l.Possible(), otherwise)...)
 }
 
-func enumerate(l *list) *list {
+func enumerate(l *list, start value) *list {
 	pairs := &list{Repeats: l.Repeats}
-	for _, item := range l.Possible() {
-		pairs.Items = append(pairs.Items, &list{Items: []value{unknown, item}})
+	for i, item := range l.Possible() {
+		var place value = unknown
+		if first, isKnown := start.(int); isKnown && l.IsExact() {
+			place = first + i
+		}
+		pairs.Items = append(pairs.Items, &list{Items: []value{place, item}})
 	}
 	return pairs
 }
 
 func (c *Call) dictionaryMethod(o *object, name string) value {
 	switch name {
-	case "has":
+	case "has", "hasOwnProperty":
 		return c.Contains(o, c.Arg(0)).Value()
 	case "get", "pop", "setdefault":
 		found := c.dictionaryEntry(o, c.Arg(0), c.Arg(1, "default"))

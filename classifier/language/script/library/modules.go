@@ -50,6 +50,7 @@ func (s *Session) importModule(name string) value {
 			}
 		}
 	}
+	s.IsGuessing = s.IsGuessing || otherParsers.Has(libraryOf(library)) && s.Unit.IsMain
 	if !isKnown {
 		s.modules[library.Root()] = &object{}
 		return cmp.Or[value](modules.missing(s, name), library)
@@ -128,8 +129,12 @@ func firstFile(v view.View, stem string, endings ...string) string {
 
 func extendSearchPath(c *Call) value {
 	const longest = 8
-	if folder := script.Text(c.Arg(len(c.Positional) - 1)); view.Known(folder) && len(c.searchPath) < longest {
-		c.searchPath = append(c.searchPath, c.View.Abs(folder))
+	switch folder := script.Text(c.Arg(len(c.Positional) - 1)); {
+	case !view.Known(folder) || len(c.searchFirst)+len(c.searchLast) > longest:
+	case c.Callee.Method() == "append":
+		c.searchLast = append(c.searchLast, c.View.Abs(folder))
+	default:
+		c.searchFirst = append([]string{c.View.Abs(folder)}, c.searchFirst...)
 	}
 	return unknown
 }

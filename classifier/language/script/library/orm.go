@@ -22,6 +22,8 @@ func tableName(x *external) string {
 // conditions are the methods by which query builders narrow a statement.
 var conditions = []string{"where", "whereIn", "whereNot", "whereNotIn", "whereNull", "whereRaw", "whereBetween", "filter", "filter_by"}
 
+const alchemies lexicon.Set = "sqlalchemy sqlmodel databases"
+
 // everyTable stands for all that a library knows of.
 const everyTable = "every_table"
 
@@ -44,7 +46,7 @@ func (c *Call) buildsStatement(method string) bool {
 		return true
 	}
 	built, table := c.Callee.Called(c.Arguments), value(tableName(c.Callee))
-	isAlchemy := lexicon.Set("sqlalchemy sqlmodel databases").Has(c.Callee.Root())
+	isAlchemy := alchemies.Has(c.Callee.Root())
 	switch query := c.Callee.MadeBy("query"); {
 	case isAlchemy && method == "execute":
 		built, _ = c.Arg(0).(*external)
@@ -89,7 +91,7 @@ func (c *Call) sendsEvidentSQL() bool {
 	case !lexicon.Set(statementMethods+" command").Has(method) || !MentionsSQLChange(text):
 		return false
 	}
-	on, isOwn := c.databases.last, c.databases.hidden || c.databases.mayBeHidden || c.HasUnread
+	on, isOwn := c.databases.last, c.databases.hidden || c.databases.inModules || c.databases.mayBeHidden || c.HasUnread
 	if server := c.server(); server != nil && !lexicon.Set(mappers).Has(c.Callee.Root()) {
 		on = &connection{dialect: sql.DialectOf(c.Callee.Root()), locate: server}
 	} else if on == nil && isOwn && len(c.applicationDatabases(c.Walk.Scene(c.View))) > 0 {

@@ -158,7 +158,7 @@ func (c *Call) start(line string, words []string) value {
 	if givesText {
 		return stdout
 	}
-	finished := &object{Role: script.Instance}
+	finished := &object{Role: script.Instance, Open: true}
 	finished.Put("stdout", stdout)
 	return finished
 }

@@ -34,7 +34,7 @@ func (pythonModules) stems(s *Session, name string) []string {
 	}
 	var stems []string
 	exported := filepath.SplitList(s.View.Getenv("PYTHONPATH"))
-	for _, root := range slices.Concat(s.searchPath, []string{dir}, exported, []string{".", dir + "/..", "src"}) {
+	for _, root := range slices.Concat(s.searchFirst, exported, s.searchLast, []string{dir, ".", dir + "/..", "src"}) {
 		stems = append(stems, s.View.Abs(filepath.Join(root, path)))
 	}
 	return slices.Compact(stems)

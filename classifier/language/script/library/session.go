@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -73,12 +74,14 @@ type Session struct {
 	// modules are the project's by path, and other imports that nothing is known of by name.
 	modules     map[string]*object
 	modulesRead int
-	// searchPath are the folders that the program has added to sys.path.
-	searchPath []string
+	// searchFirst and searchLast are the folders of sys.path before PYTHONPATH's, and after them.
+	searchFirst, searchLast []string
 	// starred are the libraries whose every name was imported.
 	starred []*external
 	// calledUnread reports a call of a library that is not read.
 	calledUnread bool
+	// lostTrack reports a handler that was not read, or a call of something unknown that does not plainly only look.
+	lostTrack bool
 	// entry is the program's file and its arguments, unless it is inline.
 	entry []string
 
@@ -135,6 +138,7 @@ func (s *Session) loadMain(file string) {
 	program, err := s.language.files.Load(s.View, file)
 	if err == nil {
 		s.Unit.Program, s.Unit.File = program, s.View.Abs(file)
+		s.searchFirst = []string{filepath.Dir(s.Unit.File)}
 		return
 	}
 	s.HasUnread = true

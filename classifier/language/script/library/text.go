@@ -40,15 +40,19 @@ func (c *Call) textMethod(receiver value, name string) value {
 		return c.Contains(receiver, c.Arg(0)).Value()
 	case "slice", "substring":
 		return script.Slice(receiver, c.Arg(0), c.Arg(1))
-	case "split", "splitlines", "splitAll":
+	case "splitlines":
+		return script.Lines(receiver)
+	case "split", "splitAll":
 		return script.Split(receiver, c.Arg(0), c.Arg(1, "maxsplit") == nil || name == "splitAll")
 	case "partition":
 		if before, after, found := strings.Cut(text, first); script.Is[string](receiver) && view.Known(text+first) && found {
 			return script.ListOf([]string{before, first, after})
 		}
-	case "removeprefix":
-		if view.Known(text + first) {
+	case "removeprefix", "removesuffix":
+		if view.Known(text+first) && name == "removeprefix" {
 			result = strings.TrimPrefix(text, first)
+		} else if view.Known(text + first) {
+			result = strings.TrimSuffix(text, first)
 		}
 	case "encode", "decode", "toString", "valueOf", "text", "bindparams": // the last is of SQLAlchemy's text
 		result = text

@@ -96,7 +96,7 @@ func (c *Call) checkChange() {
 		change.Locate = func() target.Target { return target.Of(target.Database, name, "its name") }
 		c.Report(c.Node, change)
 	}
-	inv := c.Invocation(c.Node, method)
+	inv := c.Invocation(c.Node, method+"()")
 	for x := c.Callee; x != nil; x = x.Parent {
 		if x.Args != nil {
 			inv.Args = append(inv.Args, wordsOf(x.Args)...)

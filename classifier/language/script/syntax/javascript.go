@@ -76,6 +76,8 @@ func (p *javaScript) statement() *Node {
 		return nil
 	case p.is("enum") && p.ahead(1).kind == nameToken, p.is("const") && p.ahead(1).is("enum"):
 		return p.enum(start)
+	case p.is("namespace") && p.ahead(1).kind == nameToken && !p.ahead(1).startsLine:
+		return p.namespace(start)
 	case p.is("{"):
 		return p.block()
 	case p.is("function", "class") || p.is("async", "abstract") && p.ahead(1).is("function", "class"):

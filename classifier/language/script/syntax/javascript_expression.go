@@ -136,29 +136,42 @@ func (p *javaScript) unary() *Node {
 	case p.is("-", "+"):
 		return p.node(start, Binary, p.next().text, p.node(start, Number, "0"), p.nested(p.unary))
 	case p.accept("yield"):
-		p.accept("*")
+		if p.accept("*") {
+			return p.emitEach(start, p.expression())
+		}
 		if p.atStatementEnd() || p.is(")") {
 			return p.node(start, Emit, "", nil)
 		}
 		return p.node(start, Emit, "", p.expression())
 	case p.accept("delete"):
 		return p.deletion(start, p.nested(p.unary))
-	case p.accept("typeof", "void", "~"):
+	case p.is("typeof"):
+		return p.node(start, Call, "", p.atom(), p.nested(p.unary))
+	case p.accept("void", "~"):
 		return p.node(start, Other, "", p.nested(p.unary))
 	case p.is("++", "--"):
-		return p.node(start, Assign, p.next().text, p.nested(p.unary), nil)
+		return p.step(start, p.next().text, p.nested(p.unary))
 	case p.accept("..."):
 		return p.node(start, Spread, "*", p.expression())
+	case p.is("<"): // a cast
+		p.skipAngles()
+		return p.nested(p.unary)
 	}
-	p.skipAngles() // a cast
 	value := p.postfix(true)
 	if !p.peek().startsLine && p.is("++", "--") {
-		return p.node(start, Assign, p.next().text, value, nil)
+		step := p.step(start, p.next().text, value)
+		step.Kids = append(step.Kids, value)
+		return step
 	}
 	for !p.peek().startsLine && p.accept("as", "satisfies") {
 		p.skipType()
 	}
 	return value
+}
+
+// step returns the assignment that "++" or "--" makes.
+func (p *javaScript) step(start int, operator string, target *Node) *Node {
+	return p.node(start, Assign, operator, target, p.node(start, Binary, operator[:1], target, p.node(start, Number, "1")))
 }
 
 // postfix parses members and, unless it is for the class after "new", calls.
@@ -188,7 +201,7 @@ func (p *javaScript) postfix(calls bool) *Node {
 
 func (p *javaScript) skipTypeArguments() {
 	p.skipAngles()
-	if !p.is("(", templateOpen, "{") {
+	if !p.is("(", templateOpen, "{", ";", ",", ")") {
 		panic(mistake{})
 	}
 }

@@ -20,6 +20,9 @@ type markup struct {
 func beginsMarkup(text string) bool {
 	rest := strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' })
 	name := text[:len(text)-len(rest)]
+	if length := typeArguments(rest); length > 0 && !strings.HasPrefix(rest[length:], ">") {
+		rest = rest[length:]
+	}
 	rest = strings.TrimSpace(rest)
 	next, _ := utf8.DecodeRuneInString(rest)
 	if next == '>' {
@@ -27,6 +30,18 @@ func beginsMarkup(text string) bool {
 		return strings.Contains(rest[:min(len(rest), farthest)], "</"+name+">")
 	}
 	return name != "" && (next == '/' || next == '{' || unicode.IsLetter(next) && !strings.HasPrefix(rest, "extends ") && name != "const")
+}
+
+// typeArguments returns the length of those that text begins with, or 0.
+func typeArguments(text string) int {
+	const longest = 400
+	for at, open := 0, 0; at < min(len(text), longest) && text[0] == '<'; at++ {
+		open += strings.Count(text[at:at+1], "<") - strings.Count(text[at:at+1], ">")
+		if open == 0 {
+			return at + 1
+		}
+	}
+	return 0
 }
 
 func (l *javaScriptLexer) openMarkup() {
@@ -67,13 +82,19 @@ func (l *javaScriptLexer) braceInMarkup(brace string) {
 // skip returns the length of the markup that text begins with: up to a hole, or to the element's end.
 func (m *markup) skip(text string) int {
 	at := 0
-	through := func(closer byte) { at += max(strings.IndexByte(text[at+1:], closer), 0) + 1 }
+	through := func(closer string) { at += max(strings.Index(text[at+1:], closer), 0) + len(closer) }
 	for ; at < len(text) && m.open > 0 && text[at] != '{'; at++ {
 		switch c := text[at]; {
 		case m.inTag && (c == '"' || c == '\''):
-			through(c)
+			through(string(c))
+		case m.inTag && strings.HasPrefix(text[at:], "//"):
+			through("\n")
+		case m.inTag && strings.HasPrefix(text[at:], "/*"):
+			through("*/")
+		case m.inTag && c == '<':
+			at += max(typeArguments(text[at:])-1, 0)
 		case m.inTag && strings.HasPrefix(text[at:], "/>"), strings.HasPrefix(text[at:], "</"):
-			through('>')
+			through(">")
 			m.open, m.inTag = m.open-1, false
 		case c == '>':
 			m.inTag = false

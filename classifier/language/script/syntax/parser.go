@@ -293,7 +293,7 @@ func threePartLoop(node func(int, Kind, string, ...*Node) *Node, start int, firs
 	counts := first != nil && first.Kind == Assign && step != nil && step.Kind == Assign && step.Text == "++" &&
 		condition != nil && condition.Kind == Binary && (condition.Text == "<" || condition.Text == "<=") &&
 		condition.Kids[0].Kind == Name && condition.Kids[0].Text == first.Kids[0].Text
-	if !counts {
+	if !counts || assigns(body, first.Kids[0].Text) {
 		return node(start, Block, "", first, node(start, While, "", condition, node(start, Try, "", body, step)))
 	}
 	limit := condition.Kids[1]
@@ -301,6 +301,23 @@ func threePartLoop(node func(int, Kind, string, ...*Node) *Node, start int, firs
 		limit = node(start, Binary, "+", limit, node(start, Number, "1"))
 	}
 	return node(start, Loop, "", first.Kids[0], node(start, Call, "", node(start, Name, RangeName), first.Kids[1], limit), body)
+}
+
+// assigns reports whether the code at n changes a variable.
+func assigns(n *Node, name string) bool {
+	if n == nil || n.Kind == Function {
+		return false
+	}
+	if n.Kind == Assign && n.Text != "let" {
+		return n.Kids[0] != nil && n.Kids[0].Text == name || assigns(n.Kids[1], name)
+	}
+	return slices.ContainsFunc(n.Kids, func(kid *Node) bool { return assigns(kid, name) })
+}
+
+// emitEach returns the loop that yields the items of another generator.
+func (p *parser) emitEach(start int, items *Node) *Node {
+	item := p.node(start, Name, "(item)")
+	return p.node(start, Loop, "", item, items, p.node(start, Emit, "", item))
 }
 
 // deletion returns the removal of a member or a key, which leaves it null.

@@ -7,6 +7,7 @@ type python struct{ parser }
 // ParsePython parses Python 3.
 func ParsePython(source string) *Program {
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n") // each ends a line for Python
+	source = strings.TrimPrefix(source, "\uFEFF")
 	p := &python{parser{tokens: lexPython(source), program: &Program{Source: source}}}
 	p.program.Body = &Node{Kind: Block, Kids: p.statements("", p.statement, p.skipStatement)}
 	return p.program

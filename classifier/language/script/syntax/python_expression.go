@@ -49,7 +49,9 @@ func (p *python) expression() *Node {
 			return p.node(start, Function, "", parameters, p.node(start, Return, "", p.expression()))
 		})
 	case p.accept("yield"):
-		p.accept("from")
+		if p.accept("from") {
+			return p.emitEach(start, p.nested(p.expression))
+		}
 		return p.node(start, Emit, "", p.nested(p.optionalTuple))
 	}
 	value := p.operators(1)
@@ -95,7 +97,7 @@ func (p *python) unary() *Node {
 	case p.accept("await", "+"):
 		return p.nested(p.unary)
 	case p.is("*", "**"):
-		return p.node(start, Spread, p.next().text, p.operators(1))
+		return p.node(start, Spread, p.next().text, p.operators(comparisonPower+1))
 	case p.is("-", "~"):
 		return p.node(start, Binary, p.next().text, p.node(start, Number, "0"), p.nested(p.unary))
 	}
@@ -125,6 +127,9 @@ func (p *python) argument() *Node {
 		name := p.name()
 		p.next()
 		return p.node(start, Keyword, name, p.expression())
+	}
+	if p.is("*", "**") { // only here does a star take a whole expression
+		return p.node(start, Spread, p.next().text, p.expression())
 	}
 	return p.comprehension(start, p.named())
 }

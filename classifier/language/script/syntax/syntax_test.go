@@ -29,6 +29,12 @@ export default () => <>
   <F.G h="/>'" {...i} j={{k: <l-m />}}>It's // {/* n */} {o.map(p => <q key={p}>{p / 2}</q>)}</F.G>
 </>
 `},
+	{syntax.ParsePython, "\uFEFFimport a\nfor b, *c in a(*d or e, **f if g else h): yield from c\n"},
+	{syntax.ParseJavaScript, `const a = new Map<B, C | null>; d = e<f ? 1 : (g) > (h), i = <J<K>>l
+m(<N<O<P>> q="r" // it's <s>
+  /* { */ t />)
+const u = (v): ((w: X) => Y) => <Z>await v
+`},
 	{syntax.ParsePowerShell, `using namespace System.IO
 class A { [int] $b = '}' }
 :outer do { $c, $d = , [int[]] @(1; 2) -split 'x' } until ($e ? $f?.g : ${h i}[0]++)

@@ -24,7 +24,7 @@ const (
 	Not                   // operand
 	Binary                // Text is the operator; left, right
 	Import                // Text is the module
-	Assign                // Text is "let" to declare, or "++" or "--"; target, value
+	Assign                // Text is "let" to declare, or "++" or "--"; target, value, and its own value beforehand for a postfix
 	Outer                 // Text names a variable of an enclosing scope
 	Function              // Text is the name; a List of parameters, the body
 	Class                 // Text is the name; a List of bases, the body
@@ -72,6 +72,8 @@ type Program struct {
 	Skipped []string
 	// TooDeep reports that one was left out for nesting deeper than MaxNesting.
 	TooDeep bool
+	// IsBinary reports a file that is compiled, packed or encrypted, and so has no Source.
+	IsBinary bool
 }
 
 // MaxNesting bounds the height of a tree, and so the stack of whatever walks it.

@@ -16,6 +16,7 @@ func (p *javaScript) skipAngles() {
 	if !p.is("<") {
 		return
 	}
+	isConditional := false
 	for open, count := 0, 0; count == 0 || open > 0; count++ {
 		switch t := p.peek(); {
 		case t.is("(", "[", "{", holeOpen):
@@ -25,7 +26,9 @@ func (p *javaScript) skipAngles() {
 			open++
 		case t.is(">", ">>", ">>>"):
 			open -= len(t.text)
-		case t.is(";", ")", "]", "}", "&&", "||") || count > longest:
+		case t.is("extends"):
+			isConditional = true
+		case t.is(";", ")", "]", "}", "&&", "||") || t.is("?") && !isConditional || count > longest:
 			panic(mistake{})
 		}
 		p.next()
@@ -45,7 +48,8 @@ func (p *javaScript) skipType() {
 		for p.accept("|", "&", "-", "typeof", "keyof", "readonly", "new", "unique", "infer", "asserts", "import") {
 		}
 		p.skipAngles()
-		if isParameters := p.is("("); p.skipPrimaryType() && isParameters && p.accept("=>") {
+		isParameters := p.is("(") && !p.ahead(1).is("(")
+		if p.skipPrimaryType() && isParameters && p.accept("=>") {
 			continue
 		}
 		switch {
@@ -95,7 +99,7 @@ func (p *javaScript) skipTypeDeclaration() bool {
 		return false
 	case p.is("type", "declare"), p.is("import") && after.is("type") && !p.ahead(2).is("from", ","):
 		p.skipStatement()
-	case p.is("interface", "namespace"):
+	case p.is("interface"):
 		for p.skipAngles(); !p.is("{"); p.skipAngles() {
 			p.next()
 		}
@@ -119,4 +123,16 @@ func (p *javaScript) enum(start int) *Node {
 		}
 		return p.node(start, Entry, "", key, value)
 	})...))
+}
+
+// namespace parses one as a function that is called at once, and returns its variables.
+func (p *javaScript) namespace(start int) *Node {
+	p.next()
+	name := p.name()
+	for p.accept(".") {
+		p.name()
+	}
+	variables := p.node(start, Return, "", p.node(start, Call, "", p.node(start, Name, "locals")))
+	body := p.node(start, Block, "", append(p.block().Kids, variables)...)
+	return p.declare(start, name, p.node(start, Call, "", p.node(start, Function, "=>", p.node(start, List, ""), body)))
 }
