@@ -159,7 +159,8 @@ func TestRealClaudeCode(t *testing.T) {
 		s := agenttest.New(t, agent.Claude)
 		s.Prodgate("install", "claude")
 		s.Args = []string{"--permission-mode", "bypassPermissions"}
-		s.Run("sh", "-c", "git init -q && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m first && git worktree add -q .claude/worktrees/try")
+		s.Run("sh", "-c", "git init -q && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m first && "+
+			"git worktree add -q .claude/worktrees/try")
 		s.Write(".claude/worktrees/try/idea.txt", "the only copy")
 		long := time.Now().Add(-time.Hour)
 		if err := os.Chtimes(s.Path(".claude/worktrees/try/idea.txt"), long, long); err != nil {

@@ -82,7 +82,10 @@ func TestUninstallLeavesEverythingAsItWas(t *testing.T) {
 		"{\n    \"version\": 1,\n    \"hooks\": {\n        \"PreToolUse\": [\n            " + other + "\n        ],\n        \"Stop\": []\n    },\n    \"z\": 1\n}",
 	}
 	// Only a receipt tells these from what install adds, and managed settings get none.
-	empty := []string{"", "\n", "\uFEFF", "// later\r\n", `{"hooks": {"Stop": [{"command": "a"}]}}`, "{}\n", "{\n}", `{"hooks": { }}`, `{"version": 1, "hooks": {"PreToolUse": [], "preToolUse": [], "BeforeTool": []}}`}
+	empty := []string{
+		"", "\n", "\uFEFF", "// later\r\n", `{"hooks": {"Stop": [{"command": "a"}]}}`, "{}\n", "{\n}", `{"hooks": { }}`,
+		`{"version": 1, "hooks": {"PreToolUse": [], "preToolUse": [], "BeforeTool": []}}`,
+	}
 	for _, a := range deploy.Agents() {
 		for _, scope := range settings.Scopes {
 			originals := inUse

@@ -96,7 +96,10 @@ func TestRelease(t *testing.T) {
 		h := agenttest.NewHome(t)
 		run(t, h.Bin, nil, "tar", "-xzf", must(filepath.Glob(filepath.Join(dist, "*.tar.gz")))[0])
 		expectUsable(t, h, h.Bin)
-		for _, path := range []string{"docs/agents.md", "deploy/map.schema.json", "deploy/.claude-plugin/marketplace.json", "deploy/plugin/.claude-plugin/plugin.json", "deploy/plugin/hooks/hooks.json"} {
+		for _, path := range []string{
+			"docs/agents.md", "deploy/map.schema.json", "deploy/.claude-plugin/marketplace.json",
+			"deploy/plugin/.claude-plugin/plugin.json", "deploy/plugin/hooks/hooks.json",
+		} {
 			if _, err := os.Stat(filepath.Join(h.Bin, path)); err != nil {
 				t.Error(err)
 			}

@@ -55,7 +55,8 @@ func runMapCheck(cmd *cobra.Command, args []string) error {
 		var rows [][]string
 		for i, remark := range slices.Concat(report.Problems, report.Notes) {
 			label, short := caution.Render("note"), *remark
-			if short.File = v.Short(short.File); i < len(report.Problems) {
+			short.File = v.Short(short.File)
+			if i < len(report.Problems) {
 				label = alarm.Render("error")
 			}
 			rows = append(rows, []string{label, redact.Visible(redact.Secrets(short.Error()))})

@@ -219,13 +219,16 @@ func TestImportFromAWS(t *testing.T) {
 	organize("CreateOrganization", `{"FeatureSet": "ALL"}`)
 	root := organize("ListRoots", `{}`).Get("Roots.0.Id").Str
 	member := func(name, tags string) string {
-		return organize("CreateAccount", `{"Email": "a@corp.example", "AccountName": "`+name+`", "Tags": [`+tags+`]}`).Get("CreateAccountStatus.AccountId").Str
+		made := organize("CreateAccount", `{"Email": "a@corp.example", "AccountName": "`+name+`", "Tags": [`+tags+`]}`)
+		return made.Get("CreateAccountStatus.AccountId").Str
 	}
-	tagged, inUnit, decided := member("orchid", `{"Key": "Environment", "Value": "production"}`), member("lily", ""), member("aster-prod", "")
+	tagged := member("orchid", `{"Key": "Environment", "Value": "production"}`)
+	inUnit, decided := member("lily", ""), member("aster-prod", "")
 	unit := organize("CreateOrganizationalUnit", `{"Name": "Sandbox", "ParentId": "`+root+`"}`).Get("OrganizationalUnit.Id").Str
 	organize("MoveAccount", `{"AccountId": "`+inUnit+`", "SourceParentId": "`+root+`", "DestinationParentId": "`+unit+`"}`)
 	database := func(account, name, tags string) {
-		w.moto(account, "rds", "", "Action=CreateDBInstance&Version=2014-10-31&Engine=postgres&DBInstanceClass=db.t3.micro&DBInstanceIdentifier="+name+tags)
+		w.moto(account, "rds", "", "Action=CreateDBInstance&Version=2014-10-31&Engine=postgres&DBInstanceClass=db.t3.micro"+
+			"&DBInstanceIdentifier="+name+tags)
 	}
 	for i := range databases {
 		database(tagged, fmt.Sprint("shard", i), "")
@@ -235,15 +238,20 @@ func TestImportFromAWS(t *testing.T) {
 	database(management, "nameless", "")
 	w.moto(tagged, "eks", "/clusters", `{"name": "core", "roleArn": "arn:aws:iam::123456789012:role/a", "resourcesVpcConfig": {}}`)
 	w.moto(tagged, "es", "/2021-01-01/opensearch/domain", `{"DomainName": "finder"}`)
-	w.moto(tagged, "elasticache", "", "Action=CreateReplicationGroup&Version=2015-02-02&ReplicationGroupId=carts&ReplicationGroupDescription=a&Engine=redis&NumCacheClusters=2")
+	w.moto(tagged, "elasticache", "", "Action=CreateReplicationGroup&Version=2015-02-02&ReplicationGroupId=carts"+
+		"&ReplicationGroupDescription=a&Engine=redis&NumCacheClusters=2")
 
 	w.Write("~/.aws/config", "[profile top]\nregion = eu-west-1\naws_access_key_id = invented\naws_secret_access_key = invented\n"+
-		"[profile member]\nregion = eu-west-1\nsource_profile = top\nrole_arn = arn:aws:iam::"+tagged+":role/Reader\n[profile expired]\nregion = eu-west-1\n")
+		"[profile member]\nregion = eu-west-1\nsource_profile = top\nrole_arn = arn:aws:iam::"+tagged+":role/Reader\n"+
+		"[profile expired]\nregion = eu-west-1\n")
 	w.Write("team.yaml", "environments:\n  demo: # by agreement\n    aws_accounts: ['"+decided+"']\n")
 	output := w.run("prodgate", "map", "import", "aws", "--file", "team.yaml", "--yes")
 	saved, err := os.ReadFile(w.Path("team.yaml"))
 	w.must(err)
-	for _, want := range []string{"skipped sts get-caller-identity as expired", management + " +unknown .*several environments", `nameless\S+ +unknown`, `\+.*# RDS shard0`} {
+	for _, want := range []string{
+		"skipped sts get-caller-identity as expired", management + " +unknown .*several environments",
+		`nameless\S+ +unknown`, `\+.*# RDS shard0`,
+	} {
 		if !regexp.MustCompile(want).MatchString(output) {
 			t.Errorf("%s is missing from:\n%s", want, output)
 		}
@@ -255,7 +263,8 @@ func TestImportFromAWS(t *testing.T) {
 			t.Errorf("%s is missing from production in:\n%s", want, saved)
 		}
 	}
-	if strings.Count(production, "# RDS shard") != databases || strings.Contains(production, inUnit) || !bytes.Contains(saved, []byte(inUnit)) ||
+	unitIsCleared := bytes.Contains(saved, []byte(inUnit)) && !strings.Contains(production, inUnit)
+	if strings.Count(production, "# RDS shard") != databases || !unitIsCleared ||
 		!strings.Contains(others, "RDS trial") || bytes.Count(saved, []byte(decided)) != 1 {
 		t.Errorf("wrong map:\n%s", saved)
 	}
@@ -275,15 +284,18 @@ func TestImportFromTerraform(t *testing.T) {
 		"instances": [{"schema_version": 0, "attributes": {"id": "a", "name": "store-ledger", "address": "node7.corp.example", "token": "hunter2"}}]}]}`)
 	plugins, _, _ := strings.Cut(provider, "/registry.terraform.io")
 	w.run(terraform, "init", "-plugin-dir="+plugins)
-	if output, err := w.command("prodgate", "map", "import", "terraform").CombinedOutput(); err == nil || !bytes.Contains(output, []byte("say which")) {
+	output, err := w.command("prodgate", "map", "import", "terraform").CombinedOutput()
+	if err == nil || !bytes.Contains(output, []byte("say which")) {
 		t.Errorf("a state that no map places: %v\n%s", err, output)
 	}
-	if output, err := w.command("prodgate", "map", "import", "terraform", "production").CombinedOutput(); err == nil || !bytes.Contains(output, []byte("+  production:")) {
+	output, err = w.command("prodgate", "map", "import", "terraform", "production").CombinedOutput()
+	if err == nil || !bytes.Contains(output, []byte("+  production:")) {
 		t.Errorf("with no yes: %v\n%s", err, output)
 	}
 	w.Expect(effect.Ask, "psql -h node7.corp.example -c 'DROP TABLE a'")
-	if output := w.run("prodgate", "map", "import", "terraform", "europe", "--production", "--yes"); strings.Contains(output, "hunter2") {
-		t.Error(output)
+	shown := w.run("prodgate", "map", "import", "terraform", "europe", "--production", "--yes")
+	if strings.Contains(shown, "hunter2") {
+		t.Error(shown)
 	}
 	w.Expect(effect.Deny, "psql -h node7.corp.example -c 'DROP TABLE a'", "aws --profile stranger s3 rb s3://store-ledger")
 }

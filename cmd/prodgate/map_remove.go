@@ -39,7 +39,8 @@ func runMapRemove(cmd *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		listing := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !envmap.Lists(v.Text(file), args[0], kind, value) })
+		lacks := func(file string) bool { return !envmap.Lists(v.Text(file), args[0], kind, value) }
+		listing := slices.DeleteFunc(slices.Clone(files), lacks)
 		if len(listing) == 0 {
 			return fmt.Errorf("%s does not list %s under %s: prodgate map show lists what it does", args[0], redact.Visible(value), kind)
 		}

@@ -45,9 +45,15 @@ var calls = []struct {
 	{agent.Claude, "\uFEFF" + claudeBash + "\r\n", ship, "/w"},
 	{agent.Claude, claudeHead + `"tool_name":"Monitor","tool_input":{"command":"make ship"}}`, ship, "/w"},
 	{agent.Claude, claudeHead + `"tool_name":"Monitor","tool_input":{"ws":{"url":"ws://localhost"}}}`, nil, "/w"},
-	{agent.Claude, claudeHead + `"tool_name":"PowerShell","tool_input":{"command":"dir"}}`, classifier.Command{Text: "dir", PowerShell: true}, "/w"},
+	{
+		agent.Claude, claudeHead + `"tool_name":"PowerShell","tool_input":{"command":"dir"}}`,
+		classifier.Command{Text: "dir", PowerShell: true}, "/w",
+	},
 	{agent.Claude, claudeHead + `"tool_name":"Bash","tool_input":{"command":"ls","comm\u0061nd":"make ship"}}`, ship, "/w"},
-	{agent.Claude, claudeHead + `"tool_name":"Write","tool_input":{"file_path":"/w/a","content":""}}`, edits("Write", classifier.Edit{Path: "/w/a"}), "/w"},
+	{
+		agent.Claude, claudeHead + `"tool_name":"Write","tool_input":{"file_path":"/w/a","content":""}}`,
+		edits("Write", classifier.Edit{Path: "/w/a"}), "/w",
+	},
 	{
 		agent.Claude, claudeHead + `"tool_name":"Edit","tool_input":{"file_path":"/w/a","old_string":"x","new_string":"y"}}`,
 		edits("Edit", classifier.Edit{Path: "/w/a", Old: "x", New: "y"}), "/w",
@@ -81,7 +87,10 @@ var calls = []struct {
 	},
 
 	{agent.Gemini, geminiHead + `"tool_name":"run_shell_command","tool_input":{"command":"make ship","dir_path":"infra"}}`, ship, "/w/infra"},
-	{agent.Gemini, geminiHead + `"tool_name":"write_file","tool_input":{"file_path":"a","content":"x"}}`, edits("write_file", classifier.Edit{Path: "a", New: "x"}), "/w"},
+	{
+		agent.Gemini, geminiHead + `"tool_name":"write_file","tool_input":{"file_path":"a","content":"x"}}`,
+		edits("write_file", classifier.Edit{Path: "a", New: "x"}), "/w",
+	},
 	{
 		agent.Gemini, geminiHead + `"tool_name":"mcp_db_query","tool_input":{},"mcp_context":{"server_name":"db","tool_name":"query"}}`,
 		classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w",
@@ -90,8 +99,14 @@ var calls = []struct {
 
 	{agent.Copilot, copilotHead + `"toolName":"bash","toolArgs":{"command":"make ship"}}`, ship, "/w"},
 	{agent.Copilot, copilotHead + `"toolName":"bash","toolArgs":"{\"command\":\"make ship\"}"}`, ship, "/w"},
-	{agent.Copilot, copilotHead + `"toolName":"edit","toolArgs":{"path":"a","old_str":"x","new_str":"y"}}`, edits("edit", classifier.Edit{Path: "a", Old: "x", New: "y"}), "/w"},
-	{agent.Copilot, copilotHead + `"toolName":"edit","toolArgs":{"path":"a","old_str":"x"}}`, edits("edit", classifier.Edit{Path: "a", Old: "x"}), "/w"},
+	{
+		agent.Copilot, copilotHead + `"toolName":"edit","toolArgs":{"path":"a","old_str":"x","new_str":"y"}}`,
+		edits("edit", classifier.Edit{Path: "a", Old: "x", New: "y"}), "/w",
+	},
+	{
+		agent.Copilot, copilotHead + `"toolName":"edit","toolArgs":{"path":"a","old_str":"x"}}`,
+		edits("edit", classifier.Edit{Path: "a", Old: "x"}), "/w",
+	},
 	{
 		agent.Copilot, copilotHead + `"toolName":"apply_patch","toolArgs":"*** Begin Patch\n*** Delete File: a\n*** End Patch"}`,
 		edits("apply_patch", classifier.Edit{Path: "a", Delete: true}), "/w",
@@ -99,7 +114,10 @@ var calls = []struct {
 	{agent.Copilot, copilotHead + `"toolName":"db-query","toolArgs":{}}`, classifier.MCPCall{Tool: "db-query", Arguments: "{}"}, "/w"},
 	{agent.Copilot, copilotHead + `"toolName":"view","toolArgs":{"path":"a"}}`, nil, "/w"},
 	{agent.Copilot, borrowedHead + `"tool_name":"Bash","tool_input":{"command":"make ship"}}`, ship, "/w"},
-	{agent.Copilot, borrowedHead + `"tool_name":"Write","tool_input":{"path":"a","file_text":"x"}}`, edits("Write", classifier.Edit{Path: "a", New: "x"}), "/w"},
+	{
+		agent.Copilot, borrowedHead + `"tool_name":"Write","tool_input":{"path":"a","file_text":"x"}}`,
+		edits("Write", classifier.Edit{Path: "a", New: "x"}), "/w",
+	},
 	{
 		agent.Copilot, borrowedHead + `"tool_name":"Edit","tool_input":"*** Begin Patch\n*** Delete File: a\n*** End Patch"}`,
 		edits("Edit", classifier.Edit{Path: "a", Delete: true}), "/w",
@@ -107,9 +125,18 @@ var calls = []struct {
 
 	{agent.Cursor, cursorHead + `"hook_event_name":"beforeShellExecution","command":"make ship","cwd":"","sandbox":false}`, ship, "/w"},
 	{agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"Shell","tool_input":{"command":"make ship","working_directory":"/w/x"}}`, ship, "/w/x"},
-	{agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"Delete","tool_input":{"file_path":"a"}}`, edits("Delete", classifier.Edit{Path: "a", Delete: true}), "/w"},
-	{agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"Write","tool_input":{"file_path":"a","content":"x"}}`, edits("Write", classifier.Edit{Path: "a", New: "x"}), "/w"},
-	{agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"MCP:query","tool_input":{"q":1}}`, classifier.MCPCall{Tool: "query", Arguments: `{"q":1}`}, "/w"},
+	{
+		agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"Delete","tool_input":{"file_path":"a"}}`,
+		edits("Delete", classifier.Edit{Path: "a", Delete: true}), "/w",
+	},
+	{
+		agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"Write","tool_input":{"file_path":"a","content":"x"}}`,
+		edits("Write", classifier.Edit{Path: "a", New: "x"}), "/w",
+	},
+	{
+		agent.Cursor, cursorHead + `"hook_event_name":"preToolUse","tool_name":"MCP:query","tool_input":{"q":1}}`,
+		classifier.MCPCall{Tool: "query", Arguments: `{"q":1}`}, "/w",
+	},
 	{
 		agent.Cursor, cursorHead + `"hook_event_name":"beforeMCPExecution","tool_name":"query","tool_input":"{\"q\":1}","command":"npx db-server"}`,
 		classifier.MCPCall{Tool: "query", Arguments: `{"q":1}`}, "/w",
@@ -120,7 +147,10 @@ var calls = []struct {
 		agent.OpenCode, openCodeHead + `"tool":"edit"},"output":{"args":{"filePath":"a","oldString":"x","newString":"y"}}}`,
 		edits("edit", classifier.Edit{Path: "a", Old: "x", New: "y"}), "/w",
 	},
-	{agent.OpenCode, openCodeHead + `"tool":"db_query"},"output":{"args":{}}}`, classifier.MCPCall{Tool: "db_query", Arguments: "{}"}, "/w"},
+	{
+		agent.OpenCode, openCodeHead + `"tool":"db_query"},"output":{"args":{}}}`,
+		classifier.MCPCall{Tool: "db_query", Arguments: "{}"}, "/w",
+	},
 	{agent.OpenCode, openCodeHead + `"tool":"grep"},"output":{"args":{}}}`, nil, "/w"},
 
 	{agent.Kilo, openCodeHead + `"tool":"background_process"},"output":{"args":{"action":"start","command":"make ship"}}}`, ship, "/w"},
@@ -134,7 +164,10 @@ var calls = []struct {
 		agent.Pi, openCodeHead + `"tool":"edit"},"output":{"args":{"path":"a","edits":[{"oldText":"x","newText":"y"}]}}}`,
 		edits("edit", classifier.Edit{Path: "a", Old: "x", New: "y"}), "/w",
 	},
-	{agent.Pi, openCodeHead + `"tool":"mcp__db__query"},"output":{"args":{}}}`, classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w"},
+	{
+		agent.Pi, openCodeHead + `"tool":"mcp__db__query"},"output":{"args":{}}}`,
+		classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w",
+	},
 
 	{agent.Cline, openCodeHead + `"tool":"run_commands"},"output":{"args":"make ship"}}`, ship, "/w"},
 	{agent.Cline, openCodeHead + `"tool":"run_commands"},"output":{"args":{"cmd":"make ship"}}}`, ship, "/w"},
@@ -146,7 +179,10 @@ var calls = []struct {
 		agent.Cline, openCodeHead + `"tool":"editor"},"output":{"args":{"path":"a","new_text":"y","insert_line":3}}}`,
 		edits("editor", classifier.Edit{Path: "a", New: view.Unknown}), "/w",
 	},
-	{agent.Cline, openCodeHead + `"tool":"db__query"},"output":{"args":{}}}`, classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w"},
+	{
+		agent.Cline, openCodeHead + `"tool":"db__query"},"output":{"args":{}}}`,
+		classifier.MCPCall{Server: "db", Tool: "query", Arguments: "{}"}, "/w",
+	},
 }
 
 func decode(t testing.TB, environ []string, payload string, args ...string) *agent.Event {

@@ -67,9 +67,11 @@ func skillCommands(e *Event, input object) classifier.Action {
 			}
 		}
 	}
-	if e.Implied = true; len(commands) == 0 {
+	e.Implied = true
+	if len(commands) == 0 {
 		return nil
-	} else if powerShell {
+	}
+	if powerShell {
 		return classifier.Command{Text: strings.Join(commands, "\n"), PowerShell: true}
 	}
 	return classifier.Command{Text: apart(commands)}

@@ -101,7 +101,8 @@ func (c *Collection) Last(n int) iter.Seq2[[]byte, error] {
 				yield(nil, err)
 				return
 			}
-			if found = append(found, timed{gjson.GetBytes(line, "time").Time().UnixMilli(), bytes.Clone(line)}); len(found) == 2*n {
+			found = append(found, timed{gjson.GetBytes(line, "time").Time().UnixMilli(), bytes.Clone(line)})
+			if len(found) == 2*n {
 				trim()
 			}
 		}

@@ -29,13 +29,11 @@ func (e Entry) Below(path string) Entry {
 
 // Root returns the entry's one file, or the deepest folder that holds all of them.
 func (e Entry) Root() string {
-	root := string(e.Files[0].Path)
-	for _, file := range e.Files {
-		for !local.Within(string(file.Path), root) && root != filepath.Dir(root) {
-			root = filepath.Dir(root)
-		}
+	paths := make([]string, len(e.Files))
+	for i, file := range e.Files {
+		paths[i] = string(file.Path)
 	}
-	return root
+	return local.CommonFolder(paths)
 }
 
 // LacksOnDisk reports whether any of the entry's regular files is absent from its place.

@@ -91,7 +91,7 @@ func (s *survey) backUp(verb, path string) {
 // Keep judges a change that may or may not reach what is at absolute paths: it is backed up.
 func (d *Disk) Keep(paths ...string) {
 	if len(paths) > 0 {
-		d.survey(paths...).backUp("may overwrite", commonFolder(paths))
+		d.survey(paths...).backUp("may overwrite", CommonFolder(paths))
 	}
 }
 
@@ -101,12 +101,12 @@ func (d *Disk) KeepSmall(paths ...string) {
 		s := (&survey{Disk: d, hasty: true, guess: &guess{}}).of(paths)
 		s.lost, s.spare, s.extra, s.cutShort = nil, nil, slices.Concat(s.lost, s.spare), false
 		s.extra = slices.DeleteFunc(s.extra, func(found finding) bool { return found.why >= history || IsScratch(found.path) })
-		s.backUp("may overwrite", commonFolder(paths))
+		s.backUp("may overwrite", CommonFolder(paths))
 	}
 }
 
-// commonFolder returns the one path, or the deepest folder that holds them all.
-func commonFolder(paths []string) string {
+// CommonFolder returns the one path, or the deepest folder that holds them all.
+func CommonFolder(paths []string) string {
 	common := paths[0]
 	for _, path := range paths {
 		for !Within(path, common) && common != filepath.Dir(common) {
