@@ -86,7 +86,10 @@ type Judgement struct {
 	// Created is as in envdetect.Request.
 	Created []string `json:"-"`
 	// Mode is the map's. Under Observe, the verdict is only to be logged.
-	Mode        envmap.Mode `json:"mode"`
+	Mode envmap.Mode `json:"mode"`
+	// Map is nil unless the judgement needed one.
+	Map *envmap.Map `json:"-"`
+
 	withholding func() *Withholding
 }
 

@@ -89,7 +89,10 @@ func (w *walk) judgement() Judgement {
 		j.Class = effect.ClassNotRead
 	}
 	if w.maps.joined != nil || j.Verdict != effect.Allow {
-		w.guard(nil, func() { j.Mode = w.Scene(w.start).Map.Mode })
+		w.guard(nil, func() {
+			j.Map = w.Scene(w.start).Map
+			j.Mode = j.Map.Mode
+		})
 	}
 	return j
 }

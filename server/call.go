@@ -70,7 +70,7 @@ func (c *call) judge() {
 	if j.Verdict == effect.Allow {
 		c.pass(j, swap)
 	} else {
-		c.stop(j, c.loadMap())
+		c.stop(j)
 	}
 }
 
@@ -83,7 +83,7 @@ func (c *call) pass(j classifier.Judgement, swap *swap) {
 	answer, note := swap.passing(j.Notices)
 	c.answer(answer)
 	j = j.Outcome()
-	now, recorder := time.Now(), c.recorder(c.loadMap())
+	now, recorder := time.Now(), c.recorder(c.mapOf(j))
 	if len(c.hook.Event) > maxWaitingEvent {
 		c.write(recorder.passed(j, note, now))
 	} else {

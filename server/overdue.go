@@ -39,7 +39,7 @@ func (c *call) stopUnjudged() {
 		e := effect.Unreadable("could not be read in " + judgingPatience.String() + " (a file system may be hung)")
 		e.Verdict = effect.Ask
 		m := envmap.Load(c.view) // without the project's map, which may be on that file system
-		c.stop(classifier.Judgement{Verdict: e.Verdict, Class: e.Class(), Effects: []effect.Effect{e}, Mode: m.Mode}, m)
+		c.stop(classifier.Judgement{Verdict: e.Verdict, Class: e.Class(), Effects: []effect.Effect{e}, Mode: m.Mode, Map: m})
 	}))
 	c.block("a file system that does not answer, so it could not be judged")
 }

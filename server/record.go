@@ -54,6 +54,13 @@ func (c *call) loadMap() *envmap.Map {
 	return envmap.Load(c.view, cmp.Or(request.Project, request.Dir), request.Dir)
 }
 
+func (c *call) mapOf(j classifier.Judgement) *envmap.Map {
+	if j.Map != nil {
+		return j.Map
+	}
+	return c.loadMap()
+}
+
 func (r recorder) record(kind audit.Event, at time.Time) audit.Record {
 	e := r.event
 	record := audit.Record{

@@ -27,9 +27,9 @@ type stop struct {
 }
 
 // stop logs first, and answers afterwards.
-func (c *call) stop(j classifier.Judgement, m *envmap.Map) {
+func (c *call) stop(j classifier.Judgement) {
 	s := stop{call: c, store: approval.Open(StateDir(c.view)), pending: c.pending(j.Stops()), notices: j.Notices}
-	s.record = c.recorder(m).stopped(j, time.Now())
+	s.record = c.recorder(c.mapOf(j)).stopped(j, time.Now())
 	verdict, reason := effect.Allow, ""
 	switch {
 	case j.Mode == envmap.Observe:

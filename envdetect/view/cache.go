@@ -10,8 +10,6 @@ const (
 	// cacheBytes bounds the cached values, each counted as at least minWeight.
 	cacheBytes = 24 << 20
 	minWeight  = 2 << 10
-	// A file's times may not move when it changes twice within racyWindow.
-	racyWindow = 2 * time.Second
 )
 
 // A Cache keeps parsed files between requests. It is safe for concurrent use.
@@ -96,10 +94,20 @@ func (s *Shared[T]) Get(v View) *T {
 	return stored.(*T)
 }
 
-// A stamp changes whenever a file does, except within racyWindow.
+// A stamp changes whenever a file does, unless it is racy.
 type stamp struct {
 	inode             uint64
 	size              int64
 	modified, changed int64
 	mode              fs.FileMode
+}
+
+// isRacy reports whether a file that was looked at then could change again and keep its times.
+// A file system that keeps fractions of a second has a clock that ticks at least every 16 ms; FAT's takes 2 s.
+func (s stamp) isRacy(then time.Time) bool {
+	window := 100 * time.Millisecond
+	if s.changed%int64(10*time.Millisecond) == 0 {
+		window = 2 * time.Second
+	}
+	return then.Sub(time.Unix(0, s.changed)) < window
 }

@@ -31,7 +31,7 @@ func (d *Derived[T]) Get(v View, key string, compute func() (T, []string)) T {
 	made := &derivation[T]{value, paths, make([]stamp, len(paths))}
 	for i, path := range paths {
 		made.stamps[i], _ = stampOf(path) // an absent path has the zero stamp
-		if began.Sub(time.Unix(0, made.stamps[i].changed)) < racyWindow {
+		if made.stamps[i].isRacy(began) {
 			return value
 		}
 	}

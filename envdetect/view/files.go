@@ -140,7 +140,7 @@ func (c *caller) listing(dir string) ([]fs.DirEntry, error) {
 		entries, _ := old.value.([]fs.DirEntry)
 		return slices.Clone(entries), nil
 	}
-	racy := time.Since(time.Unix(0, now.changed)) < racyWindow
+	racy := now.isRacy(time.Now())
 	entries, err := os.ReadDir(dir)
 	if err == nil && !racy {
 		c.cache.put(key, &cachedFile{stamp: now, weight: int64(len(entries)+4) * entryBytes, value: slices.Clone(entries)})

@@ -105,7 +105,7 @@ func (f *Format[T]) refresh(path string, now stamp, old *cachedFile) (*cachedFil
 	if now.size > limit && !f.Head {
 		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
 	}
-	file := &cachedFile{stamp: now, racy: time.Since(time.Unix(0, now.changed)) < racyWindow}
+	file := &cachedFile{stamp: now, racy: now.isRacy(time.Now())}
 	size := min(now.size, limit)
 	file.weight = max(size*max(f.Growth, 1), minWeight)
 	content, err := read(path, size)

@@ -104,7 +104,7 @@ func (v View) namesIn(dir string) spellings {
 		if old := cache.get(key); old != nil && old.stamp == now && !old.racy {
 			return old.value.(spellings), nil
 		}
-		names, racy := spellings{}, time.Since(time.Unix(0, now.changed)) < racyWindow
+		names, racy := spellings{}, now.isRacy(time.Now())
 		entries, err := os.ReadDir(dir)
 		for _, entry := range entries {
 			lower := strings.ToLower(entry.Name())
