@@ -26,7 +26,8 @@ func (w *walk) listener(port string) *envdetect.Spot {
 		return nil
 	}
 	var doubt *envdetect.Spot
-	for _, process := range tunnel.Listeners(w.shared.Context, w.start, uint16(number)) {
+	owners := view.Once(w.start, number, func() []tunnel.Process { return tunnel.Listeners(w.shared.Context, w.start, uint16(number)) })
+	for _, process := range owners {
 		environ, name := process.Environ, process.Args[0]
 		if len(environ) == 0 { // not every system shows it
 			environ = w.request.Environ

@@ -20,11 +20,13 @@ type untyped struct {
 	typed  string
 	start  view.View
 	values []redact.Value
+	// found holds the values in each text, since a script's effects repeat theirs.
+	found map[string][]redact.Value
 }
 
 // untypedValues gathers those of the shell's variables and of the files that the walk has read.
 func (w *walk) untypedValues() *untyped {
-	u := &untyped{start: w.start, values: w.expanded}
+	u := &untyped{start: w.start, values: w.expanded, found: map[string][]redact.Value{}}
 	if command, ok := w.request.Action.(Command); ok {
 		u.typed = command.Text
 	} else if call, ok := w.request.Action.(MCPCall); ok {
@@ -45,7 +47,27 @@ func (w *walk) untypedValues() *untyped {
 			u.values = append(u.values, values...)
 		}
 	}
+	listed := map[redact.Value]bool{}
+	u.values = slices.DeleteFunc(u.values, func(value redact.Value) bool {
+		isRepeat := listed[value]
+		listed[value] = true
+		return isRepeat
+	})
 	return u
+}
+
+func (u *untyped) in(text string) []redact.Value {
+	found, seen := u.found[text]
+	if seen || text == "" || len(u.values) == 0 {
+		return found
+	}
+	for _, value := range u.values {
+		if strings.Contains(text, value.Text) {
+			found = append(found, value)
+		}
+	}
+	u.found[text] = found
+	return found
 }
 
 func inGitFolder(path string) bool { return strings.Contains(filepath.ToSlash(path), "/.git/") }
@@ -66,7 +88,7 @@ func (u *untyped) mayShow(e *effect.Effect, text string) bool {
 
 // inWords names the secrets in what prodgate says of e. A plain word there is prodgate's own, unless it is in a URL's path.
 func (u *untyped) inWords(e *effect.Effect, text string) string {
-	text = redact.Name(text, u.values, func(value redact.Value) bool {
+	text = redact.Name(text, u.in(text), func(value redact.Value) bool {
 		return value.Secret && !strings.Contains(u.typed, value.Text) && !namesTarget(e, value.Text)
 	})
 	for word := range strings.FieldsSeq(text) {
@@ -88,7 +110,7 @@ func (u *untyped) inCommand(e *effect.Effect, text string) string {
 func (u *untyped) inExpanded(e *effect.Effect, text string) string {
 	// A value with spaces that no name calls a secret is a command, as an alias or a package's script is.
 	isData := func(value redact.Value) bool { return value.Secret || !strings.Contains(value.Text, " ") }
-	text = redact.Name(text, u.values, func(value redact.Value) bool { return isData(value) && !u.mayShow(e, value.Text) })
+	text = redact.Name(text, u.in(text), func(value redact.Value) bool { return isData(value) && !u.mayShow(e, value.Text) })
 	// What was encoded or cut on its way has no name.
 	return redact.MaskWords(text, func(word string) bool {
 		isPart := func(value redact.Value) bool { return value.Secret && strings.Contains(value.Text, word) }

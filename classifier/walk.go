@@ -108,17 +108,19 @@ func (w *walk) Run(inv effect.Invocation) effect.Result {
 // goesRound reports a program that is under way for the fourth time, with the same input,
 // folder and variables. A script that restarts itself on an unknown condition does nothing new then.
 func (w *walk) goesRound(inv effect.Invocation) bool {
+	const allowed = 3
 	turns := 0
-	for _, outer := range w.running {
-		if slices.Equal(outer.Args, inv.Args) && outer.Stdin == inv.Stdin && sameVariables(outer.View, inv.View) && outer.View.Dir() == inv.View.Dir() {
+	for i := 0; i < len(w.running) && len(w.running) > allowed; i++ {
+		outer := &w.running[i]
+		if slices.Equal(outer.Args, inv.Args) && outer.Stdin == inv.Stdin && outer.View.Dir() == inv.View.Dir() && sameVariables(outer.View, inv.View) {
 			turns++
 		}
 	}
-	return turns > 3
+	return turns > allowed
 }
 
 func sameVariables(a, b view.View) bool {
-	return slices.EqualFunc(a.Names(), b.Names(), func(x, y string) bool { return x == y && a.Getenv(x) == b.Getenv(y) })
+	return a == b || slices.EqualFunc(a.Names(), b.Names(), func(x, y string) bool { return x == y && a.Getenv(x) == b.Getenv(y) })
 }
 
 // Declares implements effect.Walk.

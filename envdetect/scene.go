@@ -4,6 +4,7 @@ package envdetect
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"prodgate/envdetect/envmap"
@@ -48,6 +49,23 @@ type Request struct {
 func (s Scene) In(v view.View) Scene {
 	s.View = v
 	return s
+}
+
+// Recall returns what compute finds for a command, which is plain data. It is kept
+// between requests, for as long as the scene and the files that it read are the same.
+func Recall[T any](s Scene, memo *view.Memo[T], command any, compute func() T) T {
+	type key struct {
+		command, project string
+		rules            *envmap.Map
+	}
+	return memo.Get(s.View, key{fmt.Sprintf("%#v", command), s.Project, s.Map}, func() T {
+		value := compute()
+		// It may have been cut short, and a broken map is new on every load.
+		if s.Context.Err() != nil || len(s.Map.Problems) > 0 {
+			s.View.Volatile()
+		}
+		return value
+	})
 }
 
 // Here returns the machine that the command runs on.

@@ -178,8 +178,8 @@ func (r *Run) allPlays() (plays []*play) {
 	return plays
 }
 
-// Tasks yields the playbooks' tasks, through roles and includes. What cannot be read is a task whose module is Unknown.
-func (r *Run) Tasks() iter.Seq[Task] {
+// allTasks yields the playbooks' tasks, through roles and includes. What cannot be read is a task whose module is Unknown.
+func (r *Run) allTasks() iter.Seq[Task] {
 	return func(yield func(Task) bool) {
 		for _, p := range r.allPlays() {
 			if !(walker{r, yield}).play(p) {

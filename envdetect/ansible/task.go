@@ -82,8 +82,37 @@ func (t Task) Command() string {
 	return t.run.text(cmp.Or(line, variablesOf(t.args).Text("cmd"), view.Unknown), "", t.scope)
 }
 
-// LocatePlays returns the hosts of the plays, and whatever else their tasks change from there.
-func (r *Run) LocatePlays() target.Target {
+// A digest is what the tasks of a command's plays do.
+type digest struct {
+	commands []string
+	changes  bool
+}
+
+var playDigests view.Memo[digest]
+
+// Commands returns the lines that a command's plays run, unless another of their tasks changes something.
+func Commands(s envdetect.Scene, command Command) (lines []string, changes bool) {
+	found := envdetect.Recall(s, &playDigests, command, func() (d digest) {
+		for task := range Open(s, command).allTasks() {
+			if line := task.Command(); line != "" {
+				d.commands = append(d.commands, line)
+			} else if !task.OnlyReads() {
+				return digest{changes: true}
+			}
+		}
+		return d
+	})
+	return found.commands, found.changes
+}
+
+var playTargets view.Memo[target.Target]
+
+// LocatePlays returns the hosts of a command's plays, and whatever else their tasks change from there.
+func LocatePlays(s envdetect.Scene, command Command) target.Target {
+	return envdetect.Recall(s, &playTargets, command, func() target.Target { return Open(s, command).locatePlays() })
+}
+
+func (r *Run) locatePlays() target.Target {
 	all, plays := &reach{Run: r}, r.allPlays()
 	var hostless, seen []string
 	for _, p := range plays {

@@ -77,8 +77,11 @@ func (l *lookup) stale() bool {
 
 // wait returns the account, or else why there is none.
 func (l *lookup) wait(s envdetect.Scene) (account, failure string) {
-	if l.finished() {
-		return l.account, l.failure
+	if l.finished() && l.account != "" {
+		return l.account, ""
+	}
+	if s.View.Volatile(); l.finished() {
+		return "", l.failure
 	}
 	if s.NoWait {
 		return "", "STS has not answered yet"

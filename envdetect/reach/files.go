@@ -52,8 +52,8 @@ const (
 
 // settingsFiles returns the active settings files, strongest first, and the parts that lie inside the project.
 func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts []string) {
-	key := fmt.Sprint(p.key(), p.v.Dir(), []string{run.Program}, run.Tests, active)
-	found := surveys.Get(p.v, key, func() (survey, []string) { return p.survey(run, active) })
+	key := fmt.Sprint(p.key(), []string{run.Program}, run.Tests, active)
+	found := surveys.Get(p.v.ClearEnv(), key, func() survey { return p.survey(run, active) })
 	layers = slices.Concat(found.layers, p.filesOutside())
 	for _, path := range p.chosenFiles(run) {
 		layers = append(layers, layer{path: path, rank: chosen})
@@ -71,10 +71,9 @@ type survey struct {
 	parts  []string
 }
 
-var surveys view.Derived[survey]
+var surveys view.Memo[survey]
 
-// survey also returns the folders that it has listed.
-func (p *project) survey(run Run, active stages) (_ survey, listed []string) {
+func (p *project) survey(run Run, active stages) survey {
 	const maxFolders = 64
 	var layers []layer
 	var parts []string
@@ -92,7 +91,6 @@ func (p *project) survey(run Run, active stages) (_ survey, listed []string) {
 	}
 	for i := 0; i < len(queue) && i < maxFolders; i++ {
 		dir := queue[i]
-		listed = append(listed, dir.path)
 		if i > 0 && !dir.isSettings && len(p.manifestsIn(dir.path)) > 0 {
 			parts = append(parts, dir.path)
 			continue
@@ -126,7 +124,7 @@ func (p *project) survey(run Run, active stages) (_ survey, listed []string) {
 			}
 		}
 	}
-	return survey{layers, parts}, listed
+	return survey{layers, parts}
 }
 
 // layerOf reports whether a file's name is that of settings which this run would load.

@@ -38,21 +38,32 @@ var providers = []struct {
 		func(s envdetect.Scene) target.Target { return azure.Ambient(s, s.Env("AZURE_SUBSCRIPTION_ID")) }},
 }
 
-func (r *reading) identities(scene envdetect.Scene) (identities []Identity) {
-	if r.traits&(awsClient|kubeClient|googleClient|azureClient) == 0 || r.thorough && r.usesStandIn() {
-		return nil
+// clients returns the providers that the project has a client for, and does not mock.
+func (r *reading) clients() trait {
+	clients := r.traits & (awsClient | kubeClient | googleClient | azureClient)
+	if clients != 0 && r.thorough && r.usesStandIn() {
+		return 0
 	}
-	shell := r.v.Original()
-	scene = scene.In(r.loaded)
+	return clients
+}
+
+func (p pass) identities(scene envdetect.Scene) (identities []Identity) {
+	shell := scene.View.Original()
+	if p.clients != 0 {
+		scene = scene.In(p.load(scene.View))
+	}
 	for _, provider := range providers {
-		if r.traits&provider.client == 0 {
+		if p.clients&provider.client == 0 {
 			continue
 		}
 		identity := Identity{Of: provider.name, Ambient: true, Locate: sync.OnceValue(func() target.Target { return provider.locate(scene) })}
 		for _, name := range provider.chooses {
-			identity.Ambient = identity.Ambient && shell.Getenv(name) == r.loaded.Getenv(name)
+			identity.Ambient = identity.Ambient && shell.Getenv(name) == scene.View.Getenv(name)
 		}
 		identities = append(identities, identity)
+	}
+	for _, resource := range p.resources {
+		identities = append(identities, Identity{Of: "cloud", Locate: func() target.Target { return resource }})
 	}
 	return identities
 }
@@ -67,7 +78,7 @@ func (r *reading) usesStandIn() bool {
 }
 
 // mappedResources returns the buckets and the projects that variables name, if the map lists them.
-func (r *reading) mappedResources(scene envdetect.Scene) (identities []Identity) {
+func (r *reading) mappedResources(scene envdetect.Scene) (resources []target.Target) {
 	for _, s := range r.variables {
 		kind := target.Resource
 		if s.last != "bucket" {
@@ -78,8 +89,8 @@ func (r *reading) mappedResources(scene envdetect.Scene) (identities []Identity)
 		}
 		_, isMapped := scene.Map.Match(target.Clue{Kind: kind, Value: s.value})
 		if isMapped && (!r.thorough || r.mayMention(strings.ToLower(s.key)) && !r.usesStandIn()) {
-			identities = append(identities, Identity{Of: "cloud", Locate: func() target.Target { return target.Of(kind, s.value, s.source) }})
+			resources = append(resources, target.Of(kind, s.value, s.source))
 		}
 	}
-	return identities
+	return resources
 }

@@ -24,14 +24,13 @@ type project struct {
 	manifests []string
 	traits    trait
 	entry     string
-	listed    map[string][]fs.DirEntry
 	// sources lists the source once.
 	sources func() sources
 }
 
 func findProject(scene envdetect.Scene, run Run) *project {
 	v := scene.View
-	p := &project{v: v, language: run.Language, listed: map[string][]fs.DirEntry{}}
+	p := &project{v: v, language: run.Language}
 	p.sources = sync.OnceValue(p.findSources)
 	start := v.Dir()
 	if path := v.Abs(run.Entry); run.Entry != "" && (within(path, start) || within(path, scene.Project)) {
@@ -85,11 +84,7 @@ func within(path, dir string) bool {
 }
 
 func (p *project) list(dir string) []fs.DirEntry {
-	entries, seen := p.listed[dir]
-	if !seen {
-		entries, _ = p.v.ReadDir(dir)
-		p.listed[dir] = entries
-	}
+	entries, _ := p.v.ReadDir(dir) // the view notes a failure
 	return entries
 }
 
@@ -169,8 +164,8 @@ const (
 )
 
 var (
-	searches  view.Derived[finding]
-	oversized view.Derived[bool]
+	searches  view.Memo[finding]
+	oversized view.Memo[bool]
 )
 
 // mentions searches the project's source for any of pieces, which are in lower case.
@@ -182,7 +177,7 @@ func (p *project) mentions(pieces ...string) finding {
 	if holdsAny(p.entry) {
 		return present
 	}
-	return searches.Get(p.v, p.key()+strings.Join(pieces, "\x00"), func() (finding, []string) {
+	return searches.Watching(p.v.ClearEnv(), p.key()+strings.Join(pieces, "\x00"), func() (finding, []string) {
 		s := p.sources()
 		if at := slices.IndexFunc(s.files, holdsAny); at >= 0 {
 			return present, s.files[at : at+1]
@@ -197,7 +192,7 @@ func (p *project) mentions(pieces ...string) finding {
 // mayMention is false only if all of the source was searched in vain.
 func (p *project) mayMention(pieces ...string) bool {
 	// A project that has shrunk below the limit is taken for large until its top folder changes, which only counts more.
-	isLarge := oversized.Get(p.v, p.key(), func() (bool, []string) { return p.sources().partial, []string{p.root} })
+	isLarge := oversized.Watching(p.v.ClearEnv(), p.key(), func() (bool, []string) { return p.sources().partial, []string{p.root} })
 	return isLarge || p.mentions(pieces...) != absent
 }
 

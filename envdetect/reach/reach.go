@@ -3,7 +3,6 @@
 package reach
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -53,23 +52,19 @@ func Of(scene envdetect.Scene, run Run) Reach {
 
 // Variables returns the view with all the run's variables exported.
 func Variables(scene envdetect.Scene, run Run) view.View {
-	r := reading{project: findProject(scene, run), run: run}
-	r.stages = r.stagesOf(r.v)
-	layers, _ := r.settingsFiles(run, r.stages)
-	r.load(layers)
-	return r.loaded
+	return readOnce(scene, run, false).load(scene.View)
 }
 
 // Stopping returns what a run reaches on the tier least or above, or where the map stops writes.
 func Stopping(scene envdetect.Scene, run Run, least target.Tier) Reach {
-	passes := func(t target.Target) bool {
+	isHarmless := func(t target.Target) bool {
 		place := scene.Place(t)
 		environment := scene.Map.Environment(place.Name())
 		return place.Tier < least && (environment == nil || environment.Write == "") && (len(scene.Map.Problems) == 0 || place.Local)
 	}
 	return read(scene, run, func(r *Reach) bool {
-		r.Servers = slices.DeleteFunc(r.Servers, func(s Server) bool { return passes(s.Target(scene)) })
-		r.Identities = slices.DeleteFunc(r.Identities, func(i Identity) bool { return passes(i.Locate()) })
+		r.Servers = slices.DeleteFunc(r.Servers, func(s Server) bool { return isHarmless(s.Target(scene)) })
+		r.Identities = slices.DeleteFunc(r.Identities, func(i Identity) bool { return isHarmless(i.Locate()) })
 		return len(r.Servers)+len(r.Identities) > 0
 	})
 }
@@ -94,6 +89,8 @@ type reading struct {
 	// loaded has every variable that may be set, and certain those that certainly are.
 	loaded, certain view.View
 	variables       []setting
+	// set are the variables that loaded adds to the caller's view.
+	set []variable
 	// referred holds the variables that settings refer to: true if one of those settings is in force.
 	referred         map[string]bool
 	namesOwnDatabase bool
@@ -123,13 +120,29 @@ func read(scene envdetect.Scene, run Run, matters func(*Reach) bool) Reach {
 type pass struct {
 	Reach
 	parts []string
+	// clients are the providers whose identity counts, and resources those that variables name and the map lists.
+	clients   trait
+	resources []target.Target
+	// loaded are the variables that its configuration sets.
+	loaded []variable
 }
 
+type variable struct{ name, value, source string }
+
+func (p pass) load(v view.View) view.View {
+	for _, own := range p.loaded {
+		v = v.SetenvFrom(own.name, own.value, own.source)
+	}
+	return v
+}
+
+var passes view.Memo[pass]
+
 func readOnce(scene envdetect.Scene, run Run, thorough bool) pass {
-	p := view.Once(scene.View, fmt.Sprint(run, run.EnvFiles == nil, thorough), func() pass {
+	p := envdetect.Recall(scene, &passes, []any{run, thorough}, func() pass {
 		return (&reading{project: findProject(scene, run), run: run, thorough: thorough}).read(scene)
 	})
-	p.Servers, p.Identities = slices.Clone(p.Servers), slices.Clone(p.Identities)
+	p.Servers, p.Identities = slices.Clone(p.Servers), p.identities(scene)
 	return p
 }
 
@@ -152,17 +165,17 @@ func (r *reading) read(scene envdetect.Scene) pass {
 		layers, _ = r.settingsFiles(r.run, r.stages)
 		all = r.load(layers)
 	}
-	reach := Reach{Identities: append(r.identities(scene), r.mappedResources(scene)...)}
+	p := pass{clients: r.clients(), resources: r.mappedResources(scene), loaded: r.set}
 	if len(r.manifests) > 0 {
-		reach.Root = r.root
+		p.Root = r.root
 	}
 	if r.run.Browses || r.mayHaveClient() {
-		reach.Servers, reach.HasUnread = r.servers(r.inForce(all))
+		p.Servers, p.HasUnread = r.servers(r.inForce(all))
 	}
-	if !r.spansParts() {
-		parts = nil
+	if r.spansParts() {
+		p.parts = parts
 	}
-	return pass{reach, parts}
+	return p
 }
 
 // load reads the layers and the variables. It returns the settings, strongest first.

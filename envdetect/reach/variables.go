@@ -108,14 +108,14 @@ func (p *project) mentionsInManifest(piece string) bool {
 
 // loadVariables gathers the variables, strongest first, and leaves them all exported in r.loaded.
 func (r *reading) loadVariables(set []setting, files []envFile) {
-	r.loaded, r.certain = r.v, r.v
+	r.loaded, r.certain, r.set = r.v, r.v, nil
 	decided, given := map[string]bool{}, map[string]bool{}
 	add := func(name, value, source string, overrides bool) {
 		if decided[name] {
 			return
 		}
 		if !given[name] && r.loaded.Getenv(name) != value {
-			r.loaded = r.loaded.SetenvFrom(name, value, source)
+			r.loaded, r.set = r.loaded.SetenvFrom(name, value, source), append(r.set, variable{name, value, source})
 		}
 		if overrides && r.certain.Getenv(name) != value {
 			r.certain = r.certain.Setenv(name, value)

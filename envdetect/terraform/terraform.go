@@ -86,9 +86,25 @@ func open(s envdetect.Scene, run Run) *root {
 
 // Locate returns a run's target, and the objects in its state if that is local or in its plan.
 func Locate(s envdetect.Scene, run Run) (target.Target, []Resource) {
-	r := open(s, run)
-	return r.target(), r.resources
+	locate := func() located {
+		r := open(s, run)
+		return located{r.target(), r.resources}
+	}
+	var found located
+	if run.Plan != nil {
+		found = locate()
+	} else {
+		found = envdetect.Recall(s, &rootTargets, run, locate)
+	}
+	return found.target, found.resources
 }
+
+type located struct {
+	target    target.Target
+	resources []Resource
+}
+
+var rootTargets view.Memo[located]
 
 // target joins the state and the providers. Either can say production; where
 // neither does, a provider is placed with the help of the state.

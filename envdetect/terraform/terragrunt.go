@@ -305,8 +305,17 @@ func openUnit(s envdetect.Scene, command Terragrunt) *root {
 	return u.root
 }
 
+var unitTargets view.Memo[target.Target]
+
 // LocateUnits returns the target of a terragrunt command.
 func LocateUnits(s envdetect.Scene, command Terragrunt) target.Target {
+	if command.Plan != nil {
+		return locateUnits(s, command)
+	}
+	return envdetect.Recall(s, &unitTargets, command, func() target.Target { return locateUnits(s, command) })
+}
+
+func locateUnits(s envdetect.Scene, command Terragrunt) target.Target {
 	var each []target.Target
 	if command.All {
 		inProduction := false // after which no other unit matters

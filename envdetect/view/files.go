@@ -53,6 +53,7 @@ func (v View) describe(path string, follows bool) (Info, error) {
 		}
 		return Info{Mode: now.mode, Size: now.size, OnDisk: onDisk, Copied: copied}, nil
 	}
+	v.Volatile() // a stamp is that of a link's target
 	info, err := remembered(v.caller.glance, cacheKey{onDisk, follows}, func() (fs.FileInfo, error) { return os.Lstat(onDisk) })
 	if err != nil {
 		return Info{}, err

@@ -3,15 +3,19 @@ package view
 import (
 	"io/fs"
 	"sync"
+	"time"
 )
 
 // A glance remembers what one request has seen on disk, so that a script of a
 // hundred commands looks for the same file once. A nil glance remembers nothing.
 type glance struct {
-	mu       sync.Mutex // guards the rest; a request may leave work running in the background
-	stamps   map[string]stamped
-	seen     map[cacheKey]sighting
-	readings []Reading
+	mu     sync.Mutex // guards the rest; a request may leave work running in the background
+	stamps map[string]stamped
+	seen   map[cacheKey]sighting
+	began  time.Time
+	// The trail has looks only while there are marks.
+	trail
+	marks int
 }
 
 type sighting struct {
@@ -25,7 +29,7 @@ const maxSightings = 4096
 // ForOneRequest is New for a view that is short-lived enough to look at each path only once.
 func ForOneRequest(cache *Cache, dir string, environ []string) View {
 	v := New(cache, dir, environ)
-	v.caller.glance = &glance{stamps: make(map[string]stamped, 32), seen: map[cacheKey]sighting{}}
+	v.caller.glance = &glance{stamps: make(map[string]stamped, 32), seen: map[cacheKey]sighting{}, began: time.Now()}
 	return v
 }
 
@@ -56,24 +60,31 @@ type stamped struct {
 
 // stat looks at a path once, however many formats read it.
 func (g *glance) stat(path string) (stamp, error) {
-	if g != nil {
+	if g == nil {
+		now := stampAt(path)
+		return now.stamp, now.err
+	}
+	g.mu.Lock()
+	now, seen := g.stamps[path]
+	if !seen {
+		g.mu.Unlock() // a mount may hang
+		now = stampAt(path)
 		g.mu.Lock()
-		old, ok := g.stamps[path]
-		g.mu.Unlock()
-		if ok {
-			return old.stamp, old.err
+		if len(g.stamps) < maxSightings {
+			g.stamps[path] = now
 		}
 	}
+	defer g.mu.Unlock()
+	if g.marks > 0 {
+		g.looks = append(g.looks, look{path, now.stamp})
+	}
+	return now.stamp, now.err
+}
+
+func stampAt(path string) stamped {
 	now, err := stampOf(path)
 	if err != nil {
 		err = &fs.PathError{Op: "stat", Path: path, Err: err}
 	}
-	if g != nil {
-		g.mu.Lock()
-		if len(g.stamps) < maxSightings {
-			g.stamps[path] = stamped{now, err}
-		}
-		g.mu.Unlock()
-	}
-	return now, err
+	return stamped{now, err}
 }

@@ -96,8 +96,8 @@ type spellings map[string][]string
 func (v View) namesIn(dir string) spellings {
 	const weightPerName = 128
 	key, cache := cacheKey{dir, &system}, v.caller.cache
+	now, err := v.caller.glance.stat(dir)
 	names, _ := remembered(v.caller.glance, key, func() (spellings, error) {
-		now, err := stampOf(dir)
 		if err != nil || now.mode.IsRegular() || cache == nil {
 			return nil, err
 		}

@@ -124,6 +124,9 @@ func (v View) absolute(path string) string {
 	if !Known(path) && (strings.HasPrefix(path, Unknown) || strings.Contains(path, "..")) {
 		return "/" + Unknown // the unknown part may be absolute, or several folders deep
 	}
+	if isPlainlyClean(path) {
+		return path
+	}
 	if filepath.IsAbs(path) || strings.HasPrefix(path, "/") {
 		return filepath.Clean(path)
 	}
@@ -131,6 +134,12 @@ func (v View) absolute(path string) string {
 		return "/" + Unknown
 	}
 	return filepath.Join(v.dir, path)
+}
+
+// isPlainlyClean spares most absolute paths another cleaning, which costs as much as all else in a look at a file.
+func isPlainlyClean(path string) bool {
+	return filepath.Separator == '/' && len(path) > 1 && path[0] == '/' && path[len(path)-1] != '/' && path[len(path)-1] != '.' &&
+		!strings.Contains(path, "//") && !strings.Contains(path, "./")
 }
 
 // Home joins path to the home folder that the command would use.

@@ -76,24 +76,26 @@ type landmarks struct {
 }
 
 func (d *Disk) landmarks() *landmarks {
-	if d.marks != nil {
-		return d.marks
+	if d.marks == nil {
+		// As the request began: a line cannot make a folder temporary by setting TMPDIR.
+		scene, start := d.walk.Scene(d.inv.View), d.inv.View.Original()
+		d.marks = view.Once(start, scene.Map, func() *landmarks { return findLandmarks(start, scene.Project) })
 	}
-	// As the request began: a line cannot make a folder temporary by setting TMPDIR.
-	start := d.inv.View.Original()
+	return d.marks
+}
+
+func findLandmarks(start view.View, project string) *landmarks {
 	both := func(path string) []string { return slices.Compact([]string{path, resolved(path)}) }
-	d.marks = &landmarks{
-		homes: both(start.Home()), projects: both(filepath.Clean(d.walk.Scene(start).Project)), temporary: temporaryFolders,
-	}
+	marks := &landmarks{homes: both(start.Home()), projects: both(filepath.Clean(project)), temporary: temporaryFolders}
 	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
 		if dir := start.Getenv(name); filepath.IsAbs(dir) {
-			d.marks.temporary = slices.Concat(d.marks.temporary, both(filepath.Clean(dir)))
+			marks.temporary = slices.Concat(marks.temporary, both(filepath.Clean(dir)))
 		}
 	}
 	for _, name := range []string{"XDG_CACHE_HOME", "GOCACHE", "GOMODCACHE"} {
 		if dir := start.Getenv(name); filepath.IsAbs(dir) {
-			d.marks.caches = append(d.marks.caches, filepath.Clean(dir))
+			marks.caches = append(marks.caches, filepath.Clean(dir))
 		}
 	}
-	return d.marks
+	return marks
 }

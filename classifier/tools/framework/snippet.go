@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"crypto/sha256"
 	"regexp"
 	"strings"
 	"sync"
@@ -32,16 +33,32 @@ var rawSQL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(?:execute|exec_query|statement|unprepared)[( ]\s*(?:"([^"]*)"|'([^']*)')`)
 })
 
-// runsSnippet judges code that is typed for a framework's console or runner.
-// It is application code, of which only the plainly destructive can be told.
-func (find finder) runsSnippet(c *tool.Call, code string) {
+// A snippet is what stands out in code: the models that it empties, and its SQL.
+type snippet struct{ emptied, statements []string }
+
+var snippets view.Memo[snippet]
+
+func readSnippet(code string) (s snippet) {
 	for _, match := range wholeTable().FindAllStringSubmatch(code, -1) {
 		if name := strings.Join(match[1:], ""); !target.PlainlyTemporary(name) {
-			c.Report(tool.Destructive, tool.Phrase("deletes or overwrites every record of", name), name)
+			s.emptied = append(s.emptied, name)
 		}
 	}
 	for _, match := range rawSQL().FindAllStringSubmatch(code, -1) {
-		for _, e := range sql.Effects(sql.PostgreSQL, match[1]+match[2], c.Locate) {
+		s.statements = append(s.statements, match[1]+match[2])
+	}
+	return s
+}
+
+// runsSnippet judges code that is typed for a framework's console or runner.
+// It is application code, of which only the plainly destructive can be told.
+func (find finder) runsSnippet(c *tool.Call, code string) {
+	found := snippets.Get(c.View.Original(), sha256.Sum256([]byte(code)), func() snippet { return readSnippet(code) })
+	for _, name := range found.emptied {
+		c.Report(tool.Destructive, tool.Phrase("deletes or overwrites every record of", name), name)
+	}
+	for _, statement := range found.statements {
+		for _, e := range sql.Effects(sql.PostgreSQL, statement, c.Locate) {
 			if e.Impact == effect.Destructive {
 				c.Emit(e)
 			}

@@ -25,11 +25,13 @@ var ansibleFlags = tool.Flags{
 var onlyLooks = tool.Flag("-C", "--check", "--list-hosts", "--list-tasks", "--list-tags", "--syntax-check", "-h")
 
 var ansibleAdHoc = &tool.Tool{
-	Names:  "ansible ansible-console",
-	About:  "The hosts that the pattern and --limit choose from the inventory; a command is judged as on each.",
-	Flags:  ansibleFlags,
-	Target: func(c *tool.Call) target.Target { return openAnsible(c).Locate(cmp.Or(c.Operand(0), "all")) },
-	Judge:  judgeAdHoc,
+	Names: "ansible ansible-console",
+	About: "The hosts that the pattern and --limit choose from the inventory; a command is judged as on each.",
+	Flags: ansibleFlags,
+	Target: func(c *tool.Call) target.Target {
+		return ansible.Open(c.Scene(), ansibleCommand(c)).Locate(cmp.Or(c.Operand(0), "all"))
+	},
+	Judge: judgeAdHoc,
 	Examples: tool.Examples{
 		Read: []string{
 			"ansible prod -m ping", "ansible all -i db.main.corp.example, -a uptime", "ansible prod -m shell -a 'df -h | grep /srv'",
@@ -52,11 +54,11 @@ var ansibleAdHoc = &tool.Tool{
 	},
 }
 
-func openAnsible(c *tool.Call, playbooks ...string) *ansible.Run {
-	return ansible.Open(c.Scene(), ansible.Command{
+func ansibleCommand(c *tool.Call, playbooks ...string) ansible.Command {
+	return ansible.Command{
 		Inventories: c.Values("-i", "--inventory", "--inventory-file"), ExtraVars: c.Values("-e", "--extra-vars"),
 		Limit: c.Value("-l", "--limit"), Connection: c.Value("-c", "--connection"), Playbooks: playbooks,
-	})
+	}
 }
 
 func judgeAdHoc(c *tool.Call) {
@@ -108,7 +110,7 @@ var ansiblePlaybook = &tool.Tool{
 	Names:  "ansible-playbook",
 	About:  "The hosts that the plays and --limit choose from the inventory, and those that their tasks are delegated to or name.",
 	Flags:  ansibleFlags,
-	Target: func(c *tool.Call) target.Target { return openAnsible(c, c.Operands...).LocatePlays() },
+	Target: locatePlays,
 	Judge:  judgePlaybook,
 	Examples: tool.Examples{
 		Read:    []string{"ansible-playbook -i production site.yml -CD", "ansible-playbook -i production site.yml --syntax"},
@@ -118,23 +120,22 @@ var ansiblePlaybook = &tool.Tool{
 	},
 }
 
+func locatePlays(c *tool.Call) target.Target {
+	return ansible.LocatePlays(c.Scene(), ansibleCommand(c, c.Operands...))
+}
+
 // judgePlaybook takes a playbook for a change, unless all its tasks read or are commands, which are judged as such.
 func judgePlaybook(c *tool.Call) {
 	if len(c.Operands) == 0 || onlyLooks(c) {
 		c.Report(tool.Read, "makes a dry run")
 		return
 	}
-	run := openAnsible(c, c.Operands...)
-	locate := sync.OnceValue(run.LocatePlays)
-	var commands []string
-	for task := range run.Tasks() {
-		if command := task.Command(); command != "" {
-			commands = append(commands, command)
-		} else if !task.OnlyReads() {
-			c.Emit(effect.Effect{Impact: tool.Write, MayDestroy: true, Does: tool.Phrase("runs the playbook", c.Operands...), Locate: locate})
-			c.Opaque() // its tasks can use whatever credentials the line hands it
-			return
-		}
+	locate := sync.OnceValue(func() target.Target { return locatePlays(c) })
+	commands, changes := ansible.Commands(c.Scene(), ansibleCommand(c, c.Operands...))
+	if changes {
+		c.Emit(effect.Effect{Impact: tool.Write, MayDestroy: true, Does: tool.Phrase("runs the playbook", c.Operands...), Locate: locate})
+		c.Opaque() // its tasks can use whatever credentials the line hands it
+		return
 	}
 	c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
 	onHosts := c.View.On(&view.Remote{Locate: locate})

@@ -1,0 +1,90 @@
+package view
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+)
+
+func settle(path string) {
+	for now, _ := stampOf(path); now.isRacy(time.Now()); {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+func TestAMemoLastsUntilAnythingThatItSawChanges(t *testing.T) {
+	t.Parallel()
+	dir, cache, computed := t.TempDir(), NewCache(), 0
+	write := func(name, text string) {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var inner, outer Memo[string]
+	readInner := func(v View) string {
+		return inner.Get(v, "", func() string {
+			if v.Getenv("PORT") != "" {
+				v.Volatile()
+			}
+			text, _ := v.ReadFile("a")
+			return text + v.Getenv("B")
+		})
+	}
+	expect := func(when string, v View, want string, wantComputed bool) {
+		t.Helper()
+		before := computed
+		got := outer.Get(v, "", func() string { computed++; return readInner(v) })
+		if got != want || (computed > before) != wantComputed {
+			t.Errorf("%s: got %q after %d computations, want %q", when, got, computed-before, want)
+		}
+	}
+	request := func(environ ...string) View { return ForOneRequest(cache, dir, environ) }
+	expect("absent", request(), "", true)
+	expect("still absent", request(), "", false)
+	write("a", "1")
+	expect("made", request(), "1", true)
+	write("a", "2")
+	expect("changed at once", request(), "2", true)
+	settle(filepath.Join(dir, "a"))
+	seen := request()
+	readInner(seen)
+	expect("settled, and read before", seen, "2", true)
+	again := request()
+	if expect("unchanged", again, "2", false); len(again.Readings()) != 1 {
+		t.Errorf("the file does not count as read: %v", again.Readings())
+	}
+	expect("another shell", request("B=x"), "2x", true)
+	expect("exported by the line", request().Setenv("B", "y"), "2y", true)
+	expect("written by the line", request().WithFile("a", "3"), "3", true)
+	expect("deleted by the line", request().Without("a"), "", true)
+	expect("elsewhere", request().Chdir("below"), "", true)
+	expect("volatile", request("PORT=1"), "2", true)
+	expect("volatile again", request("PORT=1"), "2", true)
+	write("a", "4")
+	expect("changed on disk", request(), "4", true)
+}
+
+func TestAWatchingMemoDependsOnItsPathsAlone(t *testing.T) {
+	t.Parallel()
+	watched, other, cache, computed := t.TempDir(), t.TempDir(), NewCache(), 0
+	var memo Memo[int]
+	get := func() int {
+		v := ForOneRequest(cache, watched, nil)
+		return memo.Watching(v, "", func() (int, []string) {
+			v.IsDir(other)
+			computed++
+			return computed, []string{watched}
+		})
+	}
+	settle(watched)
+	for i, dir := range []string{other, watched} {
+		get()
+		if err := os.Mkdir(filepath.Join(dir, "new"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		if got := get(); got != i+1 {
+			t.Errorf("after a change in %s, got %d", dir, got)
+		}
+	}
+}
