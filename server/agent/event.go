@@ -79,7 +79,7 @@ func (d *Decoder) Decode(hook Hook) (*Event, error) {
 	if a.dialect != nil {
 		p = cmp.Or(a.dialect(payload), p)
 	}
-	e := &Event{Agent: a.Name, protocol: p, pid: hook.PID, view: view.New(d.cache, hook.Dir, hook.Environ)}
+	e := &Event{Agent: a.Name, protocol: p, pid: hook.PID, view: view.ForOneRequest(d.cache, hook.Dir, hook.Environ)}
 	if !known {
 		return e, fmt.Errorf("the hook is registered for an unknown agent %q; run `prodgate install` to register it again", args[0])
 	}

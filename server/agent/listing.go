@@ -7,18 +7,16 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var listings view.Derived[[]string]
+var listings view.Memo[[]string]
 
 // list returns the sorted names in a folder, usually for one stat. Nobody may change them.
 func list(v view.View, dir string) []string {
-	return listings.Get(v, dir, func() (names, sources []string) {
-		if v.IsDir(dir) {
-			entries, _ := v.ReadDir(dir) // the agent's shell cannot load what cannot be listed
-			for _, entry := range entries {
-				names = append(names, entry.Name())
-			}
+	return listings.Get(v, dir, func() (names []string) {
+		entries, _ := v.ReadDir(dir) // the agent's shell cannot load what cannot be listed
+		for _, entry := range entries {
+			names = append(names, entry.Name())
 		}
-		return names, []string{dir}
+		return names
 	})
 }
 
