@@ -102,7 +102,9 @@ func isToldOf(e effect.Effect) bool { return e.Verdict != effect.Allow || e.Impa
 
 // present makes an effect's text fit to show and to store.
 func (w *walk) present(e *effect.Effect, values *untyped) {
-	e.Locate = nil
+	if e.Locate = nil; w.presented == nil {
+		w.presented = map[string]string{}
+	}
 	e.Does = cmp.Or(e.Does, "runs "+e.Operation)
 	e.Resources, e.Details, e.Place.Evidence = slices.Clone(e.Resources), slices.Clone(e.Details), slices.Clone(e.Place.Evidence)
 	texts := []*string{&e.Operation, &e.Does, &e.Instead, &e.Place.Label, &e.Place.Hint}
@@ -126,7 +128,12 @@ func (w *walk) present(e *effect.Effect, values *untyped) {
 		texts = append(texts, &own.Text)
 	}
 	for _, text := range texts {
-		*text = presentable(w.secrets.Hide(*text))
+		shown, seen := w.presented[*text]
+		if !seen {
+			shown = presentable(w.secrets.Hide(*text))
+			w.presented[*text] = shown
+		}
+		*text = shown
 	}
 }
 

@@ -17,8 +17,11 @@ import (
 func (w *walk) Opaque(inv effect.Invocation) {
 	for _, inv.View = range inv.View.Ways() {
 		if !onlyAsksVersion(inv) {
-			w.noteUnread(inv)
-			w.reach(inv)
+			// A library's method is no program. Its interpreter's run is noted, and has the reach.
+			if !strings.HasSuffix(inv.Args[0], "()") {
+				w.noteUnread(inv)
+				w.reach(inv)
+			}
 			w.guess(inv, general.Launched)
 		}
 	}
@@ -90,9 +93,6 @@ func onlyAsksVersion(inv effect.Invocation) bool {
 }
 
 func (w *walk) noteUnread(inv effect.Invocation) {
-	if strings.HasSuffix(inv.Args[0], "()") { // a library's method, whose interpreter is noted
-		return
-	}
 	w.unreadRuns.note(w, unreadRun{Invocation: inv})
 	if name := tool.ProgramName(inv.Args[0]); w.request.Explain && !w.muted && !slices.Contains(w.notRead, name) {
 		w.notRead = append(w.notRead, name)

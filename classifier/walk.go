@@ -53,6 +53,8 @@ type walk struct {
 	secrets   redact.Known
 	// expanded are the values of the variables that went into the effects' commands.
 	expanded []redact.Value
+	// presented holds how each text is shown, since a script's effects repeat theirs.
+	presented map[string]string
 }
 
 func (c *Classifier) newWalk(ctx context.Context, request Request) *walk {
@@ -209,6 +211,9 @@ func (w *walk) Spend(steps int) bool {
 	case before/stepsPerClockCheck != w.steps/stepsPerClockCheck && w.shared.Context.Err() != nil:
 		w.spent = true
 		w.unread(nil, fmt.Sprintf("takes longer than the limit of %v to read", MaxTime))
+	}
+	if w.spent {
+		w.start.Volatile() // what is being worked out is cut short
 	}
 	return !w.spent
 }

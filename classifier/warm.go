@@ -4,9 +4,25 @@ import (
 	"context"
 
 	"prodgate/envdetect/aws"
+	"prodgate/envdetect/git"
+	"prodgate/envdetect/reach"
 )
 
-// Warm starts finding out, in the background, what a write would otherwise wait for.
+// rehearsal has the usual tools load their tables, and the files in which they keep their targets.
+const rehearsal = `aws s3 rb s3://a; kubectl delete ns a; psql -c 'DROP TABLE a'; ssh a ls; ansible a -a ls; terraform destroy
+terragrunt destroy; docker compose ps; make -n; npm run a; python -c 'import os'; node -e 1; git push; rm a`
+
+// Warm reads what a conversation's first commands would otherwise wait for. STS is asked in the background.
 func (c *Classifier) Warm(ctx context.Context, request Request) {
-	aws.Warm(c.Scene(ctx, request))
+	ctx, cancel := context.WithTimeout(ctx, MaxTime)
+	defer cancel()
+	scene := c.Scene(ctx, request)
+	aws.Warm(scene)
+	if repo := git.Find(scene.View); repo != nil {
+		_, _ = repo.Index() // whoever needs it meets the error again
+		repo.Head().HasContent("a")
+	}
+	reach.Warm(scene)
+	request.Action, request.Offline = Command{Text: rehearsal}, true
+	c.Judge(ctx, request)
 }

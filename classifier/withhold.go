@@ -223,6 +223,7 @@ func (h *Withholding) Ask() (effect.Effect, bool) {
 	e.Digest = h.walk.digestOf(h.first.Invocation, e)
 	h.walk.learnSecrets(h.first.Invocation)
 	h.walk.request.teach(&h.walk.secrets)
+	clear(h.walk.presented) // it knew fewer secrets
 	h.walk.present(&e, h.walk.untypedValues())
 	return e, true
 }

@@ -30,7 +30,13 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 	case scene.Place(t).Tier == target.NonProduction, lexicon.Set("push sync").HasAny(words...):
 		return e
 	}
-	pending, seenAll := pendingMigrations(scene.View)
+	listed := pendingLists.Get(scene.View, nil, func() (l pendingList) {
+		if l.files, l.all = pendingMigrations(scene.View); !l.all {
+			scene.View.Volatile() // git's objects are not read through the view, and one may be missing only for now
+		}
+		return l
+	})
+	pending, seenAll := listed.files, listed.all
 	var losses []string
 	for _, file := range pending {
 		found, err := migrationFile.Load(scene.View, file)
@@ -47,7 +53,7 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 		fallthrough
 	case len(losses) > 0:
 		e.Does = "runs a new migration that " + losses[0]
-	case len(pending) == 0:
+	case len(pending) == 0 && seenAll:
 		e.Details = []string{"no migration is new against the default branch, so those that are pending were not read"}
 	case !seenAll:
 		e.Details = []string{"not all of the new migrations could be read"}
@@ -56,6 +62,13 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 	}
 	return e
 }
+
+type pendingList struct {
+	files []string
+	all   bool
+}
+
+var pendingLists view.Memo[pendingList]
 
 const migrationFolders lexicon.Set = "migrations Migrations migration migrate versions drizzle changelog"
 
@@ -104,7 +117,7 @@ func foldersOfMigrations(index git.Index, here string) (folders []string) {
 	}
 	previous := ""
 	for _, staged := range index {
-		dir := path.Dir(staged.Path)
+		dir := staged.Path[:max(strings.LastIndexByte(staged.Path, '/'), 0)]
 		if dir == previous {
 			continue
 		}

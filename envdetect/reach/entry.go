@@ -86,7 +86,7 @@ func isVariableName(name string) bool {
 // maxEntries bounds what one file can add to every later answer.
 const maxEntries = 2000
 
-var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Parse: func(path, text string) ([]entry, error) {
+var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describes: true, Parse: func(path, text string) ([]entry, error) {
 	var entries []entry
 	isForStore := hasStoreWord(target.Words(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))...)
 	add := func(e entry) {

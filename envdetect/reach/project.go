@@ -121,10 +121,13 @@ func (p *project) mayHaveClient() bool {
 	return p.traits&listsDependencies == 0 || p.has(storeClient|workspace)
 }
 
+var nearestManifests view.Memo[[]string]
+
 // Lists reports whether the nearest project has a program of that name as its own, or if orDependency, as a dependency.
 func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, bool) {
 	isBoundary := func(r rune) bool { return r > 0x7f || !isWordByte(byte(r)) && r != '-' }
-	for _, path := range findProject(scene, Run{}).manifests {
+	manifests := nearestManifests.Get(scene.View, scene.Project, func() []string { return findProject(scene, Run{}).manifests })
+	for _, path := range manifests {
 		own, _ := manifestFile.Load(scene.View, path)
 		isListed := slices.Contains(own.programs, program)
 		if !isListed && orDependency && strings.Contains(own.text, program) {

@@ -50,6 +50,17 @@ func Of(scene envdetect.Scene, run Run) Reach {
 	})
 }
 
+// Warm reads the settings and the source that a run in the working folder would.
+func Warm(scene envdetect.Scene) {
+	for _, tests := range []bool{false, true} {
+		readOnce(scene, Run{Tests: tests}, false)
+	}
+	p := findProject(scene, Run{})
+	for _, path := range p.sources().files {
+		p.source(path)
+	}
+}
+
 // Variables returns the view with all the run's variables exported.
 func Variables(scene envdetect.Scene, run Run) view.View {
 	return readOnce(scene, run, false).load(scene.View)

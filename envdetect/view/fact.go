@@ -30,9 +30,20 @@ type recorded struct {
 func (f *Fact[T]) Get(v View, subject string) (value T, ok bool) {
 	if !v.facts.Empty() {
 		stored, _ := v.facts.Get(f.Name + "\x00" + subject)
-		value, ok = stored.value.(T)
+		if value, ok = stored.value.(T); ok && !isPlain(stored.value) {
+			v.Volatile()
+		}
 	}
 	return value, ok
+}
+
+// isPlain reports a value that means the same in every request, as no pointer does.
+func isPlain(value any) bool {
+	switch value.(type) {
+	case string, bool:
+		return true
+	}
+	return false
 }
 
 // Set returns v with a value recorded of subject.

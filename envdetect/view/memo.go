@@ -63,7 +63,7 @@ func (m *Memo[T]) Watching(v View, key any, compute func() (T, []string)) T {
 
 func (m *Memo[T]) derive(v View, key any, start mark, compute func() T) *derivation[T] {
 	g, cache := v.caller.glance, v.caller.cache
-	if cache == nil || !v.facts.Empty() || v.remote != nil || v.ways != nil { // these have no fingerprint
+	if cache == nil || v.remote != nil { // another machine has no fingerprint
 		value := compute()
 		return &derivation[T]{value, g.since(start)}
 	}
@@ -101,7 +101,7 @@ func Once[T any](v View, key any, compute func() T) T {
 	return value
 }
 
-// fingerprint is the same for views with the same folders, variables and changes to files.
+// fingerprint is the same for views with the same folders, variables, changes to files and plain facts.
 func (v View) fingerprint() uint64 {
 	var h maphash.Hash
 	h.SetSeed(hashSeed)
@@ -125,6 +125,16 @@ func (v View) fingerprint() uint64 {
 	for path, change := range v.files.All() {
 		add(path)
 		maphash.WriteComparable(&h, *change)
+	}
+	for key, fact := range v.facts.All() {
+		if add(key); isPlain(fact.value) {
+			maphash.WriteComparable(&h, fact.value)
+		}
+	}
+	if v.ways != nil {
+		for _, way := range *v.ways {
+			maphash.WriteComparable(&h, way.fingerprint())
+		}
 	}
 	return h.Sum64()
 }

@@ -22,13 +22,18 @@ func TestAMemoLastsUntilAnythingThatItSawChanges(t *testing.T) {
 		}
 	}
 	var inner, outer Memo[string]
+	plain, pointer := TextFact("plain"), &Fact[*string]{Name: "pointer"}
 	readInner := func(v View) string {
 		return inner.Get(v, "", func() string {
 			if v.Getenv("PORT") != "" {
 				v.Volatile()
 			}
 			text, _ := v.ReadFile("a")
-			return text + v.Getenv("B")
+			fact, _ := plain.Get(v, "")
+			if pointed, ok := pointer.Get(v, ""); ok {
+				fact += *pointed
+			}
+			return text + v.Getenv("B") + fact
 		})
 	}
 	expect := func(when string, v View, want string, wantComputed bool) {
@@ -59,6 +64,10 @@ func TestAMemoLastsUntilAnythingThatItSawChanges(t *testing.T) {
 	expect("written by the line", request().WithFile("a", "3"), "3", true)
 	expect("deleted by the line", request().Without("a"), "", true)
 	expect("elsewhere", request().Chdir("below"), "", true)
+	for _, fact := range []string{"p", "q"} {
+		expect("a plain fact", plain.Set(request(), "", fact), "2"+fact, true)
+		expect("any other fact", pointer.Set(request(), "", &fact), "2"+fact, true)
+	}
 	expect("volatile", request("PORT=1"), "2", true)
 	expect("volatile again", request("PORT=1"), "2", true)
 	write("a", "4")

@@ -50,7 +50,7 @@ func (v View) changeAt(path string) *fileChange {
 		return nil
 	}
 	newest, _ := v.files.Get(path)
-	for below, dir := path, filepath.Dir(path); dir != below; below, dir = dir, filepath.Dir(dir) {
+	for below, dir := path, parent(path); dir != below; below, dir = dir, parent(dir) {
 		above, ok := v.files.Get(dir)
 		if !ok || newest != nil && newest.at >= above.at {
 			continue
@@ -61,6 +61,14 @@ func (v View) changeAt(path string) *fileChange {
 		}
 	}
 	return newest
+}
+
+// parent is filepath.Dir for a path that is clean already.
+func parent(path string) string {
+	if end := strings.LastIndexByte(path, filepath.Separator); end > len(filepath.VolumeName(path)) {
+		return path[:end]
+	}
+	return filepath.Dir(path)
 }
 
 // locate returns either the change that made path, or where it is on disk.

@@ -73,6 +73,7 @@ type landmarks struct {
 	homes, projects, temporary, caches []string
 	// These are filled when they are first needed.
 	own, agents, all []place
+	reals            map[string]string
 }
 
 func (d *Disk) landmarks() *landmarks {
@@ -85,8 +86,9 @@ func (d *Disk) landmarks() *landmarks {
 }
 
 func findLandmarks(start view.View, project string) *landmarks {
-	both := func(path string) []string { return slices.Compact([]string{path, resolved(path)}) }
-	marks := &landmarks{homes: both(start.Home()), projects: both(filepath.Clean(project)), temporary: temporaryFolders}
+	marks := &landmarks{temporary: temporaryFolders, reals: map[string]string{}}
+	both := func(path string) []string { return slices.Compact([]string{path, marks.real(path)}) }
+	marks.homes, marks.projects = both(start.Home()), both(filepath.Clean(project))
 	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
 		if dir := start.Getenv(name); filepath.IsAbs(dir) {
 			marks.temporary = slices.Concat(marks.temporary, both(filepath.Clean(dir)))

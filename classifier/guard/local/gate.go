@@ -123,7 +123,7 @@ func (d *Disk) gateFilesIn(dir string) (files []string) {
 	}
 	if marks := d.landmarks(); marks.all == nil {
 		installed := agentdir.Existing(d.inv.View.Original(), marks.projects[0])
-		marks.all = slices.Concat(d.ownPlaces(), placesAt(append(installed, filepath.Join(installedIn(), "prodgate-hook"))...))
+		marks.all = slices.Concat(d.ownPlaces(), marks.placesAt(append(installed, filepath.Join(installedIn(), "prodgate-hook"))...))
 	}
 	for _, p := range d.marks.all {
 		if Within(p.usual, dir) {

@@ -1,6 +1,9 @@
 package local
 
 import (
+	"cmp"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +27,7 @@ func (d *Disk) usualNames(path string) []string {
 	if extension := filepath.Ext(path); extension == "" || settingsExtensions.Has(extension) {
 		places = slices.Concat(places, d.agentPlaces())
 	}
-	onDisk := filepath.Join(d.folder(filepath.Dir(path)).path, filepath.Base(path))
+	onDisk := filepath.Join(d.landmarks().real(filepath.Dir(path)), filepath.Base(path))
 	for _, p := range places {
 		if Within(onDisk, p.onDisk) {
 			names = append(names, p.usual+strings.TrimPrefix(onDisk, p.onDisk))
@@ -36,14 +39,27 @@ func (d *Disk) usualNames(path string) []string {
 // A place is where the gate looks for a file or a folder, and where that really is.
 type place struct{ usual, onDisk string }
 
-func placesAt(paths ...string) []place {
+func (m *landmarks) placesAt(paths ...string) []place {
 	places := []place{}
 	for _, path := range paths {
-		if exists(path) {
-			places = append(places, place{path, resolved(path)})
+		if onDisk := m.real(path); onDisk != path || exists(path) {
+			places = append(places, place{path, onDisk})
 		}
 	}
 	return places
+}
+
+// real returns a clean absolute path with its links followed. It looks at each folder on the way once a request.
+func (m *landmarks) real(path string) string {
+	onDisk, seen := m.reals[path]
+	if above := filepath.Dir(path); !seen && above != path {
+		onDisk = filepath.Join(m.real(above), filepath.Base(path))
+		if info, err := os.Lstat(onDisk); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			onDisk = resolved(onDisk)
+		}
+		m.reals[path] = onDisk
+	}
+	return cmp.Or(onDisk, path)
 }
 
 // ownPlaces returns prodgate's maps and folders.
@@ -51,7 +67,7 @@ func (d *Disk) ownPlaces() []place {
 	if marks := d.landmarks(); marks.own == nil {
 		start := d.inv.View.Original()
 		folders := []string{start.ConfigHome("prodgate"), start.StateHome("prodgate")}
-		marks.own = placesAt(append(folders, d.walk.Scene(d.inv.View).Map.Files...)...)
+		marks.own = marks.placesAt(append(folders, d.walk.Scene(d.inv.View).Map.Files...)...)
 	}
 	return d.marks.own
 }
@@ -68,7 +84,7 @@ func (d *Disk) agentPlaces() []place {
 				}
 			}
 		}
-		marks.agents = placesAt(paths...)
+		marks.agents = marks.placesAt(paths...)
 	}
 	return d.marks.agents
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -69,6 +70,8 @@ var defaultSettings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustC
 // onDefaultDatabase are the commands that no router sends elsewhere.
 const onDefaultDatabase lexicon.Set = "migrate createcachetable flush reset_db reset_schema loaddata dbshell test testserver"
 
+var djangoSettings view.Memo[setup]
+
 func findDjango(c *tool.Call) setup {
 	v, module := c.View, c.Setting("--settings", "$DJANGO_SETTINGS_MODULE")
 	if c.Name == "manage.py" {
@@ -79,15 +82,18 @@ func findDjango(c *tool.Call) setup {
 		v = v.Chdir(filepath.Dir(c.Args[0]))
 	}
 	path := strings.ReplaceAll(module.Value, ".", "/")
-	folder := filepath.Dir(path)
-	variables := database.LoadVariables(v, filepath.Join(folder, ".env"), ".env", c.View.Abs(".env"))
 	s := setup{folder: v.Dir(), run: reach.Run{Language: reach.Python}}
 	if module.Source != c.Name && module.Value != "" { // manage.py's own default is no switch
 		s.stage = envdetect.Setting{Value: filepath.Base(path), Source: module.Source}
 	}
-	file := loadSettings(c, v, variables, firstFile(v, path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
-	s.connections = file.connections(file.Get("DATABASES").Get(cmp.Or(c.Value("--database"), "default")), "", 0)
-	s.connections = orApplication(s.connections, variables)
-	s.routed = !c.Has("--database") && !onDefaultDatabase.Has(c.Verb) && file.Get("DATABASE_ROUTERS").IsSet()
+	alias := cmp.Or(c.Value("--database"), "default")
+	found := envdetect.Recall(c.Scene(), &djangoSettings, []string{v.Dir(), path, alias}, func() setup {
+		variables := database.LoadVariables(v, filepath.Join(filepath.Dir(path), ".env"), ".env", c.View.Abs(".env"))
+		file := loadSettings(c, v, variables, firstFile(v, path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
+		configured := file.connections(file.Get("DATABASES").Get(alias), "", 0)
+		return setup{connections: orApplication(configured, variables), routed: file.Get("DATABASE_ROUTERS").IsSet()}
+	})
+	s.connections = slices.Clone(found.connections)
+	s.routed = found.routed && !c.Has("--database") && !onDefaultDatabase.Has(c.Verb)
 	return s
 }
