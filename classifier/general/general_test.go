@@ -158,3 +158,26 @@ func BenchmarkALineThatNamesNothing(b *testing.B) {
 		})
 	}
 }
+
+func TestAProgramsOwnVariableMayChooseItsServerByAddress(t *testing.T) {
+	m := testbed.New(t)
+	m.Setenv("TIDE_ENVIRONMENT", "director.main.corp.example")
+	m.Setenv("MOON_DEPLOYMENT", "prod-east")
+	m.Expect(effect.Allow, "tide queue list", "TIDE_ENVIRONMENT=director.trial.corp.example tide restart web", "moon-admin frobnicate")
+	m.Expect(effect.Ask, "tide restart web", "moon-admin restart web")
+}
+
+func TestRenderersAndTheClientsOfASharedServer(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "STAGE=prod j2 web.yaml.j2", "bosh create-release", "bosh -e staging restart web", "bosh vms")
+	m.Expect(effect.Ask, "bosh restart web", "credhub delete -n /db/password")
+}
+
+func TestAnHTTPMethodIsAVerb(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "tidecurl -XGET https://api.main.corp.example/a", "curl 'https://api.main.corp.example/a?deleted=true&purge=0'")
+	m.Expect(effect.Ask,
+		"tidecurl -XPUT https://api.main.corp.example/a", "oci raw-request --http-method POST",
+		"curl 'https://api.main.corp.example/a?action=ADDREPLICA'", "curl 'https://api.main.corp.example/a?purgeAll=true'",
+	)
+}

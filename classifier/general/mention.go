@@ -69,7 +69,7 @@ func mentionInVariable(variable envdetect.Setting) mention {
 	case value == "" || len(value) > longestName || strings.ContainsAny(value, " \n") || buildModes.Has(family):
 		return mention{}
 	case choosingVariables.Has(lastPart(variable.Source)) && !strings.Contains(value, "/"):
-		return mention{choice, at(target.Of(target.Stage, value, variable.Source))}
+		return mention{choice, func(s envdetect.Scene) target.Target { return chosenBy(s, variable) }}
 	case strings.Count(value, ".") >= 2 && !strings.HasPrefix(value, "/") && !strings.Contains(value, "../"),
 		lexicon.Set("namespace app project database").Has(lastPart(variable.Source)) && target.TierOfName(value) == target.Unknown:
 		return mention{identity, func(s envdetect.Scene) target.Target { return mappedValue(s, value, variable.Source) }}
@@ -77,6 +77,14 @@ func mentionInVariable(variable envdetect.Setting) mention {
 		return mention{word, at(target.Of(target.Alias, value, variable.Source))}
 	}
 	return mention{}
+}
+
+// chosenBy returns the environment that a variable names, which some programs know by its server's address.
+func chosenBy(s envdetect.Scene, variable envdetect.Setting) target.Target {
+	if t := mappedValue(s, variable.Value, variable.Source); len(t.Clues) > 0 && !isOrdinary(variable.Value) {
+		return t
+	}
+	return target.Of(target.Stage, variable.Value, variable.Source)
 }
 
 // isSecretName keeps a key such as sk_live_… out of the evidence.
@@ -87,9 +95,10 @@ func isSecretName(name string) bool {
 // ownVariables returns what the caller's shell says in variables named after the program.
 func ownVariables(v view.View, program string) []mention {
 	const suffixes = `_URL _URI _HOST _ADDR _ADDRESS _SERVER _ENDPOINT _API_URL _BASE_URL _ENV _ENVIRONMENT _STAGE _CLUSTER
-		_CONTEXT _REPOSITORY _REPO`
+		_CONTEXT _REPOSITORY _REPO _TARGET _DEPLOYMENT _PROJECT _APP _NAMESPACE _WORKSPACE _STACK _API _API_HOST _SERVER_URL _CONTROLLER
+		_MODEL _MASTER _HOSTS _SERVERS _BROKERS _DSN`
 	prefix := program
-	for _, ending := range []string{"ctl", "cli", "-", "_"} {
+	for _, ending := range []string{"ctl", "cli", "admin", "client", "-", "_"} {
 		prefix = strings.TrimSuffix(prefix, ending)
 	}
 	prefixes := []string{program, prefix}

@@ -12,10 +12,14 @@ const (
 		convox avn ccloud confluent astra xata upstash ticloud ybm fauna databricks ecctl algolia tcld dnscontrol octodns-sync cli53
 		flarectl cfcli dnsimple ns1 lexicon nsupdate gandi fastly akamai edgio azion gcore-cli cld ldcli flagsmith configcat siggy
 		growthbook optimizely twilio auth0 okta pd opsgenie dog datadog-ci newrelic checkly contentful datocms spacectl env0 scalr hcp
-		octopus`
+		octopus ` + centralClients
+	// centralClients are like them: each acts on a server that a team shares, and has no local one to fall back on.
+	centralClients lexicon.Set = `bosh credhub uaac om juju maas hammer awx tower-cli rd spin rancher omnictl sensuctl zabbix-cli ipa
+		dcos octo codefresh apigeecli mimirtool cortextool colmena nixops`
 	// ownSettings are the subcommands with which such a client changes only itself, or the files here.
 	ownSettings lexicon.Set = `config configure configuration profile profiles context auth login logout plugin plugins extension
-		extensions completion autocomplete alias telemetry init new dev serve local setup use switch link unlink`
+		extensions completion autocomplete alias telemetry init new dev serve local setup use switch link unlink alias-env init-release
+		create-release reset-release add-blob remove-blob sync-blobs vendor-package`
 
 	// workbench programs tend the developer's own machine, however alarming their verbs: package managers,
 	// version control, builders, local sandboxes and tools for text. Only a change under a production identity stops them.
@@ -43,7 +47,11 @@ const (
 	inspectors lexicon.Set = `
 		prowler steampipe scout cloudsplaining cloudfox infracost driftctl awslogs saw cw logcli grype syft dive dockle kube-bench
 		polaris terrascan terraform-docs cfn-lint cfn-nag pgbadger pt-query-digest pt-summary pgmetrics doggo drill gping httpstat
-		httping sslyze wait-on wait-for-it octodns-sync`
+		httping sslyze wait-on wait-for-it octodns-sync ` + renderers
+	// renderers fill in, convert or check text, and have no use for the environment that it is meant for.
+	renderers lexicon.Set = `j2 jinja2 jinjanate minijinja-cli envtpl gomplate gucci mustache mo handlebars hbs ejs nunjucks tera jsonnet
+		jrsonnet ytt pkl nickel dhall-to-json dhall-to-yaml hcl2json json2yaml yaml2json yj remarshal tomlq xq jp jaq jless fx dyff
+		kubectl-neat kubectl-slice kubeval kubeconform kube-score kube-linter conftest`
 
 	// clients are the declared programs whose names are no ordinary words, so that one among a wrapper's arguments is surely a command.
 	clients lexicon.Set = `aws gcloud gsutil az kubectl helm helmfile eksctl argocd terraform tofu terragrunt pulumi cdk ansible

@@ -25,6 +25,13 @@ func (c *Call) readIntent() lexicon.Intent {
 	} else if intent.Verb == "query" && c.takesUnseenText() {
 		intent.Sense = lexicon.NoSense
 	}
+	switch method := c.httpMethod(); {
+	case intent.Sense != lexicon.NoSense:
+	case lexicon.Set("GET HEAD").Has(method):
+		intent.Sense = lexicon.Reads
+	case lexicon.Set("POST PUT PATCH DELETE").Has(method):
+		intent.Sense, intent.Verb = lexicon.Changes, method
+	}
 	if c.Maker == Installed && (inspectors.Has(c.Name) && !intent.Sense.Alters() || c.copiesHere(intent)) {
 		return lexicon.Intent{Sense: lexicon.Reads}
 	}
@@ -49,6 +56,18 @@ func (c *Call) readIntent() lexicon.Intent {
 		intent.Sense = lexicon.Reads
 	}
 	return intent
+}
+
+// httpMethod returns the method that the line gives as curl takes it, or "".
+func (c *Call) httpMethod() (method string) {
+	for _, w := range c.words {
+		if lexicon.Set("-X --request --method --http-method").Has(w.Flag) {
+			method = w.Text
+		} else if joined, ok := strings.CutPrefix(w.Flag, "-X"); ok {
+			method = joined
+		}
+	}
+	return strings.ToUpper(method)
 }
 
 // copiesHere reports a restore or a copy into a folder of the caller's, which only reads its source.

@@ -244,7 +244,7 @@ func SenseOfName(words []string) Sense {
 	}
 	at := slices.IndexFunc(words, func(word string) bool { return SenseOf(word).IsVerb() })
 	switch {
-	case at < 0 && endsIn(last, "create delete purge update stop"):
+	case at < 0 && (endsIn(last, "create delete purge update stop") || changesASubject(last)):
 		return Changes
 	case at < 0 && endsIn(last, "stat stats status top info dump search walk sum isready logstream"),
 		at < 0 && Set("stats logs metrics").Has(words[0]):
@@ -259,6 +259,17 @@ func SenseOfName(words []string) Sense {
 		return Changes
 	}
 	return Reads
+}
+
+// changesASubject reports a changing verb with its object joined to it, as in addreplica.
+func changesASubject(word string) bool {
+	const shortest, longest = len("add"), len("decommission")
+	for i := shortest; i < len(word) && i <= longest; i++ {
+		if SenseOf(word[:i]).Alters() && (subjects.Has(Singular(word[i:])) || Deletion(word[i:]) != Settings) {
+			return true
+		}
+	}
+	return false
 }
 
 // endsIn finds a word that is joined to the end of another, as in iostat and ldapsearch.

@@ -55,7 +55,7 @@ const (
 		mute unmute ack acknowledge close reopen finalize subscribe unsubscribe enqueue dequeue produce emit inject compact vacuum
 		defrag repack cutover bootstrap converge enroll unenroll undelete rewrite overwrite increase decrease extend shrink expand
 		evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform mb
-		taint untaint protect unprotect mutate pub`
+		taint untaint protect unprotect mutate pub unload`
 	deleting   Set = `delete del remove rm rmdir rb erase forget prune clean cleanup clear discard trim trash gc`
 	destroying Set = `drop destroy truncate purge wipe flush flushall flushdb terminate uninstall reset teardown expunge nuke shred
 		obliterate decommission deprovision zap`

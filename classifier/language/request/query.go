@@ -33,9 +33,13 @@ func (m *message) reads() bool {
 	return m.isSafe() && !isDeployHook && !m.asksForChange() || m.Method == "POST" && m.isQuery()
 }
 
-// asksForChange reports a verb in the URL's query, as in ?action=delete: such servers take it from a GET too.
+// asksForChange reports a verb in the URL's query, as in ?action=delete or ?purge=1: such servers take it from a GET too.
 func (m *message) asksForChange() bool {
 	for key, values := range m.query {
+		words := append(target.Words(key), "")
+		if lexicon.Set("delete remove purge flush drop destroy truncate wipe").Has(words[0]) && isOn(values[0]) {
+			return true
+		}
 		for _, value := range values {
 			isVerb := lexicon.Set("action op operation cmd command do method _method").Has(strings.ToLower(key))
 			if isVerb && lexicon.IsPlain(value) && lexicon.SenseOfName(target.Words(value)).Alters() && value != "edit" && value != "index" {
@@ -44,6 +48,10 @@ func (m *message) asksForChange() bool {
 		}
 	}
 	return false
+}
+
+func isOn(value string) bool {
+	return value == "" || lexicon.Set("1 true yes on all").Has(strings.ToLower(value))
 }
 
 func (m *message) isQuery() bool {

@@ -27,6 +27,8 @@ type Request struct {
 	Proxy string
 	// Times is how often it is sent; 0 means once.
 	Times int
+	// Signer, if set, finds the account whose credentials sign it.
+	Signer func() target.Target
 }
 
 // A message is a Request with its URL taken apart.
@@ -153,6 +155,9 @@ func (m *message) locate(scene envdetect.Scene) target.Target {
 	}
 	if namespace := m.after("namespaces"); m.isKubernetes() {
 		t = t.With(target.KubeNamespace, namespace, "the URL")
+	}
+	if m.Signer != nil && t.Local == "" {
+		t.Fallbacks = append(t.Fallbacks, m.Signer())
 	}
 	return m.withProviderClues(t)
 }

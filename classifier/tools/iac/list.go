@@ -7,5 +7,5 @@ import "prodgate/classifier/tool"
 var Tools = []*tool.Tool{
 	terraformCLI, terragrunt, terramate, atmos, cdktf, pulumi, cdk, sam, serverless, sst, copilot, eb,
 	zappa, chalice, ecspresso, ampx, ansibleAdHoc, ansiblePlaybook, ansibleLocal, packer,
-	salt, saltKey, invoke, openstack,
+	salt, saltKey, knife, invoke, openstack,
 }

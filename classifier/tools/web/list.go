@@ -4,4 +4,4 @@ package web
 import "prodgate/classifier/tool"
 
 // Tools lists the family's declarations.
-var Tools = []*tool.Tool{curl, wget, httpie, grpcurl, modelClients}
+var Tools = []*tool.Tool{curl, awscurl, wget, httpie, grpcurl, modelClients}
