@@ -5,6 +5,8 @@ import (
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
+	"prodgate/envdetect"
+	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -22,7 +24,7 @@ var helm = &tool.Tool{
 		--version --app-version --timeout --cascade --description --history-max --name-template --post-renderer --post-renderer-args
 		--server-side --repo --username --password --ca-file --cert-file --key-file --keyring -l --labels --selector -o --output
 		--revision --filter`},
-	Target: func(c *tool.Call) target.Target { return withValuesFiles(c, helmClient.target(c), "--values", "-f") },
+	Target: helmTarget,
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {
 		// The secrets plugin decrypts the values files and runs helm with the rest.
@@ -71,13 +73,23 @@ var helm = &tool.Tool{
 	},
 }
 
+func helmTarget(c *tool.Call) target.Target {
+	settings := helmClient.settings(c)
+	t := withValuesFiles(c, kube.Target(c.Scene(), settings), "--values", "-f")
+	for _, o := range placedByChart(c) {
+		settings.Namespace = envdetect.Setting{Value: o.namespace, Source: c.View.Short(o.file)}
+		t = t.Perhaps(kube.Target(c.Scene(), settings))
+	}
+	return t
+}
+
 func allTemporary(c *tool.Call) bool {
 	return len(c.Objects) > 0 && !slices.ContainsFunc(c.Objects, func(name string) bool { return !target.PlainlyTemporary(name) })
 }
 
 // printChart hands on what is known of a chart's objects without rendering it. Each
-// has the release's namespace, or leaves it to the command that applies it.
+// has its own namespace or the release's, or leaves it to the command that applies it.
 func printChart(c *tool.Call) {
 	objects := []object{{kind: view.Unknown}, {kind: view.Unknown, namespace: c.Setting("--namespace", "-n", "$HELM_NAMESPACE").Value}}
-	c.Stdout = printManifest(builtFrom(objects, valuesFiles(c, "--values", "-f")...))
+	c.Stdout = printManifest(builtFrom(append(objects, placedByChart(c)...), valuesFiles(c, "--values", "-f")...))
 }

@@ -69,33 +69,33 @@ func buildKustomization(c *tool.Call, dir string) {
 
 // overlay returns the objects built from dir, which is to kustomize what a values file is to Helm.
 func overlay(c *tool.Call, dir string) []object {
-	return builtFrom(kustomized(c, dir, nil), c.View.Short(dir))
+	return builtFrom(kustomized(c, dir, nil, nil), c.View.Short(dir))
 }
 
 // kustomized returns the objects that the kustomization in dir builds. above
-// holds the folders that led to it.
-func kustomized(c *tool.Call, dir string, above []string) []object {
+// holds the folders that led to it. A component also acts on objects, which its user has gathered so far.
+func kustomized(c *tool.Call, dir string, above []string, objects []object) []object {
 	dir = c.View.Abs(dir)
 	names := []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
 	found := slices.IndexFunc(names, func(name string) bool { return c.View.IsFile(filepath.Join(dir, name)) })
 	if found < 0 || slices.Contains(above, dir) || !c.Walk.Spend(1) {
-		return unreadObjects(dir)
+		return append(objects, unreadObjects(dir)...)
 	}
 	file := filepath.Join(dir, names[found])
 	k, err := kustomizationFormat.Load(c.View, file)
 	if err != nil {
-		return unreadObjects(file)
+		return append(objects, unreadObjects(file)...)
 	}
 	if edited, ok := editedNamespaceFact.Get(c.View, dir); ok {
 		k.Namespace = edited
 	}
 
-	var objects []object
-	for _, path := range slices.Concat(k.Resources, k.Bases, k.Components) {
+	above = append(above, dir)
+	for _, path := range slices.Concat(k.Resources, k.Bases) {
 		if path = c.View.Chdir(dir).Abs(path); c.View.IsFile(path) {
 			objects = append(objects, manifestsAt(c, path, false)...)
 		} else {
-			objects = append(objects, kustomized(c, path, append(above, dir))...)
+			objects = append(objects, kustomized(c, path, above, nil)...)
 		}
 	}
 	if len(k.ConfigMaps)+len(k.Secrets) > 0 {
@@ -106,6 +106,9 @@ func kustomized(c *tool.Call, dir string, above []string) []object {
 	}
 	for _, chart := range k.HelmCharts {
 		objects = append(objects, object{kind: view.Unknown, namespace: chart.Namespace, file: file})
+	}
+	for _, path := range k.Components {
+		objects = kustomized(c, c.View.Chdir(dir).Abs(path), above, objects)
 	}
 	for i := range objects {
 		k.transform(&objects[i], file)

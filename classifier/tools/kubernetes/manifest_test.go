@@ -43,6 +43,30 @@ func TestKustomizations(t *testing.T) {
 	m.Expect(effect.Allow, "kubectl delete -k copy", "kubectl delete -k base", "kubectl delete -k loop")
 }
 
+func TestAComponentMovesTheObjectsOfItsUser(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("app/web.yaml", service)
+	m.Write("app/kustomization.yaml", "resources: [web.yaml]\ncomponents: [../books]\n")
+	m.Write("books/kustomization.yaml", "kind: Component\nnamespace: ledger\n")
+	m.Write("copy/kustomization.yaml", "namespace: play\nresources: [../app]\n")
+	m.Expect(effect.Ask, "kubectl apply -k app")
+	m.Expect(effect.Allow, "kubectl apply -k copy")
+}
+
+func TestAChartsTemplatesMayChooseANamespace(t *testing.T) {
+	m := testbed.New(t)
+	for chart, rest := range map[string]string{
+		"fixed": "  namespace: ledger\n", "valued": "  namespace: {{ .Values.db.space | quote }}\n",
+		"plain": "  namespace: {{ .Release.Namespace }}\n  labels:\n    namespace: ledger\nsubjects:\n  namespace: ledger\n",
+	} {
+		m.Write(chart+"/Chart.yaml", "name: a\n")
+		m.Write(chart+"/values.yaml", "db: {space: ledger}\n")
+		m.Write(chart+"/templates/web.yaml", service+rest)
+	}
+	m.Expect(effect.Ask, "helm upgrade web ./fixed", "helm install web valued", "helm template web fixed | kubectl apply -f -")
+	m.Expect(effect.Allow, "helm upgrade web plain", "helm upgrade web valued --set a=1,db.space=play", "helm lint fixed")
+}
+
 func TestKuberc(t *testing.T) {
 	m := testbed.New(t)
 	m.Write("~/.kube/kuberc", `
