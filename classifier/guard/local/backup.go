@@ -76,6 +76,9 @@ func (s *survey) backUp(verb, path string) {
 	}
 	e := effect.Effect{Kind: effect.Loss, Impact: effect.Write, Resources: s.short(path), Backups: paths}
 	e.Does = tool.Phrase(verb, e.Resources...)
+	if path == nowhere {
+		e.Does = verb + " files whose names cannot be worked out"
+	}
 	if s.lost = unkept; len(unkept) > 0 {
 		e.Impact, e.Details = effect.Destructive, append(s.preview(), backupLimits)
 		if s.guess == nil {

@@ -8,16 +8,22 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// BackUpBeforeLoss judges a database's file as edited if any of the effects loses
-// data in bulk, so that the only copy is backed up first. file may be empty.
+// BackUpBeforeLoss has the only copy of a database's file backed up first, if any
+// of the effects loses data in bulk, or may. file may be empty.
 func BackUpBeforeLoss(c *tool.Call, file string, effects []effect.Effect) {
-	if file == "" || !slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Impact == tool.Destructive }) {
+	loses := slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Impact == tool.Destructive })
+	mayLose := slices.ContainsFunc(effects, func(e effect.Effect) bool { return e.Impact == tool.CannotTell || e.MayDestroy })
+	if file == "" || !loses && !mayLose {
 		return
 	}
 	// The latest changes may still be in SQLite's or DuckDB's log.
 	for _, path := range []string{file, file + "-wal", file + ".wal"} {
-		if c.View.IsFile(path) {
+		switch {
+		case !c.View.IsFile(path):
+		case loses:
 			Of(c).Edit(path, view.Unknown)
+		case c.View.Remote() == nil:
+			Of(c).Keep(c.View.Abs(path))
 		}
 	}
 }

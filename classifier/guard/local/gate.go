@@ -97,6 +97,40 @@ func (d *Disk) guard(verb, path, text string) (guarded bool) {
 	return changed
 }
 
+// guardChange is guard for a write, which also reaches the file behind a link, even one that the line has made.
+func (d *Disk) guardChange(path, text string) {
+	if d.guard("changes", path, text) || !view.Known(path) {
+		return
+	}
+	reached := d.followed(path)
+	if dir, err := d.inv.View.Stat(filepath.Dir(path)); reached == path && err == nil && dir.OnDisk != "" && !dir.Copied {
+		reached = filepath.Join(dir.OnDisk, filepath.Base(path))
+	}
+	if reached != path {
+		d.guard("changes", reached, text)
+	}
+}
+
+// HardLink judges giving a file a second name, under which the gate would not know it.
+func (d *Disk) HardLink(name string) {
+	if d.inv.View.Remote() == nil {
+		d.guard("makes a hard link to", d.inv.View.Abs(name), view.Unknown)
+	}
+}
+
+// GateFiles returns the files that the gate depends on, at a path or below it.
+func (d *Disk) GateFiles(name string) []string {
+	v, path := d.inv.View, d.inv.View.Abs(name)
+	switch {
+	case v.Remote() != nil || !view.Known(path):
+	case v.IsDir(path):
+		return slices.DeleteFunc(d.gateFilesIn(path), func(file string) bool { return !v.IsFile(file) })
+	case d.gatePart(path) != "" || d.registrationAt(path) != nil:
+		return []string{path}
+	}
+	return nil
+}
+
 // guardRemoval reports the removal of absolute paths, if the gate depends on one or on anything inside.
 func (d *Disk) guardRemoval(verb string, paths ...string) (guarded bool) {
 	guard := func(file string) bool { return d.guard(verb, file, "") }

@@ -255,13 +255,13 @@ func TestNameAloneMakesNothingDisposable(t *testing.T) {
 func TestScratchGoesOnlyWithItsBackup(t *testing.T) {
 	m := testbed.New(t).WithRepository()
 	m.Shell(fmt.Sprintf(`mkdir logs tmp && seq 2000 > logs/run.log && truncate -s %d logs/run.log
-		truncate -s 9M logs/best.ckpt`, local.MaxBackupSize+1))
+		truncate -s 9M logs/trace.bin`, local.MaxBackupSize+1))
 	for i := range 10_001 {
 		if err := os.Link(m.Path(".env"), m.Path(fmt.Sprint("tmp/", i))); err != nil {
 			t.Fatal(err)
 		}
 	}
-	expectBackups(t, m, m.Judge("rm -r logs"), "logs/best.ckpt")
+	expectBackups(t, m, m.Judge("rm -r logs"), "logs/trace.bin")
 	expectBackups(t, m, m.Judge(`rm "$(pick).log"`))
 	m.Expect(effect.Ask, "rm -r tmp")
 }
@@ -431,4 +431,30 @@ func BenchmarkHundredThousandFiles(b *testing.B) {
 			b.Run(name, func(b *testing.B) { benchmark(b, m, classifier.Command{Text: c.command}, c.want, cold) })
 		}
 	}
+}
+
+func TestDataAmongLogsStillCounts(t *testing.T) {
+	m := testbed.New(t)
+	m.Shell(`git init -q . && mkdir -p runs/logs logs && echo a > runs/logs/best.ckpt && echo a > logs/out.txt && echo a > logs/a.jsonl`)
+	m.Expect(effect.Ask, "rm -r runs/logs")
+	m.Expect(effect.Allow, "rm -r logs")
+}
+
+func TestADatabaseIsBackedUpBeforeSQLThatCannotBeRead(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("diary.db", "rows")
+	expectBackups(t, m, m.Judge("gen | sqlite3 diary.db"), "diary.db")
+}
+
+func TestTheGatesFilesAreGuardedAmongThoseThatASearchLists(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("~/.config/prodgate/map.yaml", "version: 1 # tidal\n")
+	m.Expect(effect.Ask,
+		"grep -rl tidal ~/.config | xargs sed -i s/tidal/calm/", "sed -i s/a/b/ $(grep -l version .prodgate.yaml)",
+		"ln -s ~/.config/prodgate near && echo >> near/map.yaml",
+	)
+	m.Expect(effect.Allow,
+		"grep -rl lunar ~/.config . | xargs sed -i s/lunar/calm/", "rg -l version | xargs sed -i s/a/b/",
+		"grep -rl --include='*.go' version . | xargs sed -i s/a/b/", "grep -rl --exclude='.prod*' version . | xargs sed -i s/a/b/",
+	)
 }

@@ -131,6 +131,13 @@ func isSource(name string) bool {
 	return sourceExtensions.Has(filepath.Ext(name)) && !strings.HasSuffix(name, ".d.ts") || name == "Dockerfile"
 }
 
+// isKeptAmongLogs reports source or data, such as a training run's weights, in a folder that is scratch only for being called logs.
+func isKeptAmongLogs(folder, name string) bool {
+	parts := strings.Split(folder, "/")
+	onlyLogs := lexicon.Set("log logs").HasAny(parts...) && !lexicon.Set("tmp .tmp temp").HasAny(parts...)
+	return onlyLogs && (isData(name) || isSource(name)) && !lexicon.Set(".txt .jsonl").Has(filepath.Ext(name))
+}
+
 // worthOfFile returns what a file's name alone says of it.
 func worthOfFile(name string) worth {
 	switch extension := filepath.Ext(name); {

@@ -238,7 +238,7 @@ func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
 func (s *survey) isSpare(f *folder, found finding, info fs.FileInfo) bool {
 	name := info.Name()
 	switch {
-	case f.worth == scratch, f.worth.isBuilt(), worthOfFile(name) == scratch, f.inGitDir && isGitScratch(name):
+	case f.worth == scratch && !isKeptAmongLogs(f.rel, name), f.worth.isBuilt(), worthOfFile(name) == scratch, f.inGitDir && isGitScratch(name):
 	case f.repo != nil && f.repo.Saved(path.Join(f.rel, name)): // the line's commit or stash may fail
 	case found.why != modified && s.madeHere(found.path, info), s.isLeftover(found.path):
 	default:

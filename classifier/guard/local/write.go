@@ -52,7 +52,7 @@ func (d *Disk) Append(name, text string) {
 	if path, ok := d.writable(name); ok {
 		whole := d.Text(path) + text
 		if d.inv.View.Remote() == nil {
-			d.guard("changes", path, whole)
+			d.guardChange(path, whole)
 		} else {
 			d.mounted(path, func(host string) { d.Append(host, text) })
 		}
@@ -105,13 +105,10 @@ func (d *Disk) writable(name string) (path string, isFile bool) {
 // overwrite judges putting text in place of what a file holds. An edit is sure to reach a file that exists.
 func (d *Disk) overwrite(name, text string, edits bool) {
 	path := d.inv.View.Abs(name)
-	d.guard("changes", path, text)
+	d.guardChange(path, text)
 	if !view.Known(path) {
 		d.keepUnknown("overwrites", name, edits, "")
 	} else if target := d.followed(path); !d.isFolder(target) {
-		if target != path {
-			d.guard("changes", target, text)
-		}
 		d.survey(target).backUp("overwrites", path)
 	}
 }

@@ -157,6 +157,9 @@ var ln = &tool.Tool{
 			if forced {
 				unlinkIfLink(c, to)
 			}
+			if !c.Has("-s", "--symbolic") {
+				disk.HardLink(from)
+			}
 			if info, err := c.View.Lstat(to); err != nil || forced && !info.Mode.IsDir() {
 				if c.Has("-s", "--symbolic") && !c.Has("-r", "--relative") && view.Known(to) {
 					from = c.View.Chdir(filepath.Dir(to)).Abs(from)
@@ -171,7 +174,7 @@ var ln = &tool.Tool{
 		Allow: []string{"ln -s drafts shortcut && rm -r shortcut", "ln -sf ../.env drafts/idea.txt", "ln -s .env .prodgate.yaml"},
 		Ask: []string{
 			"ln -sf /dev/null drafts/idea.txt", "ln -sf .env .prodgate.yaml", "ln -s drafts near && rm near/*",
-			"ln -s drafts near && rm -r near/",
+			"ln -s drafts near && rm -r near/", "ln -s .prodgate.yaml near && echo >> near", "ln .prodgate.yaml twin",
 		},
 		Write: []string{"ssh app1 ln -sfn /srv/releases/9 /srv/current"},
 	},

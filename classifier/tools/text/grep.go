@@ -2,10 +2,13 @@ package text
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -24,7 +27,7 @@ var grep = tool.Tool{
 			filter(c, files, func(input string) (string, bool) { return search(c, patterns, input) })
 		}
 		if c.Has("-l", "-L", "--files-with-matches", "--files-without-match") && c.NeedsStdout() {
-			c.Stdout = matchingFiles(c, files)
+			c.Stdout = matchingFiles(c, patterns, files)
 		} else if len(files) > 1 && !c.Has("-h") && c.NeedsStdout() {
 			c.Stdout = view.Unknown // each line has its file's name before it
 		}
@@ -39,8 +42,8 @@ var grep = tool.Tool{
 }
 
 // matchingFiles returns a partly unknown line for all that grep -l may print of each folder, so
-// that a change to those files is known to stay inside it. Which files match is not worked out.
-func matchingFiles(c *tool.Call, operands []string) string {
+// that a change to those files is known to stay inside it. Only the gate's own files are searched.
+func matchingFiles(c *tool.Call, patterns, operands []string) string {
 	ending := ""
 	if globs := c.Values("--include", "-g", "--glob"); len(globs) == 1 && strings.HasPrefix(globs[0], "*.") {
 		if ending = globs[0][1:]; strings.ContainsAny(ending, "*?[{") {
@@ -56,6 +59,11 @@ func matchingFiles(c *tool.Call, operands []string) string {
 	}
 	var listed strings.Builder
 	for _, operand := range operands {
+		for _, file := range local.Of(c).GateFiles(operand) {
+			if strings.HasSuffix(file, ending) && !skips(c, operand, file) && mayList(c, patterns, c.View.Text(file)) {
+				listed.WriteString(file + end)
+			}
+		}
 		if c.View.IsDir(operand) {
 			listed.WriteString(strings.TrimSuffix(operand, "/") + "/" + view.Unknown + ending + end)
 		} else {
@@ -65,11 +73,32 @@ func matchingFiles(c *tool.Call, operands []string) string {
 	return cmp.Or(listed.String(), view.Unknown)
 }
 
-func search(c *tool.Call, patterns []string, input string) (string, bool) {
-	if !onlyHas(c, "-e --regexp -v --invert-match -i --ignore-case -E -F -P -G -o --only-matching -w -x -h -s -m --max-count --color -n -r -R -H") ||
-		c.NeedsStdout() && c.Has("-n", "-r", "-R", "-H") {
-		return "", false
+// skips reports whether a search of operand passes over a file below it.
+func skips(c *tool.Call, operand, file string) bool {
+	below := strings.Split(filepath.ToSlash(strings.TrimPrefix(file, c.View.Abs(operand))), "/")
+	fits := func(pattern string) bool {
+		return slices.ContainsFunc(below, func(name string) bool {
+			matched, _ := filepath.Match(pattern, name) // a bad pattern fits nothing
+			return matched
+		})
 	}
+	if c.Name == "rg" {
+		return fits(".*") && !c.Has("--hidden", "-.", "-u")
+	}
+	included := c.Values("--include")
+	return slices.ContainsFunc(c.Values("--exclude", "--exclude-dir"), fits) || len(included) > 0 && !slices.ContainsFunc(included, fits)
+}
+
+func mayList(c *tool.Call, patterns []string, text string) bool {
+	matcher := matcherOf(c, patterns)
+	if matcher == nil || c.Has("-v", "--invert-match", "-f", "--file") {
+		return true
+	}
+	return slices.ContainsFunc(strings.Split(text, "\n"), matcher.MatchString) != c.Has("-L", "--files-without-match")
+}
+
+// matcherOf returns nil for patterns that cannot be worked out.
+func matcherOf(c *tool.Call, patterns []string) *regexp.Regexp {
 	alternatives := make([]string, len(patterns))
 	for i, pattern := range patterns {
 		switch {
@@ -97,6 +126,19 @@ func search(c *tool.Call, patterns []string, input string) (string, bool) {
 	}
 	matcher, err := regexp.Compile(expression)
 	if err != nil || !view.Known(expression) {
+		return nil
+	}
+	return matcher
+}
+
+func search(c *tool.Call, patterns []string, input string) (string, bool) {
+	const followed = "-e --regexp -v --invert-match -i --ignore-case -E -F -P -G -o --only-matching -w -x -h -s -m --max-count " +
+		"--color -n -r -R -H"
+	if !onlyHas(c, followed) || c.NeedsStdout() && c.Has("-n", "-r", "-R", "-H") {
+		return "", false
+	}
+	matcher := matcherOf(c, patterns)
+	if matcher == nil {
 		return "", false
 	}
 	left, err := strconv.Atoi(c.Value("-m", "--max-count"))

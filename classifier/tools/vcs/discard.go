@@ -284,3 +284,14 @@ func (g *command) forgetHistory() {
 		})
 	}
 }
+
+// pruneObjects sees the weeks of grace waived in which git keeps what nothing refers to.
+func (g *command) pruneObjects() {
+	expiry := g.Value("--prune", "--expire")
+	if (expiry == "now" || expiry == "all" || g.Verb == "prune" && expiry == "") && !g.Has("-n", "--dry-run") {
+		g.Emit(effect.Effect{
+			Kind: effect.Loss, Impact: effect.CannotTell, Does: "erases any commits that nothing refers to, such as a dropped stash",
+			Details: []string{"a plain git gc passes, as it keeps them for two weeks"},
+		})
+	}
+}

@@ -24,8 +24,8 @@ const (
 		"show-branch|show-index|show-ref|stripspace|upload-archive|upload-pack|var|verify-commit|verify-pack|verify-tag|version|whatchanged"
 	// writes change the repository, but lose nothing that it cannot give back.
 	writes = "backfill|commit-graph|commit-tree|config|credential|credential-*|daemon|fast-import|" +
-		"filter-branch|for-each-repo|gc|hash-object|history|hook|http-backend|http-fetch|http-push|imap-send|index-pack|init-db|instaweb|lfs|" +
-		"mailsplit|maintenance|merge-*|mktag|mktree|multi-pack-index|notes|pack-objects|pack-refs|prune|prune-packed|quiltimport|" +
+		"filter-branch|for-each-repo|hash-object|history|hook|http-backend|http-fetch|http-push|imap-send|index-pack|init-db|instaweb|lfs|" +
+		"mailsplit|maintenance|merge-*|mktag|mktree|multi-pack-index|notes|pack-objects|pack-refs|prune-packed|quiltimport|" +
 		"receive-pack|reflog|refs|remote|remote-*|repack|replace|replay|send-email|send-pack|shell|sparse-checkout|submodule|subtree|" +
 		"unpack-file|unpack-objects|update-index|update-server-info|worktree|write-tree|" +
 		"*--helper|*--worker|*--daemon|*--interactive|*--envsubst|*--writer|*--browse"
@@ -109,6 +109,7 @@ var gitTool = &tool.Tool{
 		changes("bisect run", func(c *tool.Call) { c.Run(c.Child(c.Objects...)) }),
 		changes("bisect", inRepo("", func(g *command) { g.keepStrays(false) })),
 		changes("reflog expire, filter-repo", inRepo("--expire= --expire-unreachable= --force --dry-run", (*command).forgetHistory)),
+		changes("gc|prune", inRepo("--expire= --dry-run", (*command).pruneObjects)),
 		changes(writes, nil),
 		{Verbs: "*", Then: expandAlias},
 	},

@@ -182,3 +182,10 @@ func TestEveryRealCommandIsClassified(t *testing.T) {
 		}
 	}
 }
+
+func TestPruningAtOnceMayLoseCommits(t *testing.T) {
+	m := testbed.New(t)
+	m.Shell("git init -q .")
+	m.Expect(effect.Ask, "git gc --aggressive --prune=now", "git prune")
+	m.Expect(effect.Allow, "git gc", "git gc --prune", "git prune -n", "git prune --expire 2.weeks.ago", "git remote prune origin")
+}
