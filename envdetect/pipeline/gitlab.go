@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,7 +21,46 @@ type gitLabJob struct {
 	Only, Except    refs
 	When            string
 	Environment     named
-	Rules           []struct{ If, When string }
+	Rules           []rule
+	Trigger         trigger
+
+	file string
+}
+
+type rule struct{ If, When string }
+
+// A trigger starts a child pipeline from files, or in its short form another project's.
+type trigger struct{ Include includes }
+
+func (t *trigger) UnmarshalYAML(node *yaml.Node) error {
+	type long trigger
+	_ = node.Decode((*long)(t)) // the short form includes nothing
+	return nil
+}
+
+// An include names one more file of a pipeline. Only a Local one is in the repository.
+type include struct {
+	Local, Remote, Template, Component string
+	File                               list
+	Rules                              []rule
+}
+
+type includes []include
+
+func (all *includes) UnmarshalYAML(node *yaml.Node) error {
+	entries := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		entries = node.Content
+	}
+	for _, entry := range entries {
+		one := include{Local: entry.Value}
+		if strings.Contains(entry.Value, "://") {
+			one = include{Remote: entry.Value}
+		}
+		_ = entry.Decode(&one) // the short form is the path itself
+		*all = append(*all, one)
+	}
+	return nil
 }
 
 // refs are a list, alone or under the key refs.
@@ -36,32 +76,123 @@ func (r *refs) UnmarshalYAML(node *yaml.Node) error {
 	return err
 }
 
-var gitLabFormat = view.Format[map[string]gitLabJob]{Parse: func(_, text string) (map[string]gitLabJob, error) {
-	var jobs map[string]gitLabJob
-	_ = yaml.Unmarshal([]byte(text), &jobs) // keys such as stages are no jobs, and the others are still read
-	return jobs, nil
+type gitLabConfig struct {
+	jobs     map[string]gitLabJob
+	includes includes
+}
+
+var gitLabFormat = view.Format[gitLabConfig]{Parse: func(_, text string) (config gitLabConfig, _ error) {
+	var document yaml.Node
+	// A header that declares inputs may come first.
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); decoder.Decode(&document) == nil; {
+		var top struct{ Include includes }
+		_ = document.Decode(&config.jobs) // keys such as stages are no jobs, and the others are still read
+		_ = document.Decode(&top)
+		config.includes = append(config.includes, top.Include...)
+	}
+	return config, nil
 }}
 
-func gitLabDeployments(v view.View, p Push) (spots []target.Target) {
-	jobs, _ := gitLabFormat.Load(v, gitLabFile)
+// maxIncludes is GitLab's own limit.
+const maxIncludes = 150
+
+// A gitLabRun gathers what one push starts.
+type gitLabRun struct {
+	view  view.View
+	push  Push
+	seen  map[string]bool
+	spots []target.Target
+}
+
+func gitLabDeployments(v view.View, p Push) []target.Target {
+	r := gitLabRun{view: v, push: p, seen: map[string]bool{}}
+	r.start(includes{{Local: gitLabFile}})
+	return r.spots
+}
+
+func (r *gitLabRun) add(j job) {
+	if spot, deploys := j.deployment(r.push); deploys {
+		r.spots = append(r.spots, spot)
+	}
+}
+
+// start adds the jobs of one pipeline, and of its children.
+func (r *gitLabRun) start(files includes) {
+	jobs := map[string]gitLabJob{}
+	r.gather(files, jobs)
 	for _, id := range slices.Sorted(maps.Keys(jobs)) {
-		declared := jobs[id]
-		for _, parent := range slices.Backward(declared.Extends) {
-			declared = declared.extending(jobs[parent])
-		}
-		if strings.HasPrefix(id, ".") || len(declared.Script) == 0 || !declared.runsByItself(p) {
+		declared := extended(jobs, id)
+		if strings.HasPrefix(id, ".") || !declared.runsByItself(r.push) {
 			continue
 		}
-		j := job{id, string(declared.Environment), shippingLines(strings.Join(declared.Script, "\n")), "the job " + id + " in " + gitLabFile}
-		if spot, deploys := j.deployment(p); deploys {
-			spots = append(spots, spot)
+		r.start(declared.Trigger.Include)
+		if len(declared.Script) > 0 || declared.Environment != "" { // its script may be in a file that is elsewhere
+			steps := shippingLines(strings.Join(declared.Script, "\n"))
+			r.add(job{id, string(declared.Environment), steps, "the job " + id + " in " + declared.file})
 		}
 	}
-	return spots
+}
+
+// gather merges the jobs of files into jobs. A file outside the repository is taken for a job of its name.
+func (r *gitLabRun) gather(files includes, jobs map[string]gitLabJob) {
+	for _, included := range files {
+		if !(gitLabJob{Rules: included.Rules}).runsByItself(r.push) {
+			continue
+		}
+		for _, file := range append([]string{included.Remote, included.Template, included.Component}, included.File...) {
+			if file, _, _ = strings.Cut(file, "?"); file != "" {
+				r.add(job{names: path.Base(file), source: "the included " + path.Base(file)})
+			}
+		}
+		for _, file := range r.localFiles(included.Local) {
+			if r.seen[file] || len(r.seen) > maxIncludes {
+				continue
+			}
+			r.seen[file] = true
+			config, _ := gitLabFormat.Load(r.view, file) // with a file missing, no pipeline starts
+			r.gather(config.includes, jobs)
+			for id, own := range config.jobs {
+				own.file = r.view.Short(r.view.Abs(file))
+				jobs[id] = own.extending(jobs[id])
+			}
+		}
+	}
+}
+
+// localFiles returns what a path from the repository's top names. Its ** is followed two folders deep.
+func (r *gitLabRun) localFiles(pattern string) (files []string) {
+	if pattern = strings.TrimPrefix(pattern, "/"); pattern != "" && !strings.Contains(pattern, "*") {
+		return []string{pattern}
+	}
+	for _, stars := range []string{"*", "*/*", "*/*/*"} {
+		if pattern != "" {
+			files = append(files, r.view.Glob(strings.ReplaceAll(pattern, "**", stars))...)
+		}
+	}
+	return files
+}
+
+// extended returns a job with what it inherits, nearest first.
+func extended(jobs map[string]gitLabJob, id string) gitLabJob {
+	declared, seen := jobs[id], map[string]bool{id: true}
+	for parents := slices.Clone(declared.Extends); len(parents) > 0; {
+		parent := parents[len(parents)-1]
+		if parents = parents[:len(parents)-1]; !seen[parent] {
+			seen[parent] = true
+			declared, parents = declared.extending(jobs[parent]), append(parents, jobs[parent].Extends...)
+		}
+	}
+	return declared
 }
 
 func (j gitLabJob) extending(parent gitLabJob) gitLabJob {
 	j.When, j.Environment, j.Script = cmp.Or(j.When, parent.When), cmp.Or(j.Environment, parent.Environment), slices.Concat(j.Script, parent.Script)
+	if j.Extends == nil {
+		j.Extends = parent.Extends
+	}
+	if j.Trigger.Include == nil {
+		j.Trigger = parent.Trigger
+	}
 	if j.Rules == nil && j.Only == nil && j.Except == nil {
 		j.Rules, j.Only, j.Except = parent.Rules, parent.Only, parent.Except
 	}

@@ -1,6 +1,7 @@
 package pipeline_test
 
 import (
+	"strings"
 	"testing"
 
 	"prodgate/classifier/effect"
@@ -45,6 +46,24 @@ func TestPushesThatDeploy(t *testing.T) {
 		m.Write(d.file, d.text)
 		m.Expect(effect.Ask, d.asks...)
 		m.Expect(effect.Allow, d.quiet...)
+	}
+}
+
+func TestGitLabsIncludes(t *testing.T) {
+	for top, want := range map[string]effect.Verdict{
+		"include: /ci/out.yml":                                          effect.Ask,
+		"include: [{local: 'ci/*.yml'}, .gitlab-ci.yml]":                effect.Ask,
+		"child: {trigger: {include: ci/out.yml}}":                       effect.Ask,
+		"include: {project: ops/ci, file: [/jobs/deploy.yml]}":          effect.Ask,
+		"include: {project: ops/ci, file: /jobs/lint.yml}":              effect.Allow,
+		"include: ci/out.yml\nout: {when: manual}":                      effect.Allow,
+		"include: [{local: ci/out.yml, rules: [{if: $CI_COMMIT_TAG}]}]": effect.Allow,
+	} {
+		m := testbed.New(t)
+		m.Write(".git/HEAD", "ref: refs/heads/main\n")
+		m.Write("ci/out.yml", "spec: {}\n---\n.far: {environment: production}\n.near: {extends: .far}\nout: {extends: .near, script: [./go]}\n")
+		m.Write(".gitlab-ci.yml", top)
+		m.Expect(want, "git push origin main # "+strings.ReplaceAll(top, "\n", " "))
 	}
 }
 
