@@ -46,6 +46,7 @@ type Run struct {
 type unlisted struct {
 	file   string
 	plugin Variables
+	err    error
 }
 
 // Open reads a command's configuration, inventory and variables.
@@ -120,9 +121,9 @@ func (r *Run) readSource(source string) (parts []*inventory) {
 	for _, file := range r.filesAt(source, 0) {
 		switch inv, err := inventoryFormat.Load(v, file); {
 		case err != nil:
-			r.unlisted = append(r.unlisted, unlisted{file: file})
+			r.unlisted = append(r.unlisted, unlisted{file: file, err: err})
 		case inv.dynamic != nil:
-			r.unlisted = append(r.unlisted, unlisted{file, inv.dynamic})
+			r.unlisted = append(r.unlisted, unlisted{file: file, plugin: inv.dynamic})
 		default:
 			parts = append(parts, inv)
 		}

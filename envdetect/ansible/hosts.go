@@ -200,5 +200,8 @@ func (r *Run) among(source unlisted, patterns ...string) (t target.Target) {
 			t = t.With(kind, strings.TrimPrefix(term, "&"), "the hosts chosen")
 		}
 	}
+	if source.err != nil && r.scene.View.IsFile(source.file) && r.scene.Place(t).Tier == target.Unknown {
+		t.Doubt = "the inventory " + t.Label + " cannot be read, and no name says where its hosts are"
+	}
 	return t
 }

@@ -60,11 +60,23 @@ func Target(s envdetect.Scene, q Query) target.Target {
 	if id.profile.Value != "" {
 		t.Doubt = cmp.Or(t.Doubt, f.doubt)
 	}
+	if q.Client == CLI && id.profile.Source == "AWS_PROFILE" {
+		t.Doubt = cmp.Or(t.Doubt, olderChoice(s, id.profile.Value))
+	}
 	if !isAWS {
 		t.Label, t.Clues = cmp.Or(far.Label, t.Label), slices.Concat(far.Clues, t.Clues)
 		t.Via, t.Also, t.Doubt = far.Via, far.Also, cmp.Or(far.Doubt, t.Doubt)
 	}
 	return t
+}
+
+// olderChoice returns a doubt if version 1 of the CLI would pass over the chosen profile for a production one.
+func olderChoice(s envdetect.Scene, chosen string) string {
+	other := s.Env("AWS_DEFAULT_PROFILE")
+	if other.Value == "" || other.Value == chosen || s.Place(Target(s, Query{Profile: other})).Tier != target.Production {
+		return ""
+	}
+	return "AWS_DEFAULT_PROFILE names " + other.Value + ", which is production, and version 1 of the CLI prefers it to AWS_PROFILE"
 }
 
 // target describes an identity. Keys that belong to another provider are not for STS.

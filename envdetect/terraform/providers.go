@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/azure"
@@ -146,6 +148,9 @@ func (r *root) providerTargets() []target.Target {
 		if state := r.backend.address(r.View, r.workspace.Value); ok && c.hidden() && state != "" && view.Known(state) {
 			t = target.Target{}.Perhaps(t) // as with an account in no map, the state decides
 		}
+		if strings.HasPrefix(name, "google") && settings.get("project") == "" {
+			t = r.withProjectVariables(t)
+		}
 		if ok {
 			targets = append(targets, t)
 		}
@@ -166,6 +171,22 @@ func (r *root) providerTargets() []target.Target {
 		add(cmp.Or(cloudOfBackend[r.backend.kind], "aws"), r.backend.settings, "the backend")
 	}
 	return targets
+}
+
+// withProjectVariables adds the projects that Google's resources, which can each name their own, are likely to be given.
+func (r *root) withProjectVariables(t target.Target) target.Target {
+	for _, name := range []string{"project_id", "gcp_project", "gcp_project_id", "google_project", "google_project_id", "project"} {
+		value, source := r.variable(name)
+		if !value.IsKnown() || value.IsNull() || value.Type() != cty.String || value.AsString() == "" {
+			continue
+		}
+		if project := target.Of(target.GCPProject, value.AsString(), source); name == "project" {
+			t = t.Perhaps(project) // as often it is only what the product is called
+		} else {
+			t.Also = append(t.Also, project)
+		}
+	}
+	return t
 }
 
 // hiddenTarget is that of providers that cannot be read. They may not use the default

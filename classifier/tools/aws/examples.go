@@ -114,6 +114,7 @@ var examples = tool.Examples{
 		"aws s3 cp drafts/idea.txt s3://corp-main-vault/idea.txt",
 	},
 	Unknown: []string{
+		"AWS_PROFILE=staging AWS_DEFAULT_PROFILE=prod aws s3 rb s3://carts",
 		"aws --profile stranger sqs create-queue --queue-name jobs",
 		`aws --profile "$(shuf -n1 profiles)" s3 rb s3://uploads`,
 		"AWS_ACCESS_KEY_ID=EXAMPLE AWS_SECRET_ACCESS_KEY=example aws s3 rb s3://uploads",

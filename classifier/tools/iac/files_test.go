@@ -3,6 +3,7 @@ package iac_test
 import (
 	"crypto/sha1"
 	"fmt"
+	"strings"
 	"testing"
 
 	"prodgate/classifier"
@@ -221,4 +222,21 @@ def drop(name="store"):
 	m.Expect(effect.Allow, "fab staging drop", "fab -H trial1 drop:name=carts")
 	m.Expect(effect.Ask, "fab drop")
 	m.Expect(effect.Deny, "fab blue drop:carts")
+}
+
+func TestGooglesResourcesMayNameTheirOwnProject(t *testing.T) {
+	m := testbed.New(t)
+	m.Setenv("GOOGLE_PROJECT", "store-staging")
+	m.Write("g/main.tf", `variable "project_id" {}`+"\n"+`resource "google_storage_bucket" "a" { project = var.project_id }`)
+	m.Expect(effect.Allow, "terraform -chdir=g apply -var project_id=other-staging")
+	m.Expect(effect.Ask, "terraform -chdir=g apply -var project_id=other-7")
+	m.Expect(effect.Deny, "terraform -chdir=g destroy -var project_id=other-prod")
+}
+
+func TestAnInventoryThatCannotBeReadIsNamed(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("broken.yml", "all:\n\thosts: {a: }\n")
+	if got := classifier.Explain(m.Judge("ansible -i broken.yml web -a reboot").Stops()); !strings.Contains(got, "broken.yml cannot be read") {
+		t.Error(got)
+	}
 }
