@@ -83,6 +83,9 @@ func (w *walk) judgement() Judgement {
 		j.Effects = []effect.Effect{}
 	}
 	for _, name := range w.notRead {
+		if name == view.Unknown {
+			name = "a command that cannot be worked out"
+		}
 		j.NotRead = append(j.NotRead, presentable(w.secrets.Hide(name)))
 	}
 	if j.Class == effect.ClassRead && len(j.NotRead) > 0 {

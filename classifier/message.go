@@ -62,7 +62,7 @@ func Summary(e *effect.Effect) string {
 	if e.Place.Tier == target.Production && place != "production" {
 		place = "production (" + place + ")"
 	}
-	if e.Impact == effect.Destructive {
+	if e.Impact == effect.Destructive && e.Verdict != effect.Allow {
 		return e.Does + " in " + place + ", which cannot be undone"
 	}
 	return e.Does + " in " + place

@@ -172,7 +172,14 @@ func teamRules(entry *envmap.Tool) []tool.Rule {
 		extended := slices.ContainsFunc(verbs[:i], func(longer verb) bool {
 			return len(longer.words) > len(v.words) && slices.Equal(longer.words[:len(v.words)], v.words)
 		})
-		rules[i] = tool.Rule{Verbs: cmp.Or(strings.Join(v.words, " "), "**"), Impact: v.impact, When: func(c *tool.Call) bool {
+		patterns := "**"
+		if phrase := strings.Join(v.words, " "); phrase != "" {
+			patterns = phrase + ", * " + phrase // an environment's name may come first
+		}
+		rules[i] = tool.Rule{Verbs: patterns, Impact: v.impact, When: func(c *tool.Call) bool {
+			if len(c.Operands)-len(c.Objects) > len(v.words) && c.Scene().Map.Environment(c.Operand(0)) == nil {
+				return false
+			}
 			mayBeLonger := extended && !view.Known(c.Object(0))
 			return !mayBeLonger && !slices.ContainsFunc(v.flags, func(flag string) bool { return !c.On(flag) })
 		}}

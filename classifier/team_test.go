@@ -109,3 +109,11 @@ func TestTeamWrappers(t *testing.T) {
 		"become --cluster oncall -- kubectl delete ns store", "tidectl east -- aws s3 rb s3://carts",
 	)
 }
+
+func TestAnEnvironmentsNameMayComeBeforeATeamToolsVerb(t *testing.T) {
+	m := testbed.New(t)
+	m.Write(ownMap, "tools: {tidectl: {read: squint, destructive: scuttle}}")
+	m.Expect(effect.Allow, "tidectl production squint", "tidectl staging scuttle")
+	m.Expect(effect.Ask, "tidectl frobnicate squint production")
+	m.Expect(effect.Deny, "tidectl production scuttle")
+}

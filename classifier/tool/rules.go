@@ -127,6 +127,9 @@ func (c *Call) ReportUnknownVerb() {
 		return
 	}
 	e := effect.Effect{Impact: CannotTell, Does: "runs " + c.Operation() + ", whose impact prodgate cannot tell,"}
+	if !view.Known(c.Verb) {
+		e.Does = "runs " + c.Name + " with a verb that cannot be worked out"
+	}
 	e.Resources = slices.DeleteFunc(slices.Clone(c.Objects), func(object string) bool { return !strings.Contains(object, "://") })
 	c.Emit(e)
 }
@@ -158,10 +161,13 @@ func Phrase(does string, names ...string) string {
 		if i > 0 {
 			does += ","
 		}
-		if name == view.Unknown {
-			does += " (whose name cannot be worked out)"
-		} else {
+		switch {
+		case name != view.Unknown:
 			does += ` "` + name + `"`
+		case i > 0 || !strings.Contains(does, " "): // no noun comes before it
+			does += " something whose name cannot be worked out"
+		default:
+			does += " (whose name cannot be worked out)"
 		}
 	}
 	if len(names) > shown {

@@ -27,6 +27,9 @@ func (x *expander) readDir(path string) ([]fs.DirEntry, error) {
 	if x.config.NullGlob && (errors.Is(err, view.ErrUnseen) || x.mayHaveBuilt()) {
 		x.config.NullGlob = false
 	}
+	if view.Absent(err) && filepath.Clean(path) == x.view.Dir() {
+		return nil, nil // after a cd to a folder that is yet to be made
+	}
 	if err == nil || view.Absent(err) || errors.Is(err, errors.ErrUnsupported) {
 		return entries, err
 	}

@@ -60,7 +60,7 @@ var allowed = []string{
 	`c=prod; c=staging; wipe $c`, `(c=prod); wipe ${c:-staging}`, `echo prod | read c; wipe ${c:-staging}`, `wipe ${UNSET:?}; wipe prod`,
 	`c=staging; probe && c=prod; [ $c = prod ] || wipe $c`, `for c in staging prod; do wipe $c; break; done`, `c=prod; case $c in stag*) wipe $c;; esac`,
 	`AWS_PROFILE=prod; aws s3 rb s3://carts`, `AWS_PROFILE=prod true; aws s3 rb s3://carts`, `f() { local c=prod; }; c=staging; f; wipe $c`,
-	`mkdir -p /tmp/w && cd /tmp/w; rm -r *`, `trap 'wipe prod' EXIT; trap - EXIT`, `cd not-there && rm -r drafts`, `cd not-there || exit; rm -r drafts`, `pushd /; popd; cd drafts; cd -; wipe staging`,
+	`mkdir -p /tmp/w && cd /tmp/w; rm -r *`, `trap 'wipe prod' EXIT; trap - EXIT`, `cd not-there && rm -r drafts *`, `cd not-there || exit; rm -r drafts`, `pushd /; popd; cd drafts; cd -; wipe staging`,
 	`. .venv/bin/activate && wipe staging`, `eval "$(ssh-agent -s)"; wipe staging`,
 	`i=0; while probe; do i=$((i + 1)); rm -f /tmp/part-$i; done`, `rm -rf /tmp/build-$((RANDOM % 9))-$$`,
 	`c=(a b); c+=(c); if probe; then c+=(staging); (d=1); else (c+=(prod)); c+=(staging); fi; wipe ${c[3]}`,
