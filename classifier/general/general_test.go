@@ -128,6 +128,9 @@ func TestAnUndeclaredOptionsValueHidesNothing(t *testing.T) {
 func TestAVerbInAURLsQuery(t *testing.T) {
 	m := testbed.New(t)
 	m.Expect(effect.Allow, "curl 'https://search.main.corp.example/admin?action=STATUS&q=delete'")
+	const solr = "curl https://search.main.corp.example/solr/"
+	m.Expect(effect.Allow, solr+"admin/collections?action=LISTALIASES", solr+"admin/collections?action=CLUSTERSTATUS")
+	m.Expect(effect.Ask, solr+"admin/collections?action=SPLITSHARD", solr+"carts/update?stream.body=a")
 	m.Expect(effect.Ask, "curl 'https://search.main.corp.example/admin?action=DELETE&name=carts'")
 }
 

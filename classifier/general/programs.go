@@ -14,7 +14,7 @@ const (
 		growthbook optimizely twilio auth0 okta pd opsgenie dog datadog-ci newrelic checkly contentful datocms spacectl env0 scalr hcp
 		octopus ` + centralClients
 	// centralClients are like them: each acts on a server that a team shares, and has no local one to fall back on.
-	centralClients lexicon.Set = `bosh credhub uaac om juju maas hammer awx tower-cli rd spin rancher omnictl sensuctl zabbix-cli ipa
+	centralClients lexicon.Set = `bosh credhub uaac om juju maas hammer awx tower-cli rancher omnictl sensuctl zabbix-cli ipa
 		dcos octo codefresh apigeecli mimirtool cortextool colmena nixops`
 	// ownSettings are the subcommands with which such a client changes only itself, or the files here.
 	ownSettings lexicon.Set = `config configure configuration profile profiles context auth login logout plugin plugins extension

@@ -111,10 +111,10 @@ func (d *Disk) guardChange(path, text string) {
 	}
 }
 
-// HardLink judges giving a file a second name, under which the gate would not know it.
-func (d *Disk) HardLink(name string) {
+// Link judges giving a file a second name, under which the gate would not know it.
+func (d *Disk) Link(name string) {
 	if d.inv.View.Remote() == nil {
-		d.guard("makes a hard link to", d.inv.View.Abs(name), view.Unknown)
+		d.guard("makes a link to", d.inv.View.Abs(name), view.Unknown)
 	}
 }
 

@@ -42,12 +42,21 @@ func (m *message) asksForChange() bool {
 		}
 		for _, value := range values {
 			isVerb := lexicon.Set("action op operation cmd command do method _method").Has(strings.ToLower(key))
-			if isVerb && lexicon.IsPlain(value) && lexicon.SenseOfName(target.Words(value)).Alters() && value != "edit" && value != "index" {
+			if isVerb && m.isChangingVerb(value) {
 				return true
 			}
 		}
 	}
-	return false
+	return m.ending() == "update" && m.query.Has("stream.body") // Solr's body for a GET
+}
+
+func (m *message) isChangingVerb(verb string) bool {
+	if !lexicon.IsPlain(verb) || verb == "edit" || verb == "index" { // these two name pages
+		return false
+	}
+	sense := lexicon.SenseOfName(target.Words(verb))
+	// Solr has many verbs, and those that only read say so.
+	return sense.Alters() || sense == lexicon.NoSense && m.after("solr") == "admin" && !strings.Contains(strings.ToLower(verb), "list")
 }
 
 func isOn(value string) bool {

@@ -81,6 +81,9 @@ var cp = &tool.Tool{
 			if !clobbers(c, to) {
 				return
 			}
+			if c.Has("-l", "--link", "-s", "--symbolic-link") {
+				disk.Link(from)
+			}
 			if c.Has("-r", "-R", "-a", "--recursive", "--archive") {
 				disk.CopyTree(from, to)
 			} else if !c.View.IsDir(from) {
@@ -90,7 +93,10 @@ var cp = &tool.Tool{
 	},
 	Examples: tool.Examples{
 		Allow: []string{"cp .env drafts/idea.txt", "cp .prodgate.yaml /tmp/map-7731.yaml", "cp -a drafts/. spare"},
-		Ask:   []string{"cp /dev/null drafts/idea.txt", "cp .env .prodgate.yaml", "mkdir new && cp -r new/. drafts && rm -r drafts"},
+		Ask: []string{
+			"cp /dev/null drafts/idea.txt", "cp .env .prodgate.yaml", "mkdir new && cp -r new/. drafts && rm -r drafts",
+			"cp -l .prodgate.yaml twin",
+		},
 		Write: []string{"ssh app1 cp store.conf /etc/"},
 	},
 }
@@ -158,7 +164,7 @@ var ln = &tool.Tool{
 				unlinkIfLink(c, to)
 			}
 			if !c.Has("-s", "--symbolic") {
-				disk.HardLink(from)
+				disk.Link(from)
 			}
 			if info, err := c.View.Lstat(to); err != nil || forced && !info.Mode.IsDir() {
 				if c.Has("-s", "--symbolic") && !c.Has("-r", "--relative") && view.Known(to) {

@@ -21,6 +21,10 @@ var templateFormat = view.Format[[]string]{Parse: func(_, text string) (namespac
 		case field == "" || field[0] == '#' || strings.HasPrefix(field, "{{"):
 		case indent == 0:
 			inMetadata, depth = strings.HasPrefix(field, "metadata:"), 0
+			if _, rest, inBraces := strings.Cut(field, "namespace:"); inMetadata && inBraces {
+				written, _, _ := strings.Cut(rest, ",")
+				namespaces = append(namespaces, strings.Clone(strings.Trim(written, ` "'}`)))
+			}
 		case inMetadata:
 			depth = cmp.Or(depth, indent)
 			if written, ok := strings.CutPrefix(field, "namespace:"); ok && indent == depth {

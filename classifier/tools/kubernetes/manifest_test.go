@@ -63,7 +63,9 @@ func TestAChartsTemplatesMayChooseANamespace(t *testing.T) {
 		m.Write(chart+"/values.yaml", "db: {space: ledger}\n")
 		m.Write(chart+"/templates/web.yaml", service+rest)
 	}
-	m.Expect(effect.Ask, "helm upgrade web ./fixed", "helm install web valued", "helm template web fixed | kubectl apply -f -")
+	m.Write("brief/Chart.yaml", "name: a\n")
+	m.Write("brief/templates/db/a.yaml", "metadata: {name: a, namespace: ledger}\n")
+	m.Expect(effect.Ask, "helm upgrade web brief", "helm upgrade web ./fixed", "helm install web valued", "helm template web fixed | kubectl apply -f -")
 	m.Expect(effect.Allow, "helm upgrade web plain", "helm upgrade web valued --set a=1,db.space=play", "helm lint fixed")
 }
 
