@@ -34,6 +34,7 @@ type walk struct {
 	maps    mapsInReach
 
 	steps     int
+	splits    int
 	spent     bool
 	running   []program // those under way, outermost first
 	repeating bool      // the program has been judged in another way of a merged view
@@ -75,8 +76,8 @@ type program struct {
 	effect.Invocation
 	// firstReading is where its part of the view's Readings begins.
 	firstReading int
-	// failed is the view if a program that it started has failed, where that is another.
-	failed *view.View
+	// failures are the views if a program that it started has failed, where that is another.
+	failures []view.View
 }
 
 // Run implements effect.Walk.
@@ -100,8 +101,8 @@ func (w *walk) Run(inv effect.Invocation) effect.Result {
 		}
 		result := w.runProgram(inv, declared)
 		w.shared.MayHaveBuilt = w.shared.MayHaveBuilt || declared == nil || declared.Target == nil && !declared.Harmless
-		if failed := w.running[len(w.running)-1].failed; failed != nil && result.Failed == nil {
-			result.Failed = new(inv.View.After(*failed).Merge(result.View))
+		if failures := w.running[len(w.running)-1].failures; failures != nil && result.Failed == nil {
+			result.Failed = new(inv.View.After(view.MergeAll(failures)).Merge(result.View))
 		}
 		return result
 	})
@@ -146,9 +147,16 @@ func (w *walk) Shell(script effect.Script, inv effect.Invocation) effect.Result 
 	})
 }
 
+// maxSplits is how many programs are judged in each way of a merged view. The later ones see what the ways agree on.
+const maxSplits = 200
+
 // descend judges inv with run, once for each way in which earlier branches may have gone.
 func (w *walk) descend(inv effect.Invocation, run func(effect.Invocation) effect.Result) effect.Result {
 	if !inv.View.Merged() {
+		return w.descendOnce(inv, run)
+	}
+	if w.splits++; w.splits > maxSplits {
+		inv.View = inv.View.Blur(inv.View)
 		return w.descendOnce(inv, run)
 	}
 	merged, repeating := inv.View, w.repeating
@@ -182,8 +190,7 @@ func (w *walk) descendOnce(inv effect.Invocation, run func(effect.Invocation) ef
 	}
 	if result.Failed != nil && depth > 0 {
 		parent := &w.running[depth-1]
-		failed := parent.View.After(*result.Failed)
-		parent.failed = new(cmp.Or(parent.failed, &failed).Merge(failed))
+		parent.failures = append(parent.failures, parent.View.After(*result.Failed))
 	}
 	return result
 }

@@ -150,6 +150,7 @@ func (d *daemon) watch(ctx context.Context) {
 			return
 		case requests != seen:
 			seen = requests
+			paceCollector()
 		case requests != tidied && holdsSpareMemory():
 			tidied = requests
 			debug.FreeOSMemory()

@@ -20,6 +20,9 @@ const (
 	maxStack        = 128 << 20
 	// An idle daemon hands memory back once it holds more than idleMemory.
 	idleMemory = 24 << 20
+	// The heap grows by about garbageRoom between collections, within these percentages of what is in use.
+	garbageRoom          = 16 << 20
+	minGrowth, maxGrowth = 50, 300
 )
 
 // Detach readies this process to judge for others: it holds on to no folder or
@@ -34,7 +37,7 @@ func Detach() {
 			_ = os.Unsetenv(name) // it fails only for a name that cannot be set
 		}
 	}
-	debug.SetGCPercent(200)
+	debug.SetGCPercent(maxGrowth)
 	debug.SetMemoryLimit(softMemoryLimit)
 	debug.SetMaxStack(maxStack)
 }
@@ -57,4 +60,15 @@ func OpenLog(state string) *zap.Logger {
 	config.EncodeTime = zapcore.RFC3339TimeEncoder
 	file := &lumberjack.Logger{Filename: path, MaxSize: 1, MaxBackups: 1}
 	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(config), zapcore.AddSync(file), zap.InfoLevel))
+}
+
+// paceCollector keeps collections rare while little is cached, and memory low once much is.
+func paceCollector() {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/gogc:percent"}}
+	metrics.Read(samples)
+	const step = 25 // each change stops the world
+	growth := min(max(100*garbageRoom/(samples[0].Value.Uint64()+1)/step*step, minGrowth), maxGrowth)
+	if growth != samples[1].Value.Uint64() {
+		debug.SetGCPercent(int(growth))
+	}
 }

@@ -63,7 +63,6 @@ func (m *Machine) Path(name string) string {
 
 // Write makes a file, and its folders.
 func (m *Machine) Write(name, text string) {
-	m.t.Helper()
 	path := m.Path(name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		m.t.Fatal(err)

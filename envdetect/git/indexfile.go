@@ -24,7 +24,7 @@ type indexFile struct {
 // The index changes with nearly every git command, so it is often read afresh.
 // go-git's decoder takes 70 ms and 1.6 million allocations for 100,000 entries,
 // and refuses a sparse index or one with no checksum; this follows gitformat-index.
-var indexFormat = view.Format[indexFile]{Describes: true, Binary: true, MaxSize: 256 << 20, Parse: loadIndex}
+var indexFormat = view.Format[indexFile]{Describes: true, Binary: true, Growth: 2, MaxSize: 256 << 20, Parse: loadIndex}
 
 func loadIndex(name, text string) (indexFile, error) {
 	written, err := os.Stat(name)

@@ -121,13 +121,25 @@ func (p *project) mayHaveClient() bool {
 	return p.traits&listsDependencies == 0 || p.has(storeClient|workspace)
 }
 
-var nearestManifests view.Memo[[]string]
+var manifestLists view.Memo[[]string]
+
+// nearestManifests looks on disk first, which gives one answer however many files a long build writes.
+func nearestManifests(scene envdetect.Scene) []string {
+	in := func(v view.View) []string {
+		return manifestLists.Get(v, scene.Project, func() []string { return findProject(scene.In(v), Run{}).manifests })
+	}
+	if scene.View.Remote() == nil {
+		if found := in(scene.View.Original().Chdir(scene.View.Dir())); found != nil {
+			return found
+		}
+	}
+	return in(scene.View)
+}
 
 // Lists reports whether the nearest project has a program of that name as its own, or if orDependency, as a dependency.
 func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, bool) {
 	isBoundary := func(r rune) bool { return r > 0x7f || !isWordByte(byte(r)) && r != '-' }
-	manifests := nearestManifests.Get(scene.View, scene.Project, func() []string { return findProject(scene, Run{}).manifests })
-	for _, path := range manifests {
+	for _, path := range nearestManifests(scene) {
 		own, _ := manifestFile.Load(scene.View, path)
 		isListed := slices.Contains(own.programs, program)
 		if !isListed && orDependency && strings.Contains(own.text, program) {

@@ -119,7 +119,7 @@ func blocksOf(body hcl.Body, labels map[string]int) hcl.Blocks {
 }
 
 // assignmentsFormat reads a file of variables or of backend settings.
-var assignmentsFormat = view.Format[block]{Describes: true, Parse: func(path, text string) (block, error) {
+var assignmentsFormat = view.Format[block]{Describes: true, Growth: 8, Parse: func(path, text string) (block, error) {
 	body, err := parseBody(path, text)
 	if err != nil {
 		return nil, err

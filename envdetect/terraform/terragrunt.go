@@ -50,7 +50,7 @@ type labelled struct {
 	block
 }
 
-var unitFormat = view.Format[*unitConfig]{Describes: true, Parse: parseUnit, MaxSize: 2 << 20}
+var unitFormat = view.Format[*unitConfig]{Describes: true, Growth: 8, Parse: parseUnit, MaxSize: 2 << 20}
 
 func parseUnit(path, text string) (*unitConfig, error) {
 	body, err := parseBody(path, text)

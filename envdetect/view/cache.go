@@ -8,7 +8,7 @@ import (
 
 const (
 	// cacheBytes bounds the cached values, each counted as at least minWeight.
-	cacheBytes = 24 << 20
+	cacheBytes = 20 << 20
 	minWeight  = 2 << 10
 )
 
@@ -53,6 +53,7 @@ func (c *Cache) put(key cacheKey, file *cachedFile) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.drop(key)
+	file.weight = min(file.weight, cacheBytes/2) // so that a monorepo's index leaves room for the rest
 	for c.weight += file.weight; c.weight > cacheBytes && len(c.files) > 0; {
 		c.drop(c.stalest())
 	}

@@ -17,7 +17,29 @@ func (v View) Merge(other View) View {
 	if v == other {
 		return v
 	}
-	return v.Blur(other).withWays(slices.Concat(v.Ways(), other.Ways()))
+	if v.isFarFrom(other) {
+		return v.Blur(other)
+	}
+	return v.Blur(other).withWays(v.Ways(), other.Ways(), View.Equal)
+}
+
+// MergeAll merges one or more views. It goes by halves, since neighbours differ least.
+func MergeAll(views []View) View {
+	if half := len(views) / 2; half > 0 {
+		return MergeAll(views[:half]).Merge(MergeAll(views[half:]))
+	}
+	return views[0]
+}
+
+// isFarFrom reports views that have gone on apart for so many files that keeping both would cost more with each further one.
+func (v View) isFarFrom(other View) bool {
+	left := 64
+	for range v.files.Differing(other.files) {
+		if left--; left < 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Ways returns the views that v stands for: itself alone, unless it was merged.
@@ -31,10 +53,11 @@ func (v View) Ways() []View {
 // Merged reports whether v has several Ways.
 func (v View) Merged() bool { return v.ways != nil }
 
-func (v View) withWays(all []View) View {
-	var ways []View
-	for _, way := range all {
-		if !slices.ContainsFunc(ways, way.Equal) {
+// withWays gives v the ways that are known to be distinct, and those of more that are not the same as another.
+func (v View) withWays(distinct, more []View, same func(a, b View) bool) View {
+	ways := slices.Clip(distinct)
+	for _, way := range more {
+		if !slices.ContainsFunc(ways, func(kept View) bool { return same(kept, way) }) {
 			ways = append(ways, way)
 		}
 		if len(ways) > MaxWays {
@@ -66,7 +89,11 @@ func (v View) inEachWay(change func(View) View) View {
 	if changed == v.blurred() && slices.Equal(ways, *v.ways) {
 		return v
 	}
-	return changed.withWays(ways)
+	if changed.machine != v.machine {
+		return changed.withWays(nil, ways, View.Equal)
+	}
+	// A variable is set often, and seldom makes ways with other files the same.
+	return changed.withWays(nil, ways, func(a, b View) bool { return a.machine == b.machine && a.Equal(b) })
 }
 
 // After returns v once a child process has ended with the view child: its
@@ -90,7 +117,7 @@ func (v View) After(child View) View {
 			ways = append(ways, way)
 		}
 	}
-	return after.withWays(ways)
+	return after.withWays(nil, ways, View.Equal)
 }
 
 // Blur is Merge past the limit of ways: the result has only one.
@@ -127,7 +154,7 @@ func (v View) differingPaths(other View) []string {
 	var paths []string
 	for path := range v.files.Differing(other.files) {
 		if !v.changeAt(path).like(other.changeAt(path)) {
-			paths = slices.Concat(paths, []string{path}, v.ChangedBelow(path), other.ChangedBelow(path))
+			paths = append(append(append(paths, path), v.ChangedBelow(path)...), other.ChangedBelow(path)...)
 		}
 	}
 	slices.Sort(paths)

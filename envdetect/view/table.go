@@ -108,7 +108,13 @@ func (t Table[V]) Differing(other Table[V]) iter.Seq[string] {
 	}
 }
 
+// unshared narrows other as it goes down, to a subtree that has all of its keys that n's may have.
 func (n *node[V]) unshared(other *node[V], yield func(string, V) bool) bool {
-	return n == nil || other.find(n.key) == n ||
-		n.left.unshared(other, yield) && yield(n.key, n.value) && n.right.unshared(other, yield)
+	switch {
+	case n == nil || n == other:
+		return true
+	case other != nil && other.rank == n.rank && other.key == n.key:
+		return n.left.unshared(other.left, yield) && yield(n.key, n.value) && n.right.unshared(other.right, yield)
+	}
+	return other.find(n.key) == n || n.left.unshared(other, yield) && yield(n.key, n.value) && n.right.unshared(other, yield)
 }
