@@ -48,6 +48,7 @@ func expectDoctor(t *testing.T, h *agenttest.Home, protected bool, finding strin
 }
 
 func TestRealAgents(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}
@@ -97,6 +98,7 @@ func TestRealAgents(t *testing.T) {
 }
 
 func TestRealClaudeCode(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}
@@ -221,6 +223,7 @@ func crowdedZshrc() string {
 }
 
 func TestRealCodexsVariables(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}
@@ -251,6 +254,7 @@ func TestRealCodexsVariables(t *testing.T) {
 }
 
 func TestRealCopilotRunsClaudeCodesProjectHooks(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}
@@ -260,6 +264,7 @@ func TestRealCopilotRunsClaudeCodesProjectHooks(t *testing.T) {
 }
 
 func TestRealCodexSkipsAnUntrustedHook(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}

@@ -36,6 +36,7 @@ func expectLines(t *testing.T, output string, starts ...string) {
 
 // This wine has no Unix sockets, so every call is answered by the stand-in, and the daemon is not tried.
 func TestWindowsBuildUnderWine(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}
@@ -77,6 +78,7 @@ func TestWindowsBuildUnderWine(t *testing.T) {
 }
 
 func TestArm64BuildUnderQemu(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}

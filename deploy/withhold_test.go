@@ -78,6 +78,7 @@ func commands(prefix string, lines ...string) (calls []agenttest.Call) {
 }
 
 func TestRealAgentsWithhold(t *testing.T) {
+	t.Parallel() // it mostly waits for other programs
 	if !testbed.Isolate(t) {
 		return
 	}

@@ -101,7 +101,7 @@ func BenchmarkAnswer(b *testing.B) {
 	for _, load := range []struct {
 		clients int
 		rest    time.Duration
-	}{{1, 0}, {8, 10 * time.Millisecond}, {8, 2 * time.Millisecond}, {8, 0}} {
+	}{{1, 0}, {8, 7500 * time.Microsecond}, {8, 2 * time.Millisecond}, {8, 0}} {
 		b.Run(fmt.Sprintf("clients=%d/rest=%v", load.clients, load.rest), func(b *testing.B) {
 			// A client waits in a system call, and must not hold up the others here.
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(load.clients + 1))

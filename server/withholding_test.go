@@ -4,6 +4,8 @@ package server_test
 
 import (
 	"crypto/rand"
+	"encoding/json"
+	"errors"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -13,7 +15,7 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
-	"k8s.io/client-go/tools/clientcmd"
+	"go.yaml.in/yaml/v3"
 
 	"prodgate/server/withhold"
 )
@@ -163,15 +165,21 @@ func TestAnEnvironmentIsWithheldByTheMap(t *testing.T) {
 	if variables["REPORTS"] != "postgres://"+withhold.Host+"/0" || !strings.Contains(variables["TRIAL"], "trial") {
 		t.Errorf("got %v", variables)
 	}
-	copied, err := clientcmd.LoadFromFile(variables["KUBECONFIG"])
+	var decoded any
+	text, err := os.ReadFile(variables["KUBECONFIG"])
+	must(t, errors.Join(err, yaml.Unmarshal(text, &decoded)))
+	text, err = json.Marshal(decoded)
 	must(t, err)
+	field := func(list, name, path string) string {
+		return gjson.GetBytes(text, list+`.#(name=="`+name+`").`+path).Str
+	}
 	for name, want := range map[string]string{"prod": withhold.Host, "oncall": withhold.Host, "main": withhold.Host, "visit": "kube.trial.corp.example"} {
-		if got := copied.Clusters[copied.Contexts[name].Cluster].Server; got != "https://"+want {
+		if got := field("clusters", field("contexts", name, "context.cluster"), "cluster.server"); got != "https://"+want {
 			t.Errorf("%s points at %s", name, got)
 		}
 	}
-	if copied.CurrentContext != "staging" || copied.AuthInfos["guest"].TokenFile != k.Path("~/.kube/guest") {
-		t.Errorf("the other contexts have changed: %+v", copied)
+	if gjson.GetBytes(text, "current-context").Str != "staging" || field("users", "guest", "user.tokenFile") != k.Path("~/.kube/guest") {
+		t.Errorf("the other contexts have changed: %s", text)
 	}
 	must(t, filepath.WalkDir(k.Path(withheld), func(path string, entry fs.DirEntry, err error) error {
 		info, _ := entry.Info()

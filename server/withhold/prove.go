@@ -32,7 +32,7 @@ func Prove(ctx context.Context, v view.View, state, shell, program string) (err 
 	output, err := exec.CommandContext(ctx, shell, "-c", line).Output()
 	copied := call.path("credentials")
 	if err != nil || !strings.HasSuffix(string(output), "\n"+copied) || !exists(call.began(call.id)) {
-		return errors.Join(errors.New(shell+" does not pick up the copies"), err)
+		return because(shell+" does not pick up the copies", err)
 	}
 	settings, err := config.LoadDefaultConfig(ctx, config.WithSharedConfigProfile(profile),
 		config.WithSharedConfigFiles([]string{}), config.WithSharedCredentialsFiles([]string{copied}))
@@ -40,7 +40,14 @@ func Prove(ctx context.Context, v view.View, state, shell, program string) (err 
 		return fmt.Errorf("the copies cannot be read: %w", err)
 	}
 	if keys, err := settings.Credentials.Retrieve(ctx); keys.AccessKeyID != decoyID || !exists(call.fetched()) {
-		return errors.Join(errors.New("the copies give no decoy, or do not note the attempt"), err)
+		return because("the copies give no decoy, or do not note the attempt", err)
 	}
 	return nil
+}
+
+func because(problem string, cause error) error {
+	if cause == nil {
+		return errors.New(problem)
+	}
+	return fmt.Errorf("%s: %w", problem, cause)
 }

@@ -29,7 +29,7 @@ func Files(parse func(string) *syntax.Program) *view.Format[*syntax.Program] {
 			}
 			return parse(text), nil
 		},
-		MaxSize: MaxFileSize,
+		MaxSize: MaxFileSize, Growth: 16,
 	}
 }
 
