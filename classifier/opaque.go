@@ -94,6 +94,11 @@ func onlyAsksVersion(inv effect.Invocation) bool {
 
 func (w *walk) noteUnread(inv effect.Invocation) {
 	w.unreadRuns.note(w, unreadRun{Invocation: inv})
+	w.PassOver(inv)
+}
+
+// PassOver implements effect.Walk.
+func (w *walk) PassOver(inv effect.Invocation) {
 	if name := tool.ProgramName(inv.Args[0]); w.request.Explain && !w.muted && !slices.Contains(w.notRead, name) {
 		w.notRead = append(w.notRead, name)
 	}

@@ -22,6 +22,8 @@ type Walk interface {
 	// Opaque judges the project's own code where it cannot be read: by what the line
 	// hands it, what its configuration names and the machine that it runs on.
 	Opaque(inv Invocation)
+	// PassOver notes that a part of what inv does was not followed, where a question would mostly be needless.
+	PassOver(inv Invocation)
 	// OwnCode notes a run of the project's code or its tests, from which credentials may be withheld.
 	OwnCode(inv Invocation, tests bool)
 	// Guess judges, by the conventions of all command lines, a call that its program's declaration does not cover.
