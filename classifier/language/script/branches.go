@@ -18,6 +18,8 @@ type history struct {
 	failure *junction
 	// decided reports that a condition was worked out since the nearest doubtful branch began.
 	decided bool
+	// growths counts how often loops have added to lists from outside them.
+	growths int
 }
 
 // A change is an assignment that may have to be undone.

@@ -52,7 +52,7 @@ func (e *Evaluator) control(n *syntax.Node) Value {
 		if e.frame.emitted == nil {
 			e.frame.emitted = &List{born: e.frame.began}
 		}
-		e.Add(e.frame.emitted, e.Evaluate(kids[0]))
+		e.add(e.frame.emitted, e.Evaluate(kids[0]))
 	case syntax.Try:
 		e.try(kids[0], kids[1], kids[2:])
 	case syntax.Return:

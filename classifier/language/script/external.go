@@ -39,7 +39,14 @@ func (x *External) Called(args *Arguments) *External {
 func (x *External) Method() string { return x.Name[strings.LastIndexByte(x.Name, '.')+1:] }
 
 // Root returns the module, or the global, that the name begins with.
-func (x *External) Root() string { return x.Name[:strings.IndexAny(x.Name+".", ".(")] }
+func (x *External) Root() string {
+	for i := range len(x.Name) {
+		if x.Name[i] == '.' || x.Name[i] == '(' {
+			return x.Name[:i]
+		}
+	}
+	return x.Name
+}
 
 // MadeBy returns the arguments of the nearest call of one of methods on the way to x, or nil.
 func (x *External) MadeBy(methods ...string) *Arguments {
@@ -53,11 +60,14 @@ func (x *External) MadeBy(methods ...string) *Arguments {
 
 // FirstCall returns the arguments of the first call on the way to x, which are empty if there was none.
 func (x *External) FirstCall() *Arguments {
-	first := Positional()
+	var first *Arguments
 	for ; x != nil; x = x.Parent {
 		if x.Args != nil {
 			first = x.Args
 		}
+	}
+	if first == nil {
+		return Positional()
 	}
 	return first
 }

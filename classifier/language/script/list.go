@@ -18,6 +18,8 @@ type List struct {
 	// IsFinal marks one that nothing unseen adds to, so that in Python it is false if it is empty.
 	IsFinal bool
 	born    Moment
+	// grewInLoop marks one that the first reading of a loop has added to.
+	grewInLoop bool
 }
 
 func ListOf[T any](items []T) *List {
@@ -111,7 +113,24 @@ func (e *Evaluator) Extend(l *List, more Value) {
 }
 
 // Add appends items to l, as doubtfully and as often as the code around is run.
-func (e *Evaluator) Add(l *List, items ...Value) {
+func (e *Evaluator) Add(l *List, items ...Value) { e.add(l, e.growth(l, items)...) }
+
+// growth returns the items that l gains. A loop that adds to a list is read again, since
+// its earlier statements then see more. That reading adds only what is new.
+func (e *Evaluator) growth(l *List, items []Value) []Value {
+	switch {
+	case len(items) == 0 || e.now.loops <= l.born.loops:
+	case !e.now.again:
+		l.grewInLoop = true
+		e.growths++
+	case l.grewInLoop:
+		held := &choice{l.Possible()}
+		return slices.DeleteFunc(slices.Clone(items), func(item Value) bool { return e.covers(held, item, 0) })
+	}
+	return items
+}
+
+func (e *Evaluator) add(l *List, items ...Value) {
 	if e.now.times > l.born.times || e.now.loops > l.born.loops {
 		l.Repeats = max(l.Repeats, repeatsSince(l.born, e.now))
 	}
@@ -255,7 +274,7 @@ func (e *Evaluator) Splice(l *List, at Value, count int, items ...Value) *List {
 	from, isKnown := at.(int)
 	if !isKnown || !l.IsExact() || e.now.loops > l.born.loops {
 		taken := &List{Items: l.Possible(), Repeats: max(l.Repeats, 1)}
-		l.Items, l.Repeats = append(l.Possible(), items...), taken.Repeats
+		l.Items, l.Repeats = append(l.Possible(), e.growth(l, items)...), taken.Repeats
 		return taken
 	}
 	if from < 0 {

@@ -83,6 +83,9 @@ func (e *Evaluator) Each(over Value, body *syntax.Node, turn func(Value)) {
 				take(items[i])
 			}
 		}
+		if all := sequence.Possible(); len(all) > len(items) && e.flow == onward { // the turns have added to it
+			e.Repeat(effect.Unbounded, body, func() { take(OneOf(all[len(items):]...)) })
+		}
 	})
 }
 
@@ -98,7 +101,7 @@ func (e *Evaluator) Repeat(times int, body *syntax.Node, turn func()) {
 	}
 	e.now.loops++
 	for round := 1; ; round++ {
-		before := &junction{}
+		before, growths := &junction{}, e.growths
 		e.arrive(before)
 		e.Perhaps(turn)
 		e.pass(before)
@@ -108,7 +111,8 @@ func (e *Evaluator) Repeat(times int, body *syntax.Node, turn func()) {
 				unstable = append(unstable, c)
 			}
 		}
-		if len(unstable) == 0 && e.View.Equal(before.view) || round > maxRounds || e.flow != onward {
+		isStable := len(unstable) == 0 && e.growths == growths && e.View.Equal(before.view)
+		if isStable || round > maxRounds || e.flow != onward {
 			return
 		}
 		if e.now.again = true; round == maxRounds || e.steps > unrollBudget {

@@ -95,7 +95,7 @@ func (o *Object) Own(key string) *Cell {
 }
 
 func (o *Object) adopt(key string, c *Cell) *Cell {
-	const longestScan = 12
+	const longestScan = 32
 	if at := o.place(key); at >= 0 {
 		o.slots[at].Cell = c
 		return c
@@ -103,7 +103,7 @@ func (o *Object) adopt(key string, c *Cell) *Cell {
 	o.slots = append(o.slots, slot{key, c})
 	if len(o.slots) > longestScan {
 		if o.places == nil {
-			o.places = map[string]int{}
+			o.places = make(map[string]int, 2*longestScan)
 		}
 		for at := len(o.places); at < len(o.slots); at++ {
 			o.places[o.slots[at].key] = at

@@ -28,6 +28,7 @@ var powerShellLines = programs{
 		"Get-S3Bucket -ProfileName prod; Get-AzVM | ft Name, @{n='Size'; e={$_.Length / 1MB}}",
 		`.\down.ps1; .\down.ps1 prod -Preview`,
 		"Get-Date (((",
+		"class Job { [int] $Tries = 3; [void] Wipe() { ri drafts -r }; [string] Name() { return 'a' } }; [Job]::new().Name()",
 		"$WhatIfPreference = $true; ri drafts -r",
 		"$scratch = New-TemporaryFile; ri $scratch",
 	},
@@ -44,6 +45,9 @@ var powerShellLines = programs{
 		"Write-S3Object -BucketName b -Key k -File a.txt -ProfileName prod",
 		"Invoke-Command -ComputerName app.main.corp.example { Restart-Service web }",
 		"kubectl delete ns web (((",
+		"class Job { [void] Wipe([string] $c) { helm --kube-context $c uninstall web } }; [Job]::new().Wipe('prod')",
+		"[Job]::Wipe()\nclass Job {\n  hidden [string] $Name\n  static [void] Wipe() { ri drafts -r }\n}",
+		"class Job : Base { Job() : base() { ri drafts -r } }; $j = New-Object Job",
 	},
 	effect.Deny: {
 		"$helm = (Get-Command helm).Source; & $helm --kube-context prod uninstall web",

@@ -140,6 +140,8 @@ func TestDockerAndGitHubClients(t *testing.T) {
 	programs{
 		effect.Allow: {
 			docker + "for c in d.containers.list(): print(c.logs())",
+			docker + "d.api.create_host_config(binds=[]); d.api.exec_inspect('a')",
+			github + "r.update_file('a', 'message', 'text', 'sha', 'topic')",
 			"import docker\ndocker.from_env().containers.get('web').restart()",
 			github + "r.get_issue(7).create_comment('done'); r.get_git_ref('heads/topic').delete()",
 		},
@@ -147,12 +149,16 @@ func TestDockerAndGitHubClients(t *testing.T) {
 			docker + "for c in d.containers.list(): c.restart()",
 			github + "r.get_workflow('ship.yml').create_dispatch('main', inputs={'environment': 'production'})",
 			github + "r.delete()",
+			docker + "d.services.get('web').force_update()",
+			docker + "d.containers.get('web').put_archive('/srv', b'')",
+			"import docker\ndocker.from_env().containers.get('db').remove(v=True); docker.from_env().volumes.get('orders').remove()",
 		},
 		effect.Deny: {
 			docker + "d.volumes.get('orders').remove()",
 			docker + "d.volumes.prune(filters={'all': True})",
 			"import docker\ndocker.from_env().containers.get('web').exec_run('psql -h db.main.corp.example -c \"drop table carts\"')",
 			github + "r.delete_environment('production')",
+			"import docker\ndocker.APIClient().exec_create('web', ['psql', '-h', 'db.main.corp.example', '-c', 'drop table carts'])",
 		},
 	}.check(t, m, "main.py", "python main.py")
 	programs{

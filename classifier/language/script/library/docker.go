@@ -9,51 +9,90 @@ import (
 	"prodgate/classifier/lexicon"
 )
 
+const (
+	dockerKinds lexicon.Set = "container volume image network service secret config node plugin swarm build builder"
+	dockerVerbs lexicon.Set = `remove prune stop kill restart start pause unpause update scale create run push exec rename leave
+		connect disconnect put`
+	// dockerLookalikes have such a verb, and change nothing by themselves.
+	dockerLookalikes lexicon.Set = `exec_start exec_inspect exec_resize getExec create_host_config create_container_config
+		create_networking_config create_endpoint_config create_swarm_spec`
+)
+
 // docker says the changes of docker-py and dockerode as those of the docker command. Both name
 // the kind of thing in the method or on the way to it: prune_volumes(), getVolume(name).remove().
 func docker(c *Call) value {
-	const (
-		kinds lexicon.Set = "container volume image network service secret config"
-		verbs lexicon.Set = "remove prune stop kill restart start pause unpause update scale create run push exec"
-	)
-	verb, _, _ := strings.Cut(Kebab(c.Callee.Method()), "-")
-	if !verbs.Has(verb) || !strings.Contains(c.Callee.Name, "().") || strings.Contains(c.Callee.Name, ".exec()") {
+	method := strings.Split(Kebab(c.Callee.Method()), "-")
+	at := slices.IndexFunc(method, dockerVerbs.Has)
+	isOfExec := strings.Contains(c.Callee.Name, ".exec()") || strings.Contains(c.Callee.Name, ".getExec()")
+	if at < 0 || isOfExec || dockerLookalikes.Has(c.Callee.Method()) || !strings.Contains(c.Callee.Name, "().") {
 		return c.handle()
 	}
-	words, made := []string{"docker"}, c.Callee.FirstCall()
-	if host := script.Text(cmp.Or(made.Arg(-1, "base_url"), made.Option("host"))); host != "" {
-		words = append(words, "--host="+host)
-	} else if script.Is[string](made.Arg(0)) {
-		words = append(words, "--host="+script.Text(made.Arg(0)))
-	}
-	kind := map[string]string{"push": "image", "scale": "service"}[verb]
-	for _, word := range wordsIn(Kebab(c.Callee.Name)) {
-		if word = strings.TrimSuffix(word, "s"); kind == "" && kinds.Has(word) {
-			kind = word
+	verb := method[at]
+	name, rest := c.dockerObject()
+	words := append(dockerClient(c.Callee), dockerKind(c.Callee, verb))
+	switch verb {
+	case "put":
+		words = append(words, "cp", "-", name+":"+script.Text(rest.Arg(0, "path")))
+	case "prune":
+		words = append(words, verb)
+		if all := script.Field(c.Option("filters"), "all"); script.TruthOf(all) != script.No && all != "false" {
+			words = append(words, "--all")
 		}
-	}
-	words = append(words, cmp.Or(kind, "container"), strings.Replace(verb, "remove", "rm", 1))
-	if c.Option("v") == true {
-		words = append(words, "--volumes")
-	}
-	if script.Field(c.Option("filters"), "all") != nil {
-		words = append(words, "--all")
-	}
-	name := script.OrUnknown(c.Arg(0, "name", "image", "repository"))
-	if owner := c.Callee.Parent; owner.Method() == "[]" {
-		name = unknown
-	} else if owner.Args != nil && owner.Args != made {
-		name = script.OrUnknown(owner.Args.Arg(0))
-	}
-	if verb != "prune" {
-		words = append(words, script.Text(name))
-	}
-	switch command := cmp.Or(c.Option("cmd", "Cmd", "command"), c.Arg(slices.Index([]string{"exec", "run"}, verb))); {
-	case script.Is[*list](command):
-		words = append(words, script.Texts(command)...)
-	case command != nil:
-		words = append(words, "sh", "-c", script.Text(command))
+	case "remove":
+		words = append(words, "rm", name)
+		if script.TruthOf(cmp.Or(c.Option("v"), rest.Arg(0))) == script.Yes && slices.Contains(words, "container") {
+			words = append(words, "--volumes")
+		}
+	case "exec", "run", "create":
+		words = append(words, verb, name)
+		if command := cmp.Or(c.Option("cmd", "Cmd", "command"), rest.Arg(0)); script.Is[*list](command) {
+			words = append(words, script.Texts(command)...)
+		} else if script.Is[string](command) {
+			words = append(words, "sh", "-c", script.Text(command))
+		}
+	default:
+		words = append(words, verb, name)
 	}
 	c.Run(c.Node, words...)
 	return c.handle()
+}
+
+// dockerClient returns the program, and the flag that chooses the client's daemon.
+func dockerClient(x *external) []string {
+	made := x.FirstCall()
+	switch host := cmp.Or(made.Option("base_url", "host"), made.Arg(0, "name")); {
+	case host == nil || script.Is[*object](host):
+		return []string{"docker"}
+	case x.MadeBy("from_context") != nil:
+		return []string{"docker", "--context=" + script.Text(host)}
+	default:
+		return []string{"docker", "--host=" + script.Text(host)}
+	}
+}
+
+// dockerKind returns the last that is named, as in network.containers[0].stop().
+func dockerKind(x *external, verb string) string {
+	if only := map[string]string{"push": "image", "scale": "service", "exec": "container", "run": "container"}[verb]; only != "" {
+		return only
+	}
+	for _, word := range slices.Backward(wordsIn(Kebab(x.Name))) {
+		switch word = strings.TrimSuffix(word, "s"); {
+		case word == "build" && verb == "prune":
+			return "builder"
+		case word != "build" && dockerKinds.Has(word):
+			return word
+		}
+	}
+	return "container"
+}
+
+// dockerObject returns the name of what the call acts on, and the arguments besides it.
+func (c *Call) dockerObject() (name string, rest *arguments) {
+	switch owner := c.Callee.Parent; {
+	case owner.Method() == "[]":
+		return unknown, c.Arguments
+	case owner.Args != nil && owner.Args != c.Callee.FirstCall():
+		return script.Text(script.OrUnknown(owner.Args.Arg(0, "container_id", "volume_id", "name"))), c.Arguments
+	}
+	return script.Text(script.OrUnknown(c.Arg(0, "container", "name", "image", "repository", "service"))), c.From(1)
 }

@@ -175,12 +175,16 @@ func (c *Call) WriteFile(name, text string, appends bool) {
 
 // isWorthJudging is false for a path that is not known in an imported module or a test: that is its own housekeeping.
 func (c *Call) isWorthJudging(name string) bool {
-	return name != "" && (view.Known(name) || c.Unit.IsMain && !c.Testing)
+	if name == "" || view.Known(name) || c.Unit.IsMain && !c.Testing {
+		return name != ""
+	}
+	c.Walk.PassOver(c.Inv)
+	return false
 }
 
-// Remove judges a deletion as that of rm.
+// Remove judges a deletion as that of rm. Only a test may delete what cannot be worked out.
 func (c *Call) Remove(name string, flags ...string) {
-	if c.isWorthJudging(name) {
+	if name != "" && !c.Testing || c.isWorthJudging(name) {
 		c.Run(c.Node, append(append([]string{"rm"}, flags...), "--", name)...)
 	}
 }

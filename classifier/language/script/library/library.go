@@ -123,6 +123,9 @@ func (s *Session) OnAssign(owner *external, name string, v value) {
 	if name == flaskDatabase {
 		s.chooseDatabase(v)
 	}
+	if !strings.Contains(owner.Name, "(") {
+		s.replace(owner.Member(name), v)
+	}
 	s.Configure(owner.Root(), name, v)
 }
 
@@ -147,6 +150,9 @@ func (s *Session) externalMember(x *external, name string) value {
 		return s.runYargs(nil)
 	}
 	member := x.Member(name)
+	if replacement := s.replaced.Find(member.Name); replacement != nil {
+		return replacement.Value
+	}
 	switch member.Name {
 	case "os.environ", "process.env", "Bun.env", "Deno.env", "import.meta.env":
 		return s.Environ
@@ -207,7 +213,7 @@ func storeLibraries() table {
 		"mongoose":                                            mongoose,
 		"kubernetes @kubernetes/client-node":                  kubernetes,
 		"elasticsearch opensearchpy @elastic/elasticsearch":   elasticsearch,
-		"paramiko fabric":                                     secureShell,
+		"paramiko fabric pysftp scp":                          secureShell,
 		"google @google-cloud/storage @google-cloud/bigquery": googleCloud,
 		"supabase @supabase/supabase-js":                      supabase,
 		"git":                                                 gitPython,
@@ -216,7 +222,7 @@ func storeLibraries() table {
 		"firebase-admin firebase_admin @google-cloud/firestore": firebase,
 		"smtplib nodemailer": smtp,
 		"docker dockerode":   docker,
-		"github octokit @octokit/rest @octokit/core @actions/github": gitHub,
+		"github octokit @octokit/rest @octokit/core @octokit/action @actions/github": gitHub,
 	}
 }
 

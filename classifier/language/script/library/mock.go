@@ -40,6 +40,17 @@ func (c *Call) mock(owner value, members ...string) value {
 	return unknown
 }
 
+// replace follows an assignment that puts a function of the program's in the place of a library's, or undoes that.
+func (s *Session) replace(original *external, v value) {
+	if s.replaced.Find(original.Name) == nil {
+		if !script.Is[*function](v) {
+			return
+		}
+		s.replaced.Put(original.Name, original)
+	}
+	s.Set(s.replaced.Own(original.Name), v)
+}
+
 // mockDecorators are the last names of those that mock something while their function runs.
 const mockDecorators = "patch object mock_aws activate Mocker"
 

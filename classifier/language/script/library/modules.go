@@ -40,14 +40,8 @@ func (s *Session) importModule(name string) value {
 	library, modules := &external{Name: name}, s.language.modules
 	isKnown := isKnownLibrary(library)
 	if _, isStandard := standard()[library.Root()]; !isStandard {
-		for _, stem := range modules.stems(s, name) {
-			// A project's util.py hides a library of that name; its folder of redis settings does not.
-			if isKnown && (modules.find(s.View, stem) == "" || stem+".py" == s.Unit.File) {
-				continue
-			}
-			if found := s.importFile(stem); found != nil {
-				return found
-			}
+		if found := s.importOwn(name, isKnown); found != nil {
+			return found
 		}
 	}
 	s.IsGuessing = s.IsGuessing || otherParsers.Has(libraryOf(library)) && s.Unit.IsMain
@@ -60,6 +54,28 @@ func (s *Session) importModule(name string) value {
 	}
 	s.databases.noteImport(library, s.Unit.IsMain)
 	return library
+}
+
+// importOwn returns the project's module of that name, or nil.
+func (s *Session) importOwn(name string, isLibraryToo bool) value {
+	modules, folder := s.language.modules, s.Unit.File[:strings.LastIndexAny(s.Unit.File, `/\`)+1]
+	asked := search{name, folder, len(s.searchFirst) + len(s.searchLast)}
+	if s.recall().unfound[asked] {
+		return nil
+	}
+	isItself := false
+	for _, stem := range modules.stems(s, name) {
+		// A project's util.py hides a library of that name; its folder of redis settings does not.
+		if isLibraryToo && stem+".py" == s.Unit.File {
+			isItself = true
+		} else if !isLibraryToo || modules.find(s.View, stem) != "" {
+			if found := s.importFile(stem); found != nil {
+				return found
+			}
+		}
+	}
+	s.recall().unfound[asked] = !isItself
+	return nil
 }
 
 // importFile returns the project's module at stem, or nil.

@@ -32,15 +32,21 @@ func (pythonModules) stems(s *Session, name string) []string {
 	if dots := len(name) - len(dotted); dots > 0 {
 		return []string{filepath.Join(dir, strings.Repeat("../", dots-1), path)}
 	}
-	var stems []string
 	exported := filepath.SplitList(s.View.Getenv("PYTHONPATH"))
-	for _, root := range slices.Concat(s.searchFirst, exported, s.searchLast, []string{dir, ".", dir + "/..", "src"}) {
-		stems = append(stems, s.View.Abs(filepath.Join(root, path)))
+	roots := slices.Concat(s.searchFirst, exported, s.searchLast, []string{dir, s.View.Dir(), filepath.Dir(dir), "src"})
+	var stems []string
+	for i, root := range roots {
+		if !slices.Contains(roots[:i], root) {
+			stems = append(stems, s.View.Abs(cmp.Or(root, ".")+"/"+path))
+		}
 	}
-	return slices.Compact(stems)
+	return stems
 }
 
 func (pythonModules) find(v view.View, stem string) string {
+	if !v.IsDir(stem) {
+		return firstFile(v, stem, ".py")
+	}
 	return firstFile(v, stem, ".py", "/__init__.py")
 }
 

@@ -78,6 +78,10 @@ type Session struct {
 	searchFirst, searchLast []string
 	// starred are the libraries whose every name was imported.
 	starred []*external
+	// replaced holds what the program has assigned to libraries' functions, by their whole names.
+	replaced object
+	// recalled is what need not be worked out again.
+	recalled recalled
 	// calledUnread reports a call of a library that is not read.
 	calledUnread bool
 	// lostTrack reports a handler that was not read, or a call of something unknown that does not plainly only look.

@@ -9,7 +9,11 @@ import (
 
 // Kebab spells DBInstanceIdentifier, deleteBucket and delete_bucket as the CLI does.
 func Kebab(name string) string {
+	if !strings.ContainsFunc(name, unicode.IsUpper) {
+		return strings.ReplaceAll(name, "_", "-")
+	}
 	var spelled strings.Builder
+	spelled.Grow(len(name) + len(name)/2)
 	letters := []rune(strings.ReplaceAll(name, "_", "-"))
 	for i, letter := range letters {
 		if i > 0 && unicode.IsUpper(letter) && letters[i-1] != '-' {

@@ -96,15 +96,26 @@ func (c *Call) checkChange() {
 		change.Locate = func() target.Target { return target.Of(target.Database, name, "its name") }
 		c.Report(c.Node, change)
 	}
-	inv := c.Invocation(c.Node, method+"()")
+	c.judgeAsProgram()
+}
+
+// judgeAsProgram judges an unread method by the arguments of the calls that led to it, once.
+func (c *Call) judgeAsProgram() {
+	words := []string{c.Callee.Method() + "()"}
 	for x := c.Callee; x != nil; x = x.Parent {
 		if x.Args != nil {
-			inv.Args = append(inv.Args, wordsOf(x.Args)...)
+			words = append(words, wordsOf(x.Args)...)
 		}
 	}
 	if strings.HasPrefix(c.Callee.Name, "azure.mgmt") || strings.HasPrefix(c.Callee.Name, "@azure/arm-") {
-		inv.Args = append(inv.Args, "--subscription="+script.Text(c.Callee.FirstCall().Arg(1)))
+		words = append(words, "--subscription="+script.Text(c.Callee.FirstCall().Arg(1)))
 	}
+	judged, key := c.recall().judged, strings.Join(words, "\x00")
+	if judged[key] {
+		return
+	}
+	judged[key] = true
+	inv := c.Invocation(c.Node, words...)
 	inv.View = inv.View.Settled() // what the line hands the interpreter is judged once, at the end
 	c.Walk.Opaque(inv)
 }
@@ -116,11 +127,11 @@ func (c *Call) server() func() target.Target {
 	if first := made.Arg(0); address == nil && (script.Is[*list](first) || strings.Contains(script.Text(first), "://")) { // a bare name may be a file's
 		address = first
 	}
-	scene, first := c.Walk.Scene(c.View), script.Text(c.Item(script.AsList(address), 0))
+	first := script.Text(c.Item(script.AsList(address), 0))
 	if !strings.Contains(first, ".") || strings.Contains(first, ":///") {
 		return nil
 	}
-	named := c.sourced(first)
+	scene, named := c.Walk.Scene(c.View), c.sourced(first)
 	return func() target.Target { return scene.URL(named) }
 }
 

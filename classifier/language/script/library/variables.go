@@ -19,7 +19,9 @@ func isVariableName(name string) bool {
 	return len(name) > 1 && name[0] >= 'A' && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
 }
 
-func mentionsEnv(x *external) bool { return strings.Contains(strings.ToLower(x.Name), "env") }
+func mentionsEnv(x *external) bool {
+	return strings.Contains(x.Name, "env") || strings.Contains(x.Name, "Env") || strings.Contains(x.Name, "ENV")
+}
 
 // readVariable evaluates a call of such a library. It returns nil for any other call.
 func (c *Call) readVariable() value {

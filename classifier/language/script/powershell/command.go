@@ -112,6 +112,11 @@ func (c *command) dispatch(callee value) value {
 		return c.invoke(defined, false)
 	}
 	name := cmdletName(c.name)
+	if name == "new-object" {
+		for _, w := range c.words {
+			c.guessMethod(c.node, strings.ToLower(script.Text(w.value)), []value{unknown, unknown, unknown})
+		}
+	}
 	switch declared, isDeclared := cmdlets()[name]; {
 	case c.name == "" || c.HasExited():
 		return nil

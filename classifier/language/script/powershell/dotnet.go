@@ -70,10 +70,29 @@ func (s *shell) OnMethod(at script.Site, receiver value) value {
 		inner.splat(&list{Items: at.Positional})
 		return inner.invoke(block, false)
 	}
+	if class, isType := receiver.(*external); isType && at.Callee.Name == "new" {
+		s.guessMethod(at.Node, strings.Trim(class.Name, "[]"), at.Positional)
+	} else if isType || receiver == unknown {
+		s.guessMethod(at.Node, at.Callee.Name, at.Positional)
+	}
 	if renamed := dotNetMethods[at.Callee.Name]; renamed != "" && !script.Is[*external](receiver) {
 		at.Callee = &external{Name: renamed}
 	}
 	return s.Session.OnMethod(at, receiver)
+}
+
+// guessMethod evaluates each method or constructor of that name, since the classes of objects are not followed.
+func (s *shell) guessMethod(n *syntax.Node, name string, args []value) {
+	wasGuessing := s.IsGuessing
+	for _, option := range script.OptionsOf(script.Field(s.Scope, syntax.MethodPrefix+name)) {
+		if method, isRead := option.(*function); isRead {
+			inner := &command{shell: s, node: n}
+			inner.splat(&list{Items: args})
+			s.IsGuessing = true
+			s.Perhaps(func() { inner.invoke(method, false) })
+		}
+	}
+	s.IsGuessing = wasGuessing
 }
 
 // OnMember ignores case, and gives for a list the member of each item.

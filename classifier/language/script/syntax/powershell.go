@@ -12,6 +12,8 @@ type powerShell struct {
 	parser
 	source   string
 	lineEnds []int
+	// methods define those of the classes, which exist before any statement runs.
+	methods []*Node
 }
 
 // EnvironName is the variable whose members are those of $env:.
@@ -42,6 +44,7 @@ func ParsePowerShell(source string) *Program {
 			p.skipLine()
 		}
 	}
+	statements = append(p.methods, statements...)
 	p.program.Body = &Node{Kind: Function, End: int32(len(source)), Kids: []*Node{parameters, {Kind: Block, Kids: statements}}}
 	return p.program
 }
@@ -140,7 +143,10 @@ func (p *powerShell) statement() *Node {
 		return p.block()
 	case "return", "exit", "throw", "break", "continue":
 		return p.leaving(start, word)
-	case "class", "enum":
+	case "class":
+		p.class()
+		return nil
+	case "enum":
 		p.at += max(strings.IndexByte(p.rest(), '{'), 0)
 		p.balanced('{', '}')
 		return nil
@@ -262,8 +268,31 @@ func (p *powerShell) function(start int) *Node {
 	return p.node(start, Assign, "let", p.node(start, Name, FunctionPrefix+name), definition)
 }
 
-// FunctionPrefix keeps PowerShell's functions apart from its variables.
-const FunctionPrefix = "function:"
+// FunctionPrefix and MethodPrefix keep PowerShell's functions and methods apart from its variables.
+const (
+	FunctionPrefix = "function:"
+	MethodPrefix   = "method:"
+)
+
+// class keeps the methods alone. One variable holds, as a choice, all that share a name.
+func (p *powerShell) class() {
+	p.at += max(strings.IndexByte(p.rest(), '{'), 0)
+	p.expect("{")
+	for p.skipSeparators(); !p.accept("}"); p.skipSeparators() {
+		start := p.at
+		for p.skipTypes(); p.keyword("static", "hidden") != ""; p.skipTypes() {
+		}
+		if p.startsVariable() { // a property
+			p.terminated()
+			continue
+		}
+		name := p.node(start, Name, MethodPrefix+strings.ToLower(p.word()))
+		parameters := p.parameters()
+		p.at += max(strings.IndexByte(p.rest(), '{'), 0) // past ": base(…)"
+		method := p.node(start, Function, "", parameters, p.block())
+		p.methods = append(p.methods, p.node(start, Assign, "let", name, p.node(start, If, "", nil, name, method)))
+	}
+}
 
 func (p *powerShell) scriptBlock() *Node {
 	start := p.at
