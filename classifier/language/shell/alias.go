@@ -1,8 +1,11 @@
 package shell
 
 import (
+	"iter"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/shellword"
@@ -45,18 +48,54 @@ func (x *expander) callAlias(origin *effect.Origin, text string, args []string) 
 	return x.e.eval(x.f.inside(origin), text+" "+shellword.Quote(args[1:]...), x.state)
 }
 
-func (x *expander) defineAliases(_ *effect.Origin, args []string) []state {
-	for _, arg := range operands(args) {
-		if name, value, ok := strings.Cut(arg, "="); ok {
-			x.aliases = x.aliases.Set(name, alias(value))
+// globalAlias begins the name of one that zsh expands in any word. By itself, it names the sign that there are such.
+const globalAlias = "-g "
+
+// withGlobalAliases returns a command's text with them expanded, or "" if it has none.
+func (x *expander) withGlobalAliases(cmd *syntax.CallExpr) string {
+	if !x.e.zsh || x.alias(globalAlias) == "" {
+		return ""
+	}
+	text, from := "", cmd.Pos()
+	for _, word := range cmd.Args {
+		if name := word.Lit(); name != "" {
+			expansion := x.alias(globalAlias + name)
+			if expansion != "" && !slices.Contains(strings.Fields(expansion), name) {
+				text, from = text+x.f.source.between(from, word.Pos())+expansion, word.End()
+			}
 		}
+	}
+	if text == "" {
+		return ""
+	}
+	return text + x.f.source.between(from, cmd.End())
+}
+
+// aliasesIn yields the definitions among the arguments of alias.
+func aliasesIn(args []string) iter.Seq2[string, alias] {
+	return func(yield func(string, alias) bool) {
+		definitions, prefix := operands(args), ""
+		if strings.Contains(strings.Join(args[:len(args)-len(definitions)], ""), "g") {
+			definitions, prefix = append([]string{"=some"}, definitions...), globalAlias
+		}
+		for _, definition := range definitions {
+			if name, value, ok := strings.Cut(definition, "="); ok && !yield(prefix+name, alias(value)) {
+				return
+			}
+		}
+	}
+}
+
+func (x *expander) defineAliases(_ *effect.Origin, args []string) []state {
+	for name, value := range aliasesIn(args) {
+		x.aliases = x.aliases.Set(name, value)
 	}
 	return x.with(effect.Either)
 }
 
 func (x *expander) removeAliases(_ *effect.Origin, args []string) []state {
 	for _, name := range operands(args) {
-		x.aliases = x.aliases.Set(name, "")
+		x.aliases = x.aliases.Set(name, "").Set(globalAlias+name, "")
 	}
 	return x.with(effect.Either)
 }

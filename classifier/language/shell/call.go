@@ -28,6 +28,10 @@ func (e *evaluator) has(st *syntax.Stmt, trait effect.Traits) bool {
 
 // call runs a simple command.
 func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
+	if text := x.withGlobalAliases(cmd); text != "" && x.e.enter(aliasing, globalAlias, []string{text}) {
+		defer x.e.leave()
+		return x.e.eval(x.f.inside(x.f.origin(st)), text, x.state)
+	}
 	name, earlier := commandName(st), len(x.e.printers)
 	// Listing folders is the dearest part of an ordinary command, and seldom matters.
 	onlyShows := x.e.has(st, effect.OnlyPrints) && (x.f.output == effect.Shown || x.f.skimmed) && x.function(name) == nil

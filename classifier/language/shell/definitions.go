@@ -122,12 +122,11 @@ func (d *definitions) noteCall(at placed, call *syntax.CallExpr, conditional boo
 		d.loading, d.loads = append(d.loading, at), true
 	case !fixed:
 	case command == "alias":
-		for _, arg := range operands(args) {
-			if name, value, ok := strings.Cut(arg, "="); ok && conditional && d.aliases[name] != "" {
-				d.aliases[name] = d.aliases[name].or(alias(value))
-			} else if ok {
-				d.aliases[name] = alias(value)
+		for name, value := range aliasesIn(args) {
+			if conditional && d.aliases[name] != "" {
+				value = d.aliases[name].or(value)
 			}
+			d.aliases[name] = value
 		}
 	case command == "eval": // bash's snapshot holds each function as eval $'name () …', and most are never called
 		if name, _, ok := strings.Cut(args[0], " ()"); ok && !strings.ContainsAny(name, " \n") {

@@ -110,6 +110,18 @@ func TestZsh(t *testing.T) {
 	machine.Expect(effect.Allow, `ls **/*.go(.)`, `print -l ${(f)"$(ls)"}`, `setopt extendedglob; echo ${PWD:h}`, `d='drafts x'; rm -r $d`, `for ((i = 0; j < 2; i++));`)
 }
 
+func TestZshGlobalAliasesAndAutoload(t *testing.T) {
+	machine := testbed.New(t)
+	machine.Setenv("SHELL", "/bin/zsh")
+	machine.Write("functions/body", "kubectl --context $1 delete ns store\n")
+	machine.Write("functions/whole", "whole() { kubectl --context $1 delete ns store }\n")
+	const there = "alias -g THERE='--context prod'\n"
+	machine.Expect(effect.Deny, there+"kubectl THERE delete ns store", "alias -g GO='| sh'\necho kubectl --context prod delete ns store GO",
+		"fpath=(functions $fpath); autoload -Uz body; body prod", "FPATH=functions; autoload whole; whole prod")
+	machine.Expect(effect.Allow, there+"kubectl THERE get pods", there+"unalias 'THERE'\nkubectl delete ns THERE",
+		"alias -g A=B B=A\necho A", "fpath=(functions); autoload body; body staging")
+}
+
 func TestASyntaxError(t *testing.T) {
 	machine := testbed.New(t)
 	machine.Expect(effect.Allow, `git commit -m 'it's done'`, `grep -n "main( src`, "ls | | wc", "for f in *; do echo $f", "ls >", "cat <<END\nrm -r drafts")

@@ -1,8 +1,11 @@
 package shell
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
@@ -20,6 +23,8 @@ func zshBuiltin(name string) builtin {
 		}
 	case "emulate":
 		return (*expander).emulate
+	case "autoload":
+		return (*expander).autoload
 	case "echo":
 		return (*expander).zshEcho
 	case "print":
@@ -40,6 +45,36 @@ func zshBuiltin(name string) builtin {
 		return (*expander).command
 	}
 	return nil
+}
+
+// autoload defines the functions whose files are on fpath. Any other is left to be judged as a program that is not read.
+func (x *expander) autoload(_ *effect.Origin, args []string) []state {
+	if x.e.startingUp() {
+		return x.with(effect.Succeeds)
+	}
+	folders := slices.Concat(x.lookUp("fpath").List, strings.Split(x.lookUp("FPATH").Str, ":"))
+	for _, name := range operands(args) {
+		file := name
+		if at := slices.IndexFunc(folders, func(dir string) bool { return x.view.IsFile(dir + "/" + name) }); at >= 0 {
+			file = folders[at] + "/" + name
+		}
+		if !strings.Contains(file, "/") || x.function(path.Base(name)) != nil {
+			continue
+		}
+		if src, err := x.e.load(effect.Script{File: file}, x.view); err == nil {
+			x.functions = x.functions.Set(path.Base(name), autoloaded(src))
+		}
+	}
+	return x.with(effect.Succeeds)
+}
+
+// autoloaded returns the function of a file, which holds either its definition or its body.
+func autoloaded(src *source) *function {
+	defined := soleFunction(src)
+	if defined.body == nil && src.fault == nil {
+		defined.body = &syntax.Stmt{Cmd: &syntax.Block{Stmts: src.stmts}}
+	}
+	return defined
 }
 
 // emulate takes sh and ksh for bash.
