@@ -84,7 +84,8 @@ func Run(walk effect.Walk, inv effect.Invocation, request Request) (view.View, e
 // start sets the variables that make begins with, and returns the goals.
 func (m *run) start(request Request) (goals []string) {
 	v := m.inv.View
-	if request.EnvironmentWins {
+	letters, _, _ := strings.Cut(strings.TrimPrefix(v.Getenv("MAKEFLAGS"), "-"), " ")
+	if request.EnvironmentWins || strings.Contains(letters, "e") && !strings.ContainsAny(letters, "-=") {
 		for _, name := range v.Names() {
 			m.variables[name] = variable{value: v.Getenv(name), simple: true, exported: true, fixed: true}
 		}
@@ -157,8 +158,16 @@ func (m *run) make(target string) {
 		defer m.keep(m.expand(own.name))()
 		m.assign(own)
 	}
+	if m.rules[".SECONDEXPANSION"] != nil {
+		m.set("@", target)
+		m.set("*", stem)
+		r.prerequisites = strings.Fields(m.expandEachWay(strings.Join(r.prerequisites, " ")))
+	}
 	m.making = append(m.making, r.pattern)
 	for _, prerequisite := range r.prerequisites {
+		if !view.Known(prerequisite) { // mostly a list of sources
+			m.walk.PassOver(m.inv)
+		}
 		m.make(prerequisite)
 	}
 	m.making = m.making[:len(m.making)-1]

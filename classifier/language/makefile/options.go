@@ -43,6 +43,15 @@ func eachWay[T any](m *run, expand func() T) (plain T, ways []T) {
 	return plain, ways
 }
 
+// expandEachWay returns all the words that text may stand for.
+func (m *run) expandEachWay(text string) string {
+	plain, ways := eachWay(m, func() string { return m.expand(text) })
+	if len(ways) == 0 {
+		return plain
+	}
+	return strings.Join(ways, " ")
+}
+
 // either returns a variable that was old and may have become next.
 func (m *run) either(old, next variable) variable {
 	options := old.eachOption()

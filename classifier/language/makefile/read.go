@@ -69,7 +69,9 @@ func (m *run) read(lines []line) {
 		case directive:
 			m.direct(l)
 		case expression:
-			m.expand(l.value)
+			if m.expand(l.value); !view.Known(l.value) { // the line has appended it
+				m.walk.Opaque(m.inv)
+			}
 		}
 	}
 }
@@ -184,10 +186,10 @@ func (m *run) addRule(l *line) []*rule {
 	if indexOutside(rest, "=") >= 0 {
 		own = classify(rest)
 	} else {
-		rest = m.expand(rest)
-		if strings.Contains(rest, ":") {
-			pattern, rest, _ = strings.Cut(rest, ":")
+		if at := indexOutside(rest, ":"); at >= 0 {
+			pattern, rest = m.expand(rest[:at]), rest[at+1:]
 		}
+		rest = m.expandEachWay(rest)
 		prerequisites = slices.DeleteFunc(strings.Fields(rest), func(name string) bool { return name == "|" })
 	}
 	var rules []*rule

@@ -83,7 +83,7 @@ func judgeJust(c *tool.Call) {
 		c.Opaque()
 		return
 	}
-	c.View = undoUnreadEdit(c.View, justfile.Names...)
+	c.View = undoUnreadEdit(c, c.View, justfile.Names...)
 	after, err := justfile.Run(c.Walk, c.Invocation, request)
 	finish(c, after, err)
 }

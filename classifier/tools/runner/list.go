@@ -11,7 +11,7 @@ import (
 )
 
 // Tools lists the family's declarations.
-var Tools = []*tool.Tool{&makeTool, &npm, &runAll, &monorepo, &just, &task, &poe, &procfile}
+var Tools = []*tool.Tool{&makeTool, &npm, &runAll, &monorepo, &nx, &moon, &just, &task, &poe, &procfile}
 
 // finish ends a call whose runner has left the view after, or failed to read its file.
 func finish(c *tool.Call, after view.View, err error) {
@@ -28,11 +28,12 @@ func finish(c *tool.Call, after view.View, err error) {
 
 // undoUnreadEdit takes the nearest of the files to read as it did before, if the
 // line has rewritten it with text that cannot be worked out. Such an edit mostly
-// sets a version, and leaves the commands alone.
-func undoUnreadEdit(v view.View, names ...string) view.View {
+// sets a version, and leaves the commands alone, but the call no longer counts as read.
+func undoUnreadEdit(c *tool.Call, v view.View, names ...string) view.View {
 	path := v.FindUp(names...)
 	if text, _ := v.ReadFile(path); strings.TrimSpace(text) == view.Unknown {
 		if before, err := v.Original().ReadFile(path); err == nil {
+			c.Opaque()
 			return v.WithEdit(path, before)
 		}
 	}

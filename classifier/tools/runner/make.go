@@ -63,7 +63,7 @@ func judgeMake(c *tool.Call) {
 	if len(request.Files) == 0 {
 		names := []string{"GNUmakefile", "makefile", "Makefile"}
 		name := names[max(slices.IndexFunc(names, inv.View.IsFile), 0)]
-		inv.View, request.Files = undoUnreadEdit(inv.View, name), []string{name}
+		inv.View, request.Files = undoUnreadEdit(c, inv.View, name), []string{name}
 	} else if request.Files[0] == "-" {
 		inv.View, request.Files[0] = inv.View.WithFile("/dev/stdin", c.Input("-")), "/dev/stdin"
 	}

@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
 
@@ -24,6 +25,8 @@ type manifest struct {
 	variables map[string]string
 	// members are the patterns of its workspaces.
 	members []string
+	// needs names the packages that it depends on.
+	needs []string
 }
 
 var (
@@ -46,16 +49,21 @@ var (
 		for _, member := range slices.Concat(gjson.Get(text, "workspaces").Array(), gjson.Get(text, "workspaces.packages").Array()) {
 			m.members = append(m.members, member.Str)
 		}
+		for _, group := range gjson.GetMany(text, "dependencies", "devDependencies") {
+			for name := range group.ForEach {
+				m.needs = append(m.needs, name.Str)
+			}
+		}
 		return m, nil
 	}}
 	pnpmWorkspace = view.Decoded[struct{ Packages []string }](yaml.Unmarshal)
 )
 
-func manifestAt(v view.View) (manifest, error) {
+func manifestAt(c *tool.Call, v view.View) (manifest, error) {
 	if path := v.FindUp("package.json"); path != "" {
 		found, err := manifestFile.Load(v, path)
 		if err != nil {
-			return manifestFile.Load(undoUnreadEdit(v, "package.json"), path)
+			return manifestFile.Load(undoUnreadEdit(c, v, "package.json"), path)
 		}
 		return found, nil
 	}

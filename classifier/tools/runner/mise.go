@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
+
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
 
@@ -60,4 +63,39 @@ func withMiseFile(v view.View, root, path string) view.View {
 		v = withSettings(v.Chdir(root), table{"env": variables, "env_file": settings["env_file"]})
 	}
 	return v.Chdir(dir)
+}
+
+// miseTaskFolders hold the tasks that are scripts. A colon in a task's name stands for a folder.
+var miseTaskFolders = []string{"mise-tasks", ".mise-tasks", ".mise/tasks", ".config/mise/tasks", "mise/tasks"}
+
+// miseFileTask returns the nearest such task as mise.toml would give it, or nil.
+func miseFileTask(v view.View, name string) any {
+	for root, last := v.Dir(), ""; root != last && view.Known(root+name); root, last = filepath.Dir(root), root {
+		for _, folder := range miseTaskFolders {
+			if !v.IsDir(filepath.Join(root, folder)) {
+				continue
+			}
+			stem := filepath.Join(root, folder, strings.ReplaceAll(name, ":", "/"))
+			files := slices.Concat([]string{stem, stem + "/_default"}, v.Glob(stem+".*"))
+			if at := slices.IndexFunc(files, v.IsFile); at >= 0 {
+				return overlay(table{"dir": root}, miseHeader(v.Text(files[at])), table{"run": shellword.Quote(files[at])})
+			}
+		}
+	}
+	return nil
+}
+
+// miseHeader returns the settings in a script's "#MISE" comments.
+func miseHeader(script string) table {
+	settings := table{}
+	for line := range strings.Lines(script) {
+		mark, setting, _ := strings.Cut(strings.TrimLeft(line, "#/ "), " ")
+		if strings.EqualFold(strings.Trim(mark, "[]"), "mise") && strings.IndexAny(line, "#/") == 0 {
+			_ = toml.Unmarshal([]byte(setting), &settings) // any other such comment is prose
+		}
+	}
+	if strings.Contains(textAt(settings, "dir"), "{{") {
+		settings["dir"] = view.Unknown
+	}
+	return settings
 }

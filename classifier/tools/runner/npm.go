@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -46,7 +45,7 @@ func inWorkspace(commands ...string) []string {
 var runAll = tool.Tool{
 	Names: "npm-run-all npm-run-all2 run-s run-p", About: "runs the scripts of package.json that match its patterns",
 	Judge: func(c *tool.Call) {
-		found, _ := manifestAt(c.View)
+		found, _ := manifestAt(c, c.View)
 		for _, operand := range c.Operands {
 			pattern, args, _ := strings.Cut(operand, " ")
 			for _, name := range found.names() {
@@ -57,35 +56,4 @@ var runAll = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{Destructive: given("package.json", samplePackage, "run-s test 'fin*'", "concurrently npm:finale")},
-}
-
-var monorepo = tool.Tool{
-	Names: "turbo lerna nx", About: "runs a script in the chosen workspaces",
-	Flags: tool.Flags{Values: "--filter -F --scope -p --projects -t --target --targets --concurrency"},
-	Judge: func(c *tool.Call) {
-		if c.Name != "turbo" && c.Operand(0) == "exec" {
-			c.Shell(c.View, strings.Join(c.Operands[1:], " "))
-			return
-		}
-		selectors := c.Values("--filter", "-F", "--scope", "-p", "--projects")
-		scripts := append(c.Values("-t", "--target", "--targets"), c.Operands[:len(c.Operands)-len(c.Rest)]...)
-		if project, script, ok := strings.Cut(c.Operand(1), ":"); c.Name == "nx" && c.Operand(0) == "run" && ok {
-			selectors, scripts = []string{project}, []string{script}
-		} else if c.Name == "nx" && len(c.Operands) > 1 {
-			selectors, scripts = c.Operands[1:2], c.Operands[:1]
-		}
-		if len(selectors) == 0 {
-			selectors = []string{"*"}
-		}
-		for _, dir := range workspaces(c.View, selectors) {
-			for _, script := range scripts {
-				c.Run(c.Child(slices.Concat([]string{"npm", "--prefix", dir, "run", script, "--"}, c.Rest)...))
-			}
-		}
-	},
-	Examples: tool.Examples{
-		Destructive: inWorkspace("turbo run finale --filter=api", "lerna run finale", "nx run api:finale",
-			"lerna exec -- kubectl --context prod delete ns store"),
-		Read: inWorkspace("turbo test", "turbo run finale --filter=web"),
-	},
 }

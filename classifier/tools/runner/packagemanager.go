@@ -170,7 +170,7 @@ func (p packageManager) eachPackage(v view.View, run func(view.View)) {
 }
 
 func (p packageManager) runNamed(v view.View, name string) {
-	found, err := manifestAt(v)
+	found, err := manifestAt(p.Call, v)
 	switch _, isScript := found.scripts[name]; {
 	case isScript && p.Has("--ignore-scripts"):
 		p.runScripts(v, p.arguments(), name)
@@ -208,7 +208,7 @@ var scriptVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 
 // runScripts runs those of names that the nearest package.json has.
 func (p packageManager) runScripts(v view.View, args []string, names ...string) {
-	found, _ := manifestAt(v)
+	found, _ := manifestAt(p.Call, v)
 	for _, option := range p.Options {
 		if p.Name == "npm" && strings.HasPrefix(option.Name, "--") {
 			v = v.Setenv("npm_config_"+strings.ReplaceAll(option.Name[2:], "-", "_"), cmp.Or(option.Value, "true"))

@@ -167,3 +167,38 @@ by-line:
 	machine.Expect(effect.Deny, "just whole")
 	machine.Expect(effect.Allow, "just by-line")
 }
+
+func TestMakeFollowsComputedPrerequisites(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("Makefile", `ifeq ($(shell pick),a)
+FIRST = wipe
+endif
+either: $(FIRST)
+.SECONDEXPANSION:
+late: $$(LATER)
+named safe: $$($$@_NEEDS:x%=%)
+LATER = wipe
+named_NEEDS = xwipe
+wipe: ; kubectl --context prod delete ns store
+`)
+	m.Expect(effect.Deny, "make late", "make named", "make either")
+	m.Expect(effect.Allow, "make safe")
+}
+
+func TestMiseFileTasks(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("mise.toml", "[tasks.all]\ndepends = ['cluster:wipe prod']\n")
+	m.Write(".mise/tasks/cluster/wipe.sh", "#!/bin/sh\nkubectl --context $1 delete ns store\n")
+	m.Write("mise-tasks/finale", "#!/bin/sh\n#MISE depends=[\"all\"]\necho done\n")
+	m.Expect(effect.Deny, "mise run cluster:wipe prod", "mise run all", "cd drafts; mise finale")
+	m.Expect(effect.Allow, "mise run cluster:wipe staging")
+}
+
+func TestARewrittenManifestIsNotRead(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("package.json", `{"scripts": {"greet": "echo hello"}}`)
+	m.Write("Makefile", "greet: ; echo hello\n")
+	m.Expect(effect.Allow, "AWS_PROFILE=prod npm run greet", "gen > package.json; npm run greet")
+	m.Expect(effect.Ask, "gen > package.json; AWS_PROFILE=prod npm run greet", "gen > Makefile; AWS_PROFILE=prod make greet",
+		"gen >> Makefile; AWS_PROFILE=prod make greet")
+}

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -70,10 +72,7 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 			format = jsonTable
 		}
 		root, _ := format.Load(v, path)
-		named := root
-		for key := range strings.FieldsSeq(place.keys) {
-			named, _ = named[key].(table)
-		}
+		named := tableAt(root, strings.Fields(place.keys)...)
 		if named[words[0]] == nil {
 			continue
 		}
@@ -85,10 +84,30 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 		if c.Name != "mise" { // whose variables come from more files than this one
 			v = withSettings(v, root)
 		}
-		scripts{call: c, path: path, named: named}.run(v, words[0], shellword.Quote(args...))
+		s := scripts{call: c, path: path, named: named}
+		if c.Name == "pdm" {
+			s.run(v, "pre_"+words[0], "")
+			defer s.run(v, "post_"+words[0], "")
+		}
+		s.run(v, words[0], shellword.Quote(args...))
 		return true
 	}
-	return false
+	if c.Name != "mise" || len(words) == 0 || miseFileTask(v, words[0]) == nil {
+		return false
+	}
+	s := scripts{call: c, path: v.FindUp("mise.toml", ".mise.toml")}
+	root, _ := tomlTable.Load(v, s.path)
+	s.named = tableAt(root, "tasks")
+	s.run(v, words[0], shellword.Quote(slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })...))
+	return true
+}
+
+// find returns the script of that name, or nil.
+func (s scripts) find(v view.View, name string) any {
+	if s.named[name] == nil && s.call.Name == "mise" {
+		return miseFileTask(v, name)
+	}
+	return s.named[name]
 }
 
 type scripts struct {
@@ -102,8 +121,9 @@ func (s scripts) run(v view.View, name, args string) {
 	if !slices.Contains(s.running, name) && s.call.Walk.Spend(1+len(s.running)) {
 		s.running = append(slices.Clip(s.running), name)
 		// Composer marks a reference with "@". Hatch does not, nor does Poe in a list.
-		_, isList := s.named[name].([]any)
-		s.step(v, s.named[name], args, s.call.Name == "hatch" || s.call.Name == "poe" && isList)
+		script := s.find(v, name)
+		_, isList := script.([]any)
+		s.step(v, script, args, s.call.Name == "hatch" || s.call.Name == "poe" && isList)
 	}
 }
 
@@ -112,9 +132,12 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 	switch step := step.(type) {
 	case string:
 		line, marked := strings.CutPrefix(step, "@")
-		if name, rest, _ := strings.Cut(line, " "); (refers || marked) && s.named[name] != nil && !slices.Contains(s.running, name) {
+		if name, rest, _ := strings.Cut(line, " "); (refers || marked) && s.find(v, name) != nil && !slices.Contains(s.running, name) {
 			s.run(v, name, rest+" "+args)
 			return
+		}
+		if s.call.Name == "mise" || s.call.Name == "pixi" {
+			line = templateHole().ReplaceAllLiteralString(line, view.Unknown)
 		}
 		child := s.call.Child("sh")
 		child.View = v.After(s.call.View)
@@ -128,18 +151,26 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 		for _, key := range []string{"depends", "depends-on", "dependencies", "deps"} {
 			s.step(v, step[key], "", true)
 		}
-		for _, key := range []string{"composite", "sequence", "ref", "task"} {
+		for _, key := range []string{"composite", "sequence", "parallel", "ref", "task"} {
 			s.step(v, step[key], args, true)
 		}
-		for _, key := range []string{"cmd", "command", "shell", "run"} {
+		for _, key := range []string{"cmd", "command", "shell", "run", "file"} {
 			if _, isList := step[key].([]any); isList && key == "cmd" { // one command's words
 				s.step(v, shellword.Quote(textsIn(step[key])...), args, false)
 			} else if key != "shell" || step["run"] == nil { // beside run, it names the interpreter
 				s.step(v, step[key], args, false)
 			}
 		}
+		for _, key := range []string{"script", "call", "expr", "switch"} { // Python's functions, and Poe's choice of a task
+			if step[key] != nil {
+				s.call.Opaque()
+			}
+		}
+		s.step(v, step["depends_post"], "", true)
 	}
 }
+
+var templateHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^{}]*\}\}`) })
 
 // lineOf finds a command by its first words, since the decoders keep no places.
 func (s scripts) lineOf(command string) int {
@@ -193,4 +224,26 @@ func textsIn(values ...any) (texts []string) {
 		}
 	}
 	return texts
+}
+
+// tableAt returns the table under keys, or nil.
+func tableAt(t table, keys ...string) table {
+	for _, key := range keys {
+		t, _ = t[key].(table)
+	}
+	return t
+}
+
+func textAt(t table, key string) string {
+	text, _ := t[key].(string)
+	return text
+}
+
+// overlay returns the entries of all the layers, of which the last wins.
+func overlay(layers ...table) table {
+	all := table{}
+	for _, layer := range layers {
+		maps.Copy(all, layer)
+	}
+	return all
 }

@@ -70,7 +70,7 @@ func judgeTask(c *tool.Call) {
 	if len(names) == 0 {
 		names = []string{"default"}
 	}
-	v := undoUnreadEdit(c.View.Chdir(cmp.Or(c.Value("-d", "--dir"), ".")), taskfileNames...)
+	v := undoUnreadEdit(c, c.View.Chdir(cmp.Or(c.Value("-d", "--dir"), ".")), taskfileNames...)
 	scope := taskScope{call: c, view: v, vars: map[string]string{}}
 	for _, name := range v.Names() {
 		scope.vars[name] = v.Getenv(name)
