@@ -79,8 +79,25 @@ var (
 	printingCalls = []string{"print", "printf", "puts", "say", "echo", "p", "var_dump"}
 )
 
-// judgeCalls takes a deletion whose path is not written out for one only in inline code.
+func judgeStart(c *tool.Call, args []string) {
+	if len(args) == 1 {
+		c.Shell(c.View, args[0])
+	} else {
+		c.Run(c.Child(args...))
+	}
+}
+
+// judgeDeletion takes a path that is not written out for one only in inline code.
+func judgeDeletion(c *tool.Call, paths []string, isInline bool) {
+	if len(paths) == 0 {
+		paths = []string{view.Unknown}
+	}
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !view.Known(path) && (!isInline || len(paths) > 1) })
+	c.Run(c.Child(append([]string{"rm", "-r", "--"}, paths...)...))
+}
+
 func judgeCalls(c *tool.Call, tokens []skimToken, isInline bool) {
+	assigned := assignmentsIn(tokens)
 	for i, token := range tokens {
 		owner := ""
 		if i > 1 && tokens[i-1] == (skimToken{skimMark, "."}) {
@@ -91,18 +108,9 @@ func judgeCalls(c *tool.Call, tokens []skimToken, isInline bool) {
 			c.Shell(c.View, token.text)
 		case token.kind != skimWord:
 		case slices.Contains(startingCalls, token.text) && (i == 0 || tokens[i-1].text != ">"):
-			if args := skimArguments(c, tokens[i+1:]); len(args) == 1 {
-				c.Shell(c.View, args[0])
-			} else {
-				c.Run(c.Child(args...))
-			}
+			assigned.eachWay(c, tokens[i+1:], func(args []string) { judgeStart(c, args) })
 		case slices.Contains(deletingCalls, token.text) || slices.Contains(deletingCalls, owner+token.text):
-			paths := skimArguments(c, tokens[i+1:])
-			if len(paths) == 0 {
-				paths = []string{view.Unknown}
-			}
-			paths = slices.DeleteFunc(paths, func(path string) bool { return !view.Known(path) && (!isInline || len(paths) > 1) })
-			c.Run(c.Child(append([]string{"rm", "-r", "--"}, paths...)...))
+			assigned.eachWay(c, tokens[i+1:], func(paths []string) { judgeDeletion(c, paths, isInline) })
 		case slices.Contains(printingCalls, token.text) && c.Output != effect.Kept && i+3 < len(tokens):
 			if source, name := tokens[i+1].text, tokens[i+3].text; (strings.HasSuffix(source, "ENV") || source == "getenv") && paid.IsKeyName(name) {
 				c.Emit(paid.Printing(name))
@@ -111,15 +119,24 @@ func judgeCalls(c *tool.Call, tokens []skimToken, isInline bool) {
 	}
 }
 
+// untilEnd returns the tokens before the end of the call or the statement that they begin in.
+func untilEnd(tokens []skimToken) []skimToken {
+	const longest = 200
+	tokens = tokens[:min(len(tokens), longest)]
+	for i, token := range tokens {
+		if token.kind == skimMark && strings.Contains(");\n}", token.text) ||
+			token.kind == skimWord && slices.Contains([]string{"or", "if", "unless", "for"}, token.text) {
+			return tokens[:i]
+		}
+	}
+	return tokens
+}
+
 // skimArguments returns the arguments that begin tokens, with what is not a string unknown.
 func skimArguments(c *tool.Call, tokens []skimToken) []string {
-	const longest = 200
 	var args []string
 	current, globs := "", false
-	for _, token := range tokens[:min(len(tokens), longest)] {
-		if token.kind == skimMark && strings.Contains(");\n}", token.text) || slices.Contains([]string{"or", "if", "unless", "for"}, token.text) {
-			break
-		}
+	for _, token := range untilEnd(tokens) {
 		switch {
 		case token.kind == skimString && globs:
 			args = append(args, listing.Glob(c.View, token.text, false)...)

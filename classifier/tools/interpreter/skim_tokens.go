@@ -46,6 +46,11 @@ func skimTokens(code string) []skimToken {
 			if word == "qx" {
 				token.kind = skimCommand
 			}
+		case isQuoting && word == "qw", word == "" && len(code) > 2 && strings.EqualFold(code[:2], "%w") && !isWordRune(rune(code[2])):
+			var words string
+			words, code = delimited(code[2:])
+			tokens = append(tokens, listTokens(strings.Fields(withoutVariables(words)))...)
+			continue
 		case word != "":
 			token, code = skimToken{skimWord, word}, rest
 		case code[0] == '#' || strings.HasPrefix(code, "//"):
@@ -58,15 +63,35 @@ func skimTokens(code string) []skimToken {
 				token.kind = skimCommand
 			}
 			token.text, code = delimited(strings.TrimPrefix(code, "%x"))
-			token.text = os.Expand(strings.ReplaceAll(token.text, "#{", "${"), func(string) string { return view.Unknown })
+			token.text = withoutVariables(token.text)
 		case code[0] == '/' && opensPattern(tokens):
 			_, code = delimited(code)
 		default:
 			token, code = skimToken{skimMark, code[:1]}, code[1:]
 		}
-		tokens = append(tokens, token)
+		if token.text != "\n" || token.kind != skimMark || !goesOn(tokens) {
+			tokens = append(tokens, token)
+		}
 	}
 	return tokens
+}
+
+// goesOn reports that the end of a line does not end the statement.
+func goesOn(before []skimToken) bool {
+	last := len(before) - 1
+	return last >= 0 && before[last].kind == skimMark && strings.Contains(",([", before[last].text)
+}
+
+func withoutVariables(text string) string {
+	return os.Expand(strings.ReplaceAll(text, "#{", "${"), func(string) string { return view.Unknown })
+}
+
+// listTokens returns strings with commas between them.
+func listTokens(texts []string) (tokens []skimToken) {
+	for _, text := range texts {
+		tokens = append(tokens, skimToken{skimMark, ","}, skimToken{skimString, text})
+	}
+	return tokens[min(len(tokens), 1):]
 }
 
 func opensPattern(before []skimToken) bool {

@@ -14,8 +14,10 @@ var perl = &tool.Tool{
 			`perl -e 'print "unlink drafts/idea.txt"'`,
 			`ssh app1 "perl -v; perl -lane 'print if /error/' app.log"`,
 		},
-		Destructive: []string{`perl -e 'system("kubectl", "--context", "prod", "delete", "ns", "web")'`},
-		Ask:         []string{`perl -e 'unlink "drafts/idea.txt"'`, `perl -MFile::Path -e 'rmtree($dir)'`, `perl -e 'print $ENV{OPENAI_API_KEY}'`},
+		Destructive: []string{
+			`perl -e 'system("kubectl", "--context", "prod", "delete", "ns", "web")'`, `perl -e 'system qw(helm --kube-context prod uninstall web)'`,
+		},
+		Ask: []string{`perl -e 'unlink "drafts/idea.txt"'`, `perl -MFile::Path -e 'rmtree($dir)'`, `perl -e 'print $ENV{OPENAI_API_KEY}'`},
 	},
 }
 
@@ -25,9 +27,11 @@ var ruby = &tool.Tool{
 	Flags: tool.Flags{Leading: true, Values: "-e -r -I -C -E", Attached: "-i -F -W -x"},
 	Judge: func(c *tool.Call) { skim(c, "-e") },
 	Examples: tool.Examples{
-		Allow:       []string{`ruby -e 'h = {"drafts" => 1}; h.delete("drafts")'`, `ruby -e 'FileUtils.rm_rf "/tmp/build"'`},
-		Destructive: []string{"ruby -e 'puts `helm --kube-context prod uninstall #{name}`'"},
-		Ask:         []string{`ruby -rfileutils -e 'FileUtils.rm_rf("drafts")'`, `ruby -e 'File.delete "drafts/idea.txt"'`},
+		Allow: []string{`ruby -e 'h = {"drafts" => 1}; h.delete("drafts")'`, `ruby -e 'FileUtils.rm_rf "/tmp/build"'`},
+		Destructive: []string{
+			"ruby -e 'puts `helm --kube-context prod uninstall #{name}`'", `ruby -e 'system(*%w[helm --kube-context prod uninstall web])'`,
+		},
+		Ask: []string{`ruby -rfileutils -e 'FileUtils.rm_rf("drafts")'`, `ruby -e 'File.delete "drafts/idea.txt"'`},
 	},
 }
 
