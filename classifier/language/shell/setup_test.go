@@ -152,8 +152,8 @@ func FuzzStartupFile(f *testing.F) {
 		f.Add(text, true)
 		f.Add(text, false)
 	}
-	machine := testbed.New(f)
 	f.Fuzz(func(t *testing.T, text string, isZsh bool) {
+		machine := testbed.New(t)
 		machine.Write("~/rc", text)
 		request, rc := machine.Request(classifier.Command{Text: "k get pods; f; bits"}), []string{machine.Path("~/rc")}
 		if request.Shell = (shell.Setup{Program: "bash", Aliases: rc, Exports: rc}); isZsh {
