@@ -77,8 +77,9 @@ var sdkByModule = sync.OnceValue(func() map[string]*SDK {
 // FindSDK returns the SDK that a dotted name such as "openai.OpenAI" belongs to,
 // and the rest of the name.
 func FindSDK(name string) (sdk *SDK, rest string) {
-	for end := 1; end <= len(name); end++ {
-		if end == len(name) || strings.IndexByte("./(", name[end]) >= 0 {
+	module, _, _ := strings.Cut(name, "(")
+	for end := 1; end <= len(module); end++ {
+		if end == len(module) || name[end] == '.' || name[end] == '/' {
 			if sdk := sdkByModule()[name[:end]]; sdk != nil {
 				return sdk, name[end:]
 			}

@@ -32,6 +32,9 @@ func (e *Evaluator) EvaluateArguments(n *syntax.Node) *Arguments {
 		args.Positional = e.evaluateAll(n.Kids[1].Kids)
 		return args
 	}
+	if len(n.Kids) == 1 {
+		return args
+	}
 	given := List{born: e.now, Items: make([]Value, 0, len(n.Kids)-1)}
 	for _, arg := range n.Kids[1:] {
 		switch {

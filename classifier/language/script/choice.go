@@ -27,6 +27,11 @@ func (e *Evaluator) EachCombination(values []Value, use func([]Value) Value) Val
 	})
 }
 
+// HasChoice reports whether there is a choice among the arguments, or within them.
+func (a *Arguments) HasChoice() bool {
+	return Search(a.Named, Is[*choice]) != nil || slices.ContainsFunc(a.Positional, func(v Value) bool { return Search(v, Is[*choice]) != nil })
+}
+
 func combine(values []Value, budget int, deep bool, use func([]Value) Value) Value {
 	var open *choice
 	for i := 0; i < len(values) && open == nil; i++ {

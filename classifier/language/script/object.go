@@ -91,14 +91,21 @@ func (o *Object) Own(key string) *Cell {
 	if at := o.place(key); at >= 0 {
 		return o.slots[at].Cell
 	}
-	return o.adopt(key, &Cell{born: o.born, isLiteral: o.isLiteral})
+	return o.append(key, &Cell{born: o.born, isLiteral: o.isLiteral})
 }
 
-func (o *Object) adopt(key string, c *Cell) *Cell {
-	const longestScan = 32
+func (o *Object) adopt(key string, c *Cell) {
 	if at := o.place(key); at >= 0 {
 		o.slots[at].Cell = c
-		return c
+	} else {
+		o.append(key, c)
+	}
+}
+
+func (o *Object) append(key string, c *Cell) *Cell {
+	const longestScan = 32
+	if o.slots == nil {
+		o.slots = make([]slot, 0, 4)
 	}
 	o.slots = append(o.slots, slot{key, c})
 	if len(o.slots) > longestScan {

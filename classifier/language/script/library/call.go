@@ -20,6 +20,10 @@ const forwardingMethods = "submit to_thread run_in_executor register map Thread 
 
 // callBack evaluates the functions among the arguments, which a library may call with given.
 func (c *Call) callBack(given value) {
+	forwards := c.Callee != nil && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
+	if !forwards && !c.givesFunction() {
+		return
+	}
 	if c.Callee != nil && lexicon.Set(serverMethods).Has(c.Callee.Method()) {
 		c.lostTrack = c.lostTrack || slices.ContainsFunc(c.Positional, script.Is[*function])
 		return
@@ -39,7 +43,6 @@ func (c *Call) callBack(given value) {
 			}
 		}
 	}
-	forwards := c.Callee != nil && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
 	for i, arg := range candidates {
 		f, isRead := arg.(*function)
 		isForwarded := forwards && (script.Is[*external](arg) || script.Is[*script.Partial](arg))
@@ -63,6 +66,12 @@ func (c *Call) callBack(given value) {
 			c.Repeat(times, body, func() { c.Call(c.Node, arg, args) })
 		}
 	}
+}
+
+// givesFunction reports whether a function that is read is among the arguments, or within them.
+func (c *Call) givesFunction() bool {
+	holdsOne := func(v value) bool { return script.Search(v, script.Is[*function]) != nil }
+	return holdsOne(c.Named) || slices.ContainsFunc(c.Positional, holdsOne)
 }
 
 // OnCall implements script.Runtime.
@@ -93,6 +102,10 @@ func (s *Session) OnCall(at script.Site) value {
 
 // InEachWay calls handle with each way of choosing among the arguments.
 func (c *Call) InEachWay(handle func(*Call) value) value {
+	if !c.HasChoice() {
+		c.Charge(script.NodesPerStep)
+		return handle(c)
+	}
 	return c.EachCombination([]value{&list{Items: c.Positional}, c.Named}, func(settled []value) value {
 		return handle(c.given(&arguments{Positional: settled[0].(*list).Items, Named: settled[1].(*object)}))
 	})

@@ -161,7 +161,7 @@ func (c *Call) seemsToSendSQL() bool {
 // MentionsSQLChange reports whether text, which need not be SQL, holds the words that begin a change.
 func MentionsSQLChange(text string) bool {
 	const searched = 4 << 10
-	return sqlChange().MatchString(text[:min(len(text), searched)])
+	return strings.ContainsAny(text, " \t\r\n\f") && sqlChange().MatchString(text[:min(len(text), searched)])
 }
 
 var sqlChange = sync.OnceValue(func() *regexp.Regexp {

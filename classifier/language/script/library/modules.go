@@ -46,7 +46,9 @@ func (s *Session) importModule(name string) value {
 	}
 	s.IsGuessing = s.IsGuessing || otherParsers.Has(libraryOf(library)) && s.Unit.IsMain
 	if !isKnown {
-		s.modules[library.Root()] = &object{}
+		if s.modules[library.Root()] == nil {
+			s.modules[library.Root()] = &object{}
+		}
 		return cmp.Or[value](modules.missing(s, name), library)
 	}
 	if name == "dotenv/config" {
@@ -58,23 +60,16 @@ func (s *Session) importModule(name string) value {
 
 // importOwn returns the project's module of that name, or nil.
 func (s *Session) importOwn(name string, isLibraryToo bool) value {
-	modules, folder := s.language.modules, s.Unit.File[:strings.LastIndexAny(s.Unit.File, `/\`)+1]
-	asked := search{name, folder, len(s.searchFirst) + len(s.searchLast)}
-	if s.recall().unfound[asked] {
-		return nil
-	}
-	isItself := false
+	modules := s.language.modules
 	for _, stem := range modules.stems(s, name) {
 		// A project's util.py hides a library of that name; its folder of redis settings does not.
-		if isLibraryToo && stem+".py" == s.Unit.File {
-			isItself = true
-		} else if !isLibraryToo || modules.find(s.View, stem) != "" {
-			if found := s.importFile(stem); found != nil {
-				return found
-			}
+		if isLibraryToo && (modules.find(s.View, stem) == "" || stem+".py" == s.Unit.File) {
+			continue
+		}
+		if found := s.importFile(stem); found != nil {
+			return found
 		}
 	}
-	s.recall().unfound[asked] = !isItself
 	return nil
 }
 

@@ -34,9 +34,10 @@ func (pythonModules) stems(s *Session, name string) []string {
 	}
 	exported := filepath.SplitList(s.View.Getenv("PYTHONPATH"))
 	roots := slices.Concat(s.searchFirst, exported, s.searchLast, []string{dir, s.View.Dir(), filepath.Dir(dir), "src"})
+	top, _, _ := strings.Cut(dotted, ".")
 	var stems []string
 	for i, root := range roots {
-		if !slices.Contains(roots[:i], root) {
+		if !slices.Contains(roots[:i], root) && s.mayHold(cmp.Or(root, "."), top) {
 			stems = append(stems, s.View.Abs(cmp.Or(root, ".")+"/"+path))
 		}
 	}
@@ -44,9 +45,6 @@ func (pythonModules) stems(s *Session, name string) []string {
 }
 
 func (pythonModules) find(v view.View, stem string) string {
-	if !v.IsDir(stem) {
-		return firstFile(v, stem, ".py")
-	}
 	return firstFile(v, stem, ".py", "/__init__.py")
 }
 

@@ -1,27 +1,55 @@
 package library
 
-import "prodgate/envdetect/view"
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"prodgate/envdetect/view"
+)
 
 // recalled is work that a program would repeat, as each of its modules imports the same libraries and calls the same methods.
 type recalled struct {
 	// in is the view for which it holds.
 	in view.View
-	// unfound are the searches for modules that have found none of the project's.
-	unfound map[search]bool
+	// folders are those that were searched for modules.
+	folders map[string]folder
 	// judged are the calls of unread methods that have been judged, each as its words.
 	judged map[string]bool
-}
-
-// A search is the import of a name from a folder, with so many folders added to the search path.
-type search struct {
-	name, from string
-	added      int
 }
 
 // recall returns what still holds.
 func (s *Session) recall() *recalled {
 	if s.recalled.judged == nil || s.recalled.in != s.View {
-		s.recalled = recalled{in: s.View, unfound: map[search]bool{}, judged: map[string]bool{}}
+		s.recalled = recalled{in: s.View, folders: map[string]folder{}, judged: map[string]bool{}}
 	}
 	return &s.recalled
+}
+
+type folder struct {
+	entries []fs.DirEntry
+	// isListed is false for one that cannot be listed, or is too large for that to be quick.
+	isListed bool
+}
+
+// mayHold reports whether dir may have an entry that is called name, with or without an extension.
+func (s *Session) mayHold(dir, name string) bool {
+	folders := s.recall().folders
+	f, isSeen := folders[dir]
+	if !isSeen {
+		f = listFolder(s.View, dir)
+		folders[dir] = f
+	}
+	at, _ := slices.BinarySearchFunc(f.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	return !f.isListed || at < len(f.entries) && strings.HasPrefix(f.entries[at].Name(), name)
+}
+
+func listFolder(v view.View, dir string) folder {
+	const largest = 16 << 10
+	info, err := v.Stat(dir)
+	if err != nil || info.Size > largest {
+		return folder{isListed: view.Absent(err)}
+	}
+	entries, err := v.ReadDir(dir)
+	return folder{entries, err == nil}
 }

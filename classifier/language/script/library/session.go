@@ -82,6 +82,8 @@ type Session struct {
 	replaced object
 	// recalled is what need not be worked out again.
 	recalled recalled
+	// altering says of the unread methods so far whether each sounds like a change.
+	altering map[string]bool
 	// calledUnread reports a call of a library that is not read.
 	calledUnread bool
 	// lostTrack reports a handler that was not read, or a call of something unknown that does not plainly only look.
@@ -109,7 +111,7 @@ func NewSession(e *script.Evaluator) *Session { return JavaScript.newSession(e) 
 
 func (l *Language) newSession(e *script.Evaluator) *Session {
 	return &Session{
-		Evaluator: e, language: l, argv: &list{},
+		Evaluator: e, language: l, argv: &list{}, altering: map[string]bool{},
 		modules: map[string]*object{}, settings: map[string]*arguments{}, patterns: map[string]*regexp.Regexp{},
 	}
 }

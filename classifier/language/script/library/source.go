@@ -34,8 +34,10 @@ func (s *Session) sourced(address string) envdetect.Setting {
 		found.Source = cmp.Or(database.LoadVariables(s.Inv.View, s.dotenvsRead...).Get(name).Source, name)
 		return found
 	}
-	for _, read := range slices.Backward(s.filesRead) {
-		if before, _, holds := strings.Cut(read.text, host); holds && view.Known(host) {
+	isSought := view.Known(host) && !strings.HasPrefix(host, "sqlite:") // a file's name is evidence enough
+	for i := len(s.filesRead) - 1; i >= 0 && isSought; i-- {
+		read := s.filesRead[i]
+		if before, _, holds := strings.Cut(read.text, host); holds {
 			found.Source = fmt.Sprintf("%s:%d", s.View.Short(read.file), strings.Count(before, "\n")+1)
 			return found
 		}

@@ -75,10 +75,16 @@ func isConstructor(method string) bool {
 // arguments are those that made its client. It stops only if they name production.
 func (c *Call) checkChange() {
 	method := c.Callee.Method()
-	sense, object := senseOf(method)
-	if !sense.Alters() && !MentionsSQLChange(script.Text(c.Arg(0))) {
+	alters, isSeen := c.altering[method]
+	if !isSeen {
+		sense, _ := senseOf(method)
+		alters = sense.Alters()
+		c.altering[method] = alters
+	}
+	if !alters && !MentionsSQLChange(script.Text(c.Arg(0))) {
 		return
 	}
+	sense, object := senseOf(method)
 	change := effect.Effect{Impact: effect.Write, Operation: method, Does: "calls " + method, OnlyProduction: true}
 	if mode, isKeyed := c.keyMode(); isKeyed {
 		change.Locate = func() target.Target { return mode }
