@@ -67,7 +67,7 @@ func withoutDeclaration(declared *tool.Tool, command string) string {
 	return command
 }
 
-// The declarations' examples are lines whose truth is known. docs/verdicts.md gives the two shares.
+// The declarations' examples are lines whose truth is known. docs/accuracy.md gives the two shares.
 func TestTheGeneralReadingAgreesWithTheDeclarations(t *testing.T) {
 	machine := testbed.New(t)
 	measure := func(what string, examples func(tool.Examples) []string, stops bool, atLeast int) {

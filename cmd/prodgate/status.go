@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -28,13 +30,17 @@ func init() {
 	root.AddCommand(withJSON(command))
 }
 
+// surveyPatience keeps status quick in a repository with thousands of Terraform modules.
+const surveyPatience = 80 * time.Millisecond
+
 type statusReport struct {
 	classifier.Status
 	Maps     []string            `json:"maps"`
 	Mode     envmap.Mode         `json:"mode"`
 	Withheld classifier.Withheld `json:"withheld"`
-	// Unplaced counts what prodgate map diff lists.
-	Unplaced int `json:"unplaced"`
+	// Unplaced counts what prodgate map diff lists. MoreUnplaced says that the project was too large to count it all.
+	Unplaced     int  `json:"unplaced"`
+	MoreUnplaced bool `json:"more_unplaced,omitempty"`
 	// Daemon is nil unless one answers.
 	Daemon *server.Status   `json:"daemon"`
 	Hooks  []hookStatus     `json:"hooks"`
@@ -59,7 +65,11 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 	}
 	judge := classifier.New()
 	report := statusReport{Status: judge.Status(cmd.Context(), request), Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses()}
-	report.Grants, report.Unplaced = approval.Open(stateDir()).Grants(), countUnplaced(cmd.Context())
+	report.Grants = approval.Open(stateDir()).Grants()
+	brief, cancel := context.WithTimeout(cmd.Context(), surveyPatience)
+	defer cancel()
+	report.Unplaced = countUnplaced(brief)
+	report.MoreUnplaced = brief.Err() != nil
 	report.Withheld = judge.Withheld(cmd.Context(), request)
 	for _, file := range m.Files {
 		report.Maps = append(report.Maps, v.Short(file))
@@ -81,7 +91,11 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 		rows = append(rows, []string{"", alarm.Render("broken, so every change asks: ") + problem})
 	}
 	if report.Unplaced > 0 {
-		rows = append(rows, []string{"unplaced", caution.Render(strconv.Itoa(report.Unplaced)) + "; prodgate map review places them"})
+		count := strconv.Itoa(report.Unplaced)
+		if report.MoreUnplaced {
+			count += " or more"
+		}
+		rows = append(rows, []string{"unplaced", caution.Render(count) + "; prodgate map review places them"})
 	}
 	if names := report.Withheld.Always; len(names) > 0 {
 		rows = append(rows, []string{"withheld", strings.Join(names, ", ") + faint.Render("; from code that is not read")})

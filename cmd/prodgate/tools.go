@@ -177,7 +177,8 @@ func toolRows(known []knownTool) [][]string {
 func toolsPage() string {
 	page := "<!-- Generated from the declarations in classifier/tools: go generate ./cmd/prodgate -->\n\n# Tools\n\n" +
 		"These are the programs that prodgate knows. `prodgate tools NAME` shows one with its verbs by impact and some examples.\n" +
-		"An unknown verb of a known tool is never taken for a read. [The map](map.md#tools) describes a team's own programs.\n"
+		"Any other program or verb gets [the general reading](verdicts.md#programs-that-nobody-declared).\n" +
+		"[The map](map.md#tools) describes a team's own programs.\n"
 	cell := strings.NewReplacer("|", `\|`, "*", `\*`, "<", "&lt;", "\n", " ")
 	family := ""
 	for _, t := range knownTools(&envmap.Map{}) {

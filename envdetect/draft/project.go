@@ -50,7 +50,7 @@ var foreignFolders = []string{"node_modules", "vendor", "venv", "test", "tests",
 // eachFile visits the project's files, nearest folders first, and the hosts in their .env files.
 func (d *Draft) eachFile(visit func(folder view.View, name string)) {
 	const maxFolders = 2000
-	for queue, i := []string{d.View.Dir()}, 0; i < min(len(queue), maxFolders); i++ {
+	for queue, i := []string{d.View.Dir()}, 0; i < min(len(queue), maxFolders) && d.Context.Err() == nil; i++ {
 		v := d.View.Chdir(queue[i])
 		entries, _ := v.ReadDir(".")
 		hasVariables := false
@@ -168,6 +168,9 @@ func (d *Draft) deployments() {
 	const mostBranches = 200
 	branches := slices.Concat([]string{repo.DefaultBranch("origin")}, repo.Refs(git.Heads), repo.Refs(git.Remotes+"origin/"))
 	for _, branch := range branches[:min(len(branches), mostBranches)] {
+		if d.Context.Err() != nil {
+			return
+		}
 		place := d.Place(pipeline.Target(d.Scene, pipeline.Push{Kind: target.GitBranch, Name: branch}))
 		if place.Tier == target.Production && branch != "HEAD" {
 			d.find(target.GitBranch, branch).weigh(place.Evidence[0].Source, marksProduction)

@@ -57,12 +57,12 @@ func Backends(s envdetect.Scene, dir string) []Backend {
 		case configFiles(files, true) != nil:
 			r = open(inside, Run{Tofu: true})
 		default:
-			return true
+			return s.Context.Err() == nil
 		}
 		if t := r.stateTarget(); len(t.Clues) > 0 && t.Clues[0].Kind == target.TerraformBackend && view.Known(t.Clues[0].Value) {
 			all = append(all, Backend{dir, t.Clues[0].Value})
 		}
-		return true
+		return s.Context.Err() == nil
 	})
 	return all
 }
