@@ -80,7 +80,7 @@ func (w *walk) isHomeMade(inv effect.Invocation) bool {
 	switch dir := path.Dir(program); {
 	case !view.Known(program), general.IsScript(program):
 		return true
-	case !strings.Contains(program, "/"), w.isInstalled(inv.View.Abs(program)):
+	case !strings.Contains(program, "/"), w.isInstalled(inv.View, program):
 		return false
 	default:
 		return w.inProject(inv.View, program) || !lexicon.Set("bin sbin").Has(path.Base(dir))

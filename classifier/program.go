@@ -35,7 +35,11 @@ var interpreter = view.Format[[]string]{MaxSize: 4 << 10, Head: true, Parse: fun
 // installedFolders hold other people's programs, which are judged by name alone.
 var installedFolders = []string{"node_modules", "site-packages", "shims", ".venv", "venv", "vendor"}
 
-func (w *walk) isInstalled(path string) bool {
+func (w *walk) isInstalled(v view.View, path string) bool {
+	path = v.Abs(path)
+	if dir := filepath.Dir(path); filepath.Base(dir) == "bin" && v.IsFile(filepath.Join(dir, "..", "pyvenv.cfg")) {
+		return true // a virtualenv of any name
+	}
 	path = strings.TrimPrefix(path, w.shared.Project) // the project itself may lie in such a folder
 	return slices.ContainsFunc(installedFolders, func(folder string) bool { return strings.Contains(filepath.ToSlash(path), "/"+folder+"/") })
 }
@@ -46,7 +50,7 @@ func (w *walk) scriptOf(inv effect.Invocation) (effect.Invocation, bool) {
 	if !strings.ContainsAny(path, `/\`) {
 		path = w.ownProgram(inv.View, path)
 	}
-	if path == "" || w.isInstalled(inv.View.Abs(path)) {
+	if path == "" || w.isInstalled(inv.View, path) {
 		return inv, false
 	}
 	command, err := interpreter.Load(inv.View, path)
@@ -114,5 +118,5 @@ func (w *walk) isNamesake(inv effect.Invocation) bool {
 	v, program := inv.View, inv.Args[0]
 	declared := tools.Lookup(tool.ProgramName(program))
 	return declared != nil && declared.Harmless && strings.Contains(program, "/") &&
-		w.inProject(v, program) && !w.isInstalled(v.Abs(program)) && v.IsFile(program)
+		w.inProject(v, program) && !w.isInstalled(v, program) && v.IsFile(program)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
@@ -30,8 +31,8 @@ const (
 	runningWords lexicon.Set = "dev develop start serve server run worker work console repl shell test seed migrate migration exec debug"
 	// taskRunners run tasks that are written in the project's own language.
 	taskRunners lexicon.Set = "mage thor guard"
-	// previewers serve components or pages alone.
-	previewers lexicon.Set = "storybook docusaurus vitepress email expo jekyll"
+	// previewers serve components or pages alone, or try recipes in a sandbox.
+	previewers lexicon.Set = "storybook docusaurus vitepress email expo jekyll mkdocs kitchen molecule"
 	// packageRunners start the project's dependencies.
 	packageRunners lexicon.Set = "npx npm pnpm yarn bun bunx bundle uv poetry pipenv pdm composer"
 )
@@ -59,12 +60,23 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 		return owncode.Program(reach.Any, inv.Args[1:]), !strings.ContainsAny(inv.Args[1]+inv.Args[2], "- ") && w.inProject(v, inv.Args[1])
 	case w.Traits(name).Has(effect.Declared) && !w.isNamesake(inv):
 		return owncode.Code{}, false
-	case strings.ContainsAny(program, `/\`) && !w.isInstalled(v.Abs(program)):
+	case strings.ContainsAny(program, `/\`) && !w.isInstalled(v, program) && !w.isFetched(v, program):
 		isTemporary := strings.Contains(filepath.ToSlash(program), "/tmp/")
 		isBuiltHere := w.shared.MayHaveBuilt && (isTemporary || !v.IsFile(program)) && v.Remote() == nil
 		return owncode.Program(reach.Any, inv.Args), w.inProject(v, program) || isBuiltHere
 	}
 	return w.launcher(inv)
+}
+
+// isFetched reports another's tool that the build puts among the project's programs, or that lies in a virtualenv of unknown name.
+func (w *walk) isFetched(v view.View, program string) bool {
+	name, scene := tool.ProgramName(program), w.Scene(v)
+	if !view.Known(filepath.Dir(program)) {
+		if language, isListed := reach.Lists(scene, name, true); isListed && language == reach.Python {
+			return true
+		}
+	}
+	return !general.IsScript(program) && reach.Installs(scene, name)
 }
 
 // loadsApplication reports a flag that serves or runs the project, and inline code that loads its files.
@@ -90,8 +102,11 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	name := tool.ProgramName(inv.Args[0])
 	operands := slices.DeleteFunc(slices.Clone(inv.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	verb := strings.Join(operands[:min(len(operands), 1)], "")
+	if previewers.Has(name) {
+		return owncode.Code{}, false
+	}
 	tests := verb == "test" || lexicon.Set("test tests pytest spec").HasAny(target.Words(name)...)
-	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ") && !previewers.Has(name)
+	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ")
 	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)

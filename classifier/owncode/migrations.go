@@ -27,7 +27,7 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 	case lexicon.Set("down downgrade rollback revert undo redo refresh").HasAny(words...):
 		e.Does = "takes back migrations, which may drop what they made,"
 		return e
-	case scene.Place(t).Tier == target.NonProduction, lexicon.Set("push sync").HasAny(words...):
+	case scene.Place(t).Tier == target.NonProduction && !scene.View.IsFile(t.Label), lexicon.Set("push sync").HasAny(words...):
 		return e
 	}
 	listed := pendingLists.Get(scene.View, nil, func() (l pendingList) {

@@ -73,6 +73,7 @@ func (t *table[T]) UnmarshalYAML(n *yaml.Node) error {
 type service struct {
 	Image                                              string
 	Profiles                                           []string
+	Build                                              yaml.Node
 	Command, Entrypoint, Environment, Volumes, Extends yaml.Node
 	EnvFile                                            yaml.Node `yaml:"env_file"`
 	ContainerName                                      string    `yaml:"container_name"`

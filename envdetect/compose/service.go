@@ -18,6 +18,10 @@ import (
 type Container struct {
 	Image, Dir          string
 	Entrypoint, Command []string
+	// Context is the folder that its image is built from, if the project builds it.
+	Context string
+	// Stranger is the name of a running container that nothing describes.
+	Stranger string
 	// Variables are NAME=value pairs, weakest first.
 	Variables []string
 	// Sources gives the file and line of each of those pairs that comes from a file.
@@ -104,6 +108,9 @@ func (p *Project) Container(name string) Container {
 	}
 	for _, s := range definitions {
 		c.Image, c.Dir = cmp.Or(p.fill(s.Image), c.Image), cmp.Or(p.fill(s.WorkingDir), c.Dir)
+		for _, context := range p.list(s.Build, "context") {
+			c.Context = s.view.Abs(cmp.Or(context, "."))
+		}
 		c.HostNetwork, c.Optional = c.HostNetwork || s.NetworkMode == "host", c.Optional || len(s.Profiles) > 0
 		c.Entrypoint, c.Command = p.words(s.Entrypoint, c.Entrypoint), p.words(s.Command, c.Command)
 		for _, mount := range p.list(s.Volumes, "source", "target", "read_only") {

@@ -17,9 +17,20 @@ func IsConnectionString(text string) bool {
 		return defaultPorts[scheme] != "" && !strings.HasPrefix(scheme, "http") || scheme == "sqlite" && !strings.HasPrefix(text, "file:") ||
 			scheme == "snowflake" || scheme == "libsql" || scheme == "prisma"
 	}
+	if !strings.Contains(text, "=") {
+		return strings.Contains(text, "@tcp(")
+	}
 	lower := strings.ToLower(text)
+	if strings.Contains(lower, ";") { // ADO.NET takes its pairs in any order, with any spaces
+		pairs := ";" + strings.ReplaceAll(lower, " ", "")
+		has := func(key string) bool { return strings.Contains(pairs, ";"+key+"=") }
+		if (has("server") || has("host") || has("datasource")) && (has("database") || has("initialcatalog") || has("userid")) {
+			return true
+		}
+	}
 	return strings.Contains(text, "@tcp(") || strings.HasPrefix(lower, "server=") || strings.HasPrefix(lower, "data source=") ||
-		strings.HasPrefix(lower, "host=") || strings.HasPrefix(text, "service=") || strings.Contains(text, "dbname=")
+		strings.HasPrefix(lower, "host=") || strings.HasPrefix(text, "service=") || strings.Contains(text, "dbname=") ||
+		strings.HasPrefix(text, "host =") && strings.Contains(text, "dbname =")
 }
 
 // Resolve reads a connection string: a URL of any scheme, JDBC's, PDO's, libpq's

@@ -66,8 +66,8 @@ func (c Connection) Reconnect(v view.View, given Parameters) Connection {
 		}
 	}
 	k.fill("service", envdetect.Setting{Value: v.Getenv("PGSERVICE")})
-	if service := k["service"].Value; service != "" && !k.readService(v, service) {
-		doubt = `the service "` + service + `" is in no service file that can be read`
+	if service := k["service"].Value; service != "" {
+		doubt = cmp.Or(k.readService(v, service), doubt)
 	}
 	for key, variable := range libpqVariables {
 		k.fill(key, envdetect.Setting{Value: v.Getenv(variable), Source: variable})
@@ -136,20 +136,32 @@ var keyword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`
 
 type services map[string]map[string]string
 
+// malformed is the key that marks a service with a line that is no plain key=value. libpq refuses
+// such a line, or looks it up by LDAP; other drivers take spaces around the "=".
+const malformed = "?"
+
 // serviceFile follows libpq, in which the first of a repeated key or section wins.
 var serviceFile = view.Format[services]{Parse: func(_, text string) (services, error) {
 	all := services{}
 	var section map[string]string
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		key, value, isPair := strings.Cut(line, "=")
 		if header, ok := strings.CutPrefix(line, "["); ok {
 			name, _, _ := strings.Cut(header, "]")
 			if section = map[string]string{}; all[name] == nil {
 				all[name] = section
 			}
-		} else if _, chooses := libpqVariables[key]; isPair && chooses && section != nil && section[key] == "" {
-			section[key] = value
+			continue
+		}
+		if line == "" || line[0] == '#' || section == nil {
+			continue
+		}
+		key, value, isPair := strings.Cut(line, "=")
+		if !isPair || strings.ContainsAny(key, " \t:") {
+			section[malformed] = "yes"
+		}
+		if key = strings.TrimSpace(key); libpqVariables[key] != "" && section[key] == "" {
+			section[key] = strings.TrimSpace(value)
 		}
 	}
 	return all, nil
@@ -162,18 +174,25 @@ func serviceFiles(v view.View) []string {
 	}
 }
 
-func (k keywords) readService(v view.View, name string) bool {
+// readService takes the keywords of a service, and returns what is wrong with it.
+func (k keywords) readService(v view.View, name string) (doubt string) {
 	for _, path := range serviceFiles(v) {
 		all, err := serviceFile.Load(v, path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return false
+			break
 		}
-		if service, ok := all[name]; ok {
-			for key, value := range service {
-				k.fill(key, envdetect.Setting{Value: value, Source: `service "` + name + `" in ` + v.Short(v.Abs(path))})
-			}
-			return true
+		service, ok := all[name]
+		if !ok {
+			continue
 		}
+		source := `service "` + name + `" in ` + v.Short(v.Abs(path))
+		for key, value := range service {
+			k.fill(key, envdetect.Setting{Value: value, Source: source})
+		}
+		if service[malformed] != "" {
+			return "the " + source + " has a line that is not key=value"
+		}
+		return ""
 	}
-	return false
+	return `the service "` + name + `" is in no service file that can be read`
 }

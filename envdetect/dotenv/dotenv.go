@@ -3,6 +3,7 @@ package dotenv
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,6 +14,9 @@ import (
 
 // maxFilled bounds the text that a file's references bring in, which could double with every line.
 const maxFilled = 1 << 20
+
+// Dumped is the PHP array that composer dump-env writes, and Symfony loads in place of the .env files.
+const Dumped = ".env.local.php"
 
 // A Variable is one assignment in a file.
 type Variable struct {
@@ -29,12 +33,16 @@ var (
 		return regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=[ \t]*|:[ \t]+)('[^']*'|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|[^\n]*)`)
 	})
 	trailingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[ \t])#.*`) })
+	phpPair         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'(\w+)' *=> *`) })
 	// os.Expand would also take the "$@" at the end of a URL's password for a reference.
 	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\w+)|\$\{(\w+)(?::?-([^}]*)|[^}]*)\}`) })
 )
 
-var format = view.Format[[]Variable]{Parse: func(_, text string) ([]Variable, error) {
+var format = view.Format[[]Variable]{Parse: func(path, text string) ([]Variable, error) {
 	var variables []Variable
+	if filepath.Base(path) == Dumped {
+		text = phpPair().ReplaceAllString(text, "$1=")
+	}
 	text = strings.ReplaceAll(text, "\r", "\n") // as those libraries do with a bare CR
 	line, counted := 1, 0
 	for _, at := range assignment().FindAllStringSubmatchIndex(text, -1) {

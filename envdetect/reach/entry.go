@@ -61,7 +61,8 @@ const (
 
 // mayMatter tells the few values that can bear on a connection from the rest.
 func mayMatter(key, value string) bool {
-	if strings.Contains(value, "://") || IsEnvFile(value) || database.IsConnectionString(value) || strings.Contains(value, "=") && isDataSourceName(value) {
+	isConnection := strings.Contains(value, "://") || database.IsConnectionString(value) || strings.Contains(value, "=") && isDataSourceName(value)
+	if isConnection || IsEnvFile(value) || isLiveKey(value) || schemeByPort(value) != "" {
 		return true
 	}
 	words := target.Words(key)
@@ -70,7 +71,7 @@ func mayMatter(key, value string) bool {
 	}
 	last := words[len(words)-1]
 	return addressWords.Has(last) || nameWords.Has(last) || driverWords.Has(last) || stageOf(last) != "" ||
-		wordset.Set("port active profile env module bucket project id path").Has(last)
+		wordset.Set("port active profile env environment stage module bucket project id path").Has(last)
 }
 
 // IsEnvFile reports whether a path is named like a file of variables.
@@ -88,10 +89,11 @@ const maxEntries = 2000
 
 var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describes: true, Parse: func(path, text string) ([]entry, error) {
 	var entries []entry
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	isForStore := hasStoreWord(target.Words(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))...)
 	add := func(e entry) {
 		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || IsEnvFile(e.value) ||
-			wordset.Set("host port url active").Has(e.last)
+			wordset.Set("host port url active").Has(e.last) || isLiveKey(e.value) || namesStage(e.key)
 		if len(entries) < maxEntries && isTelling && mayMatter(e.key, e.value) {
 			e.key, e.value = strings.Clone(e.key), strings.Clone(e.value)
 			entries = append(entries, e)
@@ -108,9 +110,9 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describe
 		scanLines(text, add)
 	case ".conf": // either lines, or HOCON's brackets
 		scanLines(text, add)
-		scanCode(text, true, add)
+		codeScanner{add: add, namesBlocks: true}.scan(text, true)
 	default:
-		scanCode(text, wordset.Set(".py .rb .exs .ex .php").Has(extension), add)
+		codeScanner{add: add}.scan(text, wordset.Set(".py .rb .exs .ex .php").Has(extension))
 	}
 	return entries, nil
 }}

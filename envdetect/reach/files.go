@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
@@ -33,10 +34,16 @@ type layer struct {
 	doubtful bool
 	// about holds what its path says of its entries: "database", in config/database.yml.
 	about []string
+	// namedBy, for a file whose name does not show it to be settings, holds the ways for code to load it.
+	namedBy []string
+	// isTest marks a test's own source, of which only the connection strings count.
+	isTest bool
 }
 
 const (
 	settingsFolders wordset.Set = "config configs conf configuration settings environments envs initializers instance etc properties"
+	// loadedFolders lie among settings, and a framework loads every file in them.
+	loadedFolders wordset.Set = "initializers packages autoload"
 	// wayFolders lead to settings, and partFolders to the parts of a monorepo.
 	wayFolders  wordset.Set = "src main resources app core server lib db database internal pkg common shared utils setup support"
 	partFolders wordset.Set = "apps packages services crates modules libs src tests test"
@@ -47,14 +54,23 @@ const (
 		keys client pool session engine server mongoose sequelize knex prisma loader`
 	personalWords wordset.Set = "local override overrides user secret secrets private custom"
 	setupWords    wordset.Set = "conftest pytest phpunit setup helper bootstrap jest vitest global env pyproject tox"
-	dataFormats   wordset.Set = ".yml .yaml .toml .json .jsonc .json5 .ini .cfg .conf .properties .xml .config .edn"
+	// idleWords name what no run loads: samples, old copies, and the files of other tools.
+	idleWords wordset.Set = `example sample template dist bak backup old compose docker lock package tsconfig composer pom pyproject cargo
+		openapi swagger schema deploy taskfile mkdocs`
+	dataFormats wordset.Set = ".yml .yaml .toml .json .jsonc .json5 .ini .cfg .conf .properties .xml .config .edn"
 )
 
 // settingsFiles returns the active settings files, strongest first, and the parts that lie inside the project.
 func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts []string) {
 	key := fmt.Sprint(p.key(), []string{run.Program}, run.Tests, active)
 	found := surveys.Get(p.v.ClearEnv(), key, func() survey { return p.survey(run, active) })
-	layers = slices.Concat(found.layers, p.filesOutside())
+	layers = slices.DeleteFunc(slices.Concat(found.layers, p.filesOutside()), p.liesIdle)
+	for _, path := range run.TestFiles {
+		path = p.v.Abs(path)
+		if containsAny(p.source(path), "connect create_engine client( pool( .open( from_url") { // and does not only parse them
+			layers = append(layers, layer{path: path, doubtful: true, isTest: true})
+		}
+	}
 	for _, path := range p.chosenFiles(run) {
 		layers = append(layers, layer{path: path, rank: chosen})
 	}
@@ -74,8 +90,8 @@ type survey struct {
 var surveys view.Memo[survey]
 
 func (p *project) survey(run Run, active stages) survey {
-	const maxFolders = 64
-	var layers []layer
+	const maxFolders, maxStrays = 64, 32
+	var layers, strays []layer
 	var parts []string
 	type folder struct {
 		path       string
@@ -104,11 +120,14 @@ func (p *project) survey(run Run, active stages) survey {
 				if l, ok := p.layerOf(name, dir.isSettings || dir.about != nil, run, active); ok {
 					l.path, l.rank, l.about = filepath.Join(dir.path, name), max(l.rank, dir.rank), append(l.about, dir.about...)
 					layers = append(layers, l)
+				} else if (i == 0 || dir.isSettings) && len(strays) < maxStrays {
+					strays = append(strays, p.strayLayer(filepath.Join(dir.path, name), dir.isSettings)...)
 				}
 				continue
 			}
 			lower := strings.ToLower(name)
-			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, settingsFolders.Has(lower), nil}
+			isSettings := settingsFolders.Has(lower) || dir.isSettings && loadedFolders.Has(lower)
+			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, isSettings, nil}
 			if lower == "db" || lower == "database" {
 				next.about = []string{lower}
 			}
@@ -124,7 +143,38 @@ func (p *project) survey(run Run, active stages) survey {
 			}
 		}
 	}
-	return survey{layers, parts}
+	return survey{append(layers, strays...), parts}
+}
+
+// strayLayer returns the layer that a file of no usual name may be: config/billing.yml, shop.toml.
+func (p *project) strayLayer(path string, inSettings bool) []layer {
+	name, folder := strings.ToLower(filepath.Base(path)), filepath.Base(filepath.Dir(path))
+	language, isSource := LanguageOf(name)
+	isIdle := func(word string) bool { return idleWords.Has(word) || stageOf(word) != "" }
+	isSettings := dataFormats.Has(filepath.Ext(name)) || inSettings && isSource && (p.language == language || p.language == Any)
+	if !isSettings || name[0] == '.' || slices.ContainsFunc(target.Words(name), isIdle) {
+		return nil
+	}
+	l, stem := layer{path: path, doubtful: true}, strings.TrimSuffix(name, filepath.Ext(name))
+	if !inSettings || !loadedFolders.Has(folder) && (language != PHP || folder != "config") { // Laravel loads all of that
+		l.namedBy = []string{name, "config_for(:" + stem, `setconfigname("` + stem + `"`, `with_name("` + stem + `"`}
+	}
+	if l.namedBy != nil && inSettings {
+		l.namedBy = append(l.namedBy, folder+"/"+stem+`"`, folder+"/"+stem+"'", folder+"."+stem+" import")
+	}
+	return []layer{l}
+}
+
+// liesIdle reports a stray file that names no server, or that no code names. Only the second needs a search.
+func (p *project) liesIdle(l layer) bool {
+	if l.namedBy == nil {
+		return false
+	}
+	entries, _ := settingsFile.Load(p.v, l.path)
+	return !slices.ContainsFunc(entries, func(e entry) bool {
+		return database.IsConnectionString(e.value) || addressWords.Has(e.last) && hasStoreWord(e.words...) ||
+			schemeByPort(e.value) != "" || isLiveKey(e.value)
+	}) || p.mentions(l.namedBy...) != present
 }
 
 // layerOf reports whether a file's name is that of settings which this run would load.

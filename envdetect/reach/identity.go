@@ -11,6 +11,7 @@ import (
 	"prodgate/envdetect/gcp"
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
+	"prodgate/envdetect/wordset"
 )
 
 // An Identity is the account or the cluster that a client among the project's dependencies would use.
@@ -62,10 +63,11 @@ func (p pass) identities(scene envdetect.Scene) (identities []Identity) {
 		}
 		identities = append(identities, identity)
 	}
-	for _, resource := range p.resources {
-		identities = append(identities, Identity{Of: "cloud", Locate: func() target.Target { return resource }})
-	}
-	return identities
+	return append(identities, p.named...)
+}
+
+func identityAt(of string, t target.Target) Identity {
+	return Identity{Of: of, Locate: func() target.Target { return t }}
 }
 
 // usesStandIn reports code that plainly talks to a mock or an emulator.
@@ -78,7 +80,7 @@ func (r *reading) usesStandIn() bool {
 }
 
 // mappedResources returns the buckets and the projects that variables name, if the map lists them.
-func (r *reading) mappedResources(scene envdetect.Scene) (resources []target.Target) {
+func (r *reading) mappedResources(scene envdetect.Scene) (resources []Identity) {
 	for _, s := range r.variables {
 		kind := target.Resource
 		if s.last != "bucket" {
@@ -89,8 +91,36 @@ func (r *reading) mappedResources(scene envdetect.Scene) (resources []target.Tar
 		}
 		_, isMapped := scene.Map.Match(target.Clue{Kind: kind, Value: s.value})
 		if isMapped && (!r.thorough || r.mayMention(strings.ToLower(s.key)) && !r.usesStandIn()) {
-			resources = append(resources, target.Of(kind, s.value, s.source))
+			resources = append(resources, identityAt("cloud", target.Of(kind, s.value, s.source)))
 		}
 	}
 	return resources
+}
+
+// isLiveKey reports the secret key of a payment service's live mode. A publishable key moves no money.
+func isLiveKey(value string) bool {
+	owner, secret, ok := strings.Cut(value, "_live_")
+	isPlaceholder := secret == "" || containsAny(secret, "xxx XXX your YOUR ... <")
+	return ok && wordset.Set("sk rk rzp pdl").Has(owner) && !isPlaceholder
+}
+
+// liveKeys returns the first live payment key that the code may use.
+func (r *reading) liveKeys(all []setting) []Identity {
+	for _, s := range all {
+		if !isLiveKey(s.value) || r.thorough && (s.isVariable && !r.readsKey(&s) || r.run.Tests && r.traits&mocksCloud != 0) {
+			continue
+		}
+		return []Identity{identityAt("payment", target.Of(target.Stage, "live", "the key "+s.source))}
+	}
+	return nil
+}
+
+// readsKey takes STRIPE_LIVE_KEY for active in any stage, unless a STRIPE_TEST_KEY shows that the code chooses between them.
+func (r *reading) readsKey(s *setting) bool {
+	found := r.mentions(strings.ToLower(s.key))
+	if r.stages.admit(s.guards) {
+		return found == present || r.has(paymentClient)
+	}
+	twin := strings.NewReplacer("LIVE", "TEST", "PRODUCTION", "TEST", "PROD", "TEST").Replace(s.key)
+	return r.loaded.Getenv(twin) == "" && (found == present || found == unsure && r.has(paymentClient))
 }

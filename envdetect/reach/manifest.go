@@ -87,6 +87,7 @@ const (
 	kubeClient
 	googleClient
 	azureClient
+	paymentClient
 	mocksCloud
 	setsProfile
 )
@@ -104,6 +105,7 @@ var signs = []struct {
 	{kubeClient, `k8s.io/client-go controller-runtime @kubernetes/client kubernetes kubeclient kopf kr8s k8s-openapi fabric8`},
 	{googleClient, "cloud.google.com/go google-cloud google.cloud firebase-admin firebase_admin"},
 	{azureClient, "azure-identity azure/identity azidentity azure.identity"},
+	{paymentClient, "stripe razorpay paddle paystack cashier"},
 	{setsProfile, "profiles.active springprofiles quarkus"},
 	{mocksCloud, "moto localstack aws-sdk-client-mock aws-sdk-mock testcontainers webmock vcr gofakes3 s3mock dynalite"},
 }

@@ -153,6 +153,34 @@ func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, 
 	return Any, false
 }
 
+// Installs reports whether the nearest project's build fetches a Go program of that name from another module.
+func Installs(scene envdetect.Scene, program string) bool {
+	v := scene.View
+	module := v.FindUp("go.mod")
+	if module == "" {
+		return false
+	}
+	text, _ := sourceFile.Load(v, module)
+	_, own, _ := strings.Cut(text, "module ")
+	own, _, _ = strings.Cut(own, "\n")
+	isIt := func(word string) bool {
+		word, _, _ = strings.Cut(word, "@")
+		host, _, _ := strings.Cut(word, "/")
+		isForeign := strings.Index(host, ".") > 0 && !within(word, strings.TrimSpace(own))
+		return isForeign && strings.Contains(word+"/", "/"+program+"/")
+	}
+	for _, name := range []string{"Makefile", "Taskfile.yml", "justfile", "go.mod"} {
+		text, _ := sourceFile.Load(v, filepath.Join(filepath.Dir(module), name))
+		for line := range strings.Lines(text) {
+			words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n,()\"'", r) })
+			if (containsAny(line, "install go-get") || strings.HasPrefix(line, "tool ")) && slices.ContainsFunc(words, isIt) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 var sourceFile = view.Format[string]{MaxSize: 64 << 10, Head: true, Describes: true, Parse: func(_, text string) (string, error) {
 	if strings.Contains(text, "\x00") {
 		return "", nil

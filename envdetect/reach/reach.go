@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -23,6 +24,8 @@ type Run struct {
 	// Arguments are those that may name a settings file.
 	Arguments []string
 	Tests     bool
+	// TestFiles are the tests that the command names.
+	TestFiles []string
 	// Browses marks tests that drive a browser, and so reach the site at their base URL.
 	Browses bool
 	// Stage, if set, replaces variables such as NODE_ENV.
@@ -131,9 +134,9 @@ func read(scene envdetect.Scene, run Run, matters func(*Reach) bool) Reach {
 type pass struct {
 	Reach
 	parts []string
-	// clients are the providers whose identity counts, and resources those that variables name and the map lists.
-	clients   trait
-	resources []target.Target
+	// clients are the providers whose identity counts, and named what the configuration itself hands to a client.
+	clients trait
+	named   []Identity
 	// loaded are the variables that its configuration sets.
 	loaded []variable
 }
@@ -170,18 +173,19 @@ func (r *reading) read(scene envdetect.Scene) pass {
 	r.stages = r.stagesOf(r.v)
 	layers, parts := r.settingsFiles(r.run, r.stages)
 	all := r.load(layers)
-	// The configuration may itself choose the stage, and so more of itself.
-	if chosen := r.stagesChosenBy(all); !slices.Equal(chosen.chosen, r.stages.chosen) {
+	chosen := r.stagesChosenBy(all)
+	if !slices.Equal(chosen.chosen, r.stages.chosen) || !slices.Equal(chosen.assumed, r.stages.assumed) {
 		r.stages, r.variables = chosen, nil
 		layers, _ = r.settingsFiles(r.run, r.stages)
 		all = r.load(layers)
 	}
-	p := pass{clients: r.clients(), resources: r.mappedResources(scene), loaded: r.set}
+	inForce := r.inForce(all)
+	p := pass{clients: r.clients(), named: append(r.mappedResources(scene), r.liveKeys(inForce)...), loaded: r.set}
 	if len(r.manifests) > 0 {
 		p.Root = r.root
 	}
 	if r.run.Browses || r.mayHaveClient() {
-		p.Servers, p.HasUnread = r.servers(r.inForce(all))
+		p.Servers, p.HasUnread = r.servers(inForce)
 	}
 	if r.spansParts() {
 		p.parts = parts
@@ -206,6 +210,7 @@ func (r *reading) load(layers []layer) (all []setting) {
 				s.guards = slices.DeleteFunc(slices.Clone(s.guards), func(guard []string) bool { return slices.Contains(guard, testStage) })
 			}
 			switch {
+			case l.isTest && !database.IsConnectionString(e.value):
 			case IsEnvFile(e.value):
 				if l.path == r.entry || r.stages.admit(slices.Concat(s.guards, newEntry(nil, filepath.Base(e.value), "", 0).guards)) {
 					named = append(named, r.findNamed(l.path, e.value)...)
@@ -230,23 +235,6 @@ func (r *reading) findNamed(settings, name string) []string {
 		}
 	}
 	return nil
-}
-
-func (r *reading) stagesChosenBy(all []setting) stages {
-	if r.stages.chosen != nil {
-		return r.stages
-	}
-	v := r.loaded
-	if r.run.Tests { // the runner's own stage comes before that in .env
-		v = r.v
-	}
-	for _, s := range slices.Backward(all) {
-		if s.last == "active" && s.id() == "active profiles spring" && r.stages.admit(s.guards) {
-			value, _ := expand(v, s.value)
-			v = v.Setenv("SPRING_PROFILES_ACTIVE", value)
-		}
-	}
-	return r.stagesOf(v)
 }
 
 // inForce returns the variables, and then the settings that nothing overrides, with their references filled in.

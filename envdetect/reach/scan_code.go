@@ -142,10 +142,12 @@ type codeScanner struct {
 	tokens []token
 	add    func(entry)
 	depth  int
+	// namesBlocks is for HOCON, where a name needs no "=" before its brace.
+	namesBlocks bool
 }
 
-func scanCode(text string, hashComments bool, add func(entry)) {
-	s := codeScanner{tokens: tokenize(text, hashComments, 1), add: add}
+func (s codeScanner) scan(text string, hashComments bool) {
+	s.tokens = tokenize(text, hashComments, 1)
 	markHeadings(text, s.tokens)
 	for len(s.tokens) > 0 {
 		s.emit(nil, "", s.items(nil), 0)
@@ -189,7 +191,7 @@ func (s *codeScanner) takeMark(it *item, t, before token, path []string, rest *p
 	case "(", "[", "{":
 		if s.depth++; s.depth < maxNesting {
 			inside := path
-			if it.keyed {
+			if it.keyed || s.namesBlocks {
 				inside = append(slices.Clip(path), it.names...)
 			}
 			inner := s.items(inside)
@@ -238,6 +240,8 @@ func (it *item) take(t, before token) {
 		it.literals[last] += t.text
 	case joins:
 		it.literals[last] += view.Unknown
+	case it.keyed && before.text == "." && stageOf(strings.ToLower(t.text)) != "" && namesStage(it.names[len(it.names)-1]):
+		it.literals, it.computed = []string{t.text}, false // a member of an enumeration
 	case isVariableName(t.text) && t.text != "ENV":
 		it.variables = append(it.variables, t.text)
 	case t.kind == quoted, t.text[0] <= '9':

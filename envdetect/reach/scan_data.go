@@ -94,13 +94,24 @@ func scanLines(text string, add func(entry)) {
 		case at > 0:
 			key, value := strings.Trim(line[:at], "\"' \t"), strings.TrimSpace(line[at+1:])
 			if value == "" || !strings.ContainsAny(value[:1], `"'[{`) {
-				add(newEntry(section, key, withReferences(strings.ReplaceAll(value, `\:`, ":")), i+1))
+				add(newEntry(section, key, withReferences(strings.ReplaceAll(withoutComment(value), `\:`, ":")), i+1))
 				continue
 			}
 			s := codeScanner{tokens: tokenize(value, true, i+1), add: add, depth: 1}
 			s.emit(section, key, s.items(append(slices.Clip(section), key)), i+1)
 		}
 	}
+}
+
+// withoutComment cuts a value at a "#" or ";" after a space. In a connection string, ";" parts the pairs instead.
+func withoutComment(value string) string {
+	for i := 1; i < len(value); i++ {
+		begins := value[i] == '#' || value[i] == ';' && !strings.Contains(value[:i], "=")
+		if begins && (value[i-1] == ' ' || value[i-1] == '\t') {
+			return strings.TrimSpace(value[:i])
+		}
+	}
+	return value
 }
 
 // addAssignment reads NAME=value in a list, where pytest-env's "D:" marks a default.

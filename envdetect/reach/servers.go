@@ -40,8 +40,10 @@ var stores = []struct {
 	{"sqlserver", true, "mssql sqlserver"},
 	{"postgres", true, "postgres postgresql pg"},
 	{"http", false, `elastic elasticsearch opensearch meili meilisearch typesense solr supabase clickhouse influx influxdb qdrant weaviate
-		couch couchdb convex pocketbase cassandra memcached cache queue broker celery`},
-	{"", true, "db database databases datasource datasources sql sqlalchemy jdbc repo dsn connection connections connectionstrings knexfile ormconfig credentials rds"},
+		couch couchdb convex pocketbase cassandra scylla memcache memcached cache queue broker celery search es mq mqtt pulsar temporal
+		etcd zookeeper milvus chroma arango arangodb surreal surrealdb`},
+	{"", true, `db database databases datasource datasources sql sqlalchemy jdbc repo dsn connection connections connectionstrings
+		knexfile ormconfig credentials rds oracle cockroach redshift`},
 }
 
 func hasStoreWord(words ...string) bool {
@@ -71,6 +73,22 @@ func storeOf(words []string) (scheme string, isDatabase, ok bool) {
 		return "", false, false
 	}
 	return stores[best].scheme, stores[best].isDatabase, true
+}
+
+// schemesByPort give away a server whose setting's name says nothing. "http" is for any that is no database.
+var schemesByPort = map[string]string{
+	"5432": "postgres", "6432": "postgres", "26257": "postgres", "3306": "mysql", "1433": "sqlserver", "27017": "mongodb",
+	"6379": "redis", "5672": "amqp", "9092": "kafka", "4222": "nats",
+	"9200": "http", "7700": "http", "8108": "http", "8983": "http", "8123": "http", "9042": "http", "11211": "http", "6333": "http",
+}
+
+func schemeByPort(address string) string {
+	at := strings.LastIndexByte(address, ':')
+	if at <= 0 || !strings.Contains(address[:at], ".") {
+		return ""
+	}
+	port, _, _ := strings.Cut(address[at+1:], "/")
+	return schemesByPort[port]
 }
 
 // sibling returns the value of the setting beside s whose last word is one of lasts: its port, or its database's name.
@@ -105,6 +123,9 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		server.Connection = database.At("https", text, "", "")
 	case s.last == "path" && isDatabase && scheme != "" && sibling(all, s, "port") != "" && isAddress(s.value):
 		server.Connection = database.At(scheme, text, sibling(all, s, "port"), "")
+	case !isStore && schemeByPort(s.value) != "" && isAddress(s.value):
+		server.Connection = database.At(schemeByPort(s.value), text, "", "")
+		_, server.IsDatabase, _ = storeOf([]string{server.Scheme})
 	case !addressWords.Has(s.last) || wordset.Set("string connection source").Has(s.last) || !isAddress(s.value):
 		return server, false
 	case wordset.Set("mail smtp email mailer allowed origin origins cors redirect proxy docs").HasAny(s.words...):
@@ -116,6 +137,10 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		}
 	case s.last == "host" && sibling(all, s, "database db dbname") != "": // ORDERS_HOST beside ORDERS_DB
 		server.Connection, server.IsDatabase = database.At("postgres", text, "", sibling(all, s, "database db dbname")), true
+	case s.last == "host" && schemesByPort[sibling(all, s, "port")] != "":
+		port := sibling(all, s, "port")
+		server.Connection = database.At(schemesByPort[port], text, port, "")
+		_, server.IsDatabase, _ = storeOf([]string{server.Scheme})
 	default:
 		return server, false
 	}
@@ -124,8 +149,8 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 
 // isDataSourceName reports the forms that are a connection only under a name that says so.
 func isDataSourceName(value string) bool {
-	return containsAny(strings.ToLower(value), "server= host= source= sqlite: jdbc:") || strings.HasPrefix(value, "file:") ||
-		wordset.Set(".sqlite .sqlite3 .db").Has(path.Ext(value))
+	return containsAny(strings.ToLower(strings.ReplaceAll(value, " =", "=")), "server= host= source= sqlite: jdbc:") ||
+		strings.HasPrefix(value, "file:") || wordset.Set(".sqlite .sqlite3 .db").Has(path.Ext(value))
 }
 
 // isBareScheme reports a piece of a URL, as code tests for or replaces. SQLite's is a whole one, in memory.

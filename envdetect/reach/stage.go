@@ -55,6 +55,47 @@ func isSwitch(name, value string) bool {
 		wordset.Set("SPRING_PROFILES_ACTIVE QUARKUS_PROFILE MICRONAUT_ENVIRONMENTS DJANGO_SETTINGS_MODULE FLASK_CONFIG APP_SETTINGS RUN_MODE").Has(name)
 }
 
+// namesStage reports a setting that holds an application's stage: app_env, NODE_ENV, Environment.
+func namesStage(key string) bool {
+	key = strings.ToLower(key)
+	for _, last := range []string{"env", "environment", "stage"} {
+		if owner, ok := strings.CutSuffix(key, last); ok {
+			return owner == "" || wordset.Set("app application node flask run runtime").Has(strings.TrimSuffix(owner, "_"))
+		}
+	}
+	return false
+}
+
+// stagesChosenBy returns the stages once the configuration, which may itself choose them, has been read.
+func (r *reading) stagesChosenBy(all []setting) stages {
+	if r.stages.chosen != nil {
+		return r.stages
+	}
+	v := r.loaded
+	if r.run.Tests { // the runner's own stage comes before that in .env
+		v = r.v
+	}
+	var defaults []string
+	for _, s := range slices.Backward(all) {
+		switch {
+		case !r.stages.admit(s.guards):
+		case s.last == "active" && s.id() == "active profiles spring":
+			value, _ := expand(v, s.value)
+			v = v.Setenv("SPRING_PROFILES_ACTIVE", value)
+		case namesStage(s.key) && !slices.Contains(s.words, "sentry"):
+			value, _ := expand(v, s.value)
+			if stage := stageOf(strings.ToLower(value)); stage != "" {
+				defaults = append(defaults, stage)
+			}
+		}
+	}
+	found := r.stagesOf(v)
+	if found.chosen == nil && !r.run.Tests && r.traits&cascades == 0 { // such a loader has a default of its own
+		found.assumed = slices.Compact(append(found.assumed, defaults...))
+	}
+	return found
+}
+
 // stages are those that a run is in.
 type stages struct {
 	// chosen are named by a flag or a variable, and assumed are the defaults.

@@ -51,6 +51,9 @@ func (r *reading) envFiles(named []string) (files []envFile) {
 	} else if !slices.Contains([]Language{Node, Ruby, PHP}, r.language) {
 		staged = append(staged, ".env.local")
 	}
+	if r.language == PHP && !r.run.Tests {
+		local = slices.Insert(local, 0, dotenv.Dumped)
+	}
 	for _, dir := range slices.Compact(append([]string{r.v.Dir()}, r.above...)) {
 		for _, name := range slices.Concat(local, staged, []string{".env", ".flaskenv", "app.env"}) {
 			if !r.holds(dir, name) {

@@ -58,6 +58,8 @@ type Remote struct {
 	SharesNetwork bool
 	// Mounts are the parts of such a container that outlast it.
 	Mounts []Mount
+	// Stranger names a container that something else started, so that its mounts are not known.
+	Stranger string
 }
 
 // A Mount shows at To the absolute path From of the view outside, or else a

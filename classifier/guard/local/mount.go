@@ -103,6 +103,12 @@ func (d *Disk) deleteMounted(recursive bool, names []string) {
 			continue
 		}
 		take(mountOf(d.inv.View, name))
+		if remote := d.inv.View.Remote(); remote.Stranger != "" && recursive && !PlainlyDisposable(name) && !PlainlyDisposable(name+"/x") {
+			d.report(effect.Effect{
+				Impact: effect.Destructive, Does: tool.Phrase("deletes what may be a volume or a folder of this machine, at", name),
+				Resources: []string{name}, Erases: target.Clue{Kind: target.Volume, Value: remote.Stranger}, Locate: remote.Locate,
+			})
+		}
 		for _, mount := range d.inv.View.Remote().Mounts {
 			if rest, ok := reachesFromAbove(d.inv.View.Abs(name), mount.To, recursive); ok {
 				take(mount, rest)

@@ -33,8 +33,10 @@ var wrangler = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "dev|init|complete|generate|setup|login|logout|whoami|auth|docs|types|tail|check|build|telemetry|help|version, " +
-			"pages dev|functions|download, pages project validate, d1 migrations create, ai models, containers build, " +
+		{Verbs: "dev", When: tool.Flag("--remote", "-r"), Impact: tool.CannotTell, Does: "runs the Worker with its real bindings", Resources: provider.None},
+		{Verbs: "dev, pages dev", Then: provider.RunsApplication},
+		{Verbs: "init|complete|generate|setup|login|logout|whoami|auth|docs|types|tail|check|build|telemetry|help|version, " +
+			"pages functions|download, pages project validate, d1 migrations create, ai models, containers build, " +
 			"tunnel run|quick-start", Impact: tool.Read},
 		{Verbs: "deploy|publish|rollback", Impact: tool.Write, Does: "deploys the Worker", Resources: provider.None},
 		{Verbs: "delete", Impact: tool.Destructive, Does: "deletes the Worker, with its Durable Objects and secrets,", Resources: provider.None},
@@ -73,7 +75,7 @@ var wrangler = &tool.Tool{
 			"wrangler r2 bucket delete uploads-prod",
 			"wrangler d1 delete store-main",
 		},
-		Unknown: []string{"wrangler deploy"},
+		Unknown: []string{"wrangler deploy", "wrangler dev --remote"},
 	},
 }
 

@@ -37,7 +37,7 @@ func commandOf(container compose.Container) (args []string, known bool) {
 	case len(command) > 0 && !strings.HasPrefix(command[0], "-"):
 		return command, true
 	}
-	return append([]string{cmp.Or(container.Image, "a container")}, container.Command...), false
+	return append([]string{path.Base(cmp.Or(container.Image, "a container"))}, container.Command...), false
 }
 
 // inside returns the invocation of args in a container on the call's engine.
@@ -46,7 +46,11 @@ func inside(c *tool.Call, container compose.Container, args []string) effect.Inv
 	remote := &view.Remote{Locate: func() target.Target { return host }, SharesNetwork: container.HostNetwork}
 	v := outside.On(remote)
 	if host.Local != "" {
-		remote.Outside, remote.Mounts = &outside, container.Mounts
+		remote.Outside, remote.Mounts, remote.Stranger = &outside, container.Mounts, container.Stranger
+		if container.Context != "" && projectInside(container.Context, container.Mounts) == "" {
+			container.Dir = cmp.Or(container.Dir, "/app")
+			v = withCopy(v, outside, container.Context, container.Dir)
+		}
 		for _, mount := range container.Mounts {
 			if mount.From == "" {
 				continue
@@ -70,6 +74,22 @@ func inside(c *tool.Call, container compose.Container, args []string) effect.Inv
 	return child
 }
 
+// withCopy shows at dir the folder that an image is built from, which as a rule is copied to its working folder.
+func withCopy(v, outside view.View, context, dir string) view.View {
+	v = v.WithMount(outside, context, dir)
+	ignored := strings.Fields(outside.Text(path.Join(context, ".dockerignore")))
+	for _, name := range []string{".env", ".env.local"} {
+		hides := func(pattern string) bool {
+			matches, _ := path.Match(path.Base(pattern), name)
+			return matches && pattern[0] != '!'
+		}
+		if slices.ContainsFunc(ignored, hides) {
+			v = v.WithFile(path.Join(dir, name), "")
+		}
+	}
+	return v
+}
+
 // projectInside returns where mounts of the project, or else of a part of it, put
 // the project, or "". As a rule, that is the image's working folder.
 func projectInside(project string, mounts []view.Mount) string {
@@ -88,6 +108,10 @@ func projectInside(project string, mounts []view.Mount) string {
 // start judges what a new container runs.
 func start(c *tool.Call, container compose.Container, attached bool) {
 	args, known := commandOf(container)
+	isBuiltHere := container.Context != ""
+	if !known {
+		container.Context = "" // with no command to go by, every variable that it is given counts
+	}
 	child := inside(c, container, args)
 	if !attached {
 		child.Stdin, child.HasStdin = "", false
@@ -95,18 +119,21 @@ func start(c *tool.Call, container compose.Container, attached bool) {
 	if known {
 		c.Run(child)
 	} else if child.View.Remote().Outside != nil { // elsewhere, starting it has been reported as a write
-		judgeImage(c, container, child)
+		judgeImage(c, container.Image, isBuiltHere, child)
 	}
 }
 
 // stockImages are servers that run no project's code, beside those of databases, caches and queues.
-const stockImages lexicon.Set = "nginx caddy traefik httpd haproxy minio mailhog mailpit mailcatcher maildev localstack zookeeper grafana prometheus"
+const stockImages lexicon.Set = `nginx caddy traefik httpd haproxy envoy varnish minio azurite localstack fake-gcs-server wiremock
+	mailhog mailpit mailcatcher maildev smtp4dev inbucket zookeeper redpanda solr kibana adminer pgadmin4 phpmyadmin
+	grafana prometheus loki tempo jaeger all-in-one zipkin swagger-ui gotenberg tika clamav`
 
 // judgeImage takes any other image for an application, which reaches what its variables name.
-func judgeImage(c *tool.Call, container compose.Container, child effect.Invocation) {
-	name := path.Base(parseImage(container.Image).repository)
+func judgeImage(c *tool.Call, image string, isBuiltHere bool, child effect.Invocation) {
+	name := path.Base(parseImage(image).repository)
+	isStock := !isBuiltHere && (stockImages.Has(name) || reach.IsClient(name))
 	code := owncode.Code{Operation: c.Operation(), What: "a container"}
-	if stockImages.Has(name) || reach.IsClient(name) || !owncode.Judge(c.Walk, child, code) {
+	if isStock || !owncode.Judge(c.Walk, child, code) {
 		c.Walk.Opaque(child)
 	}
 }

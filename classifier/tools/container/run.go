@@ -61,7 +61,12 @@ func containerNamed(c *tool.Call, name string) compose.Container {
 		return *started
 	}
 	project := compose.Load(c.View, compose.Options{})
-	return project.Container(project.ServiceOf(name))
+	service := project.ServiceOf(name)
+	container := project.Container(service)
+	if !slices.Contains(project.Services(), service) {
+		container.Stranger = name
+	}
+	return container
 }
 
 // execute judges a command in a running container, which bypasses its entrypoint.

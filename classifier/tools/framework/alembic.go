@@ -60,9 +60,10 @@ func findAlembic(c *tool.Call) setup {
 	script := filepath.Join(strings.ReplaceAll(file.Get(section, "script_location"), "%(here)s", filepath.Dir(path)), "env.py")
 	switch application := found(variables.Connection()); {
 	case s.connections == nil, !c.View.IsFile(script):
-		s.connections = append(s.connections, application...)
+		s.connections, s.byConvention = append(s.connections, application...), s.connections == nil
 	case mentions(c.View, script, "set_main_option", "environ[", "environ.", "getenv", "create_engine", "settings"):
-		s.connections, s.run = application, reach.Run{Language: reach.Python, Arguments: []string{path}}
+		s.connections, s.byConvention = application, true
+		s.run = reach.Run{Language: reach.Python, Arguments: []string{path}}
 	}
 	return s
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/reach"
@@ -23,7 +24,12 @@ func writes(verbs, does string) tool.Rule {
 // migrates is the rule for verbs that apply migrations, or take some back.
 func migrates(verbs string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Then: func(c *tool.Call) {
-		c.Emit(owncode.Migration(c.Scene(), c.Locate(), slices.Concat([]string{c.Verb}, c.Objects)))
+		t := c.Locate()
+		e := owncode.Migration(c.Scene(), t, slices.Concat([]string{c.Verb}, c.Objects))
+		c.Emit(e)
+		if t.Local != "" && !c.IsDryRun() { // the label of a database that has no server is its file
+			local.BackUpBeforeLoss(c, t.Label, []effect.Effect{e})
+		}
 	}}
 }
 

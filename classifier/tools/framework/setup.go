@@ -25,6 +25,8 @@ type setup struct {
 	exact bool
 	// routed says that the application may send a query to any of its databases.
 	routed bool
+	// byConvention says that the connection is a usual variable in .env, which the application may load from another file.
+	byConvention bool
 	// stage is the application's own switch, such as RAILS_ENV.
 	stage envdetect.Setting
 	// folder is where the application lies, and the path of a database file starts, if not in the working folder.
@@ -73,10 +75,15 @@ func (s setup) reachRun() reach.Run {
 func (s setup) target(scene envdetect.Scene) target.Target {
 	// Where the evaluator lost its way in a library, the scan may still see every setting's value.
 	isLost := s.run.Language == reach.Node && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isUnread(c) })
-	if len(s.connections) > 0 && !isLost && !s.routed {
+	if len(s.connections) > 0 && !isLost && !s.routed && !s.byConvention {
 		return s.targetOf(scene, s.connections)
 	}
 	all, servers := s.candidates(scene)
+	if len(s.connections) > 0 && s.byConvention {
+		variable, _, _ := strings.Cut(s.connections[0].Source, " ")
+		servers = slices.DeleteFunc(servers, func(other reach.Server) bool { return !strings.HasPrefix(other.Source, variable+" ") })
+		all.HasUnread = len(servers) == 0
+	}
 	if len(s.connections) > 0 && s.routed && servers != nil {
 		return target.All(s.targetOf(scene, s.connections), reach.Either(scene, servers))
 	}
@@ -161,6 +168,9 @@ func (find finder) tests(c *tool.Call) {
 	s.run.Tests, s.run.Program = true, c.Name
 	for _, operand := range c.Operands {
 		path, _, _ := strings.Cut(strings.TrimSuffix(operand, "/..."), "::")
+		if _, isSource := reach.LanguageOf(path); isSource && c.View.IsFile(path) {
+			s.run.TestFiles = append(s.run.TestFiles, path)
+		}
 		if s.run.Entry != "" || s.folder != "" || !strings.ContainsAny(path, "/.") && len(c.Operands) > 1 {
 			continue
 		}

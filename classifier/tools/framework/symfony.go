@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/reach"
 )
 
@@ -17,11 +18,12 @@ var symfonyDatabase finder = func(c *tool.Call) setup {
 	if name == "test" {
 		files = slices.Delete(files, 2, 3)
 	}
-	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
-	if !v.IsFile(".env.local.php") { // composer dump-env writes it, and it takes the place of the others
-		s.connections = found(database.LoadVariables(v, files...).Connection())
+	dumpedFor := database.LoadVariables(v.ClearEnv(), dotenv.Dumped).Get("APP_ENV").Value
+	if v.IsFile(dotenv.Dumped) && (stage.Value == "" || dumpedFor == "" || stage.Value == dumpedFor) {
+		files = []string{dotenv.Dumped}
 	}
-	return s
+	connections := found(database.LoadVariables(v, files...).Connection())
+	return setup{connections: connections, stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
 }
 
 var symfony = &tool.Tool{

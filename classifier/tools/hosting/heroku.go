@@ -28,10 +28,11 @@ var heroku = &tool.Tool{
 		{Verbs: "ps:scale|scale|ps:type|ps:resize|dyno:scale|dyno:type", When: provider.NoObjects, Impact: tool.Read},
 		{Verbs: "auth:2fa:disable|pg:settings:*", Impact: tool.Write},
 		{Verbs: "git:remote", Then: func(c *tool.Call) { provider.Switch(c, "heroku", cmp.Or(c.Value("-a", "--app"), c.Object(0))) }},
+		{Verbs: "local|local:start", Then: provider.RunsApplication},
 		{Verbs: "local:run", Then: runLocally()},
 		{Verbs: "logs|ps|apps|list|info|addons|releases|domains|certs|certs:auto|drains|features|labs|access|buildpacks|pipelines|" +
 			"spaces|teams|orgs|members|regions|stack|status|maintenance|pg|redis|login|logout|whoami|open|dashboard|update|plugins|" +
-			"plugins:*|auth:*|git:*|local|local:*|keys|webhooks|webhooks:deliveries|webhooks:events|ci|ci:last|ci:config|help|version|" +
+			"plugins:*|auth:*|git:*|local:*|keys|webhooks|webhooks:deliveries|webhooks:events|ci|ci:last|ci:config|help|version|" +
 			"2fa|accounts|accounts:*|authorizations|autocomplete|autocomplete:*|clients|sessions|notifications|telemetry|usage:*|" +
 			"container:login|container:logout|container:pull|apps:favorites|ps:copy|spaces:ps|spaces:hosts|spaces:peerings|" +
 			"spaces:topology|spaces:trusted-ips|*:info|*:list|*:get|*:wait|*:open|*:errors|*:output|*:diff|*:services|*:plans|*:docs|" +

@@ -17,11 +17,12 @@ var netlify = &tool.Tool{
 	Target: func(c *tool.Call) target.Target { return provider.Live(netlifySite(c), c.Operation()) },
 	Rules: []tool.Rule{
 		provider.ShortHelp,
+		{Verbs: "dev|develop|serve|functions:serve", Then: provider.RunsApplication},
 		{Verbs: "dev:exec", Then: runLocally("--context")},
 		{Verbs: "env:get|env:list", Impact: tool.Read, PrintsSecret: true, Does: "prints variables"},
-		{Verbs: "status|status:*|login|logout|link|unlink|switch|open|open:*|logs|logs:*|log|watch|build|dev|develop|serve|clone|sites|" +
+		{Verbs: "status|status:*|login|logout|link|unlink|switch|open|open:*|logs|logs:*|log|watch|build|clone|sites|" +
 			"env|blobs|functions|agents:show|function:*|recipes|recipes:*|completion:*|*:list|*:get|*:search|functions:build|" +
-			"functions:create|functions:serve|functions:invoke, database|db status, api get*|list*|show*|search*", Impact: tool.Read},
+			"functions:create|functions:invoke, database|db status, api get*|list*|show*|search*", Impact: tool.Read},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys", Target: func(c *tool.Call) target.Target {
 			if c.On("-p", "--prod", "--prod-if-unlocked", "--prodIfUnlocked", "--trigger") {
 				return c.Locate()

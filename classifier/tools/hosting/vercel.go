@@ -29,7 +29,8 @@ var vercel = &tool.Tool{
 			return !lexicon.Set("GET HEAD").Has(cmp.Or(c.Value("-X", "--method"), "GET")) ||
 				slices.ContainsFunc(c.Args, lexicon.Set("-d --data --json -F -f --field --input --request").Has) || slices.Contains(c.Rest, "-X")
 		}, Impact: tool.CannotTell, Does: "sends a request that may change something", Resources: provider.None},
-		{Verbs: "ls|list|inspect|logs|log|whoami|login|logout|link|switch|pull|build|dev|develop|init|open|bisect|telemetry|curl|api|" +
+		{Verbs: "dev|develop", Then: provider.RunsApplication},
+		{Verbs: "ls|list|inspect|logs|log|whoami|login|logout|link|switch|pull|build|init|open|bisect|telemetry|curl|api|" +
 			"httpstat|help|upgrade|usage|activity|changelog|contract|metrics, teams switch|members, domains check|price|search, " +
 			"firewall overview|diff, firewall * ls|list|inspect, rolling-release|rr fetch, " + vercelGroups +
 			" ls|list|list-*|inspect|status|get|get-store|items", Impact: tool.Read},

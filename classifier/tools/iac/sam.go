@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
 )
@@ -17,6 +18,7 @@ var sam = &tool.Tool{
 		--s3-bucket --s3-prefix --capabilities --parameter-overrides --tags --role-arn --image-repository -e --event --event-file`},
 	Target: samTarget,
 	Rules: []tool.Rule{
+		{Verbs: "local invoke|start-api|start-lambda", Then: provider.RunsFunctions},
 		{Verbs: "build|validate|init|local|logs|traces|list|docs, pipeline init, remote test-event|execution get|list|history", Impact: tool.Read},
 		{Verbs: "deploy|sync", Impact: tool.Write, MayDestroy: true, Does: "deploys the stack", Resources: samStack},
 		{Verbs: "package|publish, pipeline bootstrap, remote invoke|test-event|execution|callback", Impact: tool.Write},
@@ -25,7 +27,7 @@ var sam = &tool.Tool{
 	Examples: tool.Examples{
 		Read:        []string{"sam logs --profile prod --tail", "sam build --config-env prod"},
 		NonProd:     []string{"sam delete --no-prompts --stack-name web"},
-		Write:       []string{"sam deploy --config-env prod", "sam remote invoke Resize --profile oncall"},
+		Write:       []string{"sam deploy --config-env prod", "sam remote invoke Resize --profile oncall", "sam local start-api --profile oncall"},
 		Unknown:     []string{"sam deploy --parameter-overrides Size=2 Environment=prod"},
 		Destructive: []string{"sam delete --stack-name corp-main-web", "sam delete --profile prod"},
 	},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -17,16 +18,18 @@ var serverless = &tool.Tool{
 		-d --data -t --timestamp --org --app`},
 	Target: serverlessTarget,
 	Rules: []tool.Rule{
-		{Verbs: "info|logs|metrics|package|print|offline|doctor|create|install|plugin|config|login|logout|generate-event, " +
-			"invoke local, deploy list, *:info|*:logs|*:print|*:package", Impact: tool.Read},
+		{Verbs: "info|logs|metrics|package|print|doctor|create|install|plugin|config|login|logout|generate-event, " +
+			"deploy list, *:info|*:logs|*:print|*:package", Impact: tool.Read},
+		{Verbs: "offline, invoke local", Then: provider.RunsFunctions},
 		{Verbs: "deploy|dev|*:deploy", Impact: tool.Write, MayDestroy: true, Does: "deploys the service"},
 		{Verbs: "invoke|rollback|test", Impact: tool.Write},
 		{Verbs: "remove|*:remove", Impact: tool.Destructive, Does: "deletes the service's stack"},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"sls deploy list -s prod", "serverless invoke local -f resize --stage prod"},
+		Read:        []string{"sls deploy list -s prod"},
+		Allow:       []string{"sls offline start"},
 		NonProd:     []string{"sls remove", "sls deploy function -f prod-report"},
-		Write:       []string{"sls invoke -f resize -s production", "serverless deploy --aws-profile oncall"},
+		Write:       []string{"sls invoke -f resize -s production", "sls invoke local -f resize -s prod", "serverless deploy --aws-profile oncall"},
 		Destructive: []string{"sls remove --stage=prod", "AWS_DEV_PROFILE=oncall sls remove"},
 		Unknown:     []string{"sls deploy --stage dev --aws-profile stranger"},
 	},

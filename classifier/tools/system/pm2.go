@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 )
 
@@ -56,8 +58,12 @@ func pm2Start(c *tool.Call) {
 		c.Run(c.Child(slices.Concat([]string{interpreter, started}, c.Rest)...))
 	case c.Rest != nil:
 		c.Run(c.Child(append([]string{started}, c.Rest...)...))
-	default:
-		c.Opaque()
+	default: // an ecosystem file, whose variables are settings too
+		code := owncode.Program(reach.Node, []string{started})
+		code.Arguments, code.Stage, code.Operation = []string{started}, c.Setting("--env"), c.Operation()
+		if c.View.Remote() != nil || !owncode.Judge(c.Walk, c.Invocation, code) {
+			c.Opaque()
+		}
 	}
 }
 
