@@ -25,7 +25,7 @@ var interpreter = view.Format[[]string]{MaxSize: 4 << 10, Head: true, Parse: fun
 		}
 		return words, nil
 	}
-	if strings.Contains(text, "\x00") {
+	if strings.Contains(text, "\x00") || strings.HasPrefix(text, "\x7fELF") {
 		return nil, nil
 	}
 	// The shell runs text with no such line itself.

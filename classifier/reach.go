@@ -28,7 +28,10 @@ func (w *walk) reach(inv effect.Invocation) bool {
 
 const (
 	// runningWords are the verbs by which a framework's program is told to run the application.
-	runningWords lexicon.Set = "dev develop start serve server run worker work console repl shell test seed migrate migration exec debug"
+	runningWords lexicon.Set = `dev develop start serve server run worker work console repl shell test seed migrate migration exec debug
+		execute crawl consume materialize`
+	// buildTools run the project when they are told to, though no manifest lists them.
+	buildTools lexicon.Set = "lein clj clojure boot mill scala-cli stack cabal rebar3 gleam dune nimble shards zig bazel bazelisk"
 	// taskRunners run tasks that are written in the project's own language.
 	taskRunners lexicon.Set = "mage thor guard"
 	// previewers serve components or pages alone, or try recipes in a sandbox.
@@ -58,6 +61,10 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 	case (name == "node" || strings.HasPrefix(name, "python")) && len(inv.Args) > 2 && runningWords.HasAny(target.Words(inv.Args[2])...):
 		// It was read as far as a library, which is told to run the application: node ace serve.
 		return owncode.Program(reach.Any, inv.Args[1:]), !strings.ContainsAny(inv.Args[1]+inv.Args[2], "- ") && w.inProject(v, inv.Args[1])
+	case buildTools.Has(name):
+		words := target.Words(strings.Join(inv.Args[1:min(len(inv.Args), 3)], " "))
+		code := owncode.Code{Run: reach.Run{Tests: slices.Contains(words, "test")}, Operation: name, What: "the project's code"}
+		return code, runningWords.HasAny(words...) && !lexicon.Set("build query new init").HasAny(words...)
 	case w.Traits(name).Has(effect.Declared) && !w.isNamesake(inv):
 		return owncode.Code{}, false
 	case strings.ContainsAny(program, `/\`) && !w.isInstalled(v, program) && !w.isFetched(v, program):
@@ -101,7 +108,7 @@ func (w *walk) ownScript(inv effect.Invocation, language reach.Language, args []
 func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	name := tool.ProgramName(inv.Args[0])
 	operands := slices.DeleteFunc(slices.Clone(inv.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	verb := strings.Join(operands[:min(len(operands), 1)], "")
+	verb := verbAmong(operands)
 	if previewers.Has(name) {
 		return owncode.Code{}, false
 	}
@@ -110,7 +117,7 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)
-	if runs || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
+	if runs || runsNotebook(inv.Args) || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
 		return code, true
 	}
 	isFromPackage := slices.ContainsFunc(w.running, func(p program) bool { return packageRunners.Has(tool.ProgramName(p.Args[0])) })
@@ -119,6 +126,20 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 		return arg == "." || isSource && inv.View.IsFile(arg)
 	})
 	return code, (isTold || tests) && (isFromPackage || namesSource)
+}
+
+// verbAmong returns the first operand, or the second where the first only names what the verb is about: "db migrate", "jobs work".
+func verbAmong(operands []string) string {
+	const groups lexicon.Set = "db database job jobs task tasks queue asset dag dags flow pipeline app"
+	if len(operands) > 1 && groups.Has(operands[0]) {
+		return operands[1]
+	}
+	return strings.Join(operands[:min(len(operands), 1)], "")
+}
+
+func runsNotebook(args []string) bool {
+	executes := tool.ProgramName(args[0]) == "papermill" || lexicon.Set("execute --execute").HasAny(args...)
+	return executes && slices.ContainsFunc(args, func(arg string) bool { return strings.HasSuffix(arg, ".ipynb") })
 }
 
 // launched finds the project's code among the arguments of a program that nobody declared, as in

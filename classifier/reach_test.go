@@ -142,6 +142,78 @@ class ProductionConfig(Config):
 		ask:   []string{"docker compose up -d", "make check"},
 		says:  "DATABASE_URL in .env:1",
 	},
+	"settings of any name count if something loads them": {
+		files: []string{"go.mod", goApp, ".env", "", "main.go", "", "ledger.toml", "[find]\nat = 'http://find.main.corp.example:9200'"},
+		allow: []string{"go run ."},
+		ask:   []string{`echo 'load("ledger.toml")' > main.go; go run .`, "mkdir -p conf; echo 'include ledger.toml' > conf/app.conf; go run ."},
+	},
+	"comments, spaces, line ends and blocks hide no host": {
+		files: []string{"go.mod", goApp, ".env", "", "main.go", ""},
+		ask: []string{
+			`printf '[db]\nhost = ` + liveHost + ` ; ours\n' > config.ini; go run .`,
+			`printf 'a=1\rdb.host=` + liveHost + `\r' > app.properties; go run .`,
+			`echo 'orders: User ID = a; Server = ` + liveHost + `' > config.yml; go run .`,
+			`printf 'redis {\n host = "` + liveHost + `"\n}' > application.conf; go run .`,
+			`printf '[a]\nhost = elsewhere.example' > ~/.pg_service.conf; psql service=a -c 'DROP TABLE carts'`,
+			`printf '[a]\nldap://directory.example/a' > ~/.pg_service.conf; psql service=a -c 'DROP TABLE carts'`,
+		},
+	},
+	"a stage by the code's default": {
+		files: []string{"requirements.txt", "pydantic sqlalchemy", ".env", "DATABASE_URL=" + homeURL, "prod.env", "DATABASE_URL=" + liveURL,
+			"settings.py", "class Base:\n    app_env: Stage = Stage.prod\n"},
+		allow: []string{"APP_ENV=dev uvicorn app:app", "APP_ENV=dev alembic upgrade head", "pytest"},
+		ask:   []string{"uvicorn app:app", "alembic upgrade head"},
+	},
+	"a live payment key": {
+		files: []string{"Gemfile", "gem 'rails'\ngem 'stripe'\ngem 'dotenv'", ".env", "DATABASE_URL=" + homeURL + "\nPAY=sk_live_a1"},
+		allow: []string{"PAY=sk_test_a1 puma", "PAY=pk_live_a1 puma", "rails db:migrate"},
+		ask:   []string{"puma", "rails console"},
+		says:  "PAY in .env:2",
+	},
+	"Symfony's packages, and its dumped variables": {
+		files: []string{"composer.json", `{"require": {"symfony/dotenv": "7"}}`, ".env", "DATABASE_URL=" + homeURL,
+			"config/packages/jobs.yaml", "jobs: {slow: '%env(SLOW_JOBS_DSN)%'}", "bin/console", "#!/usr/bin/env php\n<?php require 'a';"},
+		allow: []string{"bin/console jobs:consume"},
+		ask: []string{
+			"echo SLOW_JOBS_DSN=amqp://mq.main.corp.example > .env.local; bin/console jobs:consume",
+			`echo "  'DATABASE_URL' => '` + liveURL + `'," > .env.local.php; bin/console doctrine:migrations:migrate`,
+		},
+	},
+	"emulators, process managers and build tools run the project": {
+		files: []string{"package.json", nodeApp, ".env", "DATABASE_URL=" + liveURL, "functions/.env", "DATABASE_URL=" + liveURL},
+		allow: []string{"lein deps", "bazel build //store:server", "jupyter nbconvert --to html a.ipynb", "bundle exec kitchen test"},
+		ask: []string{
+			"pm2 start ecosystem.config.js", "netlify dev", "vercel dev", "heroku local", "func start", "wrangler dev", "sls offline",
+			"supabase functions serve", "firebase emulators:start", "lein repl", "stack test", "papermill a.ipynb b.ipynb",
+			"bundle exec frame db migrate",
+		},
+	},
+	"variables in a wrapper's JSON": {
+		files: []string{"package.json", nodeApp, ".env", "", ".env-cmdrc", `{"blue": {"DATABASE_URL": "` + liveURL + `"}}`,
+			"nodemon.json", `{"env": {"DATABASE_URL": "` + liveURL + `"}}`},
+		allow: []string{"env-cmd -e green jest"},
+		ask:   []string{"env-cmd -e blue jest", "nodemon --exec jest", "nodemon"},
+	},
+	"a tool that the build installs is not the project's": {
+		files: []string{"go.mod", "module code.example/store\n", "setup.py", "tidier", "py/pyvenv.cfg", "", "Makefile",
+			"tools:\n\tgo install tools.example/cmd/stamper@v1\n\tgo install code.example/store/cmd/mender\n"},
+		environ: []string{"DATABASE_URL", liveURL},
+		allow:   []string{"bin/stamper all", "py/bin/tidier src", "$(pick)/tidier src"},
+		ask:     []string{"bin/mender all", "bin/store"},
+	},
+	"a test that is named connects by itself": {
+		files: []string{"requirements.txt", "psycopg", ".env", "", "test_a.py", `psycopg.connect("` + liveURL + `")`, "test_b.py", `mask("` + liveURL + `")`},
+		allow: []string{"pytest test_b.py"},
+		ask:   []string{"pytest test_a.py::test_one"},
+		says:  "test_a.py:1",
+	},
+	"a service's scripts come with its image": {
+		files: []string{"package.json", `{"scripts": {"mend": "knex migrate:latest", "style": "eslint ."}}`, ".env", "DATABASE_URL=" + liveURL,
+			"compose.yaml", "services:\n  app: {build: ., env_file: .env}\n  pulled: {image: corp/store, env_file: .env}\n" +
+				"  mail: {image: some/mailpit, env_file: .env}\n"},
+		allow: []string{"docker compose up mail", "docker compose run app npm run style", "docker compose run pulled npm run lint", "docker exec old rm -r /tmp/a"},
+		ask:   []string{"docker compose run app npm run mend", "docker compose run pulled npm run mend", "docker exec old rm -r /srv/uploads"},
+	},
 	"the shell's identity counts where there is a client": {
 		files:   []string{"go.mod", "require github.com/aws/aws-sdk-go-v2 v1", "main.go", "", "web/package.json", nodeApp},
 		environ: []string{"AWS_PROFILE", "prod"},

@@ -62,7 +62,9 @@ func Program(language reach.Language, args []string) Code {
 	}
 	code := Code{Run: reach.Run{Language: language, Entry: args[0]}, Operation: filepath.Base(args[0]), What: "the project's code"}
 	for i, arg := range args[1:] {
-		if flag := args[i] + " " + arg; args[i] == "-c" || strings.Contains(flag, "-conf") || strings.Contains(flag, "-env") || strings.Contains(flag, "-settings") {
+		flag := args[i] + " " + arg
+		isChosen := args[i] == "-c" || strings.Contains(flag, "-conf") || strings.Contains(flag, "-env") || strings.Contains(flag, "-settings")
+		if isChosen || lexicon.Set("server serve start run").Has(args[i]) {
 			code.Arguments = append(code.Arguments, arg)
 		}
 	}

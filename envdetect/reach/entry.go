@@ -74,10 +74,18 @@ func mayMatter(key, value string) bool {
 		wordset.Set("port active profile env environment stage module bucket project id path").Has(last)
 }
 
+// refersToAddress reports a value that is a variable such as JOBS_DSN, and so shows that the variable is read.
+func refersToAddress(value string) bool {
+	rest, refers := strings.CutPrefix(value, "${")
+	name, _, _ := strings.Cut(rest, ":-")
+	return refers && addressWords.Has(strings.ToLower(name[strings.LastIndexByte(name, '_')+1:]))
+}
+
 // IsEnvFile reports whether a path is named like a file of variables.
 func IsEnvFile(path string) bool {
 	name := filepath.Base(path)
-	return (strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env")) && !strings.ContainsAny(path, " $"+view.Unknown)
+	isNamed := strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || strings.HasPrefix(name, ".dev.vars")
+	return isNamed && !strings.ContainsAny(path, " $"+view.Unknown)
 }
 
 func isVariableName(name string) bool {
@@ -94,7 +102,7 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describe
 	add := func(e entry) {
 		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || IsEnvFile(e.value) ||
 			wordset.Set("host port url active").Has(e.last) || isLiveKey(e.value) || namesStage(e.key)
-		if len(entries) < maxEntries && isTelling && mayMatter(e.key, e.value) {
+		if len(entries) < maxEntries && (isTelling && mayMatter(e.key, e.value) || refersToAddress(e.value)) {
 			e.key, e.value = strings.Clone(e.key), strings.Clone(e.value)
 			entries = append(entries, e)
 		}
@@ -129,6 +137,10 @@ var (
 
 // withReferences rewrites every placeholder as ${NAME:-fallback}, or as unknown.
 func withReferences(text string) string {
+	if rest, ok := strings.CutPrefix(text, "_env:"); ok { // as Yesod writes it
+		name, fallback, _ := strings.Cut(rest, ":")
+		return referTo([]string{name}, fallback)
+	}
 	if !strings.ContainsAny(text, "{%") {
 		return text
 	}

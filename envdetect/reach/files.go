@@ -64,7 +64,7 @@ const (
 func (p *project) settingsFiles(run Run, active stages) (layers []layer, parts []string) {
 	key := fmt.Sprint(p.key(), []string{run.Program}, run.Tests, active)
 	found := surveys.Get(p.v.ClearEnv(), key, func() survey { return p.survey(run, active) })
-	layers = slices.DeleteFunc(slices.Concat(found.layers, p.filesOutside()), p.liesIdle)
+	layers = slices.DeleteFunc(slices.Concat(found.layers, p.filesOutside()), func(l layer) bool { return p.liesIdle(l, found.layers) })
 	for _, path := range run.TestFiles {
 		path = p.v.Abs(path)
 		if containsAny(p.source(path), "connect create_engine client( pool( .open( from_url") { // and does not only parse them
@@ -165,16 +165,20 @@ func (p *project) strayLayer(path string, inSettings bool) []layer {
 	return []layer{l}
 }
 
-// liesIdle reports a stray file that names no server, or that no code names. Only the second needs a search.
-func (p *project) liesIdle(l layer) bool {
+// liesIdle reports a stray file that names no server, or that neither other settings nor the code name. Only the last needs a search.
+func (p *project) liesIdle(l layer, all []layer) bool {
 	if l.namedBy == nil {
 		return false
 	}
+	namesServer := func(e entry) bool {
+		isAddressed := addressWords.Has(e.last) && hasStoreWord(e.words...)
+		return isAddressed || database.IsConnectionString(e.value) || schemeByPort(e.value) != "" || isLiveKey(e.value)
+	}
+	includesIt := func(other layer) bool {
+		return other.namedBy == nil && strings.Contains(p.source(other.path), l.namedBy[0])
+	}
 	entries, _ := settingsFile.Load(p.v, l.path)
-	return !slices.ContainsFunc(entries, func(e entry) bool {
-		return database.IsConnectionString(e.value) || addressWords.Has(e.last) && hasStoreWord(e.words...) ||
-			schemeByPort(e.value) != "" || isLiveKey(e.value)
-	}) || p.mentions(l.namedBy...) != present
+	return !slices.ContainsFunc(entries, namesServer) || !slices.ContainsFunc(all, includesIt) && p.mentions(l.namedBy...) != present
 }
 
 // layerOf reports whether a file's name is that of settings which this run would load.

@@ -98,7 +98,8 @@ var signs = []struct {
 	pieces string
 }{
 	{loadsDotenv, `dotenv gotenv cleanenv viper koanf environ decouple pydantic dynaconf starlette fastapi flask prisma @nestjs/config
-		env-cmd envalid env-schema @fastify/env envious figaro strapi keystone directus medusa redwood quarkus dotnetenv buffalo gofr`},
+		env-cmd envalid env-schema @fastify/env envious figaro strapi keystone directus medusa redwood quarkus dotnetenv buffalo gofr
+		vapor codeigniter lumen cakephp hanami`},
 	{loadsDotenv | cascades, `"next" "nuxt" "vite" "vitest" "astro" @sveltejs/kit @remix-run @adonisjs dotenv-flow @next/env react-scripts
 		dotenv-rails "rails" 'rails' laravel/framework symfony/dotenv`},
 	{awsClient, "aws-sdk aws_sdk awssdk aws-java-sdk boto3 botocore aioboto ex_aws aws-config rusoto awswrangler s3fs"},

@@ -83,6 +83,7 @@ var schemesByPort = map[string]string{
 }
 
 func schemeByPort(address string) string {
+	address, _, _ = strings.Cut(address, ",") // more servers may follow, or options
 	at := strings.LastIndexByte(address, ':')
 	if at <= 0 || !strings.Contains(address[:at], ".") {
 		return ""
@@ -109,6 +110,7 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 	scheme, isDatabase, isStore := storeOf(s.words)
 	text := envdetect.Setting{Value: s.value, Source: s.source}
 	server := Server{IsDatabase: isDatabase, words: slices.Concat(s.words, slices.Concat(s.guards...))}
+	isAddressed := s.value != "" && addressWords.Has(s.last) && !wordset.Set("string connection source").Has(s.last) && isAddress(s.value)
 	switch {
 	case s.value == "" || isBareScheme(s.value):
 		return server, false
@@ -123,10 +125,11 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		server.Connection = database.At("https", text, "", "")
 	case s.last == "path" && isDatabase && scheme != "" && sibling(all, s, "port") != "" && isAddress(s.value):
 		server.Connection = database.At(scheme, text, sibling(all, s, "port"), "")
-	case !isStore && schemeByPort(s.value) != "" && isAddress(s.value):
+	case (!isStore || !isAddressed) && schemeByPort(s.value) != "" && !strings.Contains(s.value, " "):
+		text.Value, _, _ = strings.Cut(text.Value, ",")
 		server.Connection = database.At(schemeByPort(s.value), text, "", "")
 		_, server.IsDatabase, _ = storeOf([]string{server.Scheme})
-	case !addressWords.Has(s.last) || wordset.Set("string connection source").Has(s.last) || !isAddress(s.value):
+	case !isAddressed:
 		return server, false
 	case wordset.Set("mail smtp email mailer allowed origin origins cors redirect proxy docs").HasAny(s.words...):
 		return server, false

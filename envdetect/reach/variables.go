@@ -97,6 +97,9 @@ func (r *reading) loads(name string, isForStage bool) finding {
 			found = unsure // by some other switch
 		}
 	}
+	if r.run.Program == "bun" || r.holds(r.root, "bun.lock") || r.holds(r.root, "bun.lockb") { // Bun loads them unasked
+		found = max(found, unsure)
+	}
 	if isForStage && r.stages.areDisputed() {
 		return unsure
 	} else if isForStage {
@@ -197,6 +200,6 @@ func (r *reading) isRead(s *setting) bool {
 func (r *reading) isConventional(s *setting) bool {
 	return hasStoreWord(s.words...) && !slices.ContainsFunc(s.words, func(word string) bool {
 		return !hasStoreWord(word) && !addressWords.Has(word) && !nameWords.Has(word) && !r.mentionsInManifest(":"+word+",") &&
-			word != strings.ToLower(filepath.Base(r.root))
+			word != "default" && word != strings.ToLower(filepath.Base(r.root))
 	}) || strings.HasPrefix(s.key, "PG")
 }

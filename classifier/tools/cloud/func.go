@@ -22,6 +22,7 @@ var azureFunctions = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "azure functionapp publish", Impact: tool.Write, Does: "deploys the function app"},
 		{Verbs: "azure functionapp fetch|fetch-app-settings|list-functions|logstream", Impact: tool.Read},
+		{Verbs: "start, host start", Then: provider.RunsApplication},
 		{Verbs: "*", Then: (*tool.Call).Opaque},
 	},
 	Examples: tool.Examples{

@@ -118,6 +118,7 @@ func start(c *tool.Call, container compose.Container, attached bool) {
 	}
 	if known {
 		c.Run(child)
+		judgeUnseenTask(c, child)
 	} else if child.View.Remote().Outside != nil { // elsewhere, starting it has been reported as a write
 		judgeImage(c, container.Image, isBuiltHere, child)
 	}
@@ -135,5 +136,14 @@ func judgeImage(c *tool.Call, image string, isBuiltHere bool, child effect.Invoc
 	code := owncode.Code{Operation: c.Operation(), What: "a container"}
 	if isStock || !owncode.Judge(c.Walk, child, code) {
 		c.Walk.Opaque(child)
+	}
+}
+
+// judgeUnseenTask judges a package's script that lies only in the image, by its name and the container's variables.
+func judgeUnseenTask(c *tool.Call, child effect.Invocation) {
+	args := child.Args
+	runsTask := len(args) > 2 && lexicon.Set("npm pnpm yarn bun composer").Has(args[0]) && args[1] == "run"
+	if runsTask && child.View.Remote().Outside != nil && !child.View.IsFile("package.json") && !child.View.IsFile("composer.json") {
+		owncode.Judge(c.Walk, child, owncode.Program(reach.Any, args[2:]))
 	}
 }

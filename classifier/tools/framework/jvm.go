@@ -19,7 +19,10 @@ const aboutBuilds = "tests and run tasks reach what the project's configuration 
 
 func jvmTests(c *tool.Call) { withProperties(c, in(reach.JVM).tests) }
 
-func jvmCode(c *tool.Call) { withProperties(c, in(reach.JVM).runs("application code")) }
+func jvmCode(c *tool.Call) {
+	application := setup{run: reach.Run{Language: reach.JVM, Arguments: slices.Concat(c.Operands, buildProperties(c))}}
+	withProperties(c, finder(func(*tool.Call) setup { return application }).runs("application code"))
+}
 
 // withProperties judges a task with the line's properties as the variables that stand for them.
 func withProperties(c *tool.Call, judge func(*tool.Call)) {

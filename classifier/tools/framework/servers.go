@@ -18,7 +18,7 @@ var serversByLanguage = []struct {
 }
 
 const (
-	pythonServers = "uvicorn gunicorn hypercorn daphne granian waitress-serve uwsgi dramatiq huey_consumer arq"
+	pythonServers = "uvicorn gunicorn hypercorn daphne granian waitress-serve uwsgi dramatiq huey_consumer arq pserve pshell"
 	rubyServers   = "sidekiq puma unicorn rackup shoryuken good_job"
 	nodeServers   = "ts-node-dev tsnd node-dev " + siteBuilders
 	// siteBuilders serve only when they are told to.
@@ -36,7 +36,7 @@ var servers = &tool.Tool{
 			if !family.names.Has(c.Name) || c.Operand(0) == "init" {
 				continue
 			}
-			s := setup{run: reach.Run{Language: family.language}}
+			s := setup{run: reach.Run{Language: family.language, Arguments: c.Args[1:]}}
 			if family.language == reach.Ruby {
 				s.stage = c.Setting("-e", "--environment", "$RAILS_ENV")
 			}

@@ -8,6 +8,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -77,6 +78,8 @@ func (find finder) console(flags ...string) func(*tool.Call) {
 			find.runsSnippet(c, c.Stdin)
 		} else {
 			c.Report(tool.CannotTell, "opens a console on the database")
+			others := owncode.Code{Run: find(c).reachRun(), Operation: c.Operation(), What: "a console", KnowsDatabase: true}
+			owncode.Judge(c.Walk, c.Invocation, others)
 		}
 	}
 }

@@ -24,6 +24,7 @@ var firebase = &tool.Tool{
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "use", When: provider.HasObjects, Then: func(c *tool.Call) { provider.Switch(c, "firebase", c.Object(0)) }},
+		{Verbs: "emulators:start|functions:shell", Impact: tool.Read, Then: emulateFunctions},
 		{Verbs: "emulators:exec", Then: func(c *tool.Call) {
 			c.Report(tool.Read, "")
 			c.Shell(c.View.Setenv("FIRESTORE_EMULATOR_HOST", "127.0.0.1:8080").Setenv("FIREBASE_DATABASE_EMULATOR_HOST", "127.0.0.1:9000"),
@@ -32,7 +33,7 @@ var firebase = &tool.Tool{
 		{Verbs: "functions:secrets:access|functions:config:get|apphosting:secrets:access", Impact: tool.Read, PrintsSecret: true,
 			Does: "prints the secret"},
 		{Verbs: "use|init|login|login:*|logout|open|serve|target|target:*|setup:*|emulators:*|experiments:*|*:list|*:get|*:log|*:info|" +
-			"*:export|*:open|*:describe|apps:sdkconfig|firestore:indexes|firestore:locations|database:profile|functions:shell|ext|" +
+			"*:export|*:open|*:describe|apps:sdkconfig|firestore:indexes|firestore:locations|database:profile|ext|" +
 			"*:status|*:diff|*:compile|*:generate|*:usage|*:init|mcp", Impact: tool.Read},
 		{Verbs: "hosting:channel:deploy|hosting:channel:create|hosting:channel:delete",
 			When: func(c *tool.Call) bool { return c.Object(0) != "live" }, Impact: tool.Write,
@@ -100,4 +101,13 @@ func firebaseTarget(c *tool.Call) target.Target {
 		return target.Of(target.GCPProject, project.String(), `"`+chosen.Value+`" in .firebaserc`).With(target.Alias, chosen.Value, ".firebaserc")
 	}
 	return provider.Require(target.Of(target.GCPProject, chosen.Value, chosen.Source), "project", "--project", err)
+}
+
+// emulateFunctions judges the project's functions, for which only Firebase's own services are emulated.
+func emulateFunctions(c *tool.Call) {
+	if c.View.IsDir("functions") {
+		inside := *c
+		inside.View = c.View.Chdir("functions").Setenv("FIRESTORE_EMULATOR_HOST", "127.0.0.1:8080")
+		provider.RunsWith(".env", ".env.local")(&inside)
+	}
 }

@@ -28,9 +28,10 @@ var supabase = &tool.Tool{
 		}},
 		{Verbs: "link", Then: func(c *tool.Call) { provider.Switch(c, "supabase", c.Value("--project-ref")) }},
 		{Verbs: "projects api-keys", Impact: tool.Read, PrintsSecret: true, Does: "prints the API keys"},
+		{Verbs: "functions serve", Then: provider.RunsWith("supabase/functions/.env")},
 		{Verbs: "init|start|stop|status|login|logout|unlink|gen|inspect|services|test|bootstrap|logs|whoami|telemetry|skill|pull, " +
 			"config diff|pull|validate|convert, db diff|dump|pull|lint|start|advisors, migration|migrations new|fetch, " +
-			"functions new|serve|download, * list|ls|get", Impact: tool.Read},
+			"functions new|download, * list|ls|get", Impact: tool.Read},
 		{Verbs: "db reset", Impact: tool.Destructive, Does: "drops and remakes the database", Erases: target.Database},
 		{Verbs: "migration|migrations down", Impact: tool.Destructive, Does: "drops the database's data to undo migrations", Erases: target.Database},
 		{Verbs: "backups restore", Impact: tool.Destructive, Does: "overwrites the database with a backup"},

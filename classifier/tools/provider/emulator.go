@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"slices"
+
 	"prodgate/classifier/effect"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
@@ -8,9 +10,14 @@ import (
 )
 
 // RunsApplication judges a provider's local server, which runs the project's code with the project's configuration.
-func RunsApplication(c *tool.Call) {
-	code := owncode.Code{Run: reach.Run{Program: c.Name, Stage: c.Setting("--stage")}, Operation: c.Operation(), What: "the application"}
-	owncode.Judge(c.Walk, c.Invocation, code)
+func RunsApplication(c *tool.Call) { RunsWith()(c) }
+
+// RunsWith is RunsApplication for a server that also loads files of its own, or those of --env-file.
+func RunsWith(files ...string) func(*tool.Call) {
+	return func(c *tool.Call) {
+		run := reach.Run{Program: c.Name, Stage: c.Setting("--stage"), Arguments: slices.Concat(files, c.Values("--env-file"))}
+		owncode.Judge(c.Walk, c.Invocation, owncode.Code{Run: run, Operation: c.Operation(), What: "the application"})
+	}
 }
 
 // RunsFunctions judges an emulator that also hands the code the credentials of the tool's own target.

@@ -3,9 +3,12 @@ package wrapper
 import (
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/shellword"
+	"prodgate/envdetect/view"
 )
 
 const truncates = `sh -c 'psql "$DATABASE_URL" -c "TRUNCATE carts"'`
@@ -42,6 +45,11 @@ var dotenvTool = tool.Tool{
 			load = dotenv.Override
 		}
 		v, _ := assignments(load(c.View, files...), pairs)
+		if c.Name == "env-cmd" { // its -e names environments in a file of its own
+			for _, name := range files {
+				v = withJSONVariables(withJSONVariables(v, ".env-cmdrc.json", name), ".env-cmdrc", name)
+			}
+		}
 		run(c, v, c.Operands)
 	},
 	Examples: tool.Examples{
@@ -83,4 +91,13 @@ var direnv = tool.Tool{
 		},
 		NonProd: []string{"direnv exec . aws s3 rb s3://carts"},
 	},
+}
+
+// withJSONVariables exports the variables under a key of a JSON file.
+func withJSONVariables(v view.View, file, key string) view.View {
+	text, _ := v.ReadFile(file)
+	for name, value := range gjson.Parse(text).Map()[key].Map() {
+		v = v.SetenvFrom(name, value.String(), file)
+	}
+	return v
 }

@@ -41,10 +41,12 @@ var nodemon = tool.Tool{
 	Names: "nodemon", About: "runs a script, or the command in --exec, whenever files change",
 	Flags: tool.Flags{Values: "-x --exec -w --watch -e --ext -i --ignore -d --delay --config --signal -r --require", Leading: true},
 	Judge: func(c *tool.Call) {
+		v := withJSONVariables(c.View, cmp.Or(c.Value("--config"), "nodemon.json"), "env")
 		if len(c.Operands) > 0 || c.Has("-x", "--exec") {
-			c.Shell(c.View, cmp.Or(c.Value("-x", "--exec"), "node")+" "+shellword.Quote(c.Operands...))
+			c.Shell(v, cmp.Or(c.Value("-x", "--exec"), "node")+" "+shellword.Quote(c.Operands...))
 		} else { // its own settings, or package.json, name the script
-			owncode.Judge(c.Walk, c.Invocation, owncode.Code{Run: reach.Run{Language: reach.Node}, Operation: c.Name, What: "the application"})
+			run := reach.Run{Language: reach.Node, Program: c.Name}
+			owncode.Judge(c.Walk, c.Invocation, owncode.Code{Run: run, Operation: c.Name, What: "the application"})
 		}
 	},
 	Examples: tool.Examples{
