@@ -151,6 +151,7 @@ class ProductionConfig(Config):
 		files: []string{"go.mod", goApp, ".env", "", "main.go", ""},
 		ask: []string{
 			`printf '[db]\nhost = ` + liveHost + ` ; ours\n' > config.ini; go run .`,
+			`echo 'db: {host: "_env:ELSEWHERE:` + liveHost + `"}' > settings.yml; go run .`,
 			`printf 'a=1\rdb.host=` + liveHost + `\r' > app.properties; go run .`,
 			`echo 'orders: User ID = a; Server = ` + liveHost + `' > config.yml; go run .`,
 			`printf 'redis {\n host = "` + liveHost + `"\n}' > application.conf; go run .`,

@@ -137,10 +137,6 @@ var (
 
 // withReferences rewrites every placeholder as ${NAME:-fallback}, or as unknown.
 func withReferences(text string) string {
-	if rest, ok := strings.CutPrefix(text, "_env:"); ok { // as Yesod writes it
-		name, fallback, _ := strings.Cut(rest, ":")
-		return referTo([]string{name}, fallback)
-	}
 	if !strings.ContainsAny(text, "{%") {
 		return text
 	}

@@ -54,7 +54,12 @@ func (s *yamlScanner) scan(n *yaml.Node, path []string) {
 			s.scan(item, path)
 		}
 	case len(path) > 0 && n.Tag != "!!null":
-		s.entries = append(s.entries, newEntry(path[:len(path)-1], path[len(path)-1], n.Value, n.Line))
+		value := n.Value
+		if rest, ok := strings.CutPrefix(value, "_env:"); ok { // as Yesod refers to a variable
+			name, fallback, _ := strings.Cut(rest, ":")
+			value = referTo([]string{name}, fallback)
+		}
+		s.entries = append(s.entries, newEntry(path[:len(path)-1], path[len(path)-1], value, n.Line))
 	}
 }
 

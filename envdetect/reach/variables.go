@@ -97,7 +97,7 @@ func (r *reading) loads(name string, isForStage bool) finding {
 			found = unsure // by some other switch
 		}
 	}
-	if r.run.Program == "bun" || r.holds(r.root, "bun.lock") || r.holds(r.root, "bun.lockb") { // Bun loads them unasked
+	if r.holds(r.root, "bun.lock") || r.holds(r.root, "bun.lockb") { // Bun loads them unasked
 		found = max(found, unsure)
 	}
 	if isForStage && r.stages.areDisputed() {

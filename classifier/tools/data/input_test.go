@@ -39,6 +39,7 @@ func TestDatabaseFileIsBackedUpBeforeALoss(t *testing.T) {
 		"DATABASE_URL=sqlite:///records/diary.db typeorm query 'DELETE FROM days'":   2,
 		"sqlite3 records/diary.db 'DELETE FROM days WHERE id = 4'":                   0,
 		"sqlite3 records/diary.db 'BEGIN; DROP TABLE days; ROLLBACK'":                0,
+		"DATABASE_URL=sqlite:///records/diary.db alembic downgrade -1":               2,
 		"sqlite3 records/absent.db 'DROP TABLE days'":                                0,
 	} {
 		judgement, got := machine.Judge(command), 0

@@ -1,8 +1,9 @@
 package wrapper
 
 import (
-	"slices"
+	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 )
 
@@ -11,9 +12,7 @@ var builders = tool.Tool{
 	About:    "builds a project; running what it built is judged as unread code",
 	Vendored: true,
 	Judge: func(c *tool.Call) {
-		if slices.ContainsFunc(c.Operands, func(word string) bool {
-			return word == "run" || word == "exec" || word == "test"
-		}) {
+		if lexicon.Set("run exec test repl ghci").HasAny(c.Operands...) || strings.HasSuffix(c.Operand(0), ".dart") {
 			c.Opaque()
 		}
 	},
