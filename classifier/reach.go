@@ -29,11 +29,11 @@ func (w *walk) reach(inv effect.Invocation) bool {
 const (
 	// runningWords are the verbs by which a framework's program is told to run the application.
 	runningWords lexicon.Set = `dev develop start serve server run worker work console repl shell test seed migrate migration exec debug
-		execute crawl consume materialize`
+		execute crawl consume materialize lift scheduler webserver`
 	// buildTools run the project when they are told to, though no manifest lists them.
 	buildTools lexicon.Set = "lein clj clojure boot mill scala-cli stack cabal rebar3 gleam dune nimble shards zig bazel bazelisk"
 	// taskRunners run tasks that are written in the project's own language.
-	taskRunners lexicon.Set = "mage thor guard"
+	taskRunners lexicon.Set = "mage thor guard rerun shotgun"
 	// previewers serve components or pages alone, or try recipes in a sandbox.
 	previewers lexicon.Set = "storybook docusaurus vitepress email expo jekyll mkdocs kitchen molecule"
 	// packageRunners start the project's dependencies.
@@ -114,6 +114,7 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	}
 	tests := verb == "test" || lexicon.Set("test tests pytest spec").HasAny(target.Words(name)...)
 	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ")
+	isTold = isTold || changesStore(name, operands)
 	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)
@@ -130,11 +131,19 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 
 // verbAmong returns the first operand, or the second where the first only names what the verb is about: "db migrate", "jobs work".
 func verbAmong(operands []string) string {
-	const groups lexicon.Set = "db database job jobs task tasks queue asset dag dags flow pipeline app"
+	const groups lexicon.Set = "db database job jobs task tasks queue asset dag dags flow pipeline app pop"
 	if len(operands) > 1 && groups.Has(operands[0]) {
 		return operands[1]
 	}
 	return strings.Join(operands[:min(len(operands), 1)], "")
+}
+
+// changesStore reports a tool, or a group of verbs, that is named for databases or migrations, with a verb that changes one.
+func changesStore(name string, operands []string) bool {
+	const changes lexicon.Set = "up down upgrade downgrade rollback revert redo reset fresh refresh drop apply sync push"
+	words := target.Words(strings.Join(operands[:min(len(operands), 2)], " "))
+	isForStore := reach.IsClient(name) || strings.Contains(name, "migrat") || lexicon.Set("db database schema").HasAny(words...)
+	return (isForStore || slices.Contains(words, "rollback")) && changes.HasAny(words...)
 }
 
 func runsNotebook(args []string) bool {

@@ -189,6 +189,16 @@ class ProductionConfig(Config):
 			"bundle exec frame db migrate",
 		},
 	},
+	"a dependency has settings of its own": {
+		files: []string{"package.json", `{"devDependencies": {"tidy-orm": "1"}}`, ".env", "", "tidy-orm.config.yml", "{adapter: mysql, host: " + liveHost + "}"},
+		allow: []string{"tidy-orm status", "jest"},
+		ask:   []string{"tidy-orm up", "tidy-orm schema:fresh"},
+	},
+	"a folder of .env files, and a runner that sets no stage": {
+		files: []string{"package.json", nodeApp, ".env", "", "env/dev.env", "DATABASE_URL=" + liveURL},
+		allow: []string{"jest", "NODE_ENV=test mocha"},
+		ask:   []string{"mocha", "nodemon"},
+	},
 	"variables in a wrapper's JSON": {
 		files: []string{"package.json", nodeApp, ".env", "", ".env-cmdrc", `{"blue": {"DATABASE_URL": "` + liveURL + `"}}`,
 			"nodemon.json", `{"env": {"DATABASE_URL": "` + liveURL + `"}}`},

@@ -45,7 +45,7 @@ const (
 	// loadedFolders lie among settings, and a framework loads every file in them.
 	loadedFolders wordset.Set = "initializers packages autoload"
 	// wayFolders lead to settings, and partFolders to the parts of a monorepo.
-	wayFolders  wordset.Set = "src main resources app core server lib db database internal pkg common shared utils setup support"
+	wayFolders  wordset.Set = "src main resources app core server lib db database internal pkg common shared utils setup support sites default"
 	partFolders wordset.Set = "apps packages services crates modules libs src tests test"
 
 	coreWords wordset.Set = `config configuration conf settings appsettings application secrets env environment parameters
@@ -114,7 +114,7 @@ func (p *project) survey(run Run, active stages) survey {
 		for _, file := range p.list(dir.path) {
 			name := file.Name()
 			if !file.IsDir() {
-				if name == ".env" && i > 0 {
+				if i > 0 && isEnvFileFor(name, active) {
 					layers = append(layers, layer{path: filepath.Join(dir.path, name)})
 				}
 				if l, ok := p.layerOf(name, dir.isSettings || dir.about != nil, run, active); ok {
@@ -126,7 +126,8 @@ func (p *project) survey(run Run, active stages) survey {
 				continue
 			}
 			lower := strings.ToLower(name)
-			isSettings := settingsFolders.Has(lower) || dir.isSettings && loadedFolders.Has(lower)
+			isSettings := settingsFolders.Has(lower) || dir.isSettings && loadedFolders.Has(lower) ||
+				name == "env" && !p.holds(filepath.Join(dir.path, name), "pyvenv.cfg")
 			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, isSettings, nil}
 			if lower == "db" || lower == "database" {
 				next.about = []string{lower}
@@ -144,6 +145,12 @@ func (p *project) survey(run Run, active stages) survey {
 		}
 	}
 	return survey{append(layers, strays...), parts}
+}
+
+// isEnvFileFor reports .env itself, and a file such as dev.env for one of the stages.
+func isEnvFileFor(name string, active stages) bool {
+	isOther := func(word string) bool { return word != "env" && !active.has(stageOf(word)) }
+	return IsEnvFile(name) && !slices.ContainsFunc(target.Words(name), isOther)
 }
 
 // strayLayer returns the layer that a file of no usual name may be: config/billing.yml, shop.toml.
@@ -193,6 +200,7 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 		return l, false
 	}
 	ok = inSettings || strings.HasPrefix(name, "data-source.")
+	namesProgram := run.Program != "" && strings.HasPrefix(name, run.Program)
 	for stem, more := name[:len(name)-len(extension)], true; more; {
 		end := strings.IndexAny(stem, ".-_")
 		if more = end >= 0; !more {
@@ -202,7 +210,8 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 		stem = stem[min(end+1, len(stem)):]
 		switch stage := cmp.Or(stageOf(word), word); {
 		case word == "":
-		case word == run.Program, run.Tests && setupWords.Has(word) && word != "env" && word != "bootstrap":
+		case namesProgram && slices.Contains(target.Words(run.Program), word), word == run.Program,
+			run.Tests && setupWords.Has(word) && word != "env" && word != "bootstrap":
 			l.rank, ok = forRun, true
 		case word == "launchsettings" && run.Tests, stageOf(word) == testStage && extension == ".go":
 			return l, false

@@ -144,7 +144,9 @@ func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, 
 		isListed := slices.Contains(own.programs, program)
 		if !isListed && orDependency && strings.Contains(own.text, program) {
 			words := strings.FieldsFunc(own.text, isBoundary)
-			isListed = slices.Contains(words, program) || slices.Contains(words, program+"js")
+			isListed = slices.ContainsFunc(words, func(word string) bool {
+				return word == program || word == program+"js" || word == "apache-"+program
+			})
 		}
 		if isListed {
 			return manifestLanguage(filepath.Base(path))

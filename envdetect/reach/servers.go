@@ -43,7 +43,7 @@ var stores = []struct {
 		couch couchdb convex pocketbase cassandra scylla memcache memcached cache queue broker celery search es mq mqtt pulsar temporal
 		etcd zookeeper milvus chroma arango arangodb surreal surrealdb`},
 	{"", true, `db database databases datasource datasources sql sqlalchemy jdbc repo dsn connection connections connectionstrings
-		knexfile ormconfig credentials rds oracle cockroach redshift`},
+		datastore datastores knexfile ormconfig credentials rds oracle cockroach redshift`},
 }
 
 func hasStoreWord(words ...string) bool {
@@ -140,6 +140,9 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		}
 	case s.last == "host" && sibling(all, s, "database db dbname") != "": // ORDERS_HOST beside ORDERS_DB
 		server.Connection, server.IsDatabase = database.At("postgres", text, "", sibling(all, s, "database db dbname")), true
+	case s.last == "host" && hasStoreWord(sibling(all, s, driverWords)): // beside "adapter: mysql"
+		scheme, server.IsDatabase, _ = storeOf([]string{sibling(all, s, driverWords)})
+		server.Connection = database.At(scheme, text, sibling(all, s, "port"), "")
 	case s.last == "host" && schemesByPort[sibling(all, s, "port")] != "":
 		port := sibling(all, s, "port")
 		server.Connection = database.At(schemesByPort[port], text, port, "")

@@ -131,9 +131,11 @@ func (r *reading) stagesOf(v view.View) (s stages) {
 	for _, word := range target.Words(run.Choice) {
 		s.assumed = append(s.assumed, cmp.Or(stageOf(word), word))
 	}
-	// Spring has no profile unless the build sets one, and these languages' test runners leave development.
+	// Spring has no profile unless the build sets one, and most of these languages' test runners leave development.
 	named := slices.ContainsFunc(s.chosen, func(stage string) bool { return stageOf(stage) != "" }) || run.Stage.Value != ""
-	if !named && (run.Language != JVM || r.traits&setsProfile != 0) && (!run.Tests || !slices.Contains([]Language{Node, Ruby, PHP, Elixir}, run.Language)) {
+	leavesDevelopment := run.Tests && slices.Contains([]Language{Node, Ruby, PHP, Elixir}, run.Language) &&
+		!wordset.Set("mocha jasmine uvu node:test").Has(run.Program)
+	if !named && (run.Language != JVM || r.traits&setsProfile != 0) && !leavesDevelopment {
 		s.assumed = append(s.assumed, development)
 	}
 	return s

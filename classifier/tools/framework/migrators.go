@@ -4,6 +4,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 )
 
 var migratorDatabase finder = func(c *tool.Call) setup {
@@ -24,7 +25,7 @@ var migratorDatabase finder = func(c *tool.Call) setup {
 	if c.Has("--envPath") {
 		return setup{connections: found(variables.Connection()), stage: stage}
 	}
-	return setup{stage: stage}
+	return setup{stage: stage, run: reach.Run{Program: c.Name, Arguments: c.Values("-c", "--config")}}
 }
 
 // migratorDryRun knows which of the tools have a dry run. Some others ignore the flag, and go ahead.
@@ -61,6 +62,7 @@ var migrators = &tool.Tool{
 		Read:    []string{"export $(cat .env.main); aerich migrate", "export $(cat .env.main); mikro-orm schema:drop --dump"},
 		NonProd: []string{"node-pg-migrate up"},
 		Write: []string{"cp .env.main .env; node-pg-migrate up", "yoyo apply --database postgres://db.main.corp.example/store",
+			"echo '{adapter: mysql, host: db.main.corp.example}' > phinx.yml; phinx migrate",
 			"phinx rollback -f -e production", "cp .env.main .env; payload migrate --dry-run", "MAIN=postgres://db.main.corp.example/store node-pg-migrate up -d MAIN",
 		},
 		Destructive: []string{"cp .env.main .env; mikro-orm schema:fresh --run", "db-migrate db:drop store --dry-run -e production", "phinx rollback -e production -t 0"},
