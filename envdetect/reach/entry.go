@@ -101,7 +101,7 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describe
 	isForStore := hasStoreWord(target.Words(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))...)
 	add := func(e entry) {
 		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || IsEnvFile(e.value) ||
-			wordset.Set("host port url active").Has(e.last) || isLiveKey(e.value) || namesStage(e.key)
+			wordset.Set("host port url active").Has(e.last) || hasStoreWord(e.value) || isLiveKey(e.value) || namesStage(e.key)
 		if len(entries) < maxEntries && (isTelling && mayMatter(e.key, e.value) || refersToAddress(e.value)) {
 			e.key, e.value = strings.Clone(e.key), strings.Clone(e.value)
 			entries = append(entries, e)

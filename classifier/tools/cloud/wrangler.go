@@ -33,7 +33,10 @@ var wrangler = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{Verbs: "dev", When: tool.Flag("--remote", "-r"), Impact: tool.CannotTell, Does: "runs the Worker with its real bindings", Resources: provider.None},
+		{
+			Verbs: "dev", When: tool.Flag("--remote", "-r"),
+			Impact: tool.CannotTell, Does: "runs the Worker with its real bindings", Resources: provider.None,
+		},
 		{Verbs: "dev, pages dev", Then: provider.RunsWith(".dev.vars")},
 		{Verbs: "init|complete|generate|setup|login|logout|whoami|auth|docs|types|tail|check|build|telemetry|help|version, " +
 			"pages functions|download, pages project validate, d1 migrations create, ai models, containers build, " +

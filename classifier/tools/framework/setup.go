@@ -81,7 +81,8 @@ func (s setup) target(scene envdetect.Scene) target.Target {
 	all, servers := s.candidates(scene)
 	if len(s.connections) > 0 && s.byConvention {
 		variable, _, _ := strings.Cut(s.connections[0].Source, " ")
-		servers = slices.DeleteFunc(servers, func(other reach.Server) bool { return !strings.HasPrefix(other.Source, variable+" ") })
+		isOther := func(server reach.Server) bool { return !strings.HasPrefix(server.Source+" ", variable+" ") }
+		servers = slices.DeleteFunc(servers, isOther)
 		all.HasUnread = len(servers) == 0
 	}
 	if len(s.connections) > 0 && s.routed && servers != nil {
