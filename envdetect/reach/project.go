@@ -165,6 +165,7 @@ func Installs(scene envdetect.Scene, program string) bool {
 	text, _ := sourceFile.Load(v, module)
 	_, own, _ := strings.Cut(text, "module ")
 	own, _, _ = strings.Cut(own, "\n")
+	isSeparator := func(r rune) bool { return strings.ContainsRune(" \t\n,()\"'", r) }
 	isIt := func(word string) bool {
 		word, _, _ = strings.Cut(word, "@")
 		host, _, _ := strings.Cut(word, "/")
@@ -174,8 +175,8 @@ func Installs(scene envdetect.Scene, program string) bool {
 	for _, name := range []string{"Makefile", "Taskfile.yml", "justfile", "go.mod"} {
 		text, _ := sourceFile.Load(v, filepath.Join(filepath.Dir(module), name))
 		for line := range strings.Lines(text) {
-			words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\n,()\"'", r) })
-			if (containsAny(line, "install go-get") || strings.HasPrefix(line, "tool ")) && slices.ContainsFunc(words, isIt) {
+			installs := strings.Contains(line, program) && (containsAny(line, "install go-get") || strings.HasPrefix(line, "tool "))
+			if installs && slices.ContainsFunc(strings.FieldsFunc(line, isSeparator), isIt) {
 				return true
 			}
 		}
