@@ -105,7 +105,7 @@ func (d *Disk) deleteMounted(recursive bool, names []string) {
 		take(mountOf(d.inv.View, name))
 		if remote := d.inv.View.Remote(); remote.Stranger != "" && recursive && !PlainlyDisposable(name) && !PlainlyDisposable(name+"/x") {
 			d.report(effect.Effect{
-				Impact: effect.Destructive, Does: tool.Phrase("deletes what may be a volume or a folder of this machine, at", name),
+				Impact: effect.Destructive, Does: tool.Phrase("deletes the container's folder", name) + ", which may be a mount,",
 				Resources: []string{name}, Erases: target.Clue{Kind: target.Volume, Value: remote.Stranger}, Locate: remote.Locate,
 			})
 		}
