@@ -154,6 +154,9 @@ func (m *run) make(target string) {
 	}
 	m.made[target] = true
 	r, stem := m.ruleFor(target)
+	if last := m.rules[".DEFAULT"]; last != nil && m.rules[target] == nil && len(r.recipe) == 0 && !m.inv.View.IsFile(target) {
+		r.recipe = last.recipe
+	}
 	for _, own := range r.variables { // they hold for its prerequisites too
 		defer m.keep(m.expand(own.name))()
 		m.assign(own)

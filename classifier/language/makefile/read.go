@@ -152,8 +152,14 @@ func (m *run) direct(l *line) {
 		}
 	case "include", "-include", "sinclude":
 		for _, pattern := range names {
-			for _, file := range m.inv.View.Glob(pattern) {
-				_ = m.include(file) // one that is missing may be made by a rule
+			files := m.inv.View.Glob(pattern)
+			isRead := len(files) > 0 || l.operator != "include" && view.Known(pattern) // one that is missing may be made by a rule
+			for _, file := range files {
+				err := m.include(file)
+				isRead = isRead && path.Ext(file) != ".d" && (err == nil || view.Absent(err) && l.operator != "include")
+			}
+			if !isRead {
+				m.walk.PassOver(m.inv)
 			}
 		}
 	}

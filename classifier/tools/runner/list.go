@@ -6,7 +6,11 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/reach"
+	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -23,6 +27,18 @@ func finish(c *tool.Call, after view.View, err error) {
 	default:
 		c.Emit(effect.Effect{Kind: effect.Unread, Impact: tool.CannotTell,
 			Does: "runs " + c.Name + " on a file that cannot be read (" + err.Error() + ")"})
+	}
+}
+
+// unreadTask accounts for a task of the project in dir that is not spelt out.
+// If its name says that it runs the project, it has the project's reach.
+func unreadTask(c *tool.Call, dir, name string) {
+	const running lexicon.Set = "serve server dev start run worker test tests e2e seed migrate"
+	c.Opaque()
+	if running.HasAny(target.Words(name)...) && !strings.Contains(name, "storybook") {
+		inv, code := c.Invocation, owncode.Program(reach.Any, []string{name})
+		inv.View, code.Entry, code.Operation = inv.View.Chdir(dir), "", c.Name+" "+name
+		owncode.Judge(c.Walk, inv, code)
 	}
 }
 

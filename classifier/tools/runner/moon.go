@@ -46,8 +46,14 @@ func judgeMoon(c *tool.Call) {
 	}
 	root := filepath.Dir(filepath.Dir(cmp.Or(c.View.FindUp(".moon/workspace.yml"), c.View.Abs(".moon/workspace.yml"))))
 	m := moonRun{Call: c, root: root, folders: projectFolders(c, root, 0, "moon.yml"), done: map[string]bool{}}
-	for _, target := range c.Operands[:len(c.Operands)-len(c.Rest)] {
+	if !strings.Contains(c.Operand(0), ":") {
+		c.Operands = c.Operands[1:]
+	}
+	for _, target := range c.Operands[:max(len(c.Operands)-len(c.Rest), 0)] {
 		m.run(filepath.Dir(c.View.FindUp("moon.yml")), target, shellword.Quote(c.Rest...))
+		if len(m.done) == 0 { // a project need have no file of its own
+			unreadTask(c, root, target)
+		}
 	}
 }
 
@@ -61,8 +67,9 @@ func (m moonRun) run(here, target, args string) {
 		path := filepath.Join(dir, "moon.yml")
 		settings, _ := yamlTable.Load(m.View, path)
 		task := tableAt(settings, "tasks", name)
-		isChosen := project == "" || project[0] == '#' || project == "~" && dir == here || project == cmp.Or(textAt(settings, "id"), filepath.Base(dir))
-		if !isChosen || task == nil || m.done[dir+":"+name] {
+		id := cmp.Or(textAt(settings, "id"), filepath.Base(dir))
+		isChosen := project == "" || project[0] == '#' || project == "~" && dir == here || project == id
+		if !isChosen || m.done[dir+":"+name] {
 			continue
 		}
 		m.done[dir+":"+name] = true
@@ -78,6 +85,8 @@ func (m moonRun) run(here, target, args string) {
 		if line := cmp.Or(textAt(task, "script"), moonWords(task["command"])); line != "" {
 			line = strings.NewReplacer("$projectRoot", dir, "$workspaceRoot", m.root).Replace(line + " " + moonWords(task["args"]))
 			scripts{call: m.Call, path: path}.step(v, line, args, false)
+		} else {
+			unreadTask(m.Call, dir, name)
 		}
 	}
 }

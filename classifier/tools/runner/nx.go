@@ -73,7 +73,7 @@ func judgeNx(c *tool.Call) {
 	selectors, targets := c.Values("-p", "--projects", "--project"), c.Values("-t", "--target", "--targets")
 	switch named := c.Operand(1); {
 	case verb == "run-many" || verb == "affected": // either flag takes several words
-		words := c.Operands[1 : len(c.Operands)-len(c.Rest)]
+		words := c.Operands[1:max(len(c.Operands)-len(c.Rest), 1)]
 		if targets = append(targets, words...); len(selectors) > 0 {
 			selectors = append(selectors, words...)
 		}
@@ -87,14 +87,16 @@ func judgeNx(c *tool.Call) {
 			selectors = []string{named}
 		}
 	}
-	isFound := false
-	for _, p := range n.chosen(selectors) {
-		for target := range strings.SplitSeq(strings.Join(targets, ","), ",") {
-			isFound = n.run(p, target, forwardedByNx(c)) || isFound
-		}
-	}
-	if !isFound { // a plugin may infer it
+	chosen := n.chosen(selectors)
+	if len(chosen) == 0 {
 		c.Opaque()
+	}
+	for _, p := range chosen {
+		for target := range strings.SplitSeq(strings.Join(targets, ","), ",") {
+			if !n.run(p, target, forwardedByNx(c)) { // a plugin may infer it
+				unreadTask(c, p.dir, target)
+			}
+		}
 	}
 }
 
@@ -171,7 +173,7 @@ func (n nxRun) run(p nxProject, name string, args []string) bool {
 	case executor == "nx:run-script" || executor == "" && p.scripts.scripts[name].Text != "":
 		n.Run(n.Child(slices.Concat([]string{"npm", "--prefix", p.dir, "run", cmp.Or(textAt(options, "script"), name), "--"}, args)...))
 	case executor != "nx:noop":
-		n.Opaque()
+		unreadTask(n.Call, p.dir, name)
 	}
 	return true
 }

@@ -120,6 +120,8 @@ func FuzzRunners(f *testing.F) {
 		{"Taskfile.yml", "task a", `tasks: {a: {deps: [b], cmds: [{for: [c], cmd: ': {{.ITEM | default "d"}}'}]}, b: ":"}`},
 		{"package.json", "npm run a", `{"workspaces": ["*"], "scripts": {"prea": ":", "a": "run-s b*", "b": ":"}}`},
 		{"pyproject.toml", "poe a", "[tool.poe.tasks]\na = ['b']\nb = {cmd = ':', env = {C = 'd'}}"},
+		{"project.json", "nx run a:b -- --c d", `{"name": "a", "targets": {"b": {"dependsOn": ["a:b", {"target": "e"}], "command": ": {args.c}"}}}`},
+		{"moon.yml", "moon run :a", "tasks: {a: {deps: ['~:b'], command: ':'}, b: {script: ':'}}"},
 		{"list", "xargs -a list echo; parallel echo {1} :::: list", `a 'b c' d\ e`},
 	}
 	for i, seed := range seeds {
@@ -201,4 +203,26 @@ func TestARewrittenManifestIsNotRead(t *testing.T) {
 	m.Expect(effect.Allow, "AWS_PROFILE=prod npm run greet", "gen > package.json; npm run greet")
 	m.Expect(effect.Ask, "gen > package.json; AWS_PROFILE=prod npm run greet", "gen > Makefile; AWS_PROFILE=prod make greet",
 		"gen >> Makefile; AWS_PROFILE=prod make greet")
+}
+
+func TestWhatRunsUnnamed(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("Makefile", "all: ruleless\nquiet: Makefile\n.DEFAULT: ; kubectl --context prod delete ns store\n")
+	m.Write("composer.json", `{"scripts": {"post-install-cmd": ["kubectl --context prod delete ns store"]}}`)
+	m.Write("pyproject.toml", "[tool.pdm.scripts]\ngreet = 'echo hello'\npost_greet = 'kubectl --context prod delete ns store'\n")
+	m.Expect(effect.Deny, "make all", "composer install", "pdm run greet")
+	m.Expect(effect.Allow, "make quiet", "composer install --no-scripts", "composer update")
+}
+
+func TestMonoreposBuildWithoutReach(t *testing.T) {
+	m := testbed.New(t)
+	m.Write(".env", "DATABASE_URL=postgres://db.main.corp.example/store\n")
+	m.Write("package.json", `{"dependencies": {"pg": "8"}}`)
+	m.Write("apps/api/project.json", `{"targets": {"build": {"executor": "@nx/js:tsc"}, "serve": {"executor": "@nx/js:node"}}}`)
+	m.Expect(effect.Allow, "nx build api", "nx run api:build", "nx run api:build:production", "nx run-many -t lint build", "nx affected -t lint",
+		"nx typecheck api", "nx graph", "moon run :lint", "moon query projects", "moon project api")
+	m.Write("apps/api/moon.yml", "language: typescript\n")
+	m.Write("pyproject.toml", "[tool.poe.tasks]\nseed.script = 'store.tasks:seed'\n")
+	m.Expect(effect.Allow, "moon run api:build")
+	m.Expect(effect.Ask, "nx serve api", "nx run api:serve", "nx test api", "moon run api:dev", "moon run other:dev", "poe seed")
 }

@@ -80,16 +80,10 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 		if shared, ok := named["_"].(table); ok { // PDM's settings for every script
 			v = withSettings(v, shared)
 		}
-		args := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })
 		if c.Name != "mise" { // whose variables come from more files than this one
 			v = withSettings(v, root)
 		}
-		s := scripts{call: c, path: path, named: named}
-		if c.Name == "pdm" {
-			s.run(v, "pre_"+words[0], "")
-			defer s.run(v, "post_"+words[0], "")
-		}
-		s.run(v, words[0], shellword.Quote(args...))
+		scripts{call: c, path: path, named: named}.start(v, words)
 		return true
 	}
 	if c.Name != "mise" || len(words) == 0 || miseFileTask(v, words[0]) == nil {
@@ -98,7 +92,7 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 	s := scripts{call: c, path: v.FindUp("mise.toml", ".mise.toml")}
 	root, _ := tomlTable.Load(v, s.path)
 	s.named = tableAt(root, "tasks")
-	s.run(v, words[0], shellword.Quote(slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })...))
+	s.start(v, words)
 	return true
 }
 
@@ -115,6 +109,19 @@ type scripts struct {
 	path    string
 	named   table
 	running []string
+}
+
+// start judges the script that the first of words names, with PDM's hooks around it.
+func (s scripts) start(v view.View, words []string) {
+	args := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return word == "--" })
+	hasHooks := s.call.Name == "pdm"
+	if hasHooks {
+		s.run(v, "pre_"+words[0], "")
+	}
+	s.run(v, words[0], shellword.Quote(args...))
+	if hasHooks {
+		s.run(v, "post_"+words[0], "")
+	}
 }
 
 func (s scripts) run(v view.View, name, args string) {
@@ -163,7 +170,7 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 		}
 		for _, key := range []string{"script", "call", "expr", "switch"} { // Python's functions, and Poe's choice of a task
 			if step[key] != nil {
-				s.call.Opaque()
+				unreadTask(s.call, v.Dir(), s.running[len(s.running)-1])
 			}
 		}
 		s.step(v, step["depends_post"], "", true)

@@ -62,6 +62,11 @@ var composer = tool.Tool{
 		case "exec":
 			c.Descend()
 			run(c, c.View, c.Operands)
+		case "install", "update":
+			if !slices.Contains(c.Args, "--no-scripts") && !slices.Contains(c.Args, "--dry-run") {
+				runner.Script(c, c.View, []string{"pre-" + c.Operand(0) + "-cmd"})
+				runner.Script(c, c.View, []string{"post-" + c.Operand(0) + "-cmd"})
+			}
 		case "run", "run-script":
 			c.Descend()
 			fallthrough
