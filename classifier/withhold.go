@@ -4,150 +4,15 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"prodgate/classifier/effect"
-	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/shell"
-	"prodgate/classifier/lexicon"
-	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
-	"prodgate/envdetect/database"
-	"prodgate/envdetect/envmap"
-	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
-	"prodgate/envdetect/view"
 )
-
-// An unreadRun is a start of code that is not read.
-type unreadRun struct {
-	effect.Invocation
-	// own marks the project's code, and tests its tests.
-	own, tests bool
-	// filtered says that it may not inherit the shell's variables, whatever its view shows.
-	filtered bool
-	// shell is the view with which the line began.
-	shell view.View
-}
-
-// id differs for a run that the line points elsewhere, as at staging.
-func (r unreadRun) id() string {
-	parts := append([]string{r.View.Dir()}, r.Args...)
-	for name, value := range r.View.HandedSince(r.shell) {
-		parts = append(parts, name+"="+value)
-	}
-	slices.Sort(parts[1+len(r.Args):])
-	return sum(parts...)
-}
-
-// isApart reports a run on another machine, or in a container that is not shown the user's credentials.
-func (r unreadRun) isApart() bool {
-	keys, contexts := r.shell.Home(".aws"), r.shell.Home(".kube")
-	return r.View.Remote() != nil && !slices.ContainsFunc(r.View.Remote().Mounts, func(m view.Mount) bool {
-		return m.From != "" && (local.Within(keys, m.From) || local.Within(m.From, keys) || local.Within(m.From, contexts))
-	})
-}
-
-type unreadRuns []unreadRun
-
-// filtersVariables are the programs that hand on only some variables, or those of a server of their own.
-const filtersVariables lexicon.Set = `sudo doas run0 pkexec su runuser tox nox hatch turbo bazel bazelisk pants buck2 please nix nix-shell
-	systemd-run launchctl tmux screen at batch pm2 supervisorctl spring`
-
-func (r *unreadRuns) note(w *walk, run unreadRun) {
-	if w.muted || len(run.Args) == 0 {
-		return
-	}
-	run.filtered = slices.ContainsFunc(w.running, func(outer program) bool {
-		return len(outer.Args) > 0 && filtersVariables.Has(tool.ProgramName(outer.Args[0]))
-	})
-	if run.shell = run.View.Original(); len(w.running) > 0 {
-		run.shell = w.running[0].View.Original()
-	}
-	*r = append(*r, run)
-}
-
-// OwnCode implements effect.Walk.
-func (w *walk) OwnCode(inv effect.Invocation, tests bool) {
-	w.unreadRuns.note(w, unreadRun{Invocation: inv, own: true, tests: tests})
-}
-
-// Credentials are those of a shell that are to be kept from code that is not read.
-type Credentials struct {
-	Shell    view.View
-	AWS      aws.Selection
-	Contexts []string
-	// Databases names the variables that hold a connection string.
-	Databases []string
-	// mapped is the place of one that the map's withhold chose, if it chose any.
-	mapped *target.Place
-}
-
-// ProfileName returns the words for an AWS profile.
-func ProfileName(name string) string { return presentable("AWS profile " + strconv.Quote(name)) }
-
-// ContextName returns the words for a Kubernetes context.
-func ContextName(name string) string { return presentable("context " + strconv.Quote(name)) }
-
-// Names returns the words for each of the credentials.
-func (c Credentials) Names() (names []string) {
-	if c.AWS.Variables {
-		names = append(names, "the exported AWS keys")
-	}
-	for _, profile := range c.AWS.Profiles {
-		names = append(names, ProfileName(profile))
-	}
-	for _, name := range c.Contexts {
-		names = append(names, ContextName(name))
-	}
-	for _, name := range c.Databases {
-		names = append(names, presentable("$"+name))
-	}
-	return names
-}
-
-func withholdsAny(m *envmap.Map) bool {
-	return slices.ContainsFunc(m.Environments, func(e *envmap.Environment) bool { return e.Withhold })
-}
-
-func isWithheld(m *envmap.Map, place target.Place) bool {
-	environment := m.Environment(place.Name())
-	return environment != nil && environment.Withhold
-}
-
-// credentialsIn returns what the map withholds, and with productionAWS all of production's AWS credentials too.
-func credentialsIn(scene envdetect.Scene, productionAWS bool) Credentials {
-	c := Credentials{Shell: scene.View}
-	byMap := func(place target.Place) bool {
-		chosen := isWithheld(scene.Map, place)
-		if chosen && c.mapped == nil {
-			c.mapped = &place
-		}
-		return chosen
-	}
-	c.AWS = aws.Select(scene, func(t target.Target, unanswered bool) bool {
-		place := scene.Place(t)
-		return byMap(place) || productionAWS && place.Tier == target.Production || unanswered && place.Tier == target.Unknown
-	})
-	if !withholdsAny(scene.Map) {
-		return c
-	}
-	for _, entry := range kube.Contexts(scene.View) {
-		chosen := envdetect.Setting{Value: entry.Name, Source: "in the kubeconfig"}
-		if byMap(scene.Place(kube.Target(scene, kube.Settings{Context: chosen}))) {
-			c.Contexts = append(c.Contexts, entry.Name)
-		}
-	}
-	for _, name := range scene.View.Names() {
-		if value := scene.View.Getenv(name); database.IsConnectionString(value) && byMap(scene.Place(database.Target(scene, value, name))) {
-			c.Databases = append(c.Databases, name)
-		}
-	}
-	return c
-}
 
 // A Withholding is what could be kept from a line. Judging changes nothing: it is for the server to swap.
 type Withholding struct {
@@ -274,27 +139,4 @@ func (h *Withholding) Arrives(variables, later []string) bool {
 		arrived[run.id()] = true
 	}
 	return !slices.ContainsFunc(h.Runs, func(id string) bool { return !arrived[id] })
-}
-
-// Withheld has the words for the credentials that code which is not read does not get.
-type Withheld struct {
-	// Always are those that the map withholds. InsteadOfAsking are the further ones that go where a line would ask for them.
-	Always          []string `json:"always,omitempty"`
-	InsteadOfAsking []string `json:"instead_of_asking,omitempty"`
-}
-
-// Withheld says what is withheld in the request's shell. It reads no Action.
-func (c *Classifier) Withheld(ctx context.Context, request Request) (withheld Withheld) {
-	scene := c.Scene(ctx, request)
-	if scene.Map.Mode == envmap.Observe {
-		return withheld
-	}
-	if withholdsAny(scene.Map) {
-		withheld.Always = credentialsIn(scene, false).Names()
-	}
-	if scene.Place(aws.Target(scene, aws.Query{})).Tier == target.Production {
-		isListed := func(name string) bool { return slices.Contains(withheld.Always, name) }
-		withheld.InsteadOfAsking = slices.DeleteFunc(credentialsIn(scene, true).Names(), isListed)
-	}
-	return withheld
 }

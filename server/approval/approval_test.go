@@ -197,6 +197,13 @@ func TestCodeIsNoCountOfPaidCalls(t *testing.T) {
 	d.expect(t, false, "PRODGATE_OK="+d.said+" "+paid)
 }
 
+func TestALargeCountNeedsACode(t *testing.T) {
+	d := newDesk(t)
+	d.said = "Try 100 prompts against port 8080."
+	d.expect(t, true, "PRODGATE_OK=100 curl https://api.openai.com/v1/responses -d '{}'")
+	d.expect(t, false, "PRODGATE_OK=8080 curl https://api.openai.com/v1/responses -d '{}'")
+}
+
 func TestDamagedFileLiftsNothing(t *testing.T) {
 	d := newDesk(t)
 	code := d.hold(t, restart)

@@ -193,6 +193,11 @@ func (p *plan) draw(on shelf, hold Hold, e *effect.Effect) bool {
 
 // count takes calls from the number in the person's message.
 func (p *plan) count(number string, calls int) bool {
+	const most = 100                // a larger number in a message is more often a year, a port or a size
+	left, _ := strconv.Atoi(number) // it is a count
+	if left > most {
+		return p.refuse("more than %d calls need a code", most)
+	}
 	name := digest(p.said.ID, p.said.Text, number)
 	made, ok := p.tallies[name]
 	if !ok {
@@ -202,7 +207,6 @@ func (p *plan) count(number string, calls int) bool {
 		}
 		delete(made, p.spender)
 	}
-	left, _ := strconv.Atoi(number) // it is a count
 	for _, calls := range made {
 		left -= calls
 	}
