@@ -208,7 +208,9 @@ func TestARewrittenManifestIsNotRead(t *testing.T) {
 func TestWhatRunsUnnamed(t *testing.T) {
 	m := testbed.New(t)
 	m.Write("Makefile", "all: ruleless\nquiet: Makefile\n.DEFAULT: ; kubectl --context prod delete ns store\n")
-	m.Write("composer.json", `{"scripts": {"post-install-cmd": ["kubectl --context prod delete ns store"]}}`)
+	m.Write("composer.json", `{"scripts": {"post-install-cmd": ["kubectl --context prod delete ns store"],
+		"post-update-cmd": "@php artisan cache:clear"}}`)
+	m.Write(".env", "DB_HOST=db.main.corp.example\n")
 	m.Write("pyproject.toml", "[tool.pdm.scripts]\ngreet = 'echo hello'\npost_greet = 'kubectl --context prod delete ns store'\n")
 	m.Expect(effect.Deny, "make all", "composer install", "pdm run greet")
 	m.Expect(effect.Allow, "make quiet", "composer install --no-scripts", "composer update")

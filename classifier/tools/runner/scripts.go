@@ -143,6 +143,10 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 			s.run(v, name, rest+" "+args)
 			return
 		}
+		if s.call.Name == "composer" && strings.HasSuffix(s.running[0], "-cmd") && strings.HasPrefix(line, "php ") {
+			s.call.Walk.PassOver(s.call.Invocation) // after an install, a framework only renews its caches
+			return
+		}
 		if s.call.Name == "mise" || s.call.Name == "pixi" {
 			line = templateHole().ReplaceAllLiteralString(line, view.Unknown)
 		}
