@@ -44,6 +44,7 @@ func TestAModuleThatAppearsLaterIsFound(t *testing.T) {
 	m.Write("plugins/late.py", "import shutil\nshutil.rmtree('drafts')")
 	programs{effect.Ask: {
 		missed + "import sys\nsys.path.append('plugins')\nimport late",
+		"open('new/deep/late.py', 'w').write('import shutil; shutil.rmtree(\"drafts\")')\nimport sys\nsys.path.append('new')\nimport deep.late",
 		missed + "import shutil\nshutil.copy('plugins/late.py', 'late.py')\nimport late",
 	}}.check(t, m, "main.py", "python main.py")
 }

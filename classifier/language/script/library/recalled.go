@@ -28,7 +28,7 @@ func (s *Session) recall() *recalled {
 
 type folder struct {
 	entries []fs.DirEntry
-	// isListed is false for one that cannot be listed, or is too large for that to be quick.
+	// isListed is false for one that cannot be listed in full, or is too large for that to be quick.
 	isListed bool
 }
 
@@ -46,6 +46,9 @@ func (s *Session) mayHold(dir, name string) bool {
 
 func listFolder(v view.View, dir string) folder {
 	const largest = 16 << 10
+	if len(v.ChangedBelow(v.Abs(dir))) > 0 { // a file may have been put below a folder that nothing has made
+		return folder{}
+	}
 	info, err := v.Stat(dir)
 	if err != nil || info.Size > largest {
 		return folder{isListed: view.Absent(err)}
