@@ -31,11 +31,13 @@ const (
 	runningWords lexicon.Set = `dev develop start serve server run worker work console repl shell test seed migrate migration exec debug
 		execute crawl consume materialize lift scheduler webserver`
 	// buildTools run the project when they are told to, though no manifest lists them.
-	buildTools lexicon.Set = "lein clj clojure boot mill scala-cli stack cabal rebar3 gleam dune nimble shards zig bazel bazelisk"
+	buildTools lexicon.Set = "lein clj clojure boot mill scala-cli stack cabal rebar3 gleam dune nimble shards zig bazel bazelisk dlv"
 	// taskRunners run tasks that are written in the project's own language.
 	taskRunners lexicon.Set = "mage thor guard rerun shotgun"
 	// previewers serve components or pages alone, or try recipes in a sandbox.
 	previewers lexicon.Set = "storybook docusaurus vitepress email expo jekyll mkdocs kitchen molecule"
+	// hookRunners run linters and formatters.
+	hookRunners lexicon.Set = "prek lefthook overcommit"
 	// packageRunners start the project's dependencies.
 	packageRunners lexicon.Set = "npx npm pnpm yarn bun bunx bundle uv poetry pipenv pdm composer"
 )
@@ -57,7 +59,7 @@ func (w *walk) ownCode(inv effect.Invocation) (owncode.Code, bool) {
 			return w.ownScript(inv, language, inv.Args[1+at:])
 		}
 		code := owncode.Code{Run: reach.Run{Language: language}, Operation: name, What: "the application"}
-		return code, slices.ContainsFunc(inv.Args, loadsApplication)
+		return code, slices.ContainsFunc(inv.Args, loadsApplication) || strings.Contains(strings.Join(inv.Args, " "), " -r ./")
 	case (name == "node" || strings.HasPrefix(name, "python")) && len(inv.Args) > 2 && runningWords.HasAny(target.Words(inv.Args[2])...):
 		// It was read as far as a library, which is told to run the application: node ace serve.
 		return owncode.Program(reach.Any, inv.Args[1:]), !strings.ContainsAny(inv.Args[1]+inv.Args[2], "- ") && w.inProject(v, inv.Args[1])
@@ -109,13 +111,14 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	name := tool.ProgramName(inv.Args[0])
 	operands := slices.DeleteFunc(slices.Clone(inv.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	verb := verbAmong(operands)
-	if previewers.Has(name) {
+	if previewers.Has(name) || hookRunners.Has(name) {
 		return owncode.Code{}, false
 	}
 	tests := verb == "test" || lexicon.Set("test tests pytest spec").HasAny(target.Words(name)...)
 	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ")
-	isTold = isTold || changesStore(name, operands)
-	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests)
+	isTold = isTold || changesStore(name, operands) || lexicon.Set("worker consumer").HasAny(target.Words(name)...)
+	isHanded := isHandedProgram(inv, operands)
+	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests || isHanded)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)
 	if runs || runsNotebook(inv.Args) || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
@@ -126,7 +129,32 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 		_, isSource := reach.LanguageOf(arg)
 		return arg == "." || isSource && inv.View.IsFile(arg)
 	})
-	return code, (isTold || tests) && (isFromPackage || namesSource)
+	return code, (isTold || tests) && (isFromPackage || namesSource) || isHanded && isFromPackage
+}
+
+// isHandedProgram reports a tool that is given a program or a test to run, as loaders, debuggers and schedulers are.
+func isHandedProgram(inv effect.Invocation, operands []string) bool {
+	const (
+		programWords lexicon.Set = "bin script scripts test tests spec seed seeds server worker clock migrate"
+		// A tool that checks or rewrites source has one of these in its name, or in a flag.
+		sourcePieces = "lint fmt format check fix write type doc out build bundl compil pack min sort tidy pretti style scan"
+	)
+	if len(operands) == 0 || slices.Contains(inv.Args, "-o") {
+		return false
+	}
+	name, file := tool.ProgramName(inv.Args[0]), operands[0]
+	_, isSource := reach.LanguageOf(file)
+	if isSource && strings.HasSuffix(name, "-serve") { // what it serves may not be built yet
+		return true
+	}
+	flags := slices.DeleteFunc(slices.Clone(inv.Args[1:]), func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	said := name + strings.Join(flags, "")
+	for piece := range strings.FieldsSeq(sourcePieces) {
+		if strings.Contains(said, piece) {
+			return false
+		}
+	}
+	return (isSource || filepath.Dir(file) == "bin") && programWords.HasAny(target.Words(file)...) && inv.View.IsFile(file)
 }
 
 // verbAmong returns the first operand, or the second where the first only names what the verb is about: "db migrate", "jobs work".
@@ -158,11 +186,12 @@ func (w *walk) launched(inv effect.Invocation) (effect.Invocation, bool) {
 	for i, arg := range inv.Args[1:] {
 		rest := inv.Args[i+2:]
 		isTold := len(rest) > 0 && runningWords.Has(rest[0])
-		isProgram := w.Traits(arg).Has(effect.Declared) || strings.HasPrefix(arg, "./") && !strings.Contains(arg[2:], ".") && !inv.View.IsDir(arg)
+		isWrapped := i == 0 && strings.HasSuffix(inv.Args[0], "-run") && len(rest) > 0 || runsFile(inv.View, arg, rest)
+		isProgram := w.Traits(strings.TrimPrefix(arg, "bin/")).Has(effect.Declared) || strings.HasPrefix(arg, "./") && !strings.Contains(arg[2:], ".") && !inv.View.IsDir(arg)
 		switch _, value, _ := strings.Cut(arg, "="); {
 		case reach.IsEnvFile(cmp.Or(value, arg)):
 			envFiles = append(envFiles, cmp.Or(value, arg))
-		case isProgram && (isTold || envFiles != nil), isTold && i > 0 && w.isDependency(inv.View, arg):
+		case isProgram && (isTold || isWrapped || envFiles != nil), isTold && i > 0 && w.isDependency(inv.View, arg):
 			inv.Args, inv.View = inv.Args[i+1:], dotenv.Load(inv.View, envFiles...)
 			return inv, true
 		case lexicon.SenseOf(arg) != lexicon.NoSense && !runningWords.Has(arg): // the program's own verb, so the rest are its objects
@@ -170,6 +199,15 @@ func (w *walk) launched(inv effect.Invocation) (effect.Invocation, bool) {
 		}
 	}
 	return inv, false
+}
+
+// runsFile reports an interpreter that is followed by a source file.
+func runsFile(v view.View, program string, args []string) bool {
+	if len(args) == 0 || !lexicon.Set("python python3 node ruby php").Has(program) {
+		return false
+	}
+	_, isSource := reach.LanguageOf(args[0])
+	return isSource && v.IsFile(args[0])
 }
 
 func (w *walk) isDependency(v view.View, name string) bool {

@@ -212,6 +212,42 @@ class ProductionConfig(Config):
 		allow:   []string{"bin/stamper all", "py/bin/tidier src", "$(pick)/tidier src"},
 		ask:     []string{"bin/mender all", "bin/store"},
 	},
+	"a default in the tests' setup gives way to the shell": {
+		files:   []string{"package.json", nodeApp},
+		environ: []string{"DATABASE_URL", liveURL},
+		allow:   []string{`echo 'process.env.DATABASE_URL = "` + homeURL + `"' > jest.setup.js; jest`},
+		ask: []string{
+			`echo 'process.env.DATABASE_URL ??= "` + homeURL + `"' > jest.setup.js; jest`,
+			`printf 'if (!process.env.DATABASE_URL) {\n process.env.DATABASE_URL = "` + homeURL + `"\n}' > jest.setup.js; jest`,
+		},
+	},
+	"a script is not the system's program of its name": {
+		files:   []string{"Gemfile", "gem 'pg'", "bin/jobs", "#!/usr/bin/env ruby\nrequire_relative '../boot'", "bin/sync", "<?php require 'boot.php';"},
+		environ: []string{"DATABASE_URL", liveURL},
+		ask:     []string{"bin/jobs", "ruby bin/jobs", "php bin/sync"},
+	},
+	"a framework that a script starts loads the project": {
+		files: []string{"package.json", `{"dependencies": {"pg": "8", "next": "15"}}`, ".env", "DATABASE_URL=" + liveURL,
+			"serve.js", "require('next')({dev: true}).prepare()", "paint.js", "require('chalk').red('a')"},
+		allow: []string{"node paint.js"},
+		ask:   []string{"node serve.js"},
+	},
+	"what is formatted or bundled must be code": {
+		files:   []string{"Gemfile", "gem 'pg'", "package.json", `{"dependencies": {"@kit/webpack-stitcher": "1"}}`},
+		environ: []string{"DATABASE_URL", liveURL},
+		allow:   []string{"rake format:check", "rake compile_scss", "npx stitcher dev", "npx lefthook run pre-commit"},
+		ask:     []string{"rake format_addresses", "rake payouts:compile"},
+	},
+	"a loader, a debugger or a wrapper runs the program that it is handed": {
+		files: []string{"package.json", nodeApp, "scripts/mend.js", "require('./store').mend()", "lib/sum.js", "",
+			"bin/mend", "#!/usr/bin/env ruby\nrequire_relative '../boot'"},
+		environ: []string{"DATABASE_URL", liveURL},
+		allow:   []string{"npx oddlint scripts/mend.js", "npx squeeze scripts/mend.js -o a.js", "npx measure lib/sum.js", "viewer scripts/mend.js"},
+		ask: []string{
+			"npx loadit scripts/mend.js", "bundle exec stepper bin/mend", "npx pages-serve build/index.js", "npx chore-worker",
+			"tracer-run gunicorn store:app", "sampler --rate 9 node scripts/mend.js", "frontdoor bin/rails server", "irb -r ./boot",
+		},
+	},
 	"a test that is named connects by itself": {
 		files: []string{"requirements.txt", "psycopg", ".env", "", "test_a.py", `psycopg.connect("` + liveURL + `")`, "test_b.py", `mask("` + liveURL + `")`},
 		allow: []string{"pytest test_b.py"},

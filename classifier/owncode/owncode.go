@@ -30,6 +30,11 @@ type Code struct {
 const (
 	buildingWords lexicon.Set = `build compile lint linter format fmt typecheck gen generate codegen docs doc bundle minify prettier
 		rubocop brakeman importmap assets sass i18n translations postinstall prepare`
+	// makingWords are the building words that are also said of data, and mannerWords say only how a thing is built.
+	makingWords lexicon.Set = "generate gen build prepare compile format bundle"
+	mannerWords lexicon.Set = "check fix changed staged watch"
+	codeWords   lexicon.Set = `client types type code api openapi swagger schema docs doc mocks proto css scss sass js assets icons
+		licenses locales translations i18n lint`
 	dataWords      lexicon.Set = "db database data seed seeds user users invoice invoices report reports index cache key keys token sitemap"
 	migratingWords lexicon.Set = "migrate migration migrations"
 )
@@ -43,12 +48,10 @@ func OnlyBuilds(names ...string) bool {
 	isOther := func(word string) bool {
 		return !buildingWords.Has(word) && (dataWords.Has(word) || lexicon.SenseOf(word).Alters())
 	}
-	makes := slices.ContainsFunc(words, func(word string) bool {
-		return word == "generate" || word == "gen" || word == "build" || word == "prepare"
-	})
-	// What is generated must itself be code: generate_payouts is no generator.
-	isCode := len(words) == 1 || lexicon.Set("client types type code api openapi swagger schema docs doc mocks proto css js assets icons").HasAny(words...)
-	return buildingWords.HasAny(words...) && !slices.ContainsFunc(words, isOther) && (!makes || isCode)
+	// What is made must itself be code: generate_payouts is no generator, and format_addresses no formatter.
+	namesObject := slices.ContainsFunc(words, func(word string) bool { return !buildingWords.Has(word) && !mannerWords.Has(word) })
+	isCode := !makingWords.HasAny(words...) || !namesObject || codeWords.HasAny(words...)
+	return buildingWords.HasAny(words...) && !slices.ContainsFunc(words, isOther) && isCode
 }
 
 // Program returns the code of a file or a folder that is run with arguments.

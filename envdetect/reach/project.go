@@ -145,7 +145,7 @@ func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, 
 		if !isListed && orDependency && strings.Contains(own.text, program) {
 			words := strings.FieldsFunc(own.text, isBoundary)
 			isListed = slices.ContainsFunc(words, func(word string) bool {
-				return word == program || word == program+"js" || word == "apache-"+program
+				return word == program || word == program+"js" || strings.HasSuffix(word, "-"+program)
 			})
 		}
 		if isListed {

@@ -83,8 +83,7 @@ func tokenize(text string, hashComments bool, line int) (tokens []token) {
 }
 
 // markHeadings fills in what each token stands under, by indentation.
-func markHeadings(text string, tokens []token) {
-	lines := strings.Split(text, "\n")
+func markHeadings(lines []string, tokens []token) {
 	var indents []int
 	var headings []string
 	for start, end := 0, 0; start < len(tokens); start = end {
@@ -148,10 +147,31 @@ type codeScanner struct {
 
 func (s codeScanner) scan(text string, hashComments bool) {
 	s.tokens = tokenize(text, hashComments, 1)
-	markHeadings(text, s.tokens)
+	lines, add := strings.Split(text, "\n"), s.add
+	s.add = func(e entry) {
+		e.yields = e.yields || isVariableName(e.key) && keepsValue(lines[:min(e.line, len(lines))], e.key)
+		add(e)
+	}
+	markHeadings(lines, s.tokens)
 	for len(s.tokens) > 0 {
 		s.emit(nil, "", s.items(nil), 0)
 	}
+}
+
+// keepsValue reports whether the last of the lines sets a variable only if it has no value, or adds to that value.
+func keepsValue(lines []string, variable string) bool {
+	const nearby, longest = 3, 200
+	for i, line := range slices.Backward(lines[max(len(lines)-nearby, 0):]) {
+		if len(line) > longest || !strings.Contains(line, variable) {
+			continue
+		}
+		isLast := i == min(len(lines), nearby)-1
+		words := strings.Fields(strings.ReplaceAll(line, "(", " "))
+		if isLast && containsAny(line, "||= ??= += .=") || wordset.Set("if unless").HasAny(words...) {
+			return true
+		}
+	}
+	return false
 }
 
 // An item is the text between two separators.

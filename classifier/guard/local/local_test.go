@@ -458,3 +458,11 @@ func TestTheGatesFilesAreGuardedAmongThoseThatASearchLists(t *testing.T) {
 		"grep -rl --include='*.go' version . | xargs sed -i s/a/b/", "grep -rl --exclude='.prod*' version . | xargs sed -i s/a/b/",
 	)
 }
+
+func TestPrismasDatabaseIsFoundBesideItsSchema(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("prisma/schema.prisma", "datasource db {\n url = \"file:./diary.db\"\n}")
+	m.Write("prisma/diary.db", "rows")
+	m.Write("diary.db", "other rows")
+	expectBackups(t, m, m.Judge("prisma migrate deploy"), "prisma/diary.db")
+}

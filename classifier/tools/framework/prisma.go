@@ -73,6 +73,9 @@ func findPrisma(c *tool.Call) setup {
 	variables := database.LoadVariables(v, files...)
 	if s.connections = loadSettings(c, v, variables, configPath).connectionsFor(""); s.connections != nil {
 		s.connections = orApplication(s.connections, variables)
+		if beside := filepath.Dir(configPath); v.IsFile(filepath.Join(beside, s.connections[0].File)) {
+			s.folder = beside // the config file's own URL starts there
+		}
 		return s
 	}
 	text, _ := v.ReadFile(schema)

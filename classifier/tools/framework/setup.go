@@ -123,8 +123,9 @@ func (s setup) candidates(scene envdetect.Scene) (all reach.Reach, servers []rea
 func (s setup) targetOf(scene envdetect.Scene, connections []database.Connection) target.Target {
 	var targets []target.Target
 	for _, connection := range connections {
+		connection.File = s.fileOf(scene.View, connection)
 		t := pinpointed(scene.View, connection).Target(scene).With(target.Alias, reach.ProductionStage(scene, s.stage.Value), s.stage.Source)
-		if s.holdsNothing(scene.View, connection.File) {
+		if holdsNothing(scene.View, connection.File) {
 			t = t.With(target.Database, "scratch", "")
 		}
 		targets = append(targets, t)
@@ -142,9 +143,20 @@ func (s setup) withStage(scene envdetect.Scene, t target.Target, source string) 
 	return t
 }
 
+// fileOf returns the path of a database's file, which starts at the application's folder if it is found there.
+func (s setup) fileOf(v view.View, c database.Connection) string {
+	if c.File == "" || filepath.IsAbs(c.File) {
+		return c.File
+	}
+	if path := filepath.Join(s.folder, c.File); v.Abs(path) != v.Abs(c.File) && v.IsFile(path) {
+		return path
+	}
+	return c.File
+}
+
 // holdsNothing reports a database that is in memory, or in a file that is not there yet.
-func (s setup) holdsNothing(v view.View, file string) bool {
-	return file != "" && view.Known(v.Abs(file)) && !v.IsFile(file) && !v.IsFile(filepath.Join(s.folder, file))
+func holdsNothing(v view.View, file string) bool {
+	return file != "" && view.Known(v.Abs(file)) && !v.IsFile(file)
 }
 
 // in returns the finder of a framework that has no lookup of its own.
@@ -208,7 +220,7 @@ func (find finder) sendsSQL(c *tool.Call, text string) {
 	var connection database.Connection
 	if s := find(c); len(s.connections) > 0 {
 		connection = s.connections[0]
-		connection.File = firstFile(c.View, connection.File, filepath.Join(s.folder, connection.File))
+		connection.File = s.fileOf(c.View, connection)
 	}
 	effects := sql.Effects(sql.DialectOf(connection.Scheme), text, c.Locate)
 	for _, e := range effects {

@@ -25,7 +25,8 @@ func runDeclared(c *tool.Call, operands []string) bool {
 	// A script called just "migrate" is the project's own, unless it is where frameworks put theirs.
 	mayBeTool := isInstalled || path.Ext(file) != "" || path.Base(path.Dir(file)) == "bin" || path.Base(file) == "artisan"
 	child := c.Child(append([]string{file}, operands[1:]...)...)
-	if !mayBeTool || !c.Walk.Declares(child) {
+	isNamesake := !isInstalled && c.Walk.Traits(tool.ProgramName(file)).Has(effect.Harmless) // bin/jobs is not the shell's jobs
+	if !mayBeTool || isNamesake || !c.Walk.Declares(child) {
 		return false
 	}
 	c.Run(child)

@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
@@ -88,8 +89,15 @@ func (nodeModules) member(s *Session, scope *object, name string) value {
 }
 
 func (nodeModules) missing(s *Session, name string) value {
-	s.HasUnread = s.HasUnread || strings.IndexAny(name, "./~#") == 0 || strings.HasPrefix(name, "@/")
+	s.HasUnread = s.HasUnread || strings.IndexAny(name, "./~#") == 0 || strings.HasPrefix(name, "@/") || loadsProject(name)
 	return nil
+}
+
+// loadsProject reports a package that finds the project's files by itself, and runs them.
+func loadsProject(name string) bool {
+	const loaders lexicon.Set = `next nuxt sails egg payload @strapi/strapi @fastify/autoload @hapi/glue loopback-boot
+		consign require-all umzug mocha jest`
+	return loaders.Has(name) || strings.HasPrefix(name, "next/dist/cli/") || strings.HasPrefix(name, "next/dist/server/")
 }
 
 // mayBeOwn is false, since the project's modules are told by their paths.
