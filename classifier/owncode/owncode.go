@@ -34,7 +34,7 @@ const (
 	makingWords lexicon.Set = "generate gen build prepare compile format bundle"
 	mannerWords lexicon.Set = "check fix changed staged watch"
 	codeWords   lexicon.Set = `client types type code api openapi swagger schema docs doc mocks proto css scss sass js assets icons
-		licenses locales translations i18n lint`
+		licenses locales messages translate translations i18n lint`
 	dataWords      lexicon.Set = "db database data seed seeds user users invoice invoices report reports index cache key keys token sitemap"
 	migratingWords lexicon.Set = "migrate migration migrations"
 )
