@@ -55,7 +55,8 @@ DATABASES = {"default": {"ENGINE": "postgresql", "HOST": "localhost"}, "writer":
 		ask:   []string{"NODE_ENV=production jest"},
 	},
 	"caches, queues and search count, and a site's own address does not": {
-		files: []string{"package.json", nodeApp, ".env", "SITE_URL=https://shop.main.corp.example\nSMTP_HOST=mail.main.corp.example\n"},
+		files: []string{"package.json", nodeApp, ".env", "SITE_URL=https://shop.main.corp.example\nSMTP_HOST=mail.main.corp.example\n" +
+			"SENTRY_DSN=https://key@errors.main.corp.example/1\n"},
 		allow: []string{"jest"},
 		ask: []string{
 			"echo REDIS_HOST=cache.main.corp.example >> .env; jest", "echo JOBS=amqp://mq.main.corp.example >> .env; echo JOBS > a.js; jest",

@@ -131,7 +131,7 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		_, server.IsDatabase, _ = storeOf([]string{server.Scheme})
 	case !isAddressed:
 		return server, false
-	case wordset.Set("mail smtp email mailer allowed origin origins cors redirect proxy docs").HasAny(s.words...):
+	case wordset.Set("mail smtp email mailer allowed origin origins cors redirect proxy docs sentry").HasAny(s.words...):
 		return server, false
 	case isStore:
 		server.Connection = database.At(cmp.Or(scheme, "postgres"), text, strings.Trim(sibling(all, s, "port"), view.Unknown), "")
