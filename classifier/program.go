@@ -97,6 +97,9 @@ func (w *walk) runProgram(inv effect.Invocation, declared *tool.Tool) effect.Res
 	switch {
 	case !ok && w.isNamesake(inv):
 	case declared != nil && (!ok || !declared.Harmless && !strings.HasSuffix(script.Args[0], "sh")):
+		if ok && declared.Target == nil {
+			w.reachIfBooting(inv)
+		}
 		return declared.Run(w, inv)
 	case ok:
 		// A project's ./scripts/test is not test(1), but its ./bin/terraform may be a way to terraform.

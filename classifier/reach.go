@@ -105,6 +105,14 @@ func (w *walk) ownScript(inv effect.Invocation, language reach.Language, args []
 	return owncode.Program(language, args), (err != nil || loads) && w.inProject(inv.View, args[0])
 }
 
+// reachIfBooting judges a script that loads the application, though it has the name of some other tool: bin/task.
+func (w *walk) reachIfBooting(inv effect.Invocation) {
+	text := inv.View.Text(inv.Args[0])
+	if strings.Contains(text, "config/environment") || strings.Contains(text, "vendor/autoload.php") {
+		owncode.Judge(w, inv, owncode.Program(reach.Any, inv.Args))
+	}
+}
+
 // launcher returns the code that an installed program runs: the project's own, or a
 // dependency that is told to run it, or any that is told to run the project's source.
 func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {

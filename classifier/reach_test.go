@@ -223,9 +223,11 @@ class ProductionConfig(Config):
 		},
 	},
 	"a script is not the system's program of its name": {
-		files:   []string{"Gemfile", "gem 'pg'", "bin/jobs", "#!/usr/bin/env ruby\nrequire_relative '../boot'", "bin/sync", "<?php require 'boot.php';"},
+		files: []string{"Gemfile", "gem 'pg'", "bin/jobs", "#!/usr/bin/env ruby\nrequire_relative '../boot'", "bin/sync", "<?php require 'boot.php';",
+			"bin/batch", "#!/usr/bin/env ruby\nrequire_relative '../config/environment'", "bin/yarn", "#!/usr/bin/env ruby\nexec 'yarn'"},
+		allow:   []string{"bin/yarn install"},
 		environ: []string{"DATABASE_URL", liveURL},
-		ask:     []string{"bin/jobs", "ruby bin/jobs", "php bin/sync"},
+		ask:     []string{"bin/jobs", "ruby bin/jobs", "php bin/sync", "bin/batch"},
 	},
 	"a framework that a script starts loads the project": {
 		files: []string{"package.json", `{"dependencies": {"pg": "8", "next": "15"}}`, ".env", "DATABASE_URL=" + liveURL,
