@@ -214,6 +214,8 @@ func TestWhatRunsUnnamed(t *testing.T) {
 	m.Write("pyproject.toml", "[tool.pdm.scripts]\ngreet = 'echo hello'\npost_greet = 'kubectl --context prod delete ns store'\n")
 	m.Expect(effect.Deny, "make all", "composer install", "pdm run greet")
 	m.Expect(effect.Allow, "make quiet", "composer install --no-scripts", "composer update")
+	m.Write("composer.json", `{"scripts": {"post-update-cmd": "@php artisan migrate:fresh --force"}}`)
+	m.Expect(effect.Deny, "composer update")
 }
 
 func TestMonoreposBuildWithoutReach(t *testing.T) {

@@ -13,9 +13,11 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/shellword"
+	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -134,6 +136,14 @@ func (s scripts) run(v view.View, name, args string) {
 	}
 }
 
+// renewsFramework reports the one command with which, after an install, a PHP framework renews what it has made of its packages.
+func renewsFramework(line string) bool {
+	const renewed lexicon.Set = "cache optimize compiled discover publish assets filament ide helper boost"
+	words := strings.Fields(line)
+	return len(words) > 2 && words[0] == "php" && !strings.ContainsAny(line, ";&|`") &&
+		renewed.HasAny(target.Words(words[2])...) && !lexicon.Set("db database migrate queue data").HasAny(target.Words(words[2])...)
+}
+
 // step judges a line, a list of steps or a table of settings. If refers, a line may begin with another script's name.
 func (s scripts) step(v view.View, step any, args string, refers bool) {
 	switch step := step.(type) {
@@ -143,8 +153,8 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 			s.run(v, name, rest+" "+args)
 			return
 		}
-		if s.call.Name == "composer" && strings.HasSuffix(s.running[0], "-cmd") && strings.HasPrefix(line, "php ") {
-			s.call.Walk.PassOver(s.call.Invocation) // after an install, a framework only renews its caches
+		if s.call.Name == "composer" && strings.HasSuffix(s.running[0], "-cmd") && renewsFramework(line) {
+			s.call.Walk.PassOver(s.call.Invocation)
 			return
 		}
 		if s.call.Name == "mise" || s.call.Name == "pixi" {
