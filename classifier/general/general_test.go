@@ -184,3 +184,24 @@ func TestAnHTTPMethodIsAVerb(t *testing.T) {
 		"curl 'https://api.main.corp.example/a?action=ADDREPLICA'", "curl 'https://api.main.corp.example/a?purgeAll=true'",
 	)
 }
+
+func TestAMachinesFullNameIsAnIdentity(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "tidectl status db1.prod.tide.org", "tidectl frobnicate db1.staging.tide.org", "tidectl frobnicate app.prod.yaml")
+	m.Expect(effect.Ask, "tidectl frobnicate -l db1.prod.tide.org", "./bin/quern -l db-prod1.tide.internal")
+}
+
+func TestVerbsThatAreMadeOfOthers(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "ssh app1 showmount -e", "ssh app1 tidectl listusers", "tidectl recall carts-prod", "ssh app1 tidectl search-index x")
+	m.Expect(effect.Ask,
+		"tidectl republish carts-prod", "tidectl unfreeze carts-prod", "tidectl reimport carts-prod", "tidectl setpassword carts-prod",
+		"ssh app1 tidectl search-index -q -o reindex", "ssh app1 tidectl showdown",
+	)
+}
+
+func TestABuildChangesTheServerThatItRunsOn(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "RAILS_ENV=production rails assets:precompile", "ssh trial1 rails assets:precompile", "ssh app1 rails routes")
+	m.Expect(effect.Ask, "ssh app1 rails assets:precompile", "ssh app1 php bin/console cache:clear", "ssh app1 ./manage.py collectstatic")
+}

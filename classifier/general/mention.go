@@ -144,6 +144,9 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 		yield(mention{weightIf(w.Flag != "" || !isOrdinary(w.Text), identity), at(t)})
 		return
 	}
+	if isHostName(w.Text) && target.TierOfName(w.Text) == target.Production {
+		yield(mention{identity, at(target.Of(target.Host, w.Text, setting.Source))})
+	}
 	name := tellingPart(w.Text)
 	_, isEnvironment := s.Map.Match(target.Clue{Kind: target.Stage, Value: name})
 	if isEnvironment || target.TierOfName(name) != target.Unknown {
@@ -152,6 +155,12 @@ func mentionsIn(s envdetect.Scene, w lexicon.Word, yield func(mention)) {
 	} else if t := mappedBeginning(s, w.Text, setting.Source); len(t.Clues) > 0 {
 		yield(mention{word, at(t)})
 	}
+}
+
+// isHostName reports a machine's full name, whose ending no file or package has.
+func isHostName(text string) bool {
+	const endings lexicon.Set = ".com .net .org .io .cloud .internal .gov .edu .eu .uk .de .fr .ca .au"
+	return strings.Count(text, ".") > 1 && !strings.ContainsAny(text, "/:@") && endings.Has(path.Ext(text))
 }
 
 // isOrdinary reports a name that may as well be a word of English.

@@ -28,7 +28,7 @@ const (
 	subjects Set = `service svc job task node pod alloc container function worker process deployment release host agent site env
 		config user member label alert rule route role policy token image package plugin region record pool osd mon peer consumer
 		group workflow pipeline resource session client connection event system daemon cert setting flag feature channel exchange
-		partition shard replica lease admin adm variable var source endpoint device interface`
+		partition shard replica lease admin adm variable var source endpoint device interface pass password`
 	// reports may follow one of Jobs to make a read of it.
 	reports Set = `list ls get show describe status info logs log history diff plan view inspect watch details tail stats check
 		verify validate search find download query`
@@ -84,7 +84,7 @@ func IntentOf(words []Word) Intent {
 		last := words[len(words)-1]
 		r.Help = r.Help || last == Word{Flag: "-h"} || len(words) == 1 && Set("-V --version -version").Has(last.Flag)
 		if last.Text == "" && Set("-l -L").Has(last.Flag) && r.operands == 0 && r.Sense == NoSense {
-			r.Sense = Reads
+			r.Sense, r.Verb = Reads, last.Flag
 		}
 	}
 	return r.Intent
@@ -160,7 +160,8 @@ func (r *intentReader) readOperand(word Word) {
 		}
 		sense := senseOfCompound(text)
 		isName := sense == NoSense || sense == Shows || target.TierOfName(text) != target.Unknown
-		if word.Loose && (isName || r.operands > 0 && (r.Sense != NoSense || !sense.Alters())) {
+		hasVerb := r.Sense != NoSense && r.Verb != "search-index" // which may as well name a group of commands
+		if word.Loose && (isName || r.operands > 0 && (hasVerb || !sense.Alters())) {
 			continue // the flag's value
 		}
 		if r.operands++; r.operands <= subcommandDepth {
@@ -247,7 +248,7 @@ func SenseOfName(words []string) Sense {
 	case at < 0 && (endsIn(last, "create delete purge update stop") || changesASubject(last)):
 		return Changes
 	case at < 0 && endsIn(last, "stat stats status top info dump search walk sum isready logstream"),
-		at < 0 && Set("stats logs metrics").Has(words[0]):
+		at < 0 && Set("stats logs metrics").Has(words[0]), at < 0 && len(words) == 1 && showsASubject(last):
 		return Shows
 	case at < 0:
 		return SenseOf(last)
@@ -266,6 +267,17 @@ func changesASubject(word string) bool {
 	const shortest, longest = len("add"), len("decommission")
 	for i := shortest; i < len(word) && i <= longest; i++ {
 		if SenseOf(word[:i]).Alters() && (subjects.Has(Singular(word[i:])) || Deletion(word[i:]) != Settings) {
+			return true
+		}
+	}
+	return false
+}
+
+// showsASubject reports a reading verb with its object joined to it, as in showmount and listusers.
+func showsASubject(word string) bool {
+	for _, verb := range [...]string{"show", "list", "get"} {
+		object, isJoined := strings.CutPrefix(word, verb)
+		if object = Singular(object); isJoined && (subjects.Has(object) || Jobs.Has(object) || Deletion(object) != Settings) {
 			return true
 		}
 	}

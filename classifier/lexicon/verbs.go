@@ -31,12 +31,12 @@ const (
 		documentation guide guidance practices schema manifest template values types type indexes keys size cost costs usage uptime
 		tree graph df du ps members leader peers quorum version versions about state progress changelog outdated trace traces sample
 		audit review exists count diagnosis diagnostics troubleshooting validation analyzer modeling connection deeplink esql
-		aggregate certificates configtest monitor detail`
+		aggregate certificates configtest monitor detail available`
 	reading Set = `get list ls describe desc show read search find fetch select inspect explain analyze analyse compare validate
 		lookup retrieve suggest recommend diagnose troubleshoot discover simulate estimate calculate wait is query view check status
 		info stat watch diff plan preview download scan ping whoami tail head cat grep browse peek print display dump export verify
 		detect evaluate classify contains decode decrypt encrypt derive predict recognize render translate summarize filter probe
-		doctor help login logout signin signout authenticate resolve follow what-if who consume`
+		doctor help login logout signin signout authenticate resolve follow what-if who consume repoquery`
 	building Set = `build compile bundle lint fmt format generate gen codegen synth synthesize typecheck transpile minify package
 		scaffold`
 
@@ -44,19 +44,19 @@ const (
 	Jobs Set = `deploy run sync migrate import restore upgrade rollback rollout release backup snapshot tag lock link load patch
 		commit archive schedule trigger transfer batch call alias label mirror replay clone copy merge upload fork failover switchover
 		invite grant refund charge scale post index share silence mount repair backfill seed dispatch`
-	changing Set = `create add insert update upsert put set unset apply edit modify alter change write save redeploy undeploy
-		publish unpublish push restart reboot start stop pause unpause resume suspend undo redo execute exec invoke install reinstall
-		downgrade rename move mv cp enable disable revoke cancel send drain cordon uncordon evict promote demote replace rotate kill
-		complete attach detach register deregister unregister configure reconfigure provision activate deactivate append refresh
-		submit approve reject accept deny abort abandon assign unassign associate disassociate bind unbind unlink unlock untag unmount
-		authorize deauthorize resize reload renew regenerate recreate rebuild reimage restage relaunch recover revert retry rerun
-		requeue resubmit resend reindex rebalance reassign reconcile resync redrive recycle reschedule relocate replicate shutdown
-		halt poweroff poweron hibernate deallocate swap switch toggle ship launch up down expire invalidate ban unban block unblock
-		mute unmute ack acknowledge close reopen finalize subscribe unsubscribe enqueue dequeue produce emit inject compact vacuum
-		defrag repack cutover bootstrap converge enroll unenroll undelete rewrite overwrite increase decrease extend shrink expand
-		evacuate fence quarantine isolate retire rekey seal unseal anonymize anonymise scrub redact fix heal bump make new perform mb
-		taint untaint protect unprotect mutate pub unload`
-	deleting   Set = `delete del remove rm rmdir rb erase forget prune clean cleanup clear discard trim trash gc`
+	changing Set = `create add insert update upsert put set apply edit modify alter change write save publish push reboot start
+		stop pause resume suspend undo redo execute exec invoke install downgrade rename move mv cp enable disable revoke cancel send
+		drain cordon evict promote demote replace rotate kill complete attach detach register deregister configure provision activate
+		deactivate append refresh submit approve reject accept deny abort abandon assign associate disassociate bind authorize
+		deauthorize resize regenerate rebuild reimage restage recover revert retry requeue rebalance reconcile redrive recycle
+		relocate replicate shutdown halt poweroff poweron hibernate deallocate swap switch toggle ship launch up down expire
+		invalidate ban block mute ack acknowledge close reopen finalize subscribe enqueue dequeue produce emit inject compact vacuum
+		defrag repack cutover bootstrap converge enroll undelete overwrite increase decrease extend shrink expand evacuate fence
+		quarantine isolate retire rekey seal anonymize anonymise scrub redact fix heal bump make new perform mb taint protect mutate
+		pub optimize optimise reprocess populate backpopulate freeze thaw warm prewarm bounce respawn kick grow onboard offboard
+		upscale downscale quiesce depool repool throttle deprecate yank withdraw snooze escalate rehydrate reshard stepdown
+		takeover failback vacate bust reinit reinitialize`
+	deleting   Set = `delete del remove rm rmdir rb erase forget prune clean cleanup clear discard trim trash gc reap`
 	destroying Set = `drop destroy truncate purge wipe flush flushall flushdb terminate uninstall reset teardown expunge nuke shred
 		obliterate decommission deprovision zap`
 
@@ -77,7 +77,17 @@ var senses = sync.OnceValue(func() map[string]Sense {
 })
 
 // SenseOf returns the sense of one word in lower case.
-func SenseOf(word string) Sense { return senses()[word] }
+func SenseOf(word string) Sense {
+	if sense, isListed := senses()[word]; isListed {
+		return sense
+	}
+	// To do a change again or to take it back is a change too. To recall is to remember.
+	hasPrefix := strings.HasPrefix(word, "re") || strings.HasPrefix(word, "un")
+	if hasPrefix && senses()[word[2:]] == Changes && word != "recall" {
+		return Changes
+	}
+	return NoSense
+}
 
 // IsVerb reports whether s is the sense of a verb, and not of a thing.
 func (s Sense) IsVerb() bool { return s >= Reads }

@@ -122,7 +122,9 @@ func (c *Call) ReportUnknownVerb() {
 	}
 	c.Walk.Guess(c.Invocation) // the line may hand it more than the declaration looks for
 	intent := lexicon.IntentOf(lexicon.Words(c.plainArgs()))
-	if intent.OnlyLooks() && !slices.ContainsFunc(c.Operands, lexicon.IsSQL) {
+	// With an operand after it, -l is no listing, though plainArgs puts it last.
+	isMoved := lexicon.Set("-l -L").Has(intent.Verb) && c.Args[len(c.Args)-1] != intent.Verb
+	if intent.OnlyLooks() && !isMoved && !slices.ContainsFunc(c.Operands, lexicon.IsSQL) {
 		c.Report(Read, "")
 		return
 	}
@@ -142,7 +144,10 @@ func (c *Call) effectOf(rule *Rule) effect.Effect {
 	if rule.Target != nil {
 		e.Locate = func() target.Target { return rule.Target(c) }
 	}
-	if rule.Impact == Read && !rule.PrintsSecret {
+	if remote := c.View.Remote(); rule.Builds && remote != nil {
+		e.Impact, e.Locate = Write, remote.Locate
+	}
+	if e.Impact == Read && !rule.PrintsSecret {
 		return e
 	}
 	if rule.Resources != nil {

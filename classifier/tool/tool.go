@@ -69,6 +69,8 @@ type Rule struct {
 	// When, if set, must hold too.
 	When   func(*Call) bool
 	Impact effect.Impact
+	// Builds marks a Read that writes files where it runs, and so is a Write on another machine.
+	Builds bool
 	// Does ends the sentence "this …"; the resources' names follow it.
 	Does string
 	// Target, if set, replaces the tool's.

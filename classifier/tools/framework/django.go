@@ -36,7 +36,8 @@ var django = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "sqlflush", Impact: tool.Read, Then: func(c *tool.Call) { c.Stdout = "TRUNCATE " + view.Unknown + ";\n" }},
 		reads("help|version|check|makemigrations|squashmigrations|optimizemigration|showmigrations|sql*|dumpdata|inspectdb|diffsettings|startapp|startproject"),
-		reads("makemessages|compilemessages|findstatic|collectstatic|show_urls|graph_models|spectacular|generateschema"),
+		builds("compilemessages|collectstatic"),
+		reads("makemessages|findstatic|show_urls|graph_models|spectacular|generateschema"),
 		{Verbs: "migrate", When: tool.Flag("--plan", "--check"), Impact: tool.Read},
 		empties("flush|reset_db|reset_schema", nil),
 		{

@@ -32,7 +32,8 @@ var artisan = &tool.Tool{
 	DryRun: tool.Flag("--pretend"),
 	Rules: []tool.Rule{
 		{Verbs: "config:clear|optimize:clear", Impact: tool.Read, Then: func(c *tool.Call) { c.View = c.View.Without(configCache) }},
-		reads("list|help|about|env|inspire|make:*|route:*|view:*|config:*|event:*|optimize*|clear-compiled|key:generate|storage:link|vendor:publish|package:discover"),
+		builds("route:c*|view:*|config:c*|event:c*|optimize*|clear-compiled|key:generate|storage:link"),
+		reads("list|help|about|env|inspire|make:*|route:*|config:*|event:*|vendor:publish|package:discover"),
 		reads("migrate:status|db:show|*:table|queue:*-table|db:monitor|model:show|schema:dump|schedule:list|queue:failed|ide-helper:*|lang:publish|stub:publish"),
 		empties("migrate:fresh|migrate:refresh|migrate:reset|db:wipe", func(c *tool.Call) bool { return c.Verb != "migrate:refresh" || !c.Has("--step") }),
 		migrates("migrate|migrate:*"),

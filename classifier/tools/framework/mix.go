@@ -20,7 +20,8 @@ var mix = &tool.Tool{
 	Target: ectoDatabase.target,
 	Judge:  judgeMix,
 	Rules: []tool.Rule{
-		reads("help|new|compile*|deps*|format|clean|release*|docs|credo|dialyzer|xref|sobelow|local.*|archive*|assets.*|gettext.*|hex.info|hex.outdated|tailwind*|esbuild*"),
+		builds("compile*|deps.get|deps.update|deps.clean|clean|release*|assets.*"),
+		reads("help|new|deps*|format|docs|credo|dialyzer|xref|sobelow|local.*|archive*|gettext.*|hex.info|hex.outdated|tailwind*|esbuild*"),
 		reads("phx.new|phx.gen.*|phx.digest*|phx.routes|ecto.gen.*|ecto.migrations|ecto.dump"),
 		empties("ecto.drop|ecto.reset", nil),
 		empties("ecto.rollback", func(c *tool.Call) bool { return c.On("--all") || c.Value("--to") == "0" }),

@@ -34,7 +34,8 @@ var rails = &tool.Tool{
 	Judge:  judgeRails,
 	Rules: []tool.Rule{
 		reads("help|version|new|generate|g|destroy|d|routes|about|stats|notes|middleware|initializers|secret|plugin|build|install|lint|rubocop*|standard*|doc|yard|clean|compile"),
-		reads("assets:*|tmp:*|log:*|credentials:*|zeitwerk:*|app:*|time:*|importmap:*|tailwindcss:*|css:*|javascript:*|webpacker:*|yarn:*|*:install"),
+		builds("assets:precompile|assets:clean|assets:clobber|tmp:*|log:*"),
+		reads("assets:*|credentials:*|zeitwerk:*|app:*|time:*|importmap:*|tailwindcss:*|css:*|javascript:*|webpacker:*|yarn:*|*:install"),
 		reads("db:migrate:status*|db:version*|db:schema:dump*|db:structure:dump*|db:schema:cache:*|db:abort_if_pending_migrations*|db:encryption:init|db:system:change"),
 		reads("db:charset|db:collation|db:check_protected_environments|db:fixtures:identify"),
 		{Verbs: "test|t|test:*|spec|spec:*|cucumber|default", Then: railsTestDatabase.tests},

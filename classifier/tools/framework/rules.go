@@ -17,6 +17,9 @@ func unnamed(*tool.Call) []string { return nil }
 
 func reads(verbs string) tool.Rule { return tool.Rule{Verbs: verbs, Impact: tool.Read} }
 
+// builds is the rule for verbs that reach no database, but rewrite the files that a server runs on.
+func builds(verbs string) tool.Rule { return tool.Rule{Verbs: verbs, Impact: tool.Read, Builds: true} }
+
 func writes(verbs, does string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Impact: tool.Write, Does: does, Resources: unnamed}
 }

@@ -33,6 +33,7 @@ var symfony = &tool.Tool{
 	Target: symfonyDatabase.target,
 	DryRun: func(c *tool.Call) bool { return c.On("--dry-run") || c.On("--dump-sql") && !c.On("--force", "-f") },
 	Rules: []tool.Rule{
+		builds("cache:clear|cache:warmup|cache:pool:clear|cache:pool:prune|assets:install"),
 		reads("list|about|debug:*|lint:*|make:*|cache:*|assets:*, doctrine:schema:validate|doctrine:mapping:*"),
 		reads("doctrine:migrations:status|doctrine:migrations:list|doctrine:migrations:diff|doctrine:migrations:generate|doctrine:migrations:current|doctrine:migrations:up-to-date"),
 		empties("doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d", tool.Flag("-f", "--force")),

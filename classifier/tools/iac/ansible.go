@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/ansible"
 	"prodgate/envdetect/target"
@@ -150,11 +151,13 @@ var ansibleLocal = &tool.Tool{
 	Judge: func(c *tool.Call) {
 		if c.Name == "ansible-pull" {
 			c.Opaque()
+		} else if c.View.Remote() != nil && lexicon.Set("install remove create edit encrypt decrypt rekey").HasAny(c.Operands...) {
+			c.Report(tool.Write, "changes files with "+c.Name)
 		}
 	},
 	Harmless: true,
 	Examples: tool.Examples{
 		Allow: []string{"ansible-inventory -i production --graph", "ansible-vault view group_vars/prod/vault.yml", "ansible-pull -U https://git.corp.example/site"},
-		Ask:   []string{"ssh app1 ansible-pull -U https://git.corp.example/site"},
+		Ask:   []string{"ssh app1 ansible-pull -U https://git.corp.example/site", "ssh app1 ansible-galaxy collection install corp.web"},
 	},
 }

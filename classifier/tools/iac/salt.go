@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/ssh"
@@ -40,17 +41,21 @@ var salt = &tool.Tool{
 		{Verbs: "pillar.get|pillar.item*|pillar.data|pillar.raw|pillar.show_*", Impact: tool.Read, PrintsSecret: true, Does: "prints secrets"},
 		{Verbs: "test.*|sys.*|status.*|state.show_*|*.item|*.items|*.ls|disk.usage|network.ip_addrs|network.interfaces|service.get_*|" +
 			"manage.up|manage.down|manage.status|manage.versions|jobs.active|jobs.l*|jobs.print_job", Impact: tool.Read},
+		{Verbs: "*", When: isReportingFunction, Impact: tool.Read},
+		{Verbs: "system.reboot|system.halt|system.poweroff|system.shutdown|service.*start|service.stop|service.reload|" +
+			"pkg.install|pkg.upgrade|pkg.remove|pkg.purge", Impact: tool.Write},
 		{Verbs: "state.*", Impact: tool.Write, MayDestroy: true, Does: "applies states", Resources: provider.None},
 	},
 	Examples: tool.Examples{
-		Read:    []string{"ssh app1 salt '*' test.ping", "ssh app1 salt-call state.apply test=True", "salt 'prod-*' cmd.run uptime"},
+		Read: []string{"ssh app1 salt '*' test.ping", "ssh app1 salt-call state.apply test=True", "salt 'prod-*' pkg.list_upgrades",
+			"salt 'prod-*' cmd.run uptime"},
 		NonProd: []string{"salt-call --local state.apply", "ssh trial1 salt '*' state.apply", "salt -G env:staging state.apply"},
 		Write:   []string{"ssh trial1 salt 'prod*' service.restart nginx", "ssh app1 salt-run state.orchestrate ship"},
 		Destructive: []string{
 			"salt '*.main.corp.example' file.remove /srv/uploads",
 			"echo 'web: {host: 10.50.0.3}' > r; salt-ssh --roster-file r 'w*' -r 'dropdb store'",
 		},
-		Unknown: []string{"salt '*' state.apply"},
+		Unknown: []string{"salt '*' state.apply", "salt-ssh -L web,db system.reboot", "salt -L web,db tide.frobnicate"},
 	},
 }
 
@@ -65,6 +70,13 @@ var saltKey = &tool.Tool{
 		{Verbs: "**", Impact: tool.Read},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 salt-key -L"}, Write: []string{"ssh app1 salt-key -yd web"}},
+}
+
+// isReportingFunction goes by the names that modules share. Not by "get" or "check": cp.get_file and file.check_perms write.
+func isReportingFunction(c *tool.Call) bool {
+	_, function, _ := strings.Cut(c.Verb, ".")
+	first, _, _ := strings.Cut(function, "_")
+	return lexicon.Set("list status version info show read stats revision current").Has(first) || strings.HasSuffix(function, "_exists")
 }
 
 func choosesMinions(c *tool.Call) bool { return c.Name == "salt" || c.Name == "salt-ssh" }

@@ -9,7 +9,7 @@ var reporters = &tool.Tool{
 	Names: "lvs vgs pvs lvdisplay vgdisplay pvdisplay lsattr getfacl getcap namei lslocks lsns lsipc lsmem lslogins lshw dmidecode modinfo ipcs " +
 		"pidstat pmap pwdx tload slabtop iotop iftop nethogs nstat lnstat dstat numastat sensors smem systemd-cgls systemd-cgtop " +
 		"systemd-detect-virt runlevel getenforce sestatus getsebool aa-status ausearch aureport lastb atq mailq ntpstat ipcalc " +
-		"iptables-save ip6tables-save jps jstack jstat locate zegrep zfgrep xzgrep bzgrep zdiff neofetch ec2metadata ec2-metadata " +
+		"jps jstack jstat locate zegrep zfgrep xzgrep bzgrep zdiff neofetch ec2metadata ec2-metadata " +
 		"needs-restarting varnishstat passenger-status passenger-memory-stats pg_lsclusters pg_controldata " +
 		"atop glances vnstat ifstat hostid lsscsi dumpe2fs xfs_info quota repquota rc-status apt-config debsums pstack varnishlog zipinfo " +
 		"lnav named-checkconf named-checkzone",

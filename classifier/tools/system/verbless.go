@@ -25,6 +25,7 @@ var verblessPrograms = []verbless{
 	{names: "haproxy visudo", values: "-f", reads: "-c --check -v", does: "starts or edits"},
 	{names: "sshd", values: "-f -C -o", reads: "-t -T -G -V", does: "starts the SSH server"},
 	{names: "logrotate", reads: "-d --debug", does: "rotates the logs of", write: "-f /etc/logrotate.conf"},
+	{names: "iptables-save ip6tables-save", values: "-f --file -t", writes: "-f --file", does: "saves the rules", write: "-f rules.v4"},
 	{names: "postqueue", reads: "-p -j"},
 	{
 		names: "journalctl", values: "--vacuum-size --vacuum-time --vacuum-files", does: "trims the logs",
