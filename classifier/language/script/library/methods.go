@@ -194,11 +194,12 @@ func (c *Call) applyToItems(over, f value, method string) value {
 		if f != nil {
 			result = c.Call(c.Node, f, args)
 		}
-		if method == "filter" || method == "find" {
+		switch method {
+		case "filter", "find":
 			c.AddIf(script.TruthOf(result), results, item)
-		} else if method == "flatMap" {
+		case "flatMap":
 			c.Extend(results, script.EachOption(result, func(v value) value { return script.AsList(v) }))
-		} else {
+		default:
 			c.Add(results, result)
 		}
 	}
