@@ -49,6 +49,10 @@ DATABASES = {"default": {"ENGINE": "postgresql", "HOST": "localhost"}, "writer":
 		allow: []string{"python manage.py migrate"},
 		ask:   []string{"python manage.py tidy_carts", "python manage.py createsuperuser"},
 	},
+	"a folder that is only called after a stage clears nothing": {
+		files: []string{"go.mod", goApp, "config.toml", "[db]\nhost = \"" + liveHost + `"`, "dev/config.toml", "[db]\nhost = \"localhost\""},
+		ask:   []string{"go run ."},
+	},
 	"a variable for another stage is not active": {
 		files: []string{"package.json", nodeApp, "db.js", "process.env.PROD_DATABASE_URL", ".env", "PROD_DATABASE_URL=" + liveURL},
 		allow: []string{"jest"},

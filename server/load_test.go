@@ -17,6 +17,8 @@ import (
 
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
+
+	"prodgate/deploy/agenttest"
 )
 
 var soakRequests = flag.Int("soak", 4000, "how many requests TestSoak sends")
@@ -76,6 +78,9 @@ func TestSoak(t *testing.T) {
 	r := newRig(t)
 	daemon := &process.Process{Pid: int32(r.daemon().PID)}
 	resident := func() uint64 {
+		if agenttest.Racing() { // the detector's own memory is several times the daemon's
+			return 0
+		}
 		memory, err := daemon.MemoryInfo()
 		must(t, err)
 		return memory.RSS >> 20

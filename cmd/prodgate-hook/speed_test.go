@@ -16,7 +16,7 @@ import (
 	"prodgate/server/agent"
 )
 
-// settling is how long a file is compared by content after it changes.
+// settling is the longest that a file is compared by content after it changes.
 const settling = 2100 * time.Millisecond
 
 // A bench times whole processes, each in turn with an empty Go program.

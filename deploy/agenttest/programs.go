@@ -32,14 +32,14 @@ func Build(t testing.TB, dir string) {
 	cache, err := os.UserCacheDir()
 	check(t, err)
 	cache = filepath.Join(cache, "prodgate-tests", fmt.Sprintf("%.8x", sha256.Sum256([]byte(checkout))))
-	if racing() {
+	if Racing() {
 		cache += "-race"
 	}
 	check(t, os.MkdirAll(cache, 0o700))
 	lock := flock.New(cache + ".lock")
 	check(t, lock.Lock())
 	defer lock.Close()
-	if racing() {
+	if Racing() {
 		Compile(t, cache, nil, "-race", "./cmd/prodgate")
 		Compile(t, cache, []string{"CGO_ENABLED=0"}, "./cmd/prodgate-hook")
 	} else {
@@ -59,8 +59,8 @@ func Compile(t testing.TB, dir string, environ []string, args ...string) {
 	}
 }
 
-// racing reports whether the test runs under the race detector, as the daemon then must.
-func racing() bool {
+// Racing reports whether the test runs under the race detector, as the daemon then must.
+func Racing() bool {
 	info, ok := debug.ReadBuildInfo()
 	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }

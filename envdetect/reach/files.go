@@ -100,6 +100,8 @@ func (p *project) survey(run Run, active stages) survey {
 		isSettings bool
 		// about is the store that it is named after, if any.
 		about []string
+		// doubtful marks a stage's folder outside the settings, such as dev/, which may be for a container.
+		doubtful bool
 	}
 	queue := []folder{{path: p.root}}
 	if p.start != p.root && p.start == p.v.Dir() && isForeign(filepath.Base(p.start)) {
@@ -119,6 +121,7 @@ func (p *project) survey(run Run, active stages) survey {
 				}
 				if l, ok := p.layerOf(name, dir.isSettings || dir.about != nil, run, active); ok {
 					l.path, l.rank, l.about = filepath.Join(dir.path, name), max(l.rank, dir.rank), append(l.about, dir.about...)
+					l.doubtful = l.doubtful || dir.doubtful
 					layers = append(layers, l)
 				} else if (i == 0 || dir.isSettings) && len(strays) < maxStrays {
 					strays = append(strays, p.strayLayer(filepath.Join(dir.path, name), dir.isSettings)...)
@@ -128,13 +131,14 @@ func (p *project) survey(run Run, active stages) survey {
 			lower := strings.ToLower(name)
 			isSettings := settingsFolders.Has(lower) || dir.isSettings && loadedFolders.Has(lower) ||
 				name == "env" && !p.holds(filepath.Join(dir.path, name), "pyvenv.cfg")
-			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, isSettings, nil}
+			next := folder{filepath.Join(dir.path, name), dir.depth + 1, dir.rank, isSettings, nil, dir.doubtful}
 			if lower == "db" || lower == "database" {
 				next.about = []string{lower}
 			}
 			if stage := stageOf(lower); stage != "" || lower == "spec" {
 				if active.has(cmp.Or(stage, testStage)) {
 					next.rank, next.isSettings = forStage, dir.isSettings
+					next.doubtful = dir.doubtful || !dir.isSettings && cmp.Or(stage, testStage) != testStage
 					queue = append(queue, next)
 				}
 			} else if next.isSettings { // first, so that many other folders do not crowd it out

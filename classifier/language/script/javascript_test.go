@@ -79,3 +79,12 @@ func TestJavaScript(t *testing.T) {
 	m.Write("lib/old.js", "const {wipe} = require('./ops')\nmodule.exports = {wipe({context = 'staging'}) { wipe(context) }}\n")
 	javaScriptPrograms.check(t, m, "main.ts", "tsx main.ts")
 }
+
+func TestAConditionMayComeLateInAChain(t *testing.T) {
+	m := testbed.New(t)
+	const update = "import {drizzle} from 'drizzle-orm/node-postgres'\nawait drizzle('postgres://db.main.corp.example/s').update(carts).set({open: false})"
+	m.Write("some.mjs", update+".where(one).returning()")
+	m.Write("all.mjs", update+".returning()")
+	m.Expect(effect.Ask, "node some.mjs")
+	m.Expect(effect.Deny, "node all.mjs")
+}

@@ -88,6 +88,11 @@ func (r *request) expand(word string) string {
 
 // position returns where an option was last given, in full or else by a prefix, or -1.
 func (r *request) position(name string) int {
+	// Rules ask about many options, and few are there.
+	initial := strings.ToLower(strings.TrimLeft(name, "-")[:1])
+	if !slices.ContainsFunc(r.parameters, func(p parameter) bool { return strings.HasPrefix(p.key, initial) }) {
+		return -1
+	}
 	key, abbreviated := keyOf(name), -1
 	for i, p := range slices.Backward(r.parameters) {
 		if p.key == key {

@@ -127,12 +127,12 @@ func start(c *tool.Call, container compose.Container, attached bool) {
 // stockImages are servers that run no project's code, beside those of databases, caches and queues.
 const stockImages lexicon.Set = `nginx caddy traefik httpd haproxy envoy varnish minio azurite localstack fake-gcs-server wiremock
 	mailhog mailpit mailcatcher maildev smtp4dev inbucket zookeeper redpanda solr kibana adminer pgadmin4 phpmyadmin
-	grafana prometheus loki tempo jaeger all-in-one zipkin swagger-ui gotenberg tika clamav`
+	grafana prometheus loki tempo jaeger all-in-one zipkin swagger-ui gotenberg tika clamav postgis timescaledb citus dragonfly keydb`
 
 // judgeImage takes any other image for an application, which reaches what its variables name.
 func judgeImage(c *tool.Call, image string, isBuiltHere bool, child effect.Invocation) {
 	name := path.Base(parseImage(image).repository)
-	isStock := !isBuiltHere && (stockImages.Has(name) || reach.IsClient(name))
+	isStock := !isBuiltHere && (stockImages.Has(name) || reach.IsClient(name) || strings.HasPrefix(name, "pg"))
 	code := owncode.Code{Operation: c.Operation(), What: "a container"}
 	if isStock || !owncode.Judge(c.Walk, child, code) {
 		c.Walk.Opaque(child)

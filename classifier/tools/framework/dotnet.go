@@ -7,6 +7,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/reach"
+	"prodgate/envdetect/view"
 )
 
 var dotnetDatabase finder = findDotnet
@@ -28,7 +29,7 @@ var dotnet = &tool.Tool{
 			c.Verb, c.Operands = verb, c.Operands[1:]
 			dotnetDatabase.tests(c)
 		case verb == "run", verb == "watch", strings.HasSuffix(verb, ".dll"):
-			c.Verb = verb
+			c.Verb, c.View = verb, withSettingArguments(c)
 			dotnetDatabase.runs("application code")(c)
 		}
 	},
@@ -41,12 +42,31 @@ var dotnet = &tool.Tool{
 	Examples: tool.Examples{
 		Read:  []string{"ASPNETCORE_ENVIRONMENT=Production dotnet ef migrations script"},
 		Allow: []string{"dotnet build && dotnet test", "DOTNET_ENVIRONMENT=Production dotnet run", "dotnet ef database update"},
-		Write: []string{"export $(cat .env.main); dotnet test", "dotnet ef database update -- --environment Production", `dotnet ef database update --connection 'Host=db.main.corp.example;Database=store'`},
+		Write: []string{
+			"export $(cat .env.main); dotnet test", "dotnet ef database update -- --environment Production",
+			`dotnet ef database update --connection 'Host=db.main.corp.example;Database=store'`,
+			`dotnet run -- --ConnectionStrings:Store='Server=tcp:db.main.corp.example,1433;Database=store'`,
+		},
 		Destructive: []string{
 			"export $(cat .env.main); dotnet ef database update 0",
 			`echo '{"ConnectionStrings": {"Store": "Server=tcp:db.main.corp.example,1433;Initial Catalog=store"}}' > appsettings.json; dotnet ef database drop -f`,
 		},
 	},
+}
+
+// withSettingArguments exports each --Section:Key=value as the variable that sets the same.
+func withSettingArguments(c *tool.Call) view.View {
+	v := c.View
+	for i, arg := range c.Args {
+		key, value, hasValue := strings.Cut(strings.TrimLeft(arg, "-/"), "=")
+		if !hasValue && arg != key && i+1 < len(c.Args) {
+			value = c.Args[i+1]
+		}
+		if strings.Contains(key, ":") && !strings.ContainsAny(key, `/\`) && value != "" {
+			v = v.SetenvFrom(strings.ReplaceAll(key, ":", "__"), value, "the arguments")
+		}
+	}
+	return v
 }
 
 func findDotnet(c *tool.Call) setup {

@@ -54,6 +54,8 @@ func (c *Call) buildsStatement(method string) bool {
 			return false
 		}
 		table = built.FirstCall().Arg(0)
+	case !isAlchemy && c.Callee.MadeBy("update", "delete", "del") != nil: // set or returning, of a statement that is noted
+		return true
 	case isAlchemy && query != nil && !strings.Contains(c.Callee.Name, "[]"):
 		table = query.Arg(0)
 	case libraryOf(c.Callee) == "drizzle-orm":
