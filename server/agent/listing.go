@@ -11,6 +11,9 @@ var listings view.Memo[[]string]
 
 // list returns the sorted names in a folder, usually for one stat. Nobody may change them.
 func list(v view.View, dir string) []string {
+	if !v.IsDir(dir) {
+		return nil
+	}
 	return listings.Get(v, dir, func() (names []string) {
 		entries, _ := v.ReadDir(dir) // the agent's shell cannot load what cannot be listed
 		for _, entry := range entries {

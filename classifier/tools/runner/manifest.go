@@ -73,26 +73,42 @@ func manifestAt(c *tool.Call, v view.View) (manifest, error) {
 func (m manifest) names() []string { return slices.Sorted(maps.Keys(m.scripts)) }
 
 // workspaces returns the folders of the packages that selectors pick by name, path or pattern.
-func workspaces(v view.View, selectors []string) []string {
-	root, members := v.Dir(), []string(nil)
-	for ; ; root = filepath.Dir(root) {
-		own, _ := manifestFile.Load(v, filepath.Join(root, "package.json"))
-		listed, _ := pnpmWorkspace.Load(v, filepath.Join(root, "pnpm-workspace.yaml"))
-		members = slices.Concat(own.members, listed.Packages)
-		if len(members) > 0 || root == filepath.Dir(root) {
-			break
-		}
-	}
-	var dirs []string
-	for _, member := range members {
-		for _, dir := range v.Glob(filepath.Join(root, strings.ReplaceAll(member, "**", "*"))) {
-			found, err := manifestFile.Load(v, filepath.Join(dir, "package.json"))
-			if err == nil && slices.ContainsFunc(selectors, func(selector string) bool { return found.isPickedBy(v, selector) }) {
-				dirs = append(dirs, dir)
-			}
+func workspaces(v view.View, selectors []string) (dirs []string) {
+	for _, found := range members(v) {
+		if slices.ContainsFunc(selectors, func(selector string) bool { return found.isPickedBy(v, selector) }) {
+			dirs = append(dirs, filepath.Dir(found.path))
 		}
 	}
 	return dirs
+}
+
+var memberLists view.Memo[[]manifest]
+
+// members returns the manifests of the packages in the workspace at or above the working folder.
+func members(v view.View) []manifest {
+	return memberLists.Get(v, nil, func() []manifest { return findMembers(v) })
+}
+
+func findMembers(v view.View) (all []manifest) {
+	root, patterns := v.Dir(), []string(nil)
+	for ; ; root = filepath.Dir(root) {
+		own, _ := manifestFile.Load(v, filepath.Join(root, "package.json"))
+		listed, _ := pnpmWorkspace.Load(v, filepath.Join(root, "pnpm-workspace.yaml"))
+		patterns = slices.Concat(own.members, listed.Packages)
+		if len(patterns) > 0 || root == filepath.Dir(root) {
+			break
+		}
+	}
+	for _, pattern := range patterns {
+		for _, dir := range v.Glob(filepath.Join(root, strings.ReplaceAll(pattern, "**", "*"))) {
+			path := filepath.Join(dir, "package.json")
+			if found, err := manifestFile.Load(v, path); err == nil {
+				found.path = path // and not that of the file which the line may have copied here
+				all = append(all, found)
+			}
+		}
+	}
+	return all
 }
 
 // isPickedBy takes a selector that cannot be worked out, such as one by git's changes, to pick every package.

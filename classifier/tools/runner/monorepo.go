@@ -92,11 +92,13 @@ func (t turbo) before(dir, owner, task string) (tasks []string) {
 }
 
 // needed returns the folders of the workspaces that a package depends on.
-func (t turbo) needed(by manifest) []string {
-	return slices.DeleteFunc(workspaces(t.call.View, []string{"*"}), func(dir string) bool {
-		other, _ := manifestFile.Load(t.call.View, filepath.Join(dir, "package.json"))
-		return !slices.Contains(by.needs, other.name)
-	})
+func (t turbo) needed(by manifest) (dirs []string) {
+	for _, other := range members(t.call.View) {
+		if slices.Contains(by.needs, other.name) {
+			dirs = append(dirs, filepath.Dir(other.path))
+		}
+	}
+	return dirs
 }
 
 // projectFolders returns those at or below dir that hold one of files. It does not look inside a project, but for the topmost.
