@@ -21,7 +21,7 @@ func script(name, middle, tail string) growing {
 var inputs = []growing{
 	script("commands", "go build ./cmd/tool#", ""),
 	script("variables", "v#=part-#", ""),
-	script("exports", "export V#=part-#; ./tool#", ""),
+	script("exports", "export V#=part-#; tool#", ""),
 	script("functions", "f#() { ls part-#; }; f#", ""),
 	script("branches", "if ./probe; then v#=a; else v#=b; fi", ""),
 	script("array", "parts+=(part-#)", ""),

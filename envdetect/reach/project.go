@@ -133,7 +133,7 @@ func nearestManifests(scene envdetect.Scene) []string {
 			return found
 		}
 	}
-	return in(scene.View)
+	return in(scene.View.ClearEnv())
 }
 
 // Lists reports whether the nearest project has a program of that name as its own, or if orDependency, as a dependency.

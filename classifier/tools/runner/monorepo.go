@@ -33,6 +33,7 @@ func judgeMonorepo(c *tool.Call) {
 		c.Report(tool.Read, "")
 	default:
 		t := turbo{call: c, root: filepath.Dir(cmp.Or(c.View.FindUp("turbo.json"), c.View.Abs("turbo.json"))), done: map[string]bool{}}
+		t.members = members(c.View)
 		dirs := workspaces(c.View, []string{"*"})
 		if selectors := c.Values("--filter", "-F", "--scope"); len(selectors) > 0 {
 			dirs = workspaces(c.View, selectors)
@@ -49,6 +50,8 @@ type turbo struct {
 	call *tool.Call
 	root string
 	done map[string]bool
+	// members are listed once, since every build changes the view.
+	members []manifest
 }
 
 // run judges a task in each of dirs, unless it is written "package#task".
@@ -93,7 +96,7 @@ func (t turbo) before(dir, owner, task string) (tasks []string) {
 
 // needed returns the folders of the workspaces that a package depends on.
 func (t turbo) needed(by manifest) (dirs []string) {
-	for _, other := range members(t.call.View) {
+	for _, other := range t.members {
 		if slices.Contains(by.needs, other.name) {
 			dirs = append(dirs, filepath.Dir(other.path))
 		}
