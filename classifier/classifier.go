@@ -129,9 +129,16 @@ func (c *Classifier) Judge(ctx context.Context, request Request) Judgement {
 	ctx, cancel := context.WithTimeout(ctx, MaxTime)
 	defer cancel()
 	w := c.newWalk(ctx, request)
-	w.guard(nil, func() {
-		request.Action.walk(w, effect.Invocation{View: w.start})
-	})
+	j, isRepeat := c.recall(w)
+	if !isRepeat {
+		j = c.judgeAfresh(w)
+		w.keep(j)
+	}
+	return j
+}
+
+func (c *Classifier) judgeAfresh(w *walk) Judgement {
+	w.guard(nil, func() { w.request.Action.walk(w, effect.Invocation{View: w.start}) })
 	j := w.judgement()
 	j.withholding = c.withholding(w)
 	return j

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -55,4 +57,23 @@ func TestDeclarationsOnlyGiveClues(t *testing.T) {
 			t.Errorf("%s places a target", path)
 		}
 	})
+}
+
+// What is kept between requests is checked against the paths that the view saw. Each file
+// listed here shows the view what it reads, or calls Volatile.
+func TestTheDiskAndTheClockAreReadThroughTheView(t *testing.T) {
+	direct := regexp.MustCompile(`\b(os\.(L?[sS]tat|Open|OpenFile|ReadDir|ReadFile|Readlink)|filepath\.(EvalSymlinks|Glob|Walk\w*)|time\.(Now|Since))\(`)
+	allowed := []string{
+		"digest.go", "listener.go", "testbed/", "guard/local/disk_", "guard/local/folder.go", "guard/local/origin.go",
+		"tools/files/archive.go", "tools/files/findquery.go", "tools/data/testdata/",
+		"../envdetect/view/", "../envdetect/git/", "../envdetect/tunnel/", "../envdetect/aws/sts.go",
+	}
+	for _, root := range []string{".", "../envdetect"} {
+		eachSourceFile(t, root, func(path string, source []byte) {
+			isAllowed := slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(filepath.ToSlash(path), prefix) })
+			if call := direct.Find(source); call != nil && !isAllowed {
+				t.Errorf("%s calls %s)", path, call)
+			}
+		})
+	}
 }

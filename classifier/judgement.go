@@ -127,7 +127,7 @@ func (w *walk) present(e *effect.Effect, values *untyped) {
 	for link := &e.Origin; *link != nil; link = &(*link).Parent {
 		own := **link
 		own.Text, own.File = values.inCommand(&written, own.Text), w.start.Short(own.File)
-		*link = &own
+		own.Printers, *link = nil, &own
 		texts = append(texts, &own.Text)
 	}
 	for _, text := range texts {

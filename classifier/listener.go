@@ -2,6 +2,7 @@ package classifier
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,11 +23,14 @@ const startPrecision = 2 * time.Second
 // listener reads the process behind a loopback port as if the line had started it.
 func (w *walk) listener(port string) *envdetect.Spot {
 	number, err := strconv.ParseUint(port, 10, 16)
-	if err != nil || slices.Contains(w.following, port) {
+	if err != nil {
+		return nil
+	}
+	owners := view.Once(w.start, number, func() []tunnel.Process { return w.owners(uint16(number)) })
+	if slices.Contains(w.following, port) {
 		return nil
 	}
 	var doubt *envdetect.Spot
-	owners := view.Once(w.start, number, func() []tunnel.Process { return tunnel.Listeners(w.shared.Context, w.start, uint16(number)) })
 	for _, process := range owners {
 		environ, name := process.Environ, process.Args[0]
 		if len(environ) == 0 { // not every system shows it
@@ -45,6 +49,25 @@ func (w *walk) listener(port string) *envdetect.Spot {
 		}
 	}
 	return doubt
+}
+
+// owners returns the processes that may hold a tunnel on a port. An answer lasts only while there is none.
+func (w *walk) owners(port uint16) []tunnel.Process {
+	found := tunnel.Listeners(w.shared.Context, w.start, port)
+	if len(found) > 0 {
+		w.start.Volatile()
+	} else {
+		w.start.Assume(hasNoTunnel(port))
+	}
+	return found
+}
+
+func hasNoTunnel(port uint16) view.Check {
+	return func(v view.View) bool {
+		ctx, cancel := context.WithTimeout(context.Background(), MaxTime)
+		defer cancel()
+		return len(tunnel.Listeners(ctx, v, port)) == 0
+	}
 }
 
 func doubtfulPort(program, why string) *envdetect.Spot {

@@ -62,7 +62,6 @@ func (s Scene) loopback(host, port string) target.Target {
 		if !view.Known(port) {
 			return target.Target{Label: label, Doubt: "the port cannot be worked out, and may be a tunnel"}
 		}
-		s.View.Volatile()
 		tunnel = s.Listener(port)
 	}
 	if tunnel == nil {

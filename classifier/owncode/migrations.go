@@ -31,9 +31,7 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 		return e
 	}
 	listed := pendingLists.Get(scene.View, nil, func() (l pendingList) {
-		if l.files, l.all = pendingMigrations(scene.View); !l.all {
-			scene.View.Volatile() // git's objects are not read through the view, and one may be missing only for now
-		}
+		l.files, l.all = pendingMigrations(scene.View)
 		return l
 	})
 	pending, seenAll := listed.files, listed.all

@@ -31,7 +31,7 @@ const (
 // it, most files need not be read, and those that a filter converts (line ends,
 // LFS) are seen to be the same.
 func (r *Repo) Compare(version Version, staged Index) Likeness {
-	info, err := os.Lstat(r.Abs(version.Path))
+	info, err := r.view.Disk().Lstat(r.Abs(version.Path))
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return Absent
 	} else if err != nil {

@@ -58,6 +58,7 @@ func (r *Repo) node(hash plumbing.Hash) node {
 	}
 	found, ok := r.object(hash)
 	if !ok {
+		r.view.Volatile() // objects are not read through the view, and this one may be missing only for now
 		r.incomplete = true
 		return node{}
 	}

@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 
 	"prodgate/envdetect/view"
@@ -30,8 +29,7 @@ var progressFact = view.Fact[*progress]{Name: "git progress of a repository", Me
 // progressKey is the same by whichever symbolic link the repository was reached.
 func (r *Repo) progressKey() string {
 	if r.key == "" {
-		resolved, _ := filepath.EvalSymlinks(r.GitDir)
-		r.key = cmp.Or(resolved, r.GitDir)
+		r.key = r.view.Disk().Resolve(r.GitDir)
 	}
 	return r.key
 }

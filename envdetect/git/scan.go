@@ -21,6 +21,7 @@ func (r *Repo) Changed(entries Index, sinceHead bool) []string {
 			runs[i] = head.restage(run)
 		}
 	}
+	r.view.Volatile() // the folders are read past the view
 	return inParallel(runs, r.changedIn)
 }
 
@@ -91,6 +92,7 @@ func (r *Repo) changedIn(run Index) (changed []string) {
 // topmost folders with nothing tracked inside. Ignore rules play no part. A folder that cannot
 // be listed is returned itself, and one that paths does not reach is not looked into.
 func (r *Repo) Strays(dir string, staged Index, paths Pathspec) []string {
+	r.view.Volatile() // the folders are read past the view
 	var strays []string
 	for level := []string{dir}; len(level) > 0; {
 		found := inParallel(level, func(dir string) []listed { return r.list(dir, staged.Below(dir)) })

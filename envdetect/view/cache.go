@@ -60,6 +60,12 @@ func (c *Cache) put(key cacheKey, file *cachedFile) {
 	file.used, c.files[key] = c.clock, file
 }
 
+func (c *Cache) remove(key cacheKey) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.drop(key)
+}
+
 // stalest returns the least recently used of a few files, which map order picks at random.
 func (c *Cache) stalest() (key cacheKey) {
 	const sampled = 8

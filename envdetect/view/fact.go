@@ -31,7 +31,7 @@ func (f *Fact[T]) Get(v View, subject string) (value T, ok bool) {
 	if !v.facts.Empty() {
 		stored, _ := v.facts.Get(f.Name + "\x00" + subject)
 		if value, ok = stored.value.(T); ok && !isPlain(stored.value) {
-			v.Volatile()
+			v.tieToRequest()
 		}
 	}
 	return value, ok

@@ -46,19 +46,11 @@ func (v View) describe(path string, follows bool) (Info, error) {
 	case made != nil:
 		return Info{Mode: 0o644, Size: int64(len(made.text)), Edited: made.edited}, nil
 	}
-	if follows {
-		now, err := v.caller.glance.stat(onDisk)
-		if err != nil {
-			return Info{}, err
-		}
-		return Info{Mode: now.mode, Size: now.size, OnDisk: onDisk, Copied: copied}, nil
-	}
-	v.Volatile() // a stamp is that of a link's target
-	info, err := remembered(v.caller.glance, cacheKey{onDisk, follows}, func() (fs.FileInfo, error) { return os.Lstat(onDisk) })
+	now, err := v.caller.glance.look(onDisk, follows)
 	if err != nil {
 		return Info{}, err
 	}
-	return Info{Mode: info.Mode(), Size: info.Size(), OnDisk: onDisk, Copied: copied}, nil
+	return Info{Mode: now.mode, Size: now.size, OnDisk: onDisk, Copied: copied}, nil
 }
 
 // Perhaps reports whether path, though Stat finds it, is absent if another branch ran.

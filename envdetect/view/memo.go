@@ -90,13 +90,19 @@ func (t trail) lasts(began time.Time) bool {
 		!slices.ContainsFunc(t.readings, func(r Reading) bool { return r.Err != nil })
 }
 
-// Volatile says that something other than the view has been consulted, such as a port's
-// owner or the clock. No value that is being worked out is then kept beyond the request.
-func (v View) Volatile() { v.caller.glance.retrace(trail{volatile: 1}) }
+// Volatile says that something other than the view has been consulted, such as a port's owner or
+// the clock. Neither a value that is being worked out nor the request's answer is then kept.
+func (v View) Volatile() {
+	v.tieToRequest()
+	v.caller.glance.preventRepeat()
+}
+
+// tieToRequest keeps the values that are being worked out from outlasting the request, on whose earlier steps they rest.
+func (v View) tieToRequest() { v.caller.glance.retrace(trail{volatile: 1}) }
 
 // Once returns what compute gave for this very view and a comparable key earlier in the request.
 func Once[T any](v View, key any, compute func() T) T {
-	v.Volatile()
+	v.tieToRequest()
 	value, _ := remembered(v.caller.glance, cacheKey{format: memoKey{(*T)(nil), key, v}}, func() (T, error) { return compute(), nil })
 	return value
 }

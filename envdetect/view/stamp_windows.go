@@ -7,8 +7,12 @@ import (
 
 const openFlags = os.O_RDONLY
 
-func stampOf(path string) (stamp, error) {
-	info, err := os.Stat(path)
+func stampOf(path string, follows bool) (stamp, error) {
+	stat := os.Lstat
+	if follows {
+		stat = os.Stat
+	}
+	info, err := stat(path)
 	if err != nil {
 		return stamp{}, errors.Unwrap(err)
 	}

@@ -14,7 +14,8 @@ type trail struct {
 }
 
 type look struct {
-	path string
+	path    string
+	follows bool
 	stamp
 }
 
@@ -52,6 +53,7 @@ func (g *glance) forget(start mark) {
 	defer g.mu.Unlock()
 	failures := slices.DeleteFunc(g.readings[start.readings:], func(r Reading) bool { return r.Err == nil })
 	g.looks, g.readings = g.looks[:start.looks], g.readings[:start.readings+len(failures)]
+	g.unrepeatable = true // the next such request will have fewer stamps to confirm
 }
 
 // retrace counts a trail as gone along once more.
@@ -67,7 +69,7 @@ func (g *glance) retrace(t trail) {
 // confirms reports whether all paths are still as they were.
 func (g *glance) confirms(looks []look) bool {
 	return !slices.ContainsFunc(looks, func(old look) bool {
-		now, err := g.stat(old.path)
+		now, err := g.look(old.path, old.follows)
 		return now != old.stamp || err != nil && !Absent(err)
 	})
 }

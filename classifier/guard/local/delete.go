@@ -78,7 +78,7 @@ func (d *Disk) operand(name string) string {
 // followed returns where path leads if it is a symbolic link, and otherwise path.
 func (d *Disk) followed(path string) string {
 	if info, err := d.inv.View.Lstat(path); err == nil && info.Mode&fs.ModeSymlink != 0 {
-		return resolved(info.OnDisk)
+		return d.now().Resolve(info.OnDisk)
 	}
 	return path
 }

@@ -59,17 +59,13 @@ func Within(path, dir string) bool {
 	return ok && dir != "" && (rest == "" || rest[0] == filepath.Separator)
 }
 
-// resolved returns an absolute path with its symbolic links followed, as far as it exists.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
+// now returns the files as they are before the line has run.
+func (d *Disk) now() view.Disk { return d.inv.View.Disk() }
 
 // landmarks are the folders that give others their meaning. Each is listed as
 // the caller names it and as it really is.
 type landmarks struct {
+	disk                               view.Disk
 	homes, projects, temporary, caches []string
 	// These are filled when they are first needed.
 	own, agents, all []place
@@ -86,7 +82,7 @@ func (d *Disk) landmarks() *landmarks {
 }
 
 func findLandmarks(start view.View, project string) *landmarks {
-	marks := &landmarks{temporary: temporaryFolders, reals: map[string]string{}}
+	marks := &landmarks{disk: start.Disk(), temporary: temporaryFolders, reals: map[string]string{}}
 	both := func(path string) []string { return slices.Compact([]string{path, marks.real(path)}) }
 	marks.homes, marks.projects = both(start.Home()), both(filepath.Clean(project))
 	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {

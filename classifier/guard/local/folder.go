@@ -11,6 +11,7 @@ import (
 
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/git"
+	"prodgate/envdetect/view"
 )
 
 // A worth is what a name or a place says of content, before git is asked.
@@ -36,6 +37,7 @@ func (w worth) isBuilt() bool { return w == likelyBuilt || w == built }
 
 // A folder is a place on disk, with all that follows from the folders above it.
 type folder struct {
+	disk  view.Disk
 	path  string // with no symbolic links
 	worth worth
 	repo  *git.Repo
@@ -53,12 +55,13 @@ func (d *Disk) folder(dir string) *folder {
 	if ok {
 		return found
 	}
+	disk := d.now()
 	if above := filepath.Dir(dir); above == dir {
-		found = &folder{path: dir}
-	} else if info, err := os.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 && resolved(dir) != dir {
-		found = d.folder(resolved(dir))
+		found = &folder{disk: disk, path: dir}
+	} else if info, err := disk.Lstat(dir); err == nil && info.Mode()&fs.ModeSymlink != 0 && disk.Resolve(dir) != dir {
+		found = d.folder(disk.Resolve(dir))
 	} else {
-		found = d.enter(d.folder(above), filepath.Base(dir), exists(filepath.Join(dir, ".git")))
+		found = d.enter(d.folder(above), filepath.Base(dir), disk.Has(filepath.Join(dir, ".git")))
 	}
 	if d.folders == nil {
 		d.folders = map[string]*folder{}
@@ -67,18 +70,24 @@ func (d *Disk) folder(dir string) *folder {
 	return found
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// list returns the entries unsorted, which is quicker than os.ReadDir.
+func (f *folder) list() ([]fs.DirEntry, error) {
+	f.disk.Watch(f.path)
+	file, err := os.Open(f.path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return file.ReadDir(-1)
 }
 
-// holdsAny reports whether a folder has any of files, where "*.x" is any name that ends so.
-func holdsAny(dir string, files lexicon.Set) bool {
-	listing := sync.OnceValues(func() ([]fs.DirEntry, error) { return list(dir) })
+// holdsAny reports whether the folder has any of files, where "*.x" is any name that ends so.
+func (f *folder) holdsAny(files lexicon.Set) bool {
+	listing := sync.OnceValues(f.list)
 	return slices.ContainsFunc(strings.Fields(string(files)), func(file string) bool {
 		ending, wild := strings.CutPrefix(file, "*")
 		if !wild {
-			return exists(filepath.Join(dir, file))
+			return f.disk.Has(filepath.Join(f.path, file))
 		}
 		entries, _ := listing() // what is not seen makes nothing disposable
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return strings.HasSuffix(entry.Name(), ending) })
@@ -87,7 +96,8 @@ func holdsAny(dir string, files lexicon.Set) bool {
 
 // enter returns the folder of that name inside parent.
 func (d *Disk) enter(parent *folder, name string, hasGit bool) *folder {
-	f := &folder{path: filepath.Join(parent.path, name), worth: parent.worth, inGitDir: parent.inGitDir || name == ".git"}
+	f := &folder{disk: parent.disk, path: filepath.Join(parent.path, name), worth: parent.worth}
+	f.inGitDir = parent.inGitDir || name == ".git"
 	if name != ".git" {
 		f.repo, f.head, f.rel = parent.repo, parent.head, path.Join(parent.rel, name)
 	}
@@ -144,14 +154,14 @@ func (f *folder) claimedWorth(name string) worth {
 		return generated
 	case f.inGitDir && gitScratchFolders.Has(name), f.repo != nil && scratchFolders.Has(name):
 		return scratch
-	case holdsAny(f.path, claimedFolders[name]), environmentFolders.Has(name) && holdsAny(f.path, "pyvenv.cfg"):
+	case f.holdsAny(claimedFolders[name]), environmentFolders.Has(name) && f.holdsAny("pyvenv.cfg"):
 		return built
 	case (isBuildFolder(name) || isIgnoredBuildFolder(name)) && ignored():
-		if holdsAny(f.path, manifests) {
+		if f.holdsAny(manifests) {
 			return built
 		}
 		return likelyBuilt
-	case isBuildFolder(name) && holdsAny(f.path, manifests):
+	case isBuildFolder(name) && f.holdsAny(manifests):
 		return likelyBuilt
 	case ambiguousFolders.Has(name) && ignored():
 		return seemsBuilt

@@ -3,7 +3,6 @@ package local
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -42,7 +41,7 @@ type place struct{ usual, onDisk string }
 func (m *landmarks) placesAt(paths ...string) []place {
 	places := []place{}
 	for _, path := range paths {
-		if onDisk := m.real(path); onDisk != path || exists(path) {
+		if onDisk := m.real(path); onDisk != path || m.disk.Has(path) {
 			places = append(places, place{path, onDisk})
 		}
 	}
@@ -54,8 +53,8 @@ func (m *landmarks) real(path string) string {
 	onDisk, seen := m.reals[path]
 	if above := filepath.Dir(path); !seen && above != path {
 		onDisk = filepath.Join(m.real(above), filepath.Base(path))
-		if info, err := os.Lstat(onDisk); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-			onDisk = resolved(onDisk)
+		if info, err := m.disk.Lstat(onDisk); err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
+			onDisk = m.disk.Resolve(onDisk)
 		}
 		m.reals[path] = onDisk
 	}

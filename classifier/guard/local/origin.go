@@ -16,6 +16,7 @@ import (
 // since reports whether a time on disk is surely after the conversation began,
 // which is known only to the millisecond.
 func (s *survey) since(when time.Time) bool {
+	s.inv.View.Volatile() // another conversation would get another answer
 	began := s.walk.Scene(s.inv.View).Began()
 	return !began.IsZero() && when.After(began.Add(2*time.Millisecond))
 }
@@ -29,6 +30,7 @@ func (s *survey) madeHere(file string, info fs.FileInfo) bool {
 
 // wasCreated reports whether an earlier command of the agent's wrote a path afresh.
 func (s *survey) wasCreated(path string) bool {
+	s.inv.View.Volatile()
 	was := s.walk.Scene(s.inv.View).WasCreated
 	return was != nil && was(path)
 }
@@ -46,7 +48,7 @@ func (d *Disk) noteCreated(path string) {
 
 // isDispensable reports whether an only copy needs no backup: it is a text log, or the agent can make it again.
 func (s *survey) isDispensable(found finding) bool {
-	info, err := os.Lstat(found.path)
+	info, err := s.now().Lstat(found.path)
 	switch {
 	case err != nil || found.why == modified || found.why >= gitsOwn:
 		return false
@@ -61,7 +63,7 @@ func (s *survey) isDispensable(found finding) bool {
 func (s *survey) isLeftover(file string) bool {
 	return slices.ContainsFunc(leftoverExtensions, func(extension string) bool {
 		original, ok := strings.CutSuffix(file, extension)
-		if !ok || !exists(original) {
+		if !ok || !s.now().Has(original) {
 			return false
 		}
 		if _, changed := times(file); s.since(changed) {

@@ -61,7 +61,7 @@ func (d *Disk) emptiedBy(dir string, removed map[string]bool) bool {
 		if !removed[entry.Name()] && !strings.HasPrefix(entry.Name(), ".") {
 			return false
 		}
-		old = old || removed[entry.Name()] && exists(filepath.Join(dir, entry.Name()))
+		old = old || removed[entry.Name()] && d.now().Has(filepath.Join(dir, entry.Name()))
 	}
 	return old
 }

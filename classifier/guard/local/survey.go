@@ -3,7 +3,6 @@ package local
 import (
 	"cmp"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -134,7 +133,7 @@ func (s *survey) addFolder(parent *folder, name string) {
 	if s.guess != nil && (f.worth >= temporary || f.worth.isBuilt() && s.hasty) {
 		return
 	}
-	entries, err := list(f.path)
+	entries, err := f.list()
 	if err != nil && f.worth < likelyBuilt {
 		s.addUnseen(f.path, err)
 	}
@@ -163,23 +162,13 @@ func (s *survey) addFolder(parent *folder, name string) {
 	}
 }
 
-// list returns a folder's entries unsorted, which is quicker than os.ReadDir.
-func list(dir string) ([]fs.DirEntry, error) {
-	file, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return file.ReadDir(-1)
-}
-
 func (s *survey) addHistory(root *folder) {
 	gitDir := filepath.Join(root.path, ".git")
 	if root.repo != nil && root.repo.Pushed() {
 		return
 	}
-	if info, err := os.Lstat(gitDir); err == nil && s.madeHere(gitDir, info) {
-		s.addFolder(&folder{path: root.path, worth: scratch}, ".git")
+	if info, err := s.now().Lstat(gitDir); err == nil && s.madeHere(gitDir, info) {
+		s.addFolder(&folder{disk: root.disk, path: root.path, worth: scratch}, ".git")
 	} else {
 		s.lost = append(s.lost, finding{path: gitDir, why: history, named: s.named})
 	}
@@ -187,13 +176,13 @@ func (s *survey) addHistory(root *folder) {
 
 func (s *survey) addFile(f *folder, name string) {
 	// The map of another checkout that goes whole has nothing left to govern.
-	if name == envmap.FileName && f.worth < likelyBuilt && (f.repo == nil || !Within(f.repo.Root, resolved(s.named))) {
+	if name == envmap.FileName && f.worth < likelyBuilt && (f.repo == nil || !Within(f.repo.Root, s.now().Resolve(s.named))) {
 		s.maps = append(s.maps, filepath.Join(f.path, name))
 	}
 	switch {
 	case f.worth == temporary, f.worth >= built && !isData(name) && !isSource(name), name == ".git":
 	case !s.guess.admits(f.path + separator + name), worthOfFile(name) == generated:
-	case environmentFiles.Has(name) && (f.repo == nil || f.rel != "") && holdsAny(f.path, "pyvenv.cfg"):
+	case environmentFiles.Has(name) && (f.repo == nil || f.rel != "") && f.holdsAny("pyvenv.cfg"):
 	case f.inGitDir:
 		s.addOnlyCopy(f, name, gitsOwn)
 	case f.repo == nil:
@@ -209,7 +198,7 @@ func (s *survey) addFile(f *folder, name string) {
 
 func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
 	file := filepath.Join(f.path, name)
-	info, err := os.Lstat(file)
+	info, err := s.now().Lstat(file)
 	if err != nil {
 		s.addUnseen(file, err)
 	}
@@ -225,7 +214,7 @@ func (s *survey) addOnlyCopy(f *folder, name string, why reason) {
 		s.extra = append(s.extra, found)
 	case why == ignored && builtExtensions.Has(filepath.Ext(name)):
 		s.extra = append(s.extra, found)
-	case why == untracked && isCompiled(file, info) && holdsAny(f.path, manifests):
+	case why == untracked && isCompiled(file, info) && f.holdsAny(manifests):
 		s.extra = append(s.extra, found)
 	case s.isSpare(f, found, info):
 		s.spare = append(s.spare, found)

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ func (s *survey) addPaths(repo *git.Repo, rels []string) {
 			return
 		}
 		path := repo.Abs(rel)
-		if info, err := os.Lstat(path); err == nil {
+		if info, err := s.now().Lstat(path); err == nil {
 			s.addEntry(s.folder(filepath.Dir(path)), filepath.Base(path), info.Mode().Type())
 		} else {
 			s.addUnseen(path, err)

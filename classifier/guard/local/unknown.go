@@ -93,7 +93,7 @@ func (d *Disk) keepUnknown(verb, name string, deep bool, spared string) {
 		d.KeepSmall(d.mentioned()...)
 	}
 	for _, pattern := range patterns {
-		s := &survey{Disk: d, guess: &guess{suffix, resolved(spared)}}
+		s := &survey{Disk: d, guess: &guess{suffix, d.now().Resolve(spared)}}
 		s.of(d.overwritable(pattern, deep)).backUp(verb, path)
 	}
 }
@@ -129,7 +129,7 @@ func (d *Disk) workplaces() []string {
 		dir = repo.Root
 	}
 	places := []string{dir}
-	if !Within(resolved(project), resolved(dir)) || slices.Contains(systemFolders, dir) {
+	if !Within(d.now().Resolve(project), d.now().Resolve(dir)) || slices.Contains(systemFolders, dir) {
 		places = append(places, project)
 	}
 	return slices.DeleteFunc(places, func(dir string) bool {

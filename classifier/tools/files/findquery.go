@@ -3,7 +3,6 @@ package files
 import (
 	"io/fs"
 	"math"
-	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -272,11 +271,11 @@ func (q *query) filter(word string) test {
 	case "-mtime":
 		days := q.next()
 		return q.onDisk(func(_ entry, info fs.FileInfo) truth {
-			return compared(math.Floor(time.Since(info.ModTime()).Hours()/24), days)
+			return compared(math.Floor(q.age(info).Hours()/24), days)
 		})
 	case "-mmin":
 		minutes := q.next()
-		return q.onDisk(func(_ entry, info fs.FileInfo) truth { return compared(time.Since(info.ModTime()).Minutes(), minutes) })
+		return q.onDisk(func(_ entry, info fs.FileInfo) truth { return compared(q.age(info).Minutes(), minutes) })
 	case "-readable", "-writable", "-executable", "-nouser", "-nogroup":
 	default:
 		if strings.HasPrefix(word, "-") && !q.at("-delete", "-exec") {
@@ -293,10 +292,15 @@ func matching(expression *regexp.Regexp, part func(string) string) test {
 	return func(e entry, _ truth) truth { return truthOf(expression.MatchString(part(e.path))) }
 }
 
+func (q *query) age(info fs.FileInfo) time.Duration {
+	q.call.View.Volatile()
+	return time.Since(info.ModTime())
+}
+
 func (q *query) onDisk(check func(entry, fs.FileInfo) truth) test {
 	return func(e entry, _ truth) truth {
 		seen, _ := q.call.View.Lstat(e.path)
-		info, err := os.Lstat(seen.OnDisk)
+		info, err := q.call.View.Disk().Lstat(seen.OnDisk)
 		if err != nil {
 			return maybe
 		}

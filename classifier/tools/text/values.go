@@ -35,8 +35,8 @@ var paths = tool.Tool{
 			printed = strings.TrimSuffix(filepath.Base(operand), c.Operand(1))
 		case c.Name == "realpath" && onlyHas(c, "-e -m -s -P") || c.Name == "readlink" && c.Has("-f", "-e", "-m"):
 			printed = c.View.Abs(operand)
-			if real, err := filepath.EvalSymlinks(printed); err == nil && c.View.Remote() == nil {
-				printed = real
+			if c.View.Remote() == nil {
+				printed = c.View.Disk().Resolve(printed)
 			}
 		}
 		if printed != "" {
