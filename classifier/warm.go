@@ -3,9 +3,11 @@ package classifier
 import (
 	"context"
 
+	"prodgate/envdetect/ansible"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/reach"
+	"prodgate/envdetect/terraform"
 )
 
 // rehearsal has the usual tools load their tables, and the files in which they keep their targets.
@@ -18,11 +20,16 @@ func (c *Classifier) Warm(ctx context.Context, request Request) {
 	defer cancel()
 	scene := c.Scene(ctx, request)
 	aws.Warm(scene)
-	if repo := git.Find(scene.View); repo != nil {
+	repo := git.Find(scene.View)
+	if repo != nil {
 		_, _ = repo.Index() // whoever needs it meets the error again
 		repo.Head().HasContent("a")
 	}
 	reach.Warm(scene)
 	request.Action, request.Offline = Command{Text: rehearsal}, true
 	c.Judge(ctx, request)
+	if repo != nil {
+		terraform.Warm(scene, repo.Tracked)
+		ansible.Warm(scene, repo.Tracked)
+	}
 }

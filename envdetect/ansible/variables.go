@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"errors"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -9,7 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"prodgate/envdetect"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // Variables hold text, lists and more Variables. Every scalar is text.
@@ -26,6 +29,14 @@ func (v Variables) Text(names ...string) string {
 }
 
 var valuesFormat = view.Format[any]{Describes: true, Growth: 4, Parse: func(_, text string) (any, error) { return decode(text) }}
+
+// Warm parses the roles among the files that tracked finds by their paths.
+func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) {
+	const roleFolders wordset.Set = "tasks handlers defaults meta"
+	valuesFormat.Preload(scene.Context, scene.View, tracked(func(file string) bool {
+		return (strings.HasSuffix(file, ".yml") || strings.HasSuffix(file, ".yaml")) && roleFolders.Has(path.Base(path.Dir(file)))
+	}))
+}
 
 // decode reads YAML as Ansible does, which lets a key repeat.
 func decode(text string) (any, error) {

@@ -61,3 +61,14 @@ func (x Index) Below(rel string) Index {
 	to, _ := x.search(rel + string('/'+1))
 	return x[from:to]
 }
+
+// Tracked returns the absolute paths of the files that match, by their paths in the index. A damaged index has none.
+func (r *Repo) Tracked(matches func(rel string) bool) (paths []string) {
+	index, _ := r.Index()
+	for _, entry := range index {
+		if matches(entry.Path) {
+			paths = append(paths, r.Abs(entry.Path))
+		}
+	}
+	return paths
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prodgate/envdetect"
 	"prodgate/envdetect/view"
 )
 
@@ -32,6 +33,11 @@ type provider struct {
 }
 
 var moduleFormat = view.Format[*module]{Describes: true, Parse: parseModule, MaxSize: 2 << 20}
+
+// Warm parses the modules among the files that tracked finds by their paths.
+func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) {
+	moduleFormat.Preload(scene.Context, scene.View, tracked(func(path string) bool { return strings.HasSuffix(path, ".tf") }))
+}
 
 func parseModule(path, text string) (*module, error) {
 	body, err := parseBody(path, outline(text))

@@ -2,6 +2,8 @@ package view
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -11,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tailscale/hujson"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -41,6 +44,18 @@ type Format[T any] struct {
 	Head bool
 	// Growth is about how many times larger than the file its value is, if that is much.
 	Growth int64
+}
+
+// Preload parses files before they are needed, for as long as they take a small part of the cache.
+func (f *Format[T]) Preload(ctx context.Context, v View, paths []string) {
+	room := int64(cacheBytes / 4)
+	for _, path := range paths {
+		info, _ := v.Stat(path)
+		if room -= max(info.Size*max(f.Growth, 1), minWeight); room < 0 || ctx.Err() != nil {
+			return
+		}
+		_, _ = f.Load(v, path) // whoever needs the file meets the error again
+	}
 }
 
 // Load returns the parsed file at path. It parses again only after a change.
@@ -152,6 +167,15 @@ func Decoded[T any](unmarshal func([]byte, any) error) *Format[T] {
 		err = unmarshal([]byte(text), &value)
 		return value, err
 	}}
+}
+
+// UnmarshalJSONC is json.Unmarshal for a file that may have comments and trailing commas.
+func UnmarshalJSONC(text []byte, value any) error {
+	plain, err := hujson.Standardize(text)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(plain, value)
 }
 
 var plainText = Format[string]{Parse: func(_, text string) (string, error) { return text, nil }}

@@ -8,7 +8,7 @@ import (
 )
 
 func settle(path string) {
-	for now, _ := stampOf(path); now.isRacy(time.Now()); {
+	for now, _ := stampOf(path, true); now.isRacy(time.Now()); {
 		time.Sleep(10 * time.Millisecond)
 	}
 }
@@ -95,5 +95,22 @@ func TestAWatchingMemoDependsOnItsPathsAlone(t *testing.T) {
 		if got := get(); got != i+1 {
 			t.Errorf("after a change in %s, got %d", dir, got)
 		}
+	}
+}
+
+func TestPreloadParsesOnlyWhatFitsItsShare(t *testing.T) {
+	t.Parallel()
+	dir, parsed := t.TempDir(), 0
+	format := Format[string]{Growth: cacheBytes / 10, Parse: func(_, text string) (string, error) { parsed++; return text, nil }}
+	names := []string{"a", "b", "c"}
+	for _, name := range names {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(name), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	v := New(NewCache(), dir, nil)
+	format.Preload(t.Context(), v, names)
+	if text, _ := format.Load(v, "b"); text != "b" || parsed != 2 {
+		t.Errorf("got %q after parsing %d files, want two", text, parsed)
 	}
 }
