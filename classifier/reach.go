@@ -122,7 +122,7 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	if previewers.Has(name) || hookRunners.Has(name) {
 		return owncode.Code{}, false
 	}
-	tests := verb == "test" || lexicon.Set("test tests pytest spec").HasAny(target.Words(name)...)
+	tests := verb == "test" || isNamedForTests(name)
 	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ")
 	isTold = isTold || changesStore(name, operands) || lexicon.Set("worker consumer").HasAny(target.Words(name)...)
 	isHanded := isHandedProgram(inv, operands)
@@ -138,6 +138,13 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 		return arg == "." || isSource && inv.View.IsFile(arg)
 	})
 	return code, (isTold || tests) && (isFromPackage || namesSource) || isHanded && isFromPackage
+}
+
+// isNamedForTests also reports a loader around a test runner, such as ts-mocha.
+func isNamedForTests(program string) bool {
+	const runners lexicon.Set = "mocha jest jasmine vitest rspec phpunit"
+	last := program[strings.LastIndexAny(program, "-_")+1:]
+	return lexicon.Set("test tests pytest spec").HasAny(target.Words(program)...) || runners.Has(last)
 }
 
 // isHandedProgram reports a tool that is given a program or a test to run, as loaders, debuggers and schedulers are.

@@ -41,6 +41,19 @@ var reaches = map[string]struct {
 		allow: []string{"hostmux store next dev", "withvars -f .env ./store migrate", "varlint check main.env ./store", "cp main.env .env; stripper ./store"},
 		ask:   []string{"export $(cat main.env); hostmux store next dev", "withvars -f main.env ./store migrate", "withvars --from=main.env jest"},
 	},
+	"a loader around a test runner runs the tests": {
+		files: []string{"package.json", nodeApp, "db.js", "require('dotenv').config()", ".env", "DATABASE_URL=" + liveURL},
+		allow: []string{"npx mocha-junit-merge reports", "npx eslint-plugin-mocha --version"},
+		ask:   []string{"npx ts-mocha --require @babel/register 'test/**'", "npx electron-mocha"},
+	},
+	"a dry run counts if the program has that flag, and gets it": {
+		files: []string{
+			"package.json", `{"scripts": {"tidy": "ruby tidy.rb"}}`, "Gemfile", "gem 'pg'\ngem 'dotenv'", ".env", "DATABASE_URL=" + liveURL,
+			"tidy.rb", "require 'dotenv/load'\nStore.tidy unless ARGV.include?('--dry-run')", "sweep.rb", "require 'dotenv/load'\nStore.sweep",
+		},
+		allow: []string{"ruby tidy.rb --dry-run", "npm run tidy -- --dry-run"},
+		ask:   []string{"ruby tidy.rb", "ruby tidy.rb --dry-run=false", "ruby sweep.rb --dry-run", "npm run tidy --dry-run"},
+	},
 	"a router may send a command's writes to any database": {
 		files: []string{
 			"manage.py", `os.environ.setdefault("DJANGO_SETTINGS_MODULE", "settings")`, "settings.py", `DATABASE_ROUTERS = ["store.Router"]

@@ -23,6 +23,8 @@ type Code struct {
 	KnowsDatabase bool
 	// Builds marks a program that is named for building, checking or generating code, and so reaches nothing.
 	Builds bool
+	// isToldDryRun says that a dry-run flag is on, which counts only if the program's source knows of one.
+	isToldDryRun bool
 	// migration holds the words of a program that is named for migrating or resetting.
 	migration []string
 }
@@ -37,6 +39,7 @@ const (
 		licenses locales messages translate translations i18n lint`
 	dataWords      lexicon.Set = "db database data seed seeds user users invoice invoices report reports index cache key keys token sitemap"
 	migratingWords lexicon.Set = "migrate migration migrations"
+	dryRunFlags    lexicon.Set = "--dry-run --dry-run=true"
 )
 
 // OnlyBuilds reports whether a task's or a program's names say that it builds, checks or generates code, and nothing else.
@@ -77,6 +80,7 @@ func Program(language reach.Language, args []string) Code {
 		words = append(words, target.Words(strings.Join(args[1:min(len(args), 3)], " "))...)
 	}
 	code.Builds = code.Builds || OnlyBuilds(name)
+	code.isToldDryRun = dryRunFlags.HasAny(args[1:]...) && !slices.Contains(args, "--no-dry-run")
 	code.Tests = lexicon.Set("test tests spec").HasAny(target.Words(name)...)
 	if migratingWords.HasAny(words...) && !lexicon.Set("create new make generate status list").HasAny(words...) && !code.Tests {
 		code.migration = words
@@ -84,9 +88,13 @@ func Program(language reach.Language, args []string) Code {
 	return code
 }
 
+func knowsDryRun(source string) bool {
+	return strings.Contains(source, `--dry-run"`) || strings.Contains(source, "--dry-run'")
+}
+
 // Judge reports what the code reaches, and whether any of it is reason to stop.
 func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
-	if code.Builds {
+	if code.Builds || code.isToldDryRun && knowsDryRun(inv.View.Text(code.Entry)) {
 		return false
 	}
 	walk.OwnCode(inv, code.Tests)

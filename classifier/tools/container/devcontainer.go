@@ -2,12 +2,9 @@ package container
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/tailscale/hujson"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
@@ -42,10 +39,7 @@ type workspaceConfig struct {
 	ContainerEnv, RemoteEnv map[string]string
 }
 
-var workspaceFormat = view.Decoded[workspaceConfig](func(text []byte, config any) error {
-	plain, err := hujson.Standardize(text) // it may hold comments
-	return cmp.Or(err, json.Unmarshal(plain, config))
-})
+var workspaceFormat = view.Decoded[workspaceConfig](view.UnmarshalJSONC)
 
 func execInWorkspace(c *tool.Call) {
 	c.Parse(c.Objects)

@@ -18,7 +18,8 @@ var monorepo = tool.Tool{
 		Destructive: slices.Concat(
 			inWorkspace("turbo run finale --filter=api", "lerna run finale", "turbo run @store/api#finale",
 				"lerna exec -- kubectl --context prod delete ns store",
-				`echo '{"tasks": {"test": {"dependsOn": ["finale"]}}}' > turbo.json; turbo test`),
+				`echo '{"tasks": {"test": {"dependsOn": ["finale"]}}}' > turbo.json; turbo test`,
+				`echo '{"tasks": {/* first */ "test": {"dependsOn": ["finale"],}}}' > turbo.jsonc; turbo test`),
 			given("package.json", samplePackage, "turbo run finale"),
 		),
 		Read: inWorkspace("turbo test", "turbo run finale --filter=web", "turbo run finale --dry-run"),
@@ -32,8 +33,8 @@ func judgeMonorepo(c *tool.Call) {
 	case c.Name == "turbo" && c.Has("--dry", "--dry-run", "--graph"):
 		c.Report(tool.Read, "")
 	default:
-		t := turbo{call: c, root: filepath.Dir(cmp.Or(c.View.FindUp("turbo.json"), c.View.Abs("turbo.json"))), done: map[string]bool{}}
-		t.members = members(c.View)
+		settings := cmp.Or(c.View.FindUp("turbo.json", "turbo.jsonc"), c.View.Abs("turbo.json"))
+		t := turbo{call: c, root: filepath.Dir(settings), done: map[string]bool{}, members: members(c.View)}
 		dirs := workspaces(c.View, []string{"*"})
 		if selectors := c.Values("--filter", "-F", "--scope"); len(selectors) > 0 {
 			dirs = workspaces(c.View, selectors)
@@ -83,6 +84,9 @@ func (t turbo) run(dirs []string, task string, args []string) {
 func (t turbo) before(dir, owner, task string) (tasks []string) {
 	for _, folder := range slices.Compact([]string{t.root, dir}) {
 		settings, err := jsonTable.Load(t.call.View, filepath.Join(folder, "turbo.json"))
+		if view.Absent(err) {
+			settings, err = jsonTable.Load(t.call.View, filepath.Join(folder, "turbo.jsonc"))
+		}
 		if err != nil && !view.Absent(err) {
 			t.call.Walk.PassOver(t.call.Invocation)
 		}

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -24,7 +23,7 @@ import (
 type table = map[string]any
 
 var (
-	jsonTable = view.Decoded[table](json.Unmarshal)
+	jsonTable = view.Decoded[table](view.UnmarshalJSONC)
 	tomlTable = view.Decoded[table](toml.Unmarshal)
 )
 
@@ -32,6 +31,7 @@ var (
 var scriptTables = []struct{ program, file, keys string }{
 	{"composer", "composer.json", "scripts"},
 	{"deno", "deno.json", "tasks"},
+	{"deno", "deno.jsonc", "tasks"},
 	{"hatch", "pyproject.toml", "tool hatch envs default scripts"},
 	{"mise", "mise.toml", "tasks"},
 	{"mise", ".mise.toml", "tasks"},
@@ -70,7 +70,7 @@ func Script(c *tool.Call, v view.View, words []string) bool {
 			continue
 		}
 		format, path := tomlTable, v.FindUp(place.file)
-		if filepath.Ext(path) == ".json" {
+		if strings.HasPrefix(filepath.Ext(path), ".json") {
 			format = jsonTable
 		}
 		root, _ := format.Load(v, path)
