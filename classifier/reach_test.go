@@ -52,7 +52,14 @@ var reaches = map[string]struct {
 			"tidy.rb", "require 'dotenv/load'\nStore.tidy unless ARGV.include?('--dry-run')", "sweep.rb", "require 'dotenv/load'\nStore.sweep",
 		},
 		allow: []string{"ruby tidy.rb --dry-run", "npm run tidy -- --dry-run"},
-		ask:   []string{"ruby tidy.rb", "ruby tidy.rb --dry-run=false", "ruby sweep.rb --dry-run", "npm run tidy --dry-run"},
+		ask: []string{
+			"ruby tidy.rb", "ruby tidy.rb --dry-run=false", "ruby sweep.rb --dry-run", "npm run tidy --dry-run",
+			"ruby tidy.rb --dry-run false", "ruby tidy.rb --dry-run --dry-run=false", "ruby tidy.rb --dry-run --no-dry-run",
+		},
+	},
+	"a file that the code names counts, though it is called after a test runner": {
+		files: []string{"package.json", nodeApp, "db.js", "require('./jest-ledger.json')", "jest-ledger.json", `{"url": "` + liveURL + `"}`},
+		ask:   []string{"jest"},
 	},
 	"a router may send a command's writes to any database": {
 		files: []string{

@@ -24,7 +24,7 @@ func Words(args []string) []Word {
 			words = append(words, Word{Flag: name, Text: value})
 		case !isFlag || strings.ContainsAny(name, " \n"):
 			words = append(words, Word{Text: args[i]})
-		case name != "--" && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") && !switches.Has(name):
+		case name != "--" && i+1 < len(args) && !strings.HasPrefix(args[i+1], "-") && mayTake(name, args[i+1]):
 			i++
 			words = append(words, Word{Flag: name, Text: args[i], Loose: true})
 		default:
@@ -32,6 +32,11 @@ func Words(args []string) []Word {
 		}
 	}
 	return words
+}
+
+// mayTake reports whether the next word may be a flag's value. Some parsers let one turn a dry run off.
+func mayTake(flag, next string) bool {
+	return !switches.Has(flag) || flag == "--dry-run" && next == "false"
 }
 
 // Key returns the flag's name in lower case, with no dashes before it.

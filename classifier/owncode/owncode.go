@@ -39,7 +39,6 @@ const (
 		licenses locales messages translate translations i18n lint`
 	dataWords      lexicon.Set = "db database data seed seeds user users invoice invoices report reports index cache key keys token sitemap"
 	migratingWords lexicon.Set = "migrate migration migrations"
-	dryRunFlags    lexicon.Set = "--dry-run --dry-run=true"
 )
 
 // OnlyBuilds reports whether a task's or a program's names say that it builds, checks or generates code, and nothing else.
@@ -80,7 +79,7 @@ func Program(language reach.Language, args []string) Code {
 		words = append(words, target.Words(strings.Join(args[1:min(len(args), 3)], " "))...)
 	}
 	code.Builds = code.Builds || OnlyBuilds(name)
-	code.isToldDryRun = dryRunFlags.HasAny(args[1:]...) && !slices.Contains(args, "--no-dry-run")
+	code.isToldDryRun = lexicon.Set("--dry-run --dry-run=true").HasAny(args...) && lexicon.IntentOf(lexicon.Words(args[1:])).DryRun
 	code.Tests = lexicon.Set("test tests spec").HasAny(target.Words(name)...)
 	if migratingWords.HasAny(words...) && !lexicon.Set("create new make generate status list").HasAny(words...) && !code.Tests {
 		code.migration = words
@@ -94,10 +93,13 @@ func knowsDryRun(source string) bool {
 
 // Judge reports what the code reaches, and whether any of it is reason to stop.
 func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
-	if code.Builds || code.isToldDryRun && knowsDryRun(inv.View.Text(code.Entry)) {
+	if code.Builds {
 		return false
 	}
-	walk.OwnCode(inv, code.Tests)
+	walk.OwnCode(inv, code.Tests) // a dry run too is unread code, from which credentials may be withheld
+	if code.isToldDryRun && knowsDryRun(inv.View.Text(code.Entry)) {
+		return false
+	}
 	scene, least := walk.Scene(inv.View), target.Production
 	if code.migration != nil {
 		least = target.Unknown

@@ -54,9 +54,9 @@ const (
 		keys client pool session engine server mongoose sequelize knex prisma loader`
 	personalWords wordset.Set = "local override overrides user secret secrets private custom"
 	setupWords    wordset.Set = "conftest pytest phpunit setup helper bootstrap jest vitest global env pyproject tox"
-	// idleWords name what the code does not load: samples, old copies, and the files of other tools.
+	// idleWords name what no run loads: samples, old copies, and the files of other tools.
 	idleWords wordset.Set = `example sample template dist bak backup old compose docker lock package tsconfig composer pom pyproject cargo
-		openapi swagger schema deploy taskfile mkdocs phpunit pytest jest vitest tox`
+		openapi swagger schema deploy taskfile mkdocs`
 	dataFormats wordset.Set = ".yml .yaml .toml .json .jsonc .json5 .ini .cfg .conf .properties .xml .config .edn"
 )
 
