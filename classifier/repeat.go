@@ -35,11 +35,12 @@ func (w *walk) keep(j Judgement) {
 		leastWork   = 32 // steps and paths; a typed command takes about 20
 		effectBytes = 2 << 10
 	)
-	key := w.request.repeatKey()
-	if key == "" || w.steps+w.start.PathsSeen() < leastWork || j.withholding != nil || w.shared.Context.Err() != nil {
+	if w.steps+w.start.PathsSeen() < leastWork || j.withholding != nil || w.shared.Context.Err() != nil {
 		return
 	}
-	judgements.Keep(w.start, key, len(j.Effects)*effectBytes, j.detached)
+	if key := w.request.repeatKey(); key != "" {
+		judgements.Keep(w.start, key, len(j.Effects)*effectBytes, j.detached)
+	}
 }
 
 // detached returns a copy whose effects can be changed, and which holds on to no walk.

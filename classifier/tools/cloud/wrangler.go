@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
-	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
@@ -95,20 +93,15 @@ var wranglerGrammar = &grammar{
 type worker map[string]string
 
 var wranglerConfig = view.Format[worker]{Parse: func(path, text string) (worker, error) {
-	if filepath.Ext(path) != ".toml" {
-		plain, err := hujson.Standardize([]byte(text))
-		config := gjson.ParseBytes(plain)
-		names := worker{"": config.Get("name").String()}
-		for env, settings := range config.Get("env").Map() {
-			names[env] = settings.Get("name").String()
-		}
-		return names, err
+	unmarshal := view.UnmarshalJSONC
+	if filepath.Ext(path) == ".toml" {
+		unmarshal = toml.Unmarshal
 	}
 	var config struct {
 		Name string
 		Env  map[string]struct{ Name string }
 	}
-	err := toml.Unmarshal([]byte(text), &config)
+	err := unmarshal([]byte(text), &config)
 	names := worker{"": config.Name}
 	for env, settings := range config.Env {
 		names[env] = settings.Name

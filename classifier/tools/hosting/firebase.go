@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/tool"
@@ -73,10 +72,7 @@ func pathDepth(c *tool.Call) int {
 	return len(strings.FieldsFunc(c.Object(0), func(r rune) bool { return r == '/' }))
 }
 
-var firebaseAliases = view.Format[map[string]gjson.Result]{Parse: func(_, text string) (map[string]gjson.Result, error) {
-	plain, err := hujson.Standardize([]byte(text)) // it may hold comments
-	return gjson.GetBytes(plain, "projects").Map(), err
-}}
+var firebaseRC = view.Decoded[struct{ Projects map[string]string }](view.UnmarshalJSONC)
 
 func firebaseTarget(c *tool.Call) target.Target {
 	product, _, _ := strings.Cut(c.Verb, ":")
@@ -89,7 +85,8 @@ func firebaseTarget(c *tool.Call) target.Target {
 		root = filepath.Dir(config)
 	}
 	store, _ := c.View.ReadFile(c.View.ConfigHome("configstore", "firebase-tools.json"))
-	aliases, err := firebaseAliases.Load(c.View, filepath.Join(root, ".firebaserc"))
+	rc, err := firebaseRC.Load(c.View, filepath.Join(root, ".firebaserc"))
+	aliases := rc.Projects
 	active := envdetect.Setting{Value: gjson.Get(store, "activeProjects").Map()[root].String(), Source: "firebase use"}
 	chosen := c.Setting("-P", "--project").Or(provider.Switched(c, "firebase")).Or(active)
 	for alias := range aliases {
@@ -98,7 +95,7 @@ func firebaseTarget(c *tool.Call) target.Target {
 		}
 	}
 	if project, ok := aliases[chosen.Value]; ok {
-		return target.Of(target.GCPProject, project.String(), `"`+chosen.Value+`" in .firebaserc`).With(target.Alias, chosen.Value, ".firebaserc")
+		return target.Of(target.GCPProject, project, `"`+chosen.Value+`" in .firebaserc`).With(target.Alias, chosen.Value, ".firebaserc")
 	}
 	return provider.Require(target.Of(target.GCPProject, chosen.Value, chosen.Source), "project", "--project", err)
 }
