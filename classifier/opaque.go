@@ -15,24 +15,37 @@ import (
 
 // Opaque implements effect.Walk.
 func (w *walk) Opaque(inv effect.Invocation) {
+	if onlyAsksVersion(inv) {
+		return
+	}
+	tests := w.unreadRuns.endsWithTestsOf(inv)
 	for _, inv.View = range inv.View.Ways() {
-		if !onlyAsksVersion(inv) {
-			// A library's method is no program. Its interpreter's run is noted, and has the reach.
-			if !strings.HasSuffix(inv.Args[0], "()") {
-				w.noteUnread(inv)
-				w.reach(inv)
-			}
-			w.guess(inv, general.Launched)
+		// A library's method is no program. Its interpreter's run is noted, and has the reach.
+		if !strings.HasSuffix(inv.Args[0], "()") {
+			w.noteUnread(inv)
+			w.reach(inv)
 		}
+		if wrapping, wraps := general.Unwrap(w, inv); wraps && !tests && len(wrapping.Own) > 2 {
+			wrapping.Run(w, inv)
+		}
+		call := w.call(inv, general.Launched)
+		call.Tests = tests
+		call.Judge()
 	}
 }
 
 // Guess implements effect.Walk.
 func (w *walk) Guess(inv effect.Invocation) {
-	switch declared := tools.Lookup(tool.ProgramName(inv.Args[0])); {
+	name := tool.ProgramName(inv.Args[0])
+	declared := tools.Lookup(name)
+	isConfined := declared.AllTraits().Has(effect.Confined)
+	switch {
 	case declared != nil && declared.Vendored && inv.View.Remote() != nil: // its verbs are the project's tasks
 		w.guess(inv, general.Launched)
-	case !declared.AllTraits().Has(effect.Confined):
+	case !isConfined && declared != nil && declared.Target == nil && general.ShipsByPlugin(inv.Args):
+		inv.Args = slices.Concat([]string{name + "-" + inv.Args[1]}, inv.Args[2:])
+		w.guess(inv, general.Installed)
+	case !isConfined:
 		w.guess(inv, general.Declared)
 	case inv.View.Remote() == nil:
 	case len(declared.Rules) == 0: // it has no verbs, so an operand such as "logs" is a file
@@ -68,8 +81,12 @@ func (w *walk) runUndeclared(inv effect.Invocation) effect.Result {
 	return result
 }
 
+func (w *walk) call(inv effect.Invocation, maker general.Maker) *general.Call {
+	return &general.Call{Invocation: inv, Walk: w, Name: tool.ProgramName(inv.Args[0]), Maker: maker, Exported: &w.exported}
+}
+
 func (w *walk) guess(inv effect.Invocation, maker general.Maker) *general.Call {
-	call := &general.Call{Invocation: inv, Walk: w, Name: tool.ProgramName(inv.Args[0]), Maker: maker, Exported: &w.exported}
+	call := w.call(inv, maker)
 	call.Judge()
 	return call
 }

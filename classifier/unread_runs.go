@@ -58,6 +58,11 @@ func (r *unreadRuns) note(w *walk, run unreadRun) {
 	*r = append(*r, run)
 }
 
+// endsWithTestsOf reports whether inv has just been noted as a run of tests.
+func (r unreadRuns) endsWithTestsOf(inv effect.Invocation) bool {
+	return len(r) > 0 && r[len(r)-1].tests && slices.Equal(r[len(r)-1].Args, inv.Args)
+}
+
 // OwnCode implements effect.Walk.
 func (w *walk) OwnCode(inv effect.Invocation, tests bool) {
 	w.unreadRuns.note(w, unreadRun{Invocation: inv, own: true, tests: tests})

@@ -38,6 +38,8 @@ type Call struct {
 	Name     string
 	Maker    Maker
 	Exported *Exported
+	// Tests says that the operands of Launched code only choose what is tested.
+	Tests bool
 
 	words  []lexicon.Word
 	intent lexicon.Intent
@@ -146,7 +148,7 @@ func (c *Call) leastWeight() weight {
 	switch {
 	case c.Maker == Declared, c.intent.Sense == lexicon.Builds, c.Maker == Installed && workbench.Has(c.Name):
 		return identity
-	case c.intent.Ships, c.intent.Sense.Alters() && c.Maker != Launched:
+	case c.intent.Ships, c.intent.Sense.Alters() && c.Maker != Launched, c.Maker == Launched && c.task().Sense.Alters():
 		return word
 	}
 	return choice
@@ -161,8 +163,22 @@ func (c *Call) needsTarget() bool {
 		return isFedCommands || c.intent.Sense.Alters() && !ownSettings.Has(c.subcommand()) && !c.updatesItself() && !triesAScript
 	case c.Maker == Installed && !workbench.Has(c.Name), c.Maker == Own:
 		return c.intent.Ships && !c.View.IsFile(c.intent.Verb)
+	case c.Maker == Launched:
+		task := c.task()
+		isForData := dataTasks.HasAny(target.Words(strings.Join(c.Args, " "))...) // the project's configuration says where that lands
+		return task.Ships && !task.OnlyLooks() && !isForData && !c.View.IsFile(task.Verb) && !c.View.IsDir(task.Verb)
 	}
 	return false
+}
+
+// task returns what Launched code is told to do, once the words that only start it are set aside.
+func (c *Call) task() lexicon.Intent {
+	if c.Tests {
+		return lexicon.Intent{}
+	}
+	return lexicon.IntentOf(slices.DeleteFunc(slices.Clone(c.words), func(w lexicon.Word) bool {
+		return w.Flag == "--" || w.Flag == "" && launching.Has(w.Text)
+	}))
 }
 
 func (c *Call) updatesItself() bool {

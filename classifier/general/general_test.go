@@ -205,3 +205,18 @@ func TestABuildChangesTheServerThatItRunsOn(t *testing.T) {
 	m.Expect(effect.Allow, "RAILS_ENV=production rails assets:precompile", "ssh trial1 rails assets:precompile", "ssh app1 rails routes")
 	m.Expect(effect.Ask, "ssh app1 rails assets:precompile", "ssh app1 php bin/console cache:clear", "ssh app1 ./manage.py collectstatic")
 }
+
+func TestATaskThatWasNotReadIsJudgedByItsVerb(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("Rakefile", "require 'tide'\nTide.install_tasks\n")
+	m.Write("ops.py", "import tide\ntide.main()\n")
+	m.Expect(effect.Ask,
+		"rake deploy", "gradle appengineDeploy", "python ops.py destroy", "go run . deploy", "go run . restart carts-prod",
+		"cargo xtask deploy", "cargo lambda deploy",
+	)
+	m.Expect(effect.Deny, "python -m tide with admin -- aws --profile oncall s3 rb s3://corp-main-files --force")
+	m.Expect(effect.Allow,
+		"rake deploy:staging", "python ops.py deploy --dry-run", "python ops.py deploy status", "python ops.py search deploy",
+		"python ops.py db rollback", "pytest -k deploy", "cargo test deploy", "cargo doc deploy", "cargo lambda deploy --profile staging",
+	)
+}

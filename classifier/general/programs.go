@@ -42,6 +42,8 @@ const (
 		check clean init new create outdated audit pack link unlink dedupe prune cache config env use pin fetch vendor tree why fund
 		rebuild restore self tool python venv shell activate deactivate store set pkg fix clone pull commit checkout branch b c d
 		serve preview ls version test screenshot pip allow reload trust dump-autoload require exec run kill-session kill-server`
+	// dataTasks are the words of tasks that act on the project's own database.
+	dataTasks lexicon.Set = "db database data migrate migration migrations migrator schema seed seeds seeder fixtures"
 
 	// inspectors only look, whatever they are called or handed, unless a word says otherwise.
 	inspectors lexicon.Set = `

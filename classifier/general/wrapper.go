@@ -113,3 +113,11 @@ func WithCredentials(v view.View, program string, clue target.Clue) view.View {
 	}
 	return v.WithUnreadSet(program+" may set credentials that cannot be read", clue)
 }
+
+// ShipsByPlugin reports a line such as "cargo lambda deploy", whose first operand names another program.
+func ShipsByPlugin(args []string) bool {
+	if len(args) < 3 || !lexicon.IsPlain(args[1]) || lexicon.SenseOf(args[1]) != lexicon.NoSense || upkeep.Has(args[1]) {
+		return false
+	}
+	return lexicon.IsPlain(args[2]) && lexicon.IntentOf(lexicon.Words(args[2:3])).Ships
+}
