@@ -1,10 +1,23 @@
 package view
 
-import "slices"
+import (
+	"hash/maphash"
+	"slices"
+	"sync/atomic"
+)
 
 // Answers keeps what whole requests came to, as a Memo does for a part of one. Declare each once, as a
 // package variable. The value is shared between requests, so nobody may change it, and it must not hold on to a view.
-type Answers[T any] struct{ _ byte } // not empty, so that each has an address of its own
+type Answers[T any] struct {
+	// asked holds the hashes of recent questions.
+	asked [256]atomic.Uint64
+}
+
+// WasAsked notes a question, and reports whether it is likely to have come up a short while ago.
+func (a *Answers[T]) WasAsked(question string) bool {
+	hash := maphash.String(hashSeed, question)
+	return a.asked[hash%uint64(len(a.asked))].Swap(hash) == hash
+}
 
 // A Check reports whether something that is no file is still as a request found it. It gets the later request's view.
 type Check func(View) bool

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"iter"
 	"slices"
 )
 
@@ -123,7 +124,9 @@ func (v View) After(child View) View {
 // Blur is Merge past the limit of ways: the result has only one.
 func (v View) Blur(other View) View {
 	both := v.blurred()
-	other = other.blurred()
+	if other = other.blurred(); both == other {
+		return both
+	}
 	if v.dir != other.dir {
 		both.dir = "/" + Unknown
 	}
@@ -152,13 +155,28 @@ func (v View) Blur(other View) View {
 // differingPaths returns, folders before what they hold, the paths on which v and other disagree.
 func (v View) differingPaths(other View) []string {
 	var paths []string
-	for path := range v.files.Differing(other.files) {
-		if !v.changeAt(path).like(other.changeAt(path)) {
-			paths = append(append(append(paths, path), v.ChangedBelow(path)...), other.ChangedBelow(path)...)
-		}
+	for path := range v.disputedPaths(other) {
+		paths = append(append(append(paths, path), v.ChangedBelow(path)...), other.ChangedBelow(path)...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
+}
+
+// disputedPaths yields the paths on which v and other disagree, or a folder above them.
+func (v View) disputedPaths(other View) iter.Seq[string] {
+	differs := func(path string) bool { return !v.changeAt(path).like(other.changeAt(path)) }
+	return func(yield func(string) bool) {
+		for path := range v.files.Differing(other.files) {
+			mine, _ := v.files.Get(path)
+			if theirs, _ := other.files.Get(path); mine == theirs {
+				continue
+			}
+			// The same change, made again in one branch, undoes what was put below it since.
+			if (differs(path) || slices.ContainsFunc(v.ChangedBelow(path), differs)) && !yield(path) {
+				return
+			}
+		}
+	}
 }
 
 // eitherFile returns what stands at path if it is as in v or as in other.
@@ -211,10 +229,8 @@ func (v View) Equal(other View) bool {
 			return false
 		}
 	}
-	for path := range v.files.Differing(other.files) {
-		if !v.changeAt(path).like(other.changeAt(path)) {
-			return false
-		}
+	for range v.disputedPaths(other) {
+		return false
 	}
 	return v.ways == other.ways || v.ways != nil && other.ways != nil && slices.EqualFunc(*v.ways, *other.ways, View.Equal)
 }

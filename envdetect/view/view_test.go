@@ -81,3 +81,14 @@ func TestBlurKeepsOnlyWhatBothAgreeOn(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestDeletingAFolderAgainInOneBranchIsADifference(t *testing.T) {
+	for i := range 50 { // the tables' shapes vary with the names
+		dir := "out" + strconv.Itoa(i)
+		made := New(NewCache(), t.TempDir(), nil).Without(dir).WithFile(dir+"/a", "text")
+		deleted := made.Without(dir)
+		if both := deleted.Blur(made); made.Equal(deleted) || !both.Perhaps(dir+"/a") {
+			t.Fatalf("%s: the file of one branch was overlooked", dir)
+		}
+	}
+}
