@@ -54,6 +54,9 @@ func (t *Tool) NewCall(walk effect.Walk, inv effect.Invocation) *Call {
 
 // Run judges an invocation of t.
 func (t *Tool) Run(walk effect.Walk, inv effect.Invocation) effect.Result {
+	if t.isInert() && t.CacheQuestions == "" && inv.View.Remote() == nil { // a compiler's long line need not be parsed
+		return effect.Result{View: inv.View, Stdout: view.Unknown}
+	}
 	c, stepsLeft := t.NewCall(walk, inv), walk.StepsLeft()
 	switch {
 	case c.wantsHelp():

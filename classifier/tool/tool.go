@@ -128,6 +128,9 @@ func (t *Tool) compile() {
 	})
 }
 
+// isInert reports a declaration that says only that its program acts on the machine where it runs.
+func (t *Tool) isInert() bool { return t.Judge == nil && len(t.Rules) == 0 }
+
 // AllTraits returns Traits with those that other fields imply. t may be nil.
 func (t *Tool) AllTraits() effect.Traits {
 	switch {
@@ -135,7 +138,7 @@ func (t *Tool) AllTraits() effect.Traits {
 		return 0
 	case t.Harmless:
 		return t.Traits | effect.Declared | effect.Harmless
-	case t.Judge == nil && len(t.Rules) == 0:
+	case t.isInert():
 		return t.Traits | effect.Declared | effect.Confined
 	}
 	return t.Traits | effect.Declared
