@@ -12,7 +12,7 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// judgements holds those of costly commands, since an agent runs the same build or tests again and again.
+// judgements holds those of costly or repeated commands, since an agent runs the same build or tests again and again.
 var judgements view.Answers[Judgement]
 
 // repeatKey tells a request from any other with the same folder and variables. It is "" for one that is never kept.
@@ -29,16 +29,17 @@ func (r Request) repeatKey() string {
 	return strings.Join(parts, "\x00")
 }
 
-// keep stores a judgement that took much work, and that leaves nothing to go on judging.
+// keep stores a judgement that took much work or has been asked for before, and that leaves nothing to go on judging.
 func (w *walk) keep(j Judgement) {
 	const (
 		leastWork   = 32 // steps and paths; a typed command takes about 20
 		effectBytes = 2 << 10
 	)
-	if w.steps+w.start.PathsSeen() < leastWork || j.withholding != nil || w.shared.Context.Err() != nil {
+	key := w.request.repeatKey()
+	if key == "" || j.withholding != nil || w.shared.Context.Err() != nil {
 		return
 	}
-	if key := w.request.repeatKey(); key != "" {
+	if w.steps+w.start.PathsSeen() >= leastWork || judgements.WasAsked(key) {
 		judgements.Keep(w.start, key, len(j.Effects)*effectBytes, j.detached)
 	}
 }

@@ -49,6 +49,7 @@ func TestAKeptJudgementIsWhatANewOneWouldBe(t *testing.T) {
 	probes := []string{
 		"sh release.sh", "npm test", "make reset", "kubectl delete ns store", "rm -r docs", "echo > lib/kept.go", "rm -r current/",
 		`. ./.env; psql "$DATABASE_URL" -c 'DROP TABLE carts'`, "git push", "git reset --hard", "find docs -size +1 -delete",
+		"tidectl restart --context prod", "helm upgrade store .", "cp README.md docs/new.md", "curl -X POST https://shop.main.corp.example",
 	}
 	changes := []string{
 		"echo 'ssh app1 reboot' > release.sh", "echo 'ssh trial1 ls' > release.sh", "rm -f release.sh",
@@ -67,15 +68,14 @@ func TestAKeptJudgementIsWhatANewOneWouldBe(t *testing.T) {
 	for _, i := range slices.Concat(random.Perm(len(changes)), random.Perm(len(changes))) {
 		m.Shell(changes[i])
 		settle()
-		for _, probe := range probes {
-			line := costly(probe)
+		for _, line := range probes {
 			if isKept(m, line) {
 				recalled++
 			}
 			got := asJSON(t, m.Judge(line))
 			want := asJSON(t, classifier.New().Judge(t.Context(), m.Request(classifier.Command{Text: line})))
 			if got != want {
-				t.Fatalf("%s, after %s:\n got %s\nwant %s", probe, changes[i], got, want)
+				t.Fatalf("%s, after %s:\n got %s\nwant %s", line, changes[i], got, want)
 			}
 			m.Judge(line) // one that has just been found stale is kept the next time
 		}
@@ -83,6 +83,15 @@ func TestAKeptJudgementIsWhatANewOneWouldBe(t *testing.T) {
 	if recalled < len(changes) {
 		t.Errorf("only %d judgements were recalled", recalled)
 	}
+}
+
+func TestACheapJudgementIsKeptOnlyOnceItIsRepeated(t *testing.T) {
+	m, line := testbed.New(t), "kubectl --context prod delete pod carts-"+rand.N(time.Hour).String()
+	settle()
+	if m.Judge(line); isKept(m, line) {
+		t.Error("it was kept the first time")
+	}
+	keep(t, m, line)
 }
 
 func TestAKeptJudgementEndsWhenATunnelOpens(t *testing.T) {
