@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"prodgate/classifier/effect"
 )
 
@@ -193,47 +191,4 @@ func (t *Tally) Finish() Report {
 	slices.SortFunc(report.MapLines, func(a, b MapLine) int { return cmp.Or(b.Stops-a.Stops, cmp.Compare(a.Command, b.Command)) })
 	report.MapLines = report.MapLines[:min(len(report.MapLines), maxMapLines)]
 	return report
-}
-
-// share counts a call under its person, and under each of its environments by the strictest effect there.
-func (t *Tally) share(call gjson.Result, outcome Outcome, at string) {
-	person := t.people.count(call.Get("user").Str, call.Get("verdict").Str, outcome)
-	if at >= person.latest {
-		person.latest, person.Version, person.Map = at, call.Get("version").Str, call.Get("map").Str
-	}
-	var counted []string
-	for _, e := range call.Get("effects").Array() {
-		if name := e.Get("environment").Str; name != "" && !slices.Contains(counted, name) {
-			t.environments.count(name, e.Get("verdict").Str, outcome)
-			counted = append(counted, name)
-		}
-	}
-}
-
-// Summary returns the report on a source's records.
-func Summary(source Source) (Report, error) {
-	t := Tally{people: shares{}, environments: shares{}}
-	for line, err := range source.All() {
-		if err != nil {
-			return Report{}, err
-		}
-		call := gjson.ParseBytes(line)
-		if call.Get("outcome").Str == string(Passed) { // nearly all, and not worth decoding
-			at := call.Get("time")
-			t.Pass(at.Time())
-			t.share(call, Passed, at.Str)
-			continue
-		}
-		switch record, err := Decode(line); {
-		case err != nil:
-			t.Damaged++
-		case record.Stopped():
-			t.Stop(record)
-			t.share(call, record.Outcome, call.Get("time").Str)
-		case record.Event == Ran:
-			t.Ran++
-		}
-	}
-	t.Damaged += source.Damaged()
-	return t.Finish(), nil
 }
