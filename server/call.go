@@ -93,7 +93,10 @@ func (c *call) pass(j classifier.Judgement, swap *swap) {
 
 // noteRun logs that a call has run, if it had been stopped.
 func (c *call) noteRun() {
-	if approval.Open(StateDir(c.view)).Ran(c.pending(nil)) {
+	c.gate.expecting.Lock()
+	wasStopped := approval.Open(StateDir(c.view)).Ran(c.pending(nil))
+	c.gate.expecting.Unlock()
+	if wasStopped {
 		c.write(c.recorder(c.loadMap()).ran(time.Now()))
 	}
 }

@@ -26,7 +26,9 @@ type gate struct {
 	audit audit.Writer
 	// unlogged counts the passes that have their answer, and have not yet reached audit.
 	unlogged atomic.Int64
-	log      *zap.Logger
+	// expecting is shared by the stops that have their answer, and are not yet expected to run.
+	expecting sync.RWMutex
+	log       *zap.Logger
 	// fleeting says that the process ends with this request, so nothing is worth warming.
 	fleeting bool
 

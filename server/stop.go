@@ -40,11 +40,18 @@ func (c *call) stop(j classifier.Judgement) {
 		verdict, reason = s.ask()
 	}
 	c.write(s.record)
-	if verdict != effect.Deny {
-		c.gate.warn(s.store.Expect(s.pending))
-	}
-	c.answer(c.event.Answer(verdict, reason, s.notices))
+	s.answerAndExpect(verdict, reason)
 	c.gate.prune(s.store)
+}
+
+// answerAndExpect notes a call that may yet run only once it is answered, since making a file is slow.
+func (s *stop) answerAndExpect(verdict effect.Verdict, reason string) {
+	s.gate.expecting.RLock()
+	defer s.gate.expecting.RUnlock()
+	s.answer(s.event.Answer(verdict, reason, s.notices))
+	if verdict != effect.Deny {
+		s.gate.warn(s.store.Expect(s.pending))
+	}
 }
 
 // pending describes the call to the store of approvals.

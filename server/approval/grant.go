@@ -92,7 +92,7 @@ func (s *Store) Grant(grant Grant, life time.Duration) (Grant, error) {
 
 // Grants returns the grants in force, the first to end first.
 func (s *Store) Grants() []Grant {
-	grants, _ := s.standing("")
+	grants, _ := s.standing(s.names(standing), "")
 	slices.SortFunc(grants, func(a, b Grant) int { return a.Expires.Compare(b.Expires) })
 	return grants
 }
@@ -101,9 +101,9 @@ func (s *Store) Grants() []Grant {
 func (s *Store) Revoke(grant Grant) error { return os.Remove(s.path(standing, grant.ID)) }
 
 // standing returns what spender may use with no marker, and drops what has expired.
-func (s *Store) standing(spender string) (grants []Grant, approved []Hold) {
+func (s *Store) standing(names []string, spender string) (grants []Grant, approved []Hold) {
 	grants = []Grant{}
-	for _, name := range s.names(standing) {
+	for _, name := range names {
 		var expires time.Time
 		if isCode(name) {
 			hold, problem := s.liveHold(standing, name, spender)

@@ -50,7 +50,7 @@ func (s *Store) Lift(call Call) (uses []Use, refusals []string) {
 	}
 	// Most asks have nothing to spend, and take no lock.
 	p := s.plan(call, call.Run, said)
-	if len(p.holds)+len(p.tallies) > 0 || !p.complete && (len(markers) > 0 || slices.ContainsFunc(s.names(standing), isCode)) {
+	if len(p.holds)+len(p.tallies) > 0 || !p.complete && (len(markers) > 0 || p.sawCode) {
 		err := s.locked(func() error {
 			return s.asSpender(call, func(spender string) (bool, error) {
 				p = s.plan(call, spender, said)
@@ -78,6 +78,8 @@ type plan struct {
 	said    transcript.Message
 
 	complete bool
+	// sawCode says that an approved code stands, even if another call has spent it.
+	sawCode  bool
 	uses     []Use
 	refusals []string
 	numbers  map[string]bool       // whether each was said
@@ -99,7 +101,9 @@ func (s *Store) plan(call Call, spender string, said transcript.Message) *plan {
 		call: call, store: s, spender: spender, said: said,
 		complete: true, numbers: map[string]bool{}, holds: map[string]*drawnHold{}, tallies: map[string]tally{},
 	}
-	grants, approved := s.standing(p.spender)
+	names := s.names(standing)
+	p.sawCode = slices.ContainsFunc(names, isCode)
+	grants, approved := s.standing(names, p.spender)
 	// A call that is judged again takes the code that it has already spent.
 	slices.SortStableFunc(approved, func(a, b Hold) int { return len(b.UsedBy) - len(a.UsedBy) })
 	for i := range call.Asks {
