@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,6 +19,9 @@ const hookName = "prodgate-hook"
 
 // ThisMachine returns the machine that this program runs on.
 func ThisMachine(v view.View) (Machine, error) {
+	if !filepath.IsAbs(v.Home()) {
+		return Machine{}, errors.New("HOME is not set, so the agents' settings cannot be found")
+	}
 	program, err := os.Executable()
 	if err == nil {
 		program, err = filepath.EvalSymlinks(program)

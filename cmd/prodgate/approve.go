@@ -1,11 +1,11 @@
 package main
 
 import (
-	"fmt"
+	"cmp"
+	"os"
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier/redact"
@@ -27,45 +27,32 @@ func init() {
 	root.AddCommand(withJSON(command))
 }
 
-func runApprove(cmd *cobra.Command, args []string) error {
+func runApprove(_ *cobra.Command, args []string) error {
 	store := approval.Open(stateDir())
 	if len(args) == 0 {
-		return listHolds(cmd, store.Pending())
+		holds, entries := store.Pending(), []string{}
+		for _, hold := range holds {
+			entries = append(entries, caution.Render(hold.Code)+"  until "+clock(hold.Expires)+"\n"+hold.Shown)
+		}
+		show(holds, cmp.Or(strings.Join(entries, "\n\n"), "No command waits for approval."))
+		return nil
 	}
 	hold, err := store.Approve(args[0])
 	if err != nil {
 		return err
 	}
-	logDecision(cmd, audit.Record{Event: audit.Approve, Code: hold.Code, Note: redact.Suspects(hold.Shown)})
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), hold)
-	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\nApproved, once, until %s. Tell the agent to try again.\n", hold.Shown, clock(hold.Expires))
-	return err
-}
-
-func listHolds(cmd *cobra.Command, holds []approval.Hold) error {
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), holds)
-	}
-	entries := []string{"No command waits for approval."}
-	if len(holds) > 0 {
-		entries = nil
-	}
-	for _, hold := range holds {
-		entries = append(entries, caution.Render(hold.Code)+"  until "+clock(hold.Expires)+"\n"+hold.Shown)
-	}
-	_, err := lipgloss.Fprintln(cmd.OutOrStdout(), strings.Join(entries, "\n\n"))
-	return err
+	logDecision(audit.Record{Event: audit.Approve, Code: hold.Code, Note: redact.Suspects(hold.Shown)})
+	show(hold, hold.Shown, "Approved, once, until "+clock(hold.Expires)+". Tell the agent to try again.")
+	return nil
 }
 
 // logDecision records what the person has decided, which holds even if it cannot be logged.
-func logDecision(cmd *cobra.Command, record audit.Record) {
+func logDecision(record audit.Record) {
 	record.Time = time.Now()
-	if v, m, err := callerMap(); err == nil {
-		server.Sign(&record, v, m)
+	if _, err := os.Getwd(); err == nil {
+		server.Sign(&record, callerView(), callerMap())
 	}
 	if err := new(audit.Writer).Write(stateDir(), record); err != nil {
-		cmd.PrintErrln("prodgate: this is missing from the audit log:", err)
+		warn("prodgate: this is missing from the audit log: %v", err)
 	}
 }

@@ -2,51 +2,51 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"os"
-	"path/filepath"
 
 	"prodgate/classifier"
-	"prodgate/deploy"
 	"prodgate/envdetect/envmap"
+	"prodgate/envdetect/git"
 	"prodgate/envdetect/view"
+	"prodgate/hookclient"
 	"prodgate/server"
 )
 
 // environ is the caller's environment, saved before anything can clear it.
 var environ = os.Environ()
 
-// callerRequest returns a request for an action in this terminal.
-func callerRequest(action classifier.Action) (classifier.Request, error) {
+// workingDir ends the program if the folder is gone, since whatever asks for it is about that folder.
+func workingDir() string {
 	dir, err := os.Getwd()
-	return classifier.Request{Action: action, Dir: dir, Project: os.Getenv("CLAUDE_PROJECT_DIR"), Environ: environ}, err
+	if err != nil {
+		fail(err)
+	}
+	return dir
+}
+
+// agentProject is set where an agent's shell or status line runs prodgate.
+func agentProject() string { return os.Getenv("CLAUDE_PROJECT_DIR") }
+
+// callerRequest returns a request for an action in this terminal.
+func callerRequest(action classifier.Action) classifier.Request {
+	return classifier.Request{Action: action, Dir: workingDir(), Project: agentProject(), Environ: environ}
 }
 
 // callerView returns this terminal's view of the machine.
-func callerView() (view.View, error) {
-	dir, err := os.Getwd()
-	return view.New(view.NewCache(), dir, environ), err
+func callerView() view.View { return view.New(view.NewCache(), workingDir(), environ) }
+
+// callerMap reads the map that holds in this terminal.
+func callerMap() *envmap.Map {
+	v := callerView()
+	return envmap.Load(v, cmp.Or(agentProject(), v.Dir()), v.Dir())
 }
 
-// callerMap returns this terminal's view, and the map that holds in it.
-func callerMap() (view.View, *envmap.Map, error) {
-	v, err := callerView()
-	if err != nil {
-		return v, nil, err
+// projectTop returns the top of this terminal's repository, or else its folder.
+func projectTop() string {
+	if repo := git.Find(callerView()); repo != nil {
+		return repo.Root
 	}
-	return v, envmap.Load(v, cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), v.Dir()), v.Dir()), nil
-}
-
-// callerMachine returns the machine as this terminal sees it.
-func callerMachine() (deploy.Machine, error) {
-	v, err := callerView()
-	if err != nil {
-		return deploy.Machine{}, err
-	}
-	if !filepath.IsAbs(v.Home()) {
-		return deploy.Machine{}, errors.New("HOME is not set, so the agents' settings cannot be found")
-	}
-	return deploy.ThisMachine(v)
+	return workingDir()
 }
 
 // stateDir returns this terminal's state folder.
@@ -54,3 +54,5 @@ func stateDir() string {
 	dir, _ := os.Getwd() // it matters only where there is no home folder
 	return server.StateDir(view.New(nil, dir, environ))
 }
+
+func socketPath() string { return hookclient.SocketPath(environ) }

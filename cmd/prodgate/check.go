@@ -3,9 +3,9 @@ package main
 import (
 	"errors"
 	"io"
+	"os"
 	"strings"
 
-	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 	"mvdan.cc/sh/v3/syntax"
 
@@ -42,21 +42,14 @@ func runCheck(cmd *cobra.Command, args []string) error {
 	if strings.TrimSpace(text) == "" {
 		return withUsage(cmd, errors.New("the command is empty"))
 	}
-	request, err := callerRequest(classifier.Command{Text: text, PowerShell: checkArgs.powerShell})
-	if err != nil {
-		return err
-	}
+	request := callerRequest(classifier.Command{Text: text, PowerShell: checkArgs.powerShell})
 	request.Explain = true
 	judgement := classifier.New().Judge(cmd.Context(), request)
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), judgement)
-	} else {
-		err = printJudgement(cmd.OutOrStdout(), judgement)
-	}
-	if err == nil && checkArgs.exitCode && judgement.Verdict != effect.Allow {
+	show(judgement, describeJudgement(judgement))
+	if checkArgs.exitCode && judgement.Verdict != effect.Allow {
 		return exitStatus(1 + judgement.Verdict)
 	}
-	return err
+	return nil
 }
 
 // checkedText returns the line that args give. After a whole line, flags are check's own again.
@@ -78,20 +71,20 @@ func checkedText(cmd *cobra.Command, args []string) (string, error) {
 		return "", errors.New("give the whole command line as one quoted argument")
 	}
 	if args[0] == "-" {
-		text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), classifier.MaxCommand+1))
+		text, err := io.ReadAll(io.LimitReader(os.Stdin, classifier.MaxCommand+1))
 		return string(text), err
 	}
 	return args[0], nil
 }
 
-func printJudgement(w io.Writer, judgement classifier.Judgement) error {
-	lines := []string{verdictStyle(judgement.Verdict).Render(judgement.Verdict.String()) + "  " + string(judgement.Class)}
+func describeJudgement(judgement classifier.Judgement) string {
+	lines := []string{styledVerdict(judgement.Verdict) + "  " + string(judgement.Class)}
 	if len(judgement.Effects)+len(judgement.NotRead) == 0 {
 		lines = append(lines, "  prodgate sees nothing in this that reaches an environment or loses a file")
 	}
 	for i := range judgement.Effects {
 		e := &judgement.Effects[i]
-		lines = append(lines, "  "+verdictStyle(e.Verdict).Render(e.Verdict.String())+": this "+classifier.Summary(e))
+		lines = append(lines, "  "+styledVerdict(e.Verdict)+": this "+classifier.Summary(e))
 		for _, reason := range classifier.Reasons(e) {
 			lines = append(lines, "    "+reason)
 		}
@@ -105,6 +98,5 @@ func printJudgement(w io.Writer, judgement classifier.Judgement) error {
 	if withheld := judgement.Withholding(); withheld != nil && judgement.Mode != envmap.Observe && judgement.Verdict != effect.Deny {
 		lines = append(lines, "  withheld where the agent allows it, and else asked about: "+strings.Join(withheld.Names(), ", "))
 	}
-	_, err := lipgloss.Fprintln(w, strings.Join(append(lines, judgement.Notices...), "\n"))
-	return err
+	return strings.Join(append(lines, judgement.Notices...), "\n")
 }

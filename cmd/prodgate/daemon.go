@@ -11,7 +11,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"prodgate/hookclient"
 	"prodgate/server"
 )
 
@@ -31,46 +30,44 @@ func init() {
 }
 
 func runDaemon(cmd *cobra.Command, _ []string) error {
-	socket, state := hookclient.SocketPath(environ), stateDir()
+	socket, state := socketPath(), stateDir()
 	server.Detach()
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	err := server.Run(ctx, socket, server.OpenLog(state))
 	if errors.Is(err, server.ErrRunning) {
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), "The daemon is already running on", socket)
+		say("The daemon is already running on " + socket)
+		return nil
 	}
 	return err
 }
 
-func runDaemonStop(cmd *cobra.Command, _ []string) error {
-	message := "Stopped the daemon. The next hook call starts a new one."
-	if err := server.Stop(hookclient.SocketPath(environ)); errors.Is(err, server.ErrNotRunning) {
-		message = "The daemon is not running."
+func runDaemonStop(*cobra.Command, []string) error {
+	switch err := server.Stop(socketPath()); {
+	case errors.Is(err, server.ErrNotRunning):
+		say("The daemon is not running.")
+	case err != nil:
+		return err
+	default:
+		say("Stopped the daemon. The next hook call starts a new one.")
+	}
+	return nil
+}
+
+func runDaemonStatus(*cobra.Command, []string) error {
+	status, err := server.Ping(socketPath())
+	if errors.Is(err, server.ErrNotRunning) {
+		return fmt.Errorf("%w; the next hook call starts it", err)
 	} else if err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), message)
-	return err
-}
-
-func runDaemonStatus(cmd *cobra.Command, _ []string) error {
-	socket := hookclient.SocketPath(environ)
-	status, err := server.Ping(socket)
-	switch {
-	case errors.Is(err, server.ErrNotRunning):
-		return fmt.Errorf("%w; the next hook call starts it", err)
-	case err != nil:
-		return err
-	case asJSON:
-		return printJSON(cmd.OutOrStdout(), status)
-	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Running since %s as process %d, on %s\n%s %s, %d requests\n",
-		status.Began.Format(time.DateTime), status.PID, socket, status.Program, status.Version, status.Requests)
-	if status.Elsewhere {
-		cmd.PrintErrln("It has other mounts or another network, so calls from here are judged without it, more slowly.\n" +
+	show(status, fmt.Sprintf("Running since %s as process %d, on %s", status.Began.Format(time.DateTime), status.PID, socketPath()),
+		fmt.Sprintf("%s %s, %d requests", status.Program, status.Version, status.Requests))
+	if status.Elsewhere && !asJSON {
+		warn("It has other mounts or another network, so calls from here are judged without it, more slowly.\n" +
 			"To give them a daemon of their own, set PRODGATE_SOCKET to a path that is not shared.")
 	}
-	return err
+	return nil
 }
 
 func runDaemonOnce(*cobra.Command, []string) error {

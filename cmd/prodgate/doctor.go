@@ -9,6 +9,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
+	"prodgate/deploy"
 	"prodgate/deploy/doctor"
 )
 
@@ -33,7 +34,7 @@ func init() {
 }
 
 func runDoctor(cmd *cobra.Command, _ []string) error {
-	m, err := callerMachine()
+	m, err := deploy.ThisMachine(callerView())
 	if err != nil {
 		return err
 	}
@@ -44,16 +45,9 @@ func runDoctor(cmd *cobra.Command, _ []string) error {
 			Text: fmt.Sprintf("accounts, servers and states that are in no map: %d", unplaced),
 		})
 	}
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else {
-		_, err = lipgloss.Fprintln(cmd.OutOrStdout(), describeReport(report))
-	}
+	show(report, describeReport(report))
 	flawed := slices.ContainsFunc(report.Findings, func(f doctor.Finding) bool { return f.Level != doctor.OK })
-	if err == nil && (len(report.Protected) == 0 || doctorArgs.strict && flawed) {
-		return exitStatus(1)
-	}
-	return err
+	return exitIf(len(report.Protected) == 0 || doctorArgs.strict && flawed)
 }
 
 func describeReport(report doctor.Report) string {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier/redact"
-	"prodgate/envdetect/git"
 	"prodgate/server/approval"
 	"prodgate/server/audit"
 )
@@ -63,33 +63,27 @@ func runGrant(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	logDecision(cmd, audit.Record{Event: audit.Grant, Grant: &grant})
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), grant)
-	}
+	logDecision(audit.Record{Event: audit.Grant, Grant: &grant})
 	stopped := "Destructive commands are still stopped"
 	if len(grant.Only) == 0 {
 		stopped += ", and so is what may destroy"
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Writes to %s pass until %s; each is logged. %s.\nTo end it sooner: prodgate grant revoke %s\n",
-		grant.Scope(), clock(grant.Expires), stopped, grant.ID)
-	return err
+	show(grant, fmt.Sprintf("Writes to %s pass until %s; each is logged. %s.", grant.Scope(), clock(grant.Expires), stopped),
+		"To end it sooner: prodgate grant revoke "+grant.ID)
+	return nil
 }
 
 func requestedGrant(cmd *cobra.Command, environment string) (approval.Grant, error) {
 	grant := approval.Grant{Environment: environment, Reason: redact.Visible(redact.Secrets(grantArgs.reason))}
-	known, err := takeInventory(cmd.Context(), environment)
-	if err == nil {
-		err = known.checkEnvironment()
-	}
-	if err != nil {
+	known := takeInventory(cmd.Context(), environment)
+	if err := known.checkEnvironment(); err != nil {
 		return grant, err
 	}
 	if cmd.Flags().Changed("target") && len(grantArgs.targets) == 0 {
 		return grant, errors.New("--target is empty, and the grant would cover every target; name one, or leave it out")
 	}
 	for _, typed := range grantArgs.targets {
-		name, err := known.resolve(cmd, typed)
+		name, err := known.resolve(typed)
 		if err != nil {
 			return grant, err
 		}
@@ -100,21 +94,13 @@ func requestedGrant(cmd *cobra.Command, environment string) (approval.Grant, err
 		if operation == "" {
 			return grant, errors.New("--only takes an operation, such as 'kubectl rollout restart'")
 		}
-		known.checkOperation(cmd, operation)
+		known.checkOperation(operation)
 		grant.Only = append(grant.Only, operation)
 	}
 	if grantArgs.here {
-		grant.Project, err = projectHere()
+		grant.Project = projectTop()
 	}
-	return grant, err
-}
-
-func projectHere() (string, error) {
-	v, err := callerView()
-	if repo := git.Find(v); err == nil && repo != nil {
-		return repo.Root, nil
-	}
-	return v.Dir(), err
+	return grant, nil
 }
 
 // describeGrant gives a grant's scope, its end and its reason.
@@ -126,11 +112,12 @@ func describeGrant(grant approval.Grant) string {
 	return text
 }
 
-func runGrantList(cmd *cobra.Command, _ []string) error {
-	return printGrants(cmd, approval.Open(stateDir()).Grants(), "until")
+func runGrantList(*cobra.Command, []string) error {
+	showGrants(approval.Open(stateDir()).Grants(), "until")
+	return nil
 }
 
-func runGrantRevoke(cmd *cobra.Command, args []string) error {
+func runGrantRevoke(_ *cobra.Command, args []string) error {
 	store := approval.Open(stateDir())
 	grants := slices.DeleteFunc(store.Grants(), func(grant approval.Grant) bool {
 		return len(args) > 0 && args[0] != grant.ID && args[0] != grant.Environment
@@ -142,21 +129,16 @@ func runGrantRevoke(cmd *cobra.Command, args []string) error {
 		if err := store.Revoke(grant); err != nil {
 			return err
 		}
-		logDecision(cmd, audit.Record{Event: audit.Revoke, Grant: &grant})
+		logDecision(audit.Record{Event: audit.Revoke, Grant: &grant})
 	}
-	return printGrants(cmd, grants, "revoked; it would have lasted until")
+	showGrants(grants, "revoked; it would have lasted until")
+	return nil
 }
 
-func printGrants(cmd *cobra.Command, grants []approval.Grant, until string) error {
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), grants)
-	}
-	var rows [][]string
+func showGrants(grants []approval.Grant, until string) {
+	var rows table
 	for _, grant := range grants {
-		rows = append(rows, []string{grant.ID, grant.Scope(), until + " " + clock(grant.Expires), redact.Visible(grant.Reason)})
+		rows.add(grant.ID, grant.Scope(), until+" "+clock(grant.Expires), redact.Visible(grant.Reason))
 	}
-	if len(rows) == 0 {
-		rows = [][]string{{"No grant is in force."}}
-	}
-	return printColumns(cmd.OutOrStdout(), rows)
+	show(grants, cmp.Or(rows.String(), "No grant is in force."))
 }

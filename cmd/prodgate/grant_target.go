@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
-
 	"prodgate/classifier"
 	"prodgate/classifier/redact"
 	"prodgate/envdetect"
@@ -31,69 +29,46 @@ type inventory struct {
 }
 
 // takeInventory asks the map, this machine's configuration and the log.
-func takeInventory(ctx context.Context, environment string) (*inventory, error) {
-	request, err := callerRequest(nil)
-	if err != nil {
-		return nil, err
-	}
+func takeInventory(ctx context.Context, environment string) *inventory {
+	judge, request := classifier.New(), callerRequest(nil)
 	request.Offline = true
-	scene := classifier.New().Scene(ctx, request)
-	known := &inventory{environment: environment, rules: scene.Map}
-	known.addConfigured(scene)
-	for _, current := range classifier.New().Status(ctx, request).Targets {
-		known.add(current.Place)
+	scene := judge.Scene(ctx, request)
+	k := &inventory{environment: environment, rules: scene.Map}
+	add := func(place target.Place) {
+		if place.Name() == environment {
+			k.names = append(k.names, approval.Names(place)...)
+		}
+	}
+	for _, c := range kube.Contexts(scene.View) {
+		add(scene.Place(kube.Target(scene, kube.Settings{Context: envdetect.Setting{Value: c.Name}})))
+	}
+	for _, profile := range aws.Profiles(scene) {
+		add(scene.Place(aws.Target(scene, aws.Query{Profile: envdetect.Setting{Value: profile.Name}})))
+	}
+	for _, current := range judge.Status(ctx, request).Targets {
+		add(current.Place)
 	}
 	for _, kind := range approval.Kinds() {
 		for _, entry := range scene.Map.Entries(kind) {
 			if entry.Environment.Name == environment && !strings.Contains(entry.Value, "*") {
-				known.names = append(known.names, approval.NameOf(target.Clue{Kind: kind, Value: entry.Value}))
+				k.names = append(k.names, approval.NameOf(target.Clue{Kind: kind, Value: entry.Value}))
 			}
 		}
 	}
-	known.addLogged()
-	known.names = slices.Compact(slices.Sorted(slices.Values(known.names)))
-	return known, nil
-}
-
-func (k *inventory) add(place target.Place) {
-	if place.Name() == k.environment {
-		k.names = append(k.names, approval.Names(place)...)
-	}
-}
-
-func (k *inventory) addConfigured(scene envdetect.Scene) {
-	for _, c := range kube.Contexts(scene.View) {
-		k.add(scene.Place(kube.Target(scene, kube.Settings{Context: envdetect.Setting{Value: c.Name}})))
-	}
-	for _, profile := range aws.Profiles(scene) {
-		k.add(scene.Place(aws.Target(scene, aws.Query{Profile: envdetect.Setting{Value: profile.Name}})))
-	}
-}
-
-// addLogged reads what it can: a log that does not open only leaves less known.
-func (k *inventory) addLogged() {
 	const latestStops = 1000
-	log, err := audit.Open(stateDir(), audit.Filter{Stops: true, Environment: k.environment})
-	if err != nil {
-		return
-	}
-	defer log.Close()
-	for line := range log.Last(latestStops) {
-		record, _ := audit.Decode(line)
-		for _, e := range record.Effects {
-			if e.Environment == k.environment && e.Hint == "" {
-				k.names, k.operations = append(k.names, e.Names...), append(k.operations, e.Operation)
-			}
+	logged, _ := stoppedEffects(audit.Filter{Environment: environment}, latestStops) // without the log, less is known
+	for _, e := range logged {
+		if e.Environment == environment && e.Hint == "" {
+			k.names, k.operations = append(k.names, e.Names...), append(k.operations, e.Operation)
 		}
 	}
+	slices.Sort(k.names)
+	return k
 }
 
 // checkEnvironment catches a misspelt name.
 func (k *inventory) checkEnvironment() error {
-	names := []string{target.Production.String()} // what names alone decide
-	for _, environment := range k.rules.Environments {
-		names = append(names, environment.Name)
-	}
+	names := append(environmentNames(k.rules), target.Production.String()) // the last is what names alone decide
 	if slices.Contains(names, k.environment) || len(k.operations) > 0 && k.environment != target.Unknown.String() {
 		return nil
 	}
@@ -102,7 +77,7 @@ func (k *inventory) checkEnvironment() error {
 }
 
 // resolve gives a target its kind. One that cannot be looked up from here is taken on trust if its kind is given.
-func (k *inventory) resolve(cmd *cobra.Command, typed string) (approval.Name, error) {
+func (k *inventory) resolve(typed string) (approval.Name, error) {
 	typed = redact.Visible(redact.Secrets(strings.TrimSpace(typed)))
 	clue := approval.Name(typed).Clue()
 	var found []approval.Name
@@ -130,7 +105,7 @@ func (k *inventory) resolve(cmd *cobra.Command, typed string) (approval.Name, er
 	case target.KubeContext, target.AWSProfile: // all that exist are in this machine's files
 		return "", fmt.Errorf("%s; prodgate status shows where each leads", problem)
 	}
-	cmd.PrintErrf("Check the spelling: %s.\n", problem)
+	warn("Check the spelling: %s.", problem)
 	return approval.NameOf(clue), nil
 }
 
@@ -149,10 +124,10 @@ func (k *inventory) nearest(clue target.Clue) string {
 }
 
 // checkOperation can only warn, since an operation need not have been stopped before.
-func (k *inventory) checkOperation(cmd *cobra.Command, operation string) {
+func (k *inventory) checkOperation(operation string) {
 	met := slices.ContainsFunc(k.operations, func(logged string) bool { return approval.BeginsWith(logged, operation) })
 	if !met && len(k.operations) > 0 {
-		cmd.PrintErrf("Check the spelling: no stop in %s was for %q (the nearest is %q). "+
-			"prodgate check --json names a command's operations.\n", k.environment, operation, envmap.Nearest(operation, k.operations))
+		warn("Check the spelling: no stop in %s was for %q (the nearest is %q). "+
+			"prodgate check --json names a command's operations.", k.environment, operation, envmap.Nearest(operation, k.operations))
 	}
 }

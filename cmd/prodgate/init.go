@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -28,43 +27,31 @@ func runInit(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	out, proposals, edits := cmd.OutOrStdout(), found.Proposals(), mapEdits{view: found.View}
-	if err := printColumns(out, proposalRows(proposals)); err != nil {
-		return err
-	}
-	if err := edits.place(found.Map, proposals, found.fileOf); err != nil {
-		return err
-	}
+	proposals, edits := found.Proposals(), mapEdits{view: found.View}
+	say(describeProposals(proposals))
+	edits.place(found.Map, proposals, edits.fileOf)
 	if len(edits.changes) > 0 {
-		if err := confirmDraft(cmd, &edits, proposals, found.fileOf); err != nil {
-			return err
+		if edits.confirm() == nil && !mapArgs.yes {
+			offerWithholding(&edits, proposals)
 		}
 		if err := edits.apply(); err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "\nWrote %s. Keep maps private: they list what production is made of.\n", edits.files())
+		sayf("\nWrote %s. Keep maps private: they list what production is made of.", edits.files())
 	}
 	if left := countUnplaced(cmd.Context()); left > 0 {
-		fmt.Fprintf(out, "%d left in doubt, where a change asks: prodgate map review places them, one key each.\n", left)
+		sayf("%d left in doubt, where a change asks: prodgate map review places them, one key each.", left)
 	}
 	return nil
 }
 
-func confirmDraft(cmd *cobra.Command, edits *mapEdits, proposals []*draft.Proposal, fileOf func(*draft.Proposal) string) error {
-	if mapFileArgs.yes {
-		return nil
-	}
-	person := newDialogue(cmd)
-	if !person.agrees("Write " + edits.files() + "?") {
-		return errDeclined
-	}
+func offerWithholding(edits *mapEdits, proposals []*draft.Proposal) {
 	at := slices.IndexFunc(proposals, func(p *draft.Proposal) bool {
 		return p.Tier == target.Production && (p.Kind == target.AWSAccount || p.Kind == target.KubeContext)
 	})
-	if at < 0 || !person.agrees("Keep production's credentials from code that prodgate cannot read, such as tests?") {
-		return nil
+	if at >= 0 && agrees("Keep production's credentials from code that prodgate cannot read, such as tests?") {
+		edits.edit(edits.fileOf(proposals[at]), func(saved string) (string, error) {
+			return envmap.Withhold(saved, target.Production.String())
+		})
 	}
-	return edits.edit(fileOf(proposals[at]), func(saved string) (string, error) {
-		return envmap.Withhold(saved, target.Production.String())
-	})
 }

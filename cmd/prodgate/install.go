@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"strings"
@@ -41,16 +40,20 @@ func init() {
 		flags := command.Flags()
 		flags.BoolVar(&installArgs.project, "project", false, "use this repository's settings, and not your own")
 		flags.BoolVar(&installArgs.managed, "managed", false, "use the machine's settings, for every user")
-		flags.BoolVar(&installArgs.dryRun, "dry-run", false, "show the changes, and make none")
 		flags.StringVar(&installArgs.root, "root", "", "with --managed, write below this `folder`, to build an image or a package")
 		command.MarkFlagsMutuallyExclusive("project", "managed")
-		root.AddCommand(command)
+		root.AddCommand(withDryRun(command))
 	}
+}
+
+func withDryRun(command *cobra.Command) *cobra.Command {
+	command.Flags().BoolVar(&installArgs.dryRun, "dry-run", false, "show the changes, and make none")
+	return command
 }
 
 // installTargets returns the machine, the scope, and the agents that are named or else all of them.
 func installTargets(names []string) (m deploy.Machine, scope deploy.Scope, agents []deploy.Agent, err error) {
-	if m, err = callerMachine(); err != nil {
+	if m, err = deploy.ThisMachine(callerView()); err != nil {
 		return m, scope, nil, err
 	}
 	switch scope = settings.User; {
@@ -81,7 +84,7 @@ func installTargets(names []string) (m deploy.Machine, scope deploy.Scope, agent
 	return m, scope, agents, nil
 }
 
-func runInstall(cmd *cobra.Command, names []string) error {
+func runInstall(_ *cobra.Command, names []string) error {
 	m, scope, agents, err := installTargets(names)
 	if err != nil {
 		return err
@@ -95,82 +98,80 @@ func runInstall(cmd *cobra.Command, names []string) error {
 			return fmt.Errorf("found no coding agent; name one, such as `prodgate install claude` (%s)", strings.Join(deploy.Names(), ", "))
 		}
 	}
-	out := cmd.OutOrStdout()
 	var errs []error
 	for _, agent := range agents {
 		file := m.View.Short(agent.Settings(m, scope))
 		changes, err := agent.Install(m, scope)
 		if err == nil {
-			err = applyChanges(out, changes, installArgs.dryRun)
+			err = applyChanges(changes)
 		}
 		switch {
 		case err != nil:
 			errs = append(errs, err)
 			continue
 		case len(changes) == 0:
-			fmt.Fprintf(out, "%s: already installed in %s\n", agent.Title, file)
+			sayf("%s: already installed in %s", agent.Title, file)
 		case !installArgs.dryRun:
-			fmt.Fprintf(out, "%s: installed in %s\n", agent.Title, file)
+			sayf("%s: installed in %s", agent.Title, file)
 			if agent.Caveat != "" {
-				fmt.Fprintln(out, "  "+agent.Caveat)
+				say("  " + agent.Caveat)
 			}
 		}
-		warnOfObstacle(out, m, agent, scope)
+		warnOfObstacle(m, agent, scope)
 	}
 	if len(errs) < len(agents) && !installArgs.dryRun && m.Root == "" {
-		fmt.Fprintln(out, "Run `prodgate doctor` to see that the gate is shut.")
+		say("Run `prodgate doctor` to see that the gate is shut.")
 	}
 	return errors.Join(errs...)
 }
 
 // warnOfObstacle says so if the agent would not run what has just been installed.
-func warnOfObstacle(out io.Writer, m deploy.Machine, agent deploy.Agent, scope deploy.Scope) {
+func warnOfObstacle(m deploy.Machine, agent deploy.Agent, scope deploy.Scope) {
 	registrations, _ := agent.Registrations(m) // doctor reports the other files
 	for _, r := range registrations {
 		if obstacle := agent.Obstacle(m, r); obstacle != nil && r.Path == agent.Settings(m, scope) {
-			fmt.Fprintf(out, "  Not in force: %s.\n  Next: %s.\n", obstacle.Problem, obstacle.Fix)
+			sayf("  Not in force: %s.\n  Next: %s.", obstacle.Problem, obstacle.Fix)
 			return
 		}
 	}
 }
 
-func runUninstall(cmd *cobra.Command, names []string) error {
+func runUninstall(_ *cobra.Command, names []string) error {
 	m, scope, agents, err := installTargets(names)
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
 	var errs []error
 	found := false
 	for _, agent := range agents {
 		changes, err := agent.Uninstall(m, scope)
 		if err == nil {
-			err = applyChanges(out, changes, installArgs.dryRun)
+			err = applyChanges(changes)
 		}
 		found = found || len(changes) > 0
 		if err != nil {
 			errs = append(errs, err)
 		} else if len(changes) > 0 && !installArgs.dryRun {
-			fmt.Fprintf(out, "%s: removed from %s\n", agent.Title, m.View.Short(agent.Settings(m, scope)))
+			sayf("%s: removed from %s", agent.Title, m.View.Short(agent.Settings(m, scope)))
 		}
 	}
 	if !found && len(errs) == 0 {
-		fmt.Fprintf(out, "Nothing to remove: the hook is not installed in the %s settings.\n", scope)
+		sayf("Nothing to remove: the hook is not installed in the %s settings.", scope)
 	}
 	return errors.Join(errs...)
 }
 
 // applyChanges makes changes or, for a dry run, shows them.
-func applyChanges(out io.Writer, changes []deploy.Change, dryRun bool) error {
+func applyChanges(changes []deploy.Change) error {
 	for _, change := range changes {
-		if !dryRun {
-			if err := change.Apply(); errors.Is(err, fs.ErrPermission) && installArgs.managed {
-				return fmt.Errorf("%w; managed settings need an administrator (sudo)", err)
-			} else if err != nil {
-				return fmt.Errorf("%w; --dry-run shows what to change by hand", err)
+		if installArgs.dryRun {
+			if !change.Bookkeeping {
+				fmt.Fprint(&stdout, redact.Secrets(change.Diff()))
 			}
-		} else if !change.Bookkeeping {
-			fmt.Fprint(out, redact.Secrets(change.Diff()))
+		} else if err := change.Apply(); errors.Is(err, fs.ErrPermission) && installArgs.managed {
+			return fmt.Errorf("%w; managed settings need an administrator (sudo)", err)
+		} else if err != nil {
+			return fmt.Errorf("%w; --dry-run shows what to change by hand", err)
 		}
 	}
 	return nil

@@ -4,18 +4,16 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/charmbracelet/colorprofile"
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/redact"
-	"prodgate/hookclient"
 	"prodgate/server"
 	"prodgate/server/agent"
 	"prodgate/server/audit"
@@ -58,12 +56,6 @@ func init() {
 	root.AddCommand(command)
 }
 
-// openLog first has the daemon, if there is one, write out the passes that it holds.
-func openLog(filter audit.Filter) (*audit.Log, error) {
-	_, _ = server.Ping(hookclient.SocketPath(environ))
-	return audit.Open(stateDir(), filter)
-}
-
 func logFilter() (filter audit.Filter, err error) {
 	filter = logArgs.filter
 	filter.Since = logArgs.since.Time
@@ -91,8 +83,10 @@ func runLog(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	printer := recordPrinter{cmd: cmd, collected: len(paths) > 0}
-	if printer.collected {
+	if !cmd.Flags().Changed("last") && (asJSON || !filter.Since.IsZero()) {
+		logArgs.last = 0
+	}
+	if len(paths) > 0 {
 		if logArgs.follow {
 			return errors.New("--follow waits for this machine's own log, so it takes no path")
 		}
@@ -100,71 +94,57 @@ func runLog(cmd *cobra.Command, paths []string) error {
 		if err != nil {
 			return fmt.Errorf("%w; name an audit log, or a folder of them", err)
 		}
-		return printer.show(collection)
+		return printLog(collection, true)
 	}
-	log, err := openLog(filter)
+	_, _ = server.Ping(socketPath()) // the daemon, if there is one, then writes out the passes that it holds
+	log, err := audit.Open(stateDir(), filter)
 	if err != nil {
 		return err
 	}
 	defer log.Close()
-	if err := printer.show(log); err != nil || !logArgs.follow {
+	if err := printLog(log, false); err != nil || !logArgs.follow {
 		return err
 	}
-	return printer.print(log.Follow(cmd.Context()), 0)
+	_, _, err = printRecords(&stdout, log.Follow(cmd.Context()), false)
+	return err
 }
 
-type recordPrinter struct {
-	cmd            *cobra.Command
-	collected      bool
-	shown, damaged int
-}
-
-// show prints the records that are there now, or their sum.
-func (p *recordPrinter) show(source audit.Source) error {
+// printLog prints the records that are there now, or their sum.
+func printLog(source audit.Source, collected bool) error {
 	if logArgs.summary {
 		report, err := audit.Summary(source)
-		if err != nil {
-			return err
+		if err == nil {
+			show(report, describeSum(report))
 		}
-		return printReport(p.cmd.OutOrStdout(), report)
+		return err
 	}
-	last := logArgs.last
-	if !p.cmd.Flags().Changed("last") && (asJSON || !logArgs.since.IsZero()) {
-		last = 0
+	out := bufio.NewWriterSize(&stdout, 64<<10)
+	read, damaged, err := printRecords(out, source.Last(logArgs.last), collected)
+	_ = out.Flush() // stdout keeps the error
+	if err == nil && read == 0 && !asJSON && !logArgs.follow {
+		warn("No record matches.")
 	}
-	const outputBuffer = 64 << 10
-	err := p.print(source.Last(last), outputBuffer)
-	if err == nil && p.shown == 0 && !asJSON && !logArgs.follow {
-		p.cmd.PrintErrln("No record matches.")
-	}
-	if damaged := p.damaged + source.Damaged(); damaged > 0 {
-		p.cmd.PrintErrf("Damaged lines skipped: %d\n", damaged)
+	if damaged += source.Damaged(); damaged > 0 {
+		warn("Damaged lines skipped: %d", damaged)
 	}
 	return err
 }
 
-// print holds back no more than buffered bytes.
-func (p *recordPrinter) print(records iter.Seq2[[]byte, error], buffered int) error {
-	out := bufio.NewWriterSize(p.cmd.OutOrStdout(), 2*buffered)
-	styled := &colorprofile.Writer{Forward: out, Profile: colorprofile.Detect(p.cmd.OutOrStdout(), environ)}
+func printRecords(out io.Writer, records iter.Seq2[[]byte, error], collected bool) (read, damaged int, _ error) {
 	for line, err := range records {
-		if err != nil {
-			return err
+		if err != nil || stdout.err != nil {
+			return read, damaged, err
 		}
-		// The writer keeps its first error for Flush.
+		read++
 		if asJSON {
-			_, _ = out.Write(line)
-			_ = out.WriteByte('\n')
+			fmt.Fprintf(out, "%s\n", line)
 		} else if record, err := audit.Decode(line); err != nil {
-			p.damaged++
+			damaged++
 		} else {
-			_, _ = styled.WriteString(recordLine(record, p.collected) + "\n")
-		}
-		if p.shown++; out.Buffered() > buffered && out.Flush() != nil {
-			break
+			fmt.Fprintln(styled(out), recordLine(record, collected))
 		}
 	}
-	return out.Flush()
+	return read, damaged, nil
 }
 
 // recordLine says whose the record is if it may be anyone's.
@@ -189,10 +169,28 @@ func recordLine(r audit.Record, collected bool) string {
 	case r.Outcome == audit.Passed && r.Note != "":
 		text += " (" + r.Note + ")"
 	}
-	start := r.Time.Local().Format(time.DateTime)
+	start := dateTime(r.Time)
 	if collected {
 		start += fmt.Sprintf("  %-20s", redact.Visible(strings.Trim(r.User+"@"+r.Host, "@")))
 	}
 	return start + "  " + outcomeStyle(r.Outcome).Render(fmt.Sprintf("%-8s", redact.Visible(what))) +
 		fmt.Sprintf("  %-8s  %-14s  %s", redact.Visible(r.Agent), redact.Visible(where), oneLine(text, 160))
+}
+
+// stoppedEffects returns the effects of the latest stops that pass filter, as far as the log can be read.
+func stoppedEffects(filter audit.Filter, latest int) (effects []audit.Effect, _ error) {
+	filter.Stops = true
+	log, err := audit.Open(stateDir(), filter)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	for line, err := range log.Last(latest) {
+		if err != nil {
+			return effects, err
+		}
+		record, _ := audit.Decode(line) // a damaged line has none
+		effects = append(effects, record.Effects...)
+	}
+	return effects, nil
 }

@@ -14,8 +14,6 @@ import (
 	"prodgate/envdetect/target"
 )
 
-var mapAddArgs struct{ production bool }
-
 func init() {
 	command := &cobra.Command{
 		Use:   "add ENVIRONMENT KEY VALUE...",
@@ -30,12 +28,6 @@ func init() {
 		RunE:              runMapAdd,
 	}
 	mapCommand.AddCommand(withProduction(withMapFile(command)))
-}
-
-func withProduction(command *cobra.Command) *cobra.Command {
-	const usage = "mark the environment as production; =false says that a new one is not"
-	command.Flags().BoolVar(&mapAddArgs.production, "production", false, usage)
-	return command
 }
 
 func mapKeys() (keys []string) {
@@ -54,19 +46,16 @@ func parseKey(key string) (target.Kind, error) {
 }
 
 func completeMapAdd(_ *cobra.Command, args []string, _ string) (words []cobra.Completion, _ cobra.ShellCompDirective) {
-	if _, m, err := callerMap(); err == nil && len(args) == 0 {
-		words = environmentNames(m)
+	if len(args) == 0 {
+		words = environmentNames(callerMap())
 	} else if len(args) == 1 {
 		words = mapKeys()
 	}
 	return words, cobra.ShellCompDirectiveNoFileComp
 }
 
-func runMapAdd(cmd *cobra.Command, args []string) error {
-	v, m, err := callerMap()
-	if err != nil {
-		return err
-	}
+func runMapAdd(cmd *cobra.Command, args []string) (err error) {
+	v, m := callerView(), callerMap()
 	addition := envmap.Addition{Environment: args[0], Values: args[2:]}
 	if addition.Kind, err = parseKey(args[1]); err != nil {
 		return err
@@ -79,42 +68,33 @@ func runMapAdd(cmd *cobra.Command, args []string) error {
 	}
 	edits, nearest := mapEdits{view: v}, cmp.Or(v.FindUp(envmap.FileName), envmap.UserPath(v))
 	path := chosenMapFile(v, homeOf(v, m, addition.Environment, addition.Kind, nearest))
-	if err := edits.add(path, addition); err != nil {
-		return err
-	}
+	edits.edit(path, func(saved string) (string, error) { return envmap.Add(saved, addition) })
 	if err := edits.apply(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), v.Short(path)+": "+describeAddition(m, addition)+ignoredIn(path))
-	return err
+	reportAddition(m, addition, path)
+	return nil
 }
 
-// ignoredIn reads the map afresh, and returns a note on each line of a file that does not count.
-func ignoredIn(path string) (notes string) {
-	_, m, err := callerMap()
-	if err != nil {
-		return ""
-	}
-	for _, remark := range m.Ignored {
-		if remark.File == path {
-			notes += "\nnote: " + redact.Visible(remark.Text)
-		}
-	}
-	return notes
-}
-
-// describeAddition names the values as the map holds them, so a URL's password is not among them.
-func describeAddition(m *envmap.Map, addition envmap.Addition) string {
-	var values []string
-	var notes string
+// reportAddition names the values as the map holds them, so a URL's password is not among them.
+func reportAddition(before *envmap.Map, addition envmap.Addition, path string) {
+	var values, notes []string
 	for _, given := range addition.Values {
 		value, _ := envmap.Normalize(addition.Kind, given) // it has been added, so it is valid
 		values = append(values, value)
-		if claim := productionsClaim(m, addition.Kind, value); claim != "" && !addition.Production {
-			notes += "\nnote: " + claim
+		if claim := productionsClaim(before, addition.Kind, value); claim != "" && !addition.Production {
+			notes = append(notes, claim)
 		}
 	}
-	return fmt.Sprintf("%s lists %s under %s.%s", addition.Environment, strings.Join(values, ", "), addition.Kind, notes)
+	for _, remark := range callerMap().Ignored {
+		if remark.File == path {
+			notes = append(notes, remark.Text)
+		}
+	}
+	sayf("%s: %s lists %s under %s.", callerView().Short(path), addition.Environment, strings.Join(values, ", "), addition.Kind)
+	for _, note := range notes {
+		say("note: " + redact.Visible(note))
+	}
 }
 
 func environmentNames(m *envmap.Map) []string {
@@ -131,10 +111,10 @@ func isProduction(cmd *cobra.Command, m *envmap.Map, name string) (bool, error) 
 	switch {
 	case name == "ENVIRONMENT":
 		return false, errors.New("put an environment's name, such as staging or production, in place of ENVIRONMENT")
-	case stated && !mapAddArgs.production && (known != nil && known.Production || known == nil && tier == target.Production):
+	case stated && !mapArgs.production && (known != nil && known.Production || known == nil && tier == target.Production):
 		return false, fmt.Errorf("%s is production: to change that, edit the map", name)
 	case stated:
-		return mapAddArgs.production, nil
+		return mapArgs.production, nil
 	case known != nil:
 		return known.Production, nil
 	case tier == target.Unknown:

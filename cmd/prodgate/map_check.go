@@ -34,11 +34,8 @@ type mapCheckReport struct {
 	Notes []*envmap.Remark `json:"notes"`
 }
 
-func runMapCheck(cmd *cobra.Command, args []string) error {
-	v, m, err := callerMap()
-	if err != nil {
-		return err
-	}
+func runMapCheck(_ *cobra.Command, args []string) error {
+	v, m := callerView(), callerMap()
 	if len(args) > 0 {
 		m = envmap.LoadFile(v, args[0])
 	}
@@ -49,24 +46,18 @@ func runMapCheck(cmd *cobra.Command, args []string) error {
 			report.Problems = append(report.Problems, remark)
 		}
 	}
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else {
-		var rows [][]string
-		for i, remark := range slices.Concat(report.Problems, report.Notes) {
-			label, short := caution.Render("note"), *remark
-			short.File = v.Short(short.File)
-			if i < len(report.Problems) {
-				label = alarm.Render("error")
-			}
-			rows = append(rows, []string{label, redact.Visible(redact.Secrets(short.Error()))})
+	var rows table
+	list := func(label string, remarks []*envmap.Remark) {
+		for _, remark := range remarks {
+			short := envmap.Remark{File: v.Short(remark.File), Line: remark.Line, Text: remark.Text}
+			rows.add(label, redact.Visible(redact.Secrets(short.Error())))
 		}
-		err = printColumns(cmd.OutOrStdout(), append(rows, []string{report.summary(m, len(args) > 0)}))
 	}
-	if err == nil && len(report.Problems) > 0 {
-		return exitStatus(1)
-	}
-	return err
+	list(alarm.Render("error"), report.Problems)
+	list(caution.Render("note"), report.Notes)
+	rows.add(report.summary(m, len(args) > 0))
+	show(report, rows.String())
+	return exitIf(len(report.Problems) > 0)
 }
 
 func (r mapCheckReport) summary(m *envmap.Map, oneFile bool) string {

@@ -21,13 +21,6 @@ func runMapDiff(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	proposals := found.Proposals()
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), append([]*draft.Proposal{}, proposals...))
-	} else {
-		err = printColumns(cmd.OutOrStdout(), proposalRows(proposals))
-	}
-	if err == nil && len(proposals) > 0 {
-		return exitStatus(1)
-	}
-	return err
+	show(append([]*draft.Proposal{}, proposals...), describeProposals(proposals))
+	return exitIf(len(proposals) > 0)
 }

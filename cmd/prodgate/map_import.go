@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -43,33 +44,25 @@ func init() {
 }
 
 func runImportAWS(cmd *cobra.Command, _ []string) error {
-	s, err := callerScene(cmd.Context(), true)
-	if err != nil {
-		return err
-	}
-	profiles := importArgs.profiles
+	s, profiles := callerScene(cmd.Context(), true), importArgs.profiles
 	for _, profile := range aws.Profiles(s) {
 		if importArgs.profiles == nil && !profile.Local {
 			profiles = append(profiles, profile.Name)
 		}
 	}
-	reader := awsReader{ctx: cmd.Context(), progress: cmd.ErrOrStderr(), regions: importArgs.regions}
-	accounts, err := reader.read(profiles)
+	accounts, err := readAWS(cmd.Context(), profiles, importArgs.regions)
 	if err != nil {
 		return err
 	}
 	found := draft.New(s)
-	for _, account := range accounts {
-		found.Import(account)
+	for _, id := range slices.Sorted(maps.Keys(accounts)) {
+		found.Import(*accounts[id])
 	}
-	return writeImport(cmd, found)
+	return writeImport(found)
 }
 
 func runImportTerraform(cmd *cobra.Command, args []string) error {
-	s, err := callerScene(cmd.Context(), true)
-	if err != nil {
-		return err
-	}
+	s := callerScene(cmd.Context(), true)
 	runner, err := newTerraform()
 	if err != nil {
 		return err
@@ -86,7 +79,7 @@ func runImportTerraform(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(cmd.ErrOrStderr(), "reading the state")
+	warn("reading the state")
 	state, err := runner.Show(cmd.Context())
 	if err != nil {
 		return fmt.Errorf("reading the state: %s", redact.Secrets(err.Error()))
@@ -97,33 +90,30 @@ func runImportTerraform(cmd *cobra.Command, args []string) error {
 	})
 	found := draft.New(s)
 	found.ImportState(environment, production, clues)
-	return writeImport(cmd, found)
+	return writeImport(found)
 }
 
 // writeImport shows what would be added, and adds it once the person agrees.
-func writeImport(cmd *cobra.Command, found *draft.Draft) error {
-	v, out, proposals := found.View, cmd.OutOrStdout(), found.Proposals()
-	edits := mapEdits{view: v}
+func writeImport(found *draft.Draft) error {
+	v, proposals, edits := found.View, found.Proposals(), mapEdits{view: found.View}
 	path := chosenMapFile(v, homeOf(v, found.Map, "", "", envmap.UserPath(v)))
-	if err := edits.place(found.Map, proposals, func(*draft.Proposal) string { return path }); err != nil {
-		return err
+	edits.place(found.Map, proposals, func(*draft.Proposal) string { return path })
+	if edits.err != nil {
+		return edits.err
 	}
 	unplaced := slices.DeleteFunc(proposals, func(p *draft.Proposal) bool { return p.Tier != target.Unknown })
 	if len(unplaced) > 0 {
-		fmt.Fprintln(out, "Left unplaced:")
-		if err := printColumns(out, proposalRows(unplaced)); err != nil {
-			return err
-		}
+		say("Left unplaced:", describeProposals(unplaced))
 	}
 	if len(edits.changes) == 0 {
-		_, err := fmt.Fprintln(out, "There is nothing to add.")
-		return err
+		say("There is nothing to add.")
+		return nil
 	}
 	for line := range strings.Lines(edits.changes[0].Diff()) {
-		fmt.Fprintln(out, redact.Visible(strings.TrimRight(line, "\r\n")))
+		say(redact.Visible(strings.TrimRight(line, "\r\n")))
 	}
-	if !mapFileArgs.yes && !newDialogue(cmd).agrees("Write "+edits.files()+"?") {
-		return errDeclined
+	if err := edits.confirm(); err != nil {
+		return err
 	}
 	return edits.apply()
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os/exec"
 	"slices"
@@ -21,21 +20,18 @@ import (
 
 // An awsReader asks the person's own AWS CLI, which knows their ways of logging in, pages and waits out throttling.
 type awsReader struct {
-	ctx      context.Context
-	progress io.Writer
-	regions  []string
+	ctx context.Context
 
-	mu       sync.Mutex // guards accounts and progress
+	mu       sync.Mutex // guards accounts
 	accounts map[string]*draft.Account
 }
 
 // A login is a profile, or "" for the variables' own identity, and a region, or "" for its own.
 type login struct{ profile, region string }
 
-func (r *awsReader) say(format string, args ...any) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	fmt.Fprintln(r.progress, oneLine(redact.Secrets(fmt.Sprintf(format, args...)), 300))
+func (as login) skips(what string, why error) {
+	text := fmt.Sprintf("skipped %s as %s: %v", what, cmp.Or(as.profile, "the default identity"), why)
+	warn("%s", oneLine(redact.Secrets(text), 300))
 }
 
 func (r *awsReader) call(as login, args ...string) (gjson.Result, error) {
@@ -58,13 +54,9 @@ func (r *awsReader) call(as login, args ...string) (gjson.Result, error) {
 func (r *awsReader) ask(as login, args ...string) (gjson.Result, bool) {
 	answer, err := r.call(as, args...)
 	if err != nil {
-		r.skipped(as, args[0]+" "+args[1], err)
+		as.skips(args[0]+" "+args[1], err)
 	}
 	return answer, err == nil
-}
-
-func (r *awsReader) skipped(as login, what string, why error) {
-	r.say("skipped %s as %s: %v", what, cmp.Or(as.profile, "the default identity"), why)
 }
 
 func (r *awsReader) update(id string, change func(*draft.Account)) {
@@ -89,15 +81,21 @@ func eachAtOnce[T any](items []T, do func(T)) {
 	_ = group.Wait() // none fails
 }
 
-func (r *awsReader) read(profiles []string) ([]draft.Account, error) {
+// orDefault returns the profiles or regions, or else the "" that stands for the CLI's own choice.
+func orDefault(names []string) []string {
+	if len(names) == 0 {
+		return []string{""}
+	}
+	return names
+}
+
+// readAWS returns the accounts that the profiles reach or list, by id.
+func readAWS(ctx context.Context, profiles, regions []string) (map[string]*draft.Account, error) {
 	if _, err := exec.LookPath("aws"); err != nil {
 		return nil, errors.New("the AWS CLI is not on PATH: install it, and log in")
 	}
-	r.accounts = map[string]*draft.Account{}
-	if len(profiles) == 0 {
-		profiles = []string{""}
-	}
-	eachAtOnce(profiles, func(profile string) {
+	r := &awsReader{ctx: ctx, accounts: map[string]*draft.Account{}}
+	eachAtOnce(orDefault(profiles), func(profile string) {
 		identity, ok := r.ask(login{profile: profile}, "sts", "get-caller-identity")
 		if ok {
 			r.update(identity.Get("Account").Str, func(a *draft.Account) { a.Profiles = append(a.Profiles, profile) })
@@ -112,22 +110,20 @@ func (r *awsReader) read(profiles []string) ([]draft.Account, error) {
 		reached[id] = login{profile: account.Profiles[0]}
 	}
 	eachAtOnce(slices.Sorted(maps.Keys(reached)), func(id string) {
-		r.say("reading the account %s", id)
+		warn("reading the account %s", redact.Visible(id))
 		r.readOrganization(reached[id])
-		r.readServers(id, reached[id])
+		for _, region := range orDefault(regions) {
+			r.readServers(id, login{reached[id].profile, region})
+		}
 	})
-	var accounts []draft.Account
-	for _, id := range slices.Sorted(maps.Keys(r.accounts)) {
-		accounts = append(accounts, *r.accounts[id])
-	}
-	return accounts, r.ctx.Err()
+	return r.accounts, ctx.Err()
 }
 
 // readOrganization keeps quiet about a refusal, which comes everywhere but in the management account and its delegates.
 func (r *awsReader) readOrganization(as login) {
 	roots, err := r.call(as, "organizations", "list-roots")
 	if err != nil && !strings.Contains(err.Error(), "AccessDenied") && !strings.Contains(err.Error(), "AWSOrganizationsNotInUse") {
-		r.skipped(as, "the organization", err)
+		as.skips("the organization", err)
 	}
 	for _, root := range roots.Get("Roots.#.Id").Array() {
 		r.readUnit(as, root.Str, nil)

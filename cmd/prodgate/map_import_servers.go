@@ -61,17 +61,11 @@ var listings = []listing{
 }
 
 func (r *awsReader) readServers(id string, as login) {
-	regions := r.regions
-	if len(regions) == 0 {
-		regions = []string{""}
-	}
-	for _, as.region = range regions {
-		for _, l := range listings {
-			answer, _ := r.ask(as, strings.Fields(l.command)...)
-			for _, item := range answer.Get(l.items).Array() {
-				if server, ok := r.readServer(as, l, item); ok {
-					r.update(id, func(a *draft.Account) { a.Servers = append(a.Servers, server) })
-				}
+	for _, l := range listings {
+		answer, _ := r.ask(as, strings.Fields(l.command)...)
+		for _, item := range answer.Get(l.items).Array() {
+			if server, ok := r.readServer(as, l, item); ok {
+				r.update(id, func(a *draft.Account) { a.Servers = append(a.Servers, server) })
 			}
 		}
 	}

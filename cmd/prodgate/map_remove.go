@@ -21,16 +21,13 @@ func init() {
 	}))
 }
 
-func runMapRemove(cmd *cobra.Command, args []string) error {
-	v, m, err := callerMap()
-	if err != nil {
-		return err
-	}
+func runMapRemove(_ *cobra.Command, args []string) error {
 	kind, err := parseKey(args[1])
 	if err != nil {
 		return err
 	}
-	edits, files := mapEdits{view: v}, m.Files
+	v := callerView()
+	edits, files := mapEdits{view: v}, callerMap().Files
 	if chosen := chosenMapFile(v, ""); chosen != "" {
 		files = []string{chosen}
 	}
@@ -44,16 +41,13 @@ func runMapRemove(cmd *cobra.Command, args []string) error {
 		if len(listing) == 0 {
 			return fmt.Errorf("%s does not list %s under %s: prodgate map show lists what it does", args[0], redact.Visible(value), kind)
 		}
-		remove := func(saved string) (string, error) { return envmap.Remove(saved, args[0], kind, value) }
 		for _, file := range listing {
-			if err := edits.edit(file, remove); err != nil {
-				return err
-			}
+			edits.edit(file, func(saved string) (string, error) { return envmap.Remove(saved, args[0], kind, value) })
 		}
 	}
 	if err := edits.apply(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: removed from %s.\n", edits.files(), args[0])
-	return err
+	sayf("%s: removed from %s.", edits.files(), args[0])
+	return nil
 }

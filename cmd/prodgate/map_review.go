@@ -66,8 +66,8 @@ func runMapReview(cmd *cobra.Command, _ []string) error {
 		}
 		open := slices.DeleteFunc(found.Proposals(), func(p *draft.Proposal) bool { return skipped[p.Clue()] })
 		if len(open) == 0 {
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Nothing is left to review; %d skipped.\n", len(skipped))
-			return err
+			sayf("Nothing is left to review; %d skipped.", len(skipped))
+			return nil
 		}
 		p := open[0]
 		answer, err := askWhere(p, len(open), choicesIn(found.Map))
@@ -80,13 +80,11 @@ func runMapReview(cmd *cobra.Command, _ []string) error {
 		}
 		p.Tier, p.Environment = answer.tier, answer.environment
 		edits := mapEdits{view: found.View}
-		if err := edits.place(found.Map, open[:1], found.fileOf); err != nil {
-			return err
-		}
+		edits.place(found.Map, open[:1], edits.fileOf)
 		if err := edits.apply(); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "%s: %s is %s\n", edits.files(), redact.Visible(p.Value), answer.label)
+		sayf("%s: %s is %s", edits.files(), redact.Visible(p.Value), answer.label)
 	}
 }
 

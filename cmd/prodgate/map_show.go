@@ -48,19 +48,14 @@ type shownEntry struct {
 	At    string `json:"at"`
 }
 
-func runMapShow(cmd *cobra.Command, _ []string) error {
-	v, m, err := callerMap()
-	if err != nil {
-		return err
-	}
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), showMap(v, m))
-	}
-	return printColumns(cmd.OutOrStdout(), showMap(v, m).rows())
+func runMapShow(*cobra.Command, []string) error {
+	shown := showMap(callerView(), callerMap())
+	show(shown, shown.rows().String())
+	return nil
 }
 
 func showMap(v view.View, m *envmap.Map) shownMap {
-	show := func(key string, entries ...envmap.Entry) (shown []shownEntry) {
+	under := func(key string, entries ...envmap.Entry) (shown []shownEntry) {
 		for _, entry := range entries {
 			shown = append(shown, shownEntry{key, entry.Value, v.Short(entry.File) + ":" + strconv.Itoa(entry.Line)})
 		}
@@ -69,12 +64,12 @@ func showMap(v view.View, m *envmap.Map) shownMap {
 	listed := map[*envmap.Environment][]shownEntry{}
 	for _, kind := range envmap.Kinds {
 		for _, entry := range m.Entries(kind) {
-			listed[entry.Environment] = append(listed[entry.Environment], show(string(kind), entry)...)
+			listed[entry.Environment] = append(listed[entry.Environment], under(string(kind), entry)...)
 		}
 	}
 	shown := shownMap{Mode: m.Mode, Environments: []shownEnvironment{}}
 	for _, e := range m.Environments {
-		listed[e] = slices.Concat(listed[e], show("routine", e.Routine...), show("advice", e.Advice...))
+		listed[e] = slices.Concat(listed[e], under("routine", e.Routine...), under("advice", e.Advice...))
 		shown.Environments = append(shown.Environments, shownEnvironment{
 			Name: e.Name, Production: e.Production, Entries: listed[e],
 			Write: e.Write, Destructive: e.Destructive, Secrets: e.Secrets, Withhold: e.Withhold,
@@ -87,7 +82,7 @@ func showMap(v view.View, m *envmap.Map) shownMap {
 		}
 	}
 	shown.Entries = slices.Concat(
-		show("protected", m.Protected...), show("paid_apis", m.PaidAPIs...), show("allow", m.Allowed...), show("tools", programs...))
+		under("protected", m.Protected...), under("paid_apis", m.PaidAPIs...), under("allow", m.Allowed...), under("tools", programs...))
 	if m.LocalFilesOff {
 		shown.GuardsOff = append(shown.GuardsOff, "local_files")
 	}
@@ -100,34 +95,28 @@ func showMap(v view.View, m *envmap.Map) shownMap {
 	return shown
 }
 
-func (m shownMap) rows() [][]string {
-	var rows [][]string
+func (m shownMap) rows() (rows table) {
 	list := func(indent string, entries []shownEntry) {
 		for _, entry := range entries {
-			rows = append(rows, []string{indent + entry.Key, redact.Visible(entry.Value), faint.Render(redact.Visible(entry.At))})
+			rows.add(indent+entry.Key, redact.Visible(entry.Value), faint.Render(redact.Visible(entry.At)))
 		}
 	}
 	for _, e := range m.Environments {
-		place := placeOfEnvironment(e.Name, e.Production)
-		rows = append(rows, []string{tierStyle(place.Tier).Render(placeName(place))})
-		settings := [][]string{{"  write", string(e.Write)}, {"  destructive", string(e.Destructive)}, {"  secrets", string(e.Secrets)}}
-		for _, strict := range settings {
-			if strict[1] != "" {
-				rows = append(rows, strict)
-			}
-		}
+		rows.add(styledPlace(placeOfEnvironment(e.Name, e.Production)))
+		settings := table{{"  write", string(e.Write)}, {"  destructive", string(e.Destructive)}, {"  secrets", string(e.Secrets)}}
+		rows = append(rows, slices.DeleteFunc(settings, func(setting []string) bool { return setting[1] == "" })...)
 		if e.Withhold {
-			rows = append(rows, []string{"  withhold", "true"})
+			rows.add("  withhold", "true")
 		}
 		list("  ", e.Entries)
 	}
 	list("", m.Entries)
-	rows = append(rows, []string{"mode", string(m.Mode)})
+	rows.add("mode", string(m.Mode))
 	if len(m.GuardsOff) > 0 {
-		rows = append(rows, []string{"guards off", caution.Render(strings.Join(m.GuardsOff, ", "))})
+		rows.add("guards off", caution.Render(strings.Join(m.GuardsOff, ", ")))
 	}
 	for _, problem := range m.Problems {
-		rows = append(rows, []string{alarm.Render("error"), redact.Visible(problem)})
+		rows.add(alarm.Render("error"), redact.Visible(problem))
 	}
 	return rows
 }

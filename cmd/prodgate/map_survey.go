@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,87 +12,50 @@ import (
 	"prodgate/envdetect"
 	"prodgate/envdetect/draft"
 	"prodgate/envdetect/envmap"
-	"prodgate/envdetect/git"
 	"prodgate/envdetect/target"
 	"prodgate/server/audit"
 )
 
 // callerScene returns what can be consulted from the top of this terminal's repository.
-func callerScene(ctx context.Context, offline bool) (s envdetect.Scene, err error) {
-	v, err := callerView()
-	if err != nil {
-		return s, err
+func callerScene(ctx context.Context, offline bool) envdetect.Scene {
+	s := classifier.New().Scene(ctx, classifier.Request{Dir: projectTop(), Environ: environ, Offline: offline})
+	// No layer need include the file that --file names.
+	if path := chosenMapFile(s.View, ""); s.View.IsFile(path) && !slices.Contains(s.Map.Files, path) {
+		s.Map = envmap.LoadWith(s.View, path, s.View.Dir())
 	}
-	if repo := git.Find(v); repo != nil {
-		v = v.Chdir(repo.Root)
-	}
-	s = classifier.New().Scene(ctx, classifier.Request{Dir: v.Dir(), Environ: environ, Offline: offline})
-	s.Map = withChosenMap(v, s.Map)
-	return s, nil
+	return s
 }
 
-// A survey is what this machine has, or its log has met, that no map places.
-type survey struct{ *draft.Draft }
-
-func surveyMachine(ctx context.Context, offline bool) (survey, error) {
-	s, err := callerScene(ctx, offline)
-	if err != nil {
-		return survey{}, err
-	}
-	isProject := len(s.View.Dir()) > len(s.View.Home()) || !strings.HasPrefix(s.View.Home(), s.View.Dir())
-	found := survey{draft.Survey(s, isProject)}
-	return found, found.readLog()
-}
-
-// readLog counts the unknown targets of the latest stops.
-func (s survey) readLog() error {
+// surveyMachine finds what this machine has, or its latest stops have met, that no map places. The error is the log's.
+func surveyMachine(ctx context.Context, offline bool) (*draft.Draft, error) {
 	const days, latest = 30, 2000
-	log, err := audit.Open(stateDir(), audit.Filter{Since: time.Now().AddDate(0, 0, -days), Stops: true})
-	if err != nil {
-		return err
-	}
-	defer log.Close()
-	for line, err := range log.Last(latest) {
-		if err != nil {
-			return err
-		}
-		record, _ := audit.Decode(line) // a damaged line has met nothing
-		for _, e := range record.Effects {
-			if e.Hint != "" && len(e.Evidence) > 0 {
-				s.Meet(e.Evidence[0].Kind, e.Evidence[0].Value)
-			}
+	s := callerScene(ctx, offline)
+	isProject := len(s.View.Dir()) > len(s.View.Home()) || !strings.HasPrefix(s.View.Home(), s.View.Dir())
+	found := draft.Survey(s, isProject)
+	effects, err := stoppedEffects(audit.Filter{Since: time.Now().AddDate(0, 0, -days)}, latest)
+	for _, e := range effects {
+		if e.Hint != "" && len(e.Evidence) > 0 {
+			found.Meet(e.Evidence[0].Kind, e.Evidence[0].Value)
 		}
 	}
-	return nil
-}
-
-// fileOf keeps what is the machine's where every project sees it, and what is the project's with the project.
-func (s survey) fileOf(p *draft.Proposal) string {
-	if p.OfProject {
-		return chosenMapFile(s.View, s.View.Abs(envmap.FileName))
-	}
-	return chosenMapFile(s.View, envmap.UserPath(s.View))
+	return found, err
 }
 
 // countUnplaced asks STS nothing, so that status stays quick.
 func countUnplaced(ctx context.Context) int {
 	found, _ := surveyMachine(ctx, true) // what cannot be read is doctor's to explain
-	if found.Draft == nil {
-		return 0
-	}
 	return len(found.Proposals())
 }
 
-func proposalRows(proposals []*draft.Proposal) [][]string {
+func describeProposals(proposals []*draft.Proposal) string {
 	if len(proposals) == 0 {
-		return [][]string{{"Found no account, server or state that is not in a map already."}}
+		return "Found no account, server or state that is not in a map already."
 	}
-	rows := [][]string{{faint.Render("KEY"), faint.Render("VALUE"), faint.Render("PROPOSED"), faint.Render("ALSO KNOWN AS")}}
+	rows := table{{faint.Render("KEY"), faint.Render("VALUE"), faint.Render("PROPOSED"), faint.Render("ALSO KNOWN AS")}}
 	for _, p := range proposals {
-		tier := tierStyle(p.Tier).Render(placeName(target.Place{Tier: p.Tier}))
-		rows = append(rows, []string{string(p.Kind), redact.Visible(p.Value), tier, evidenceOf(p)})
+		rows.add(string(p.Kind), redact.Visible(p.Value), styledPlace(target.Place{Tier: p.Tier}), evidenceOf(p))
 	}
-	return rows
+	return rows.String()
 }
 
 func evidenceOf(p *draft.Proposal) string {

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
 	"github.com/hashicorp/terraform-exec/tfexec"
 	"github.com/spf13/cobra"
 
@@ -72,21 +69,22 @@ func runPlan(cmd *cobra.Command, args []string) error {
 			return fmt.Errorf("making the plan: %w", err)
 		}
 	}
-	report, err := reportOnPlan(cmd.Context(), runner, args[0])
+	file := callerView().Abs(args[0])
+	plan, err := runner.ShowPlanFile(cmd.Context(), file)
 	if err != nil {
-		return err
+		return fmt.Errorf("reading the plan (use the program and the folder that made it): %w", err)
 	}
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), report)
+	request := callerRequest(classifier.Command{Text: "terraform apply " + shellword.Quote(file)})
+	report := planReport{classifier.New().Judge(cmd.Context(), request), iac.Assess(terraform.ChangesOf(plan))}
+	for i := range report.Effects {
+		report.Effects[i].Origin, report.Effects[i].Details = nil, nil // the table of changes says more
 	}
-	return printPlan(cmd.OutOrStdout(), report)
+	show(report, describeJudgement(report.Judgement), describePlan(report.Plan))
+	return nil
 }
 
 func newTerraform() (*tfexec.Terraform, error) {
-	v, err := callerView()
-	if err != nil {
-		return nil, err
-	}
+	v := callerView()
 	// terraform-exec hides TF_WORKSPACE from the program, which would then plan another workspace.
 	if wanted := terraform.Workspace(v).Value; wanted != terraform.Workspace(v.Unsetenv("TF_WORKSPACE")).Value {
 		return nil, fmt.Errorf("TF_WORKSPACE cannot be passed on: unset it and select the workspace %q", wanted)
@@ -118,42 +116,18 @@ func planOptions(file string) []tfexec.PlanOption {
 	return options
 }
 
-func reportOnPlan(ctx context.Context, runner *tfexec.Terraform, file string) (planReport, error) {
-	file, err := filepath.Abs(file)
-	if err != nil {
-		return planReport{}, err
-	}
-	plan, err := runner.ShowPlanFile(ctx, file)
-	if err != nil {
-		return planReport{}, fmt.Errorf("reading the plan (use the program and the folder that made it): %w", err)
-	}
-	request, err := callerRequest(classifier.Command{Text: "terraform apply " + shellword.Quote(file)})
-	if err != nil {
-		return planReport{}, err
-	}
-	report := planReport{classifier.New().Judge(ctx, request), iac.Assess(terraform.ChangesOf(plan))}
-	for i := range report.Effects {
-		report.Effects[i].Origin, report.Effects[i].Details = nil, nil // the table of changes says more
-	}
-	return report, nil
-}
-
-func printPlan(w io.Writer, report planReport) error {
-	if err := printJudgement(w, report.Judgement); err != nil {
-		return err
-	}
+func describePlan(plan iac.Assessment) string {
 	width := 0
-	for _, f := range report.Plan.Findings {
+	for _, f := range plan.Findings {
 		width = max(width, len(f.Address))
 	}
 	var text strings.Builder
-	for _, f := range report.Plan.Findings {
+	for _, f := range plan.Findings {
 		action := fmt.Sprintf("%-7s", f.Action)
 		if f.Impact == effect.Destructive {
 			action = alarm.Render(action)
 		}
 		text.WriteString("\n  " + action + "  " + strings.TrimSpace(fmt.Sprintf("%-*s  %s", width, redact.Visible(f.Address), f.Reason())))
 	}
-	_, err := lipgloss.Fprintln(w, text.String())
-	return err
+	return text.String()
 }

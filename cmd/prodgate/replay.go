@@ -15,9 +15,7 @@ import (
 	"prodgate/server/transcript"
 )
 
-var replayArgs struct {
-	since since
-}
+var replayArgs struct{ since since }
 
 func init() {
 	command := &cobra.Command{
@@ -33,35 +31,26 @@ func init() {
 }
 
 func runReplay(cmd *cobra.Command, paths []string) error {
-	caller, err := callerRequest(nil)
-	if err != nil {
-		return err
-	}
-	files, err := findTranscripts(cmd, paths)
+	files, err := findTranscripts(paths)
 	if err != nil {
 		return err
 	}
 	progress, done := showProgress(files)
-	report, err := replay.Replay{Files: files, Since: replayArgs.since.Time, Caller: caller, Progress: progress}.Run(cmd.Context())
+	past := replay.Replay{Files: files, Since: replayArgs.since.Time, Caller: callerRequest(nil), Progress: progress}
+	report, err := past.Run(cmd.Context())
 	done()
 	if err != nil {
 		return err
 	}
-	if !asJSON {
-		fmt.Fprintf(cmd.OutOrStdout(),
-			"Transcripts read: %d. Nothing was run. Calls are judged by today's files, maps and variables.\n\n", len(files))
-	}
-	return printReport(cmd.OutOrStdout(), report)
+	heading := fmt.Sprintf("Transcripts read: %d. Nothing was run. Calls are judged by today's files, maps and variables.", len(files))
+	show(report, heading, "", describeSum(report))
+	return nil
 }
 
-func findTranscripts(cmd *cobra.Command, paths []string) (files []replay.File, err error) {
+func findTranscripts(paths []string) (files []replay.File, err error) {
 	named := len(paths) > 0
 	if !named {
-		v, err := callerView()
-		if err != nil {
-			return nil, err
-		}
-		paths = transcript.Folders(v)
+		paths = transcript.Folders(callerView())
 	}
 	for _, path := range paths {
 		found, err := replay.Find(path, replayArgs.since.Time)
@@ -71,7 +60,7 @@ func findTranscripts(cmd *cobra.Command, paths []string) (files []replay.File, e
 		files = append(files, found...)
 	}
 	if len(files) == 0 {
-		cmd.PrintErrln("Found no transcript (*.jsonl) of that age in", strings.Join(paths, ", "))
+		warn("Found no transcript (*.jsonl) of that age in %s", strings.Join(paths, ", "))
 	}
 	return files, nil
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -11,44 +10,31 @@ import (
 	"prodgate/server/audit"
 )
 
-// printReport shows the sum of a replay or of the audit log.
-func printReport(w io.Writer, report audit.Report) error {
-	if asJSON {
-		return printJSON(w, report)
-	}
-	for i, rows := range [][][]string{
-		totalRows(report), dayRows(report.Days), shareRows("By person", report.People), shareRows("By environment", report.Environments),
-		causeRows(report.Causes), mapLineRows(report.MapLines),
-	} {
-		if i > 0 && len(rows) < 2 {
-			continue // a heading alone
-		} else if i > 0 {
-			rows[0][0] = "\n" + rows[0][0]
-		}
-		if err := printColumns(w, rows); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func totalRows(report audit.Report) [][]string {
+// describeSum gives the sum of a replay or of the audit log.
+func describeSum(report audit.Report) string {
 	share := 100 * float64(report.Stopped) / float64(max(report.Commands, 1))
-	rows := [][]string{{fmt.Sprintf("Stopped %d of %d commands (%.2f%%): %d to ask, %d to deny.",
-		report.Stopped, report.Commands, share, report.Stopped-report.Denied, report.Denied)}}
+	text := fmt.Sprintf("Stopped %d of %d commands (%.2f%%): %d to ask, %d to deny.",
+		report.Stopped, report.Commands, share, report.Stopped-report.Denied, report.Denied)
 	if report.Lifted+report.Ran > 0 {
-		sequel := fmt.Sprintf("Of those, approvals lifted %d, and %d are known to have run.", report.Lifted, report.Ran)
-		rows = append(rows, []string{sequel})
+		text += fmt.Sprintf("\nOf those, approvals lifted %d, and %d are known to have run.", report.Lifted, report.Ran)
 	}
 	if report.Damaged > 0 {
-		rows = append(rows, []string{fmt.Sprintf("Damaged lines skipped: %d", report.Damaged)})
+		text += fmt.Sprintf("\nDamaged lines skipped: %d", report.Damaged)
 	}
-	return rows
+	for _, rows := range []table{
+		dayRows(report.Days), shareRows("By person", report.People), shareRows("By environment", report.Environments),
+		causeRows(report.Causes), mapLineRows(report.MapLines),
+	} {
+		if len(rows) > 1 { // more than its heading
+			text += "\n\n" + rows.String()
+		}
+	}
+	return text
 }
 
-func dayRows(days []audit.Day) [][]string {
+func dayRows(days []audit.Day) table {
 	const maxDays, barWidth = 31, 30
-	rows := [][]string{{"By day (█ stopped, ░ passed)"}}
+	rows := table{{"By day (█ stopped, ░ passed)"}}
 	if len(days) > maxDays {
 		rows[0][0] += fmt.Sprintf(", the last %d with any", maxDays)
 		days = days[len(days)-maxDays:]
@@ -61,49 +47,45 @@ func dayRows(days []audit.Day) [][]string {
 	for _, day := range days {
 		stopped := cells(day.Stopped)
 		bar := caution.Render(strings.Repeat("█", stopped)) + faint.Render(strings.Repeat("░", cells(day.Commands)-stopped))
-		rows = append(rows, []string{"  " + day.Date, bar, fmt.Sprintf("%d of %d", day.Stopped, day.Commands)})
+		rows.add("  "+day.Date, bar, fmt.Sprintf("%d of %d", day.Stopped, day.Commands))
 	}
 	return rows
 }
 
-func shareRows(heading string, shares []audit.Share) [][]string {
-	rows := [][]string{{heading}}
+func shareRows(heading string, shares []audit.Share) table {
+	rows := table{{heading}}
 	for _, share := range shares {
 		var setup string
 		if share.Version != "" {
 			setup = faint.Render(redact.Visible("version " + share.Version + ", map " + cmp.Or(share.Map, "none")))
 		}
-		rows = append(rows, []string{
-			"  " + redact.Visible(cmp.Or(share.Name, "(not recorded)")), fmt.Sprintf("%d of %d stopped", share.Stopped, share.Commands),
-			fmt.Sprintf("%d denied", share.Denied), fmt.Sprintf("%d lifted", share.Lifted), setup,
-		})
+		rows.add("  "+redact.Visible(cmp.Or(share.Name, "(not recorded)")), fmt.Sprintf("%d of %d stopped", share.Stopped, share.Commands),
+			fmt.Sprintf("%d denied", share.Denied), fmt.Sprintf("%d lifted", share.Lifted), setup)
 	}
 	return rows
 }
 
-func causeRows(causes []audit.Cause) [][]string {
+func causeRows(causes []audit.Cause) table {
 	const maxCauses = 15
-	rows := [][]string{{"Stops by cause"}}
+	rows := table{{"Stops by cause"}}
 	for _, cause := range causes[:min(len(causes), maxCauses)] {
 		what := cause.Operation
 		if cause.Environment != "" {
 			what += " in " + cause.Environment
 		}
-		rows = append(rows, []string{
-			"  " + strconv.Itoa(cause.Stops), redact.Visible(cause.Verdict), redact.Visible(cause.Class),
-			redact.Visible(what), faint.Render(oneLine(cause.Example, 60)),
-		})
+		rows.add("  "+strconv.Itoa(cause.Stops), redact.Visible(cause.Verdict), redact.Visible(cause.Class),
+			redact.Visible(what), faint.Render(oneLine(cause.Example, 60)))
 	}
 	if rest := len(causes) - maxCauses; rest > 0 {
-		rows = append(rows, []string{fmt.Sprintf("  and %d more, which --json lists", rest)})
+		rows.add(fmt.Sprintf("  and %d more, which --json lists", rest))
 	}
 	return rows
 }
 
-func mapLineRows(lines []audit.MapLine) [][]string {
-	rows := [][]string{{"If these unknown targets are not production, mapping them removes the most stops"}}
+func mapLineRows(lines []audit.MapLine) table {
+	rows := table{{"If these unknown targets are not production, mapping them removes the most stops"}}
 	for _, line := range lines {
-		rows = append(rows, []string{"  " + strconv.Itoa(line.Stops), redact.Visible(line.Command)})
+		rows.add("  "+strconv.Itoa(line.Stops), redact.Visible(line.Command))
 	}
 	return rows
 }

@@ -1,13 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -37,7 +36,7 @@ func init() {
 	root.AddCommand(withJSON(command))
 }
 
-func runRestore(cmd *cobra.Command, args []string) error {
+func runRestore(_ *cobra.Command, args []string) error {
 	entries, storeOf, err := keptEntries()
 	for i := 0; err == nil && i < len(args); i++ {
 		entries, err = narrow(entries, args[i])
@@ -46,7 +45,8 @@ func runRestore(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if len(args) == 0 || restoreArgs.list {
-		return listEntries(cmd.OutOrStdout(), entries, len(args) > 0)
+		show(append([]trash.Entry{}, entries...), describeEntries(entries, len(args) > 0))
+		return nil
 	}
 	entry := entries[0]
 	if restoreArgs.to != "" {
@@ -69,21 +69,16 @@ func runRestore(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), entry)
-	}
-	text := fmt.Sprintf("Restored %s (%s) as of %s.", redact.Visible(entry.Root()), amount(entry), keptAt(entry))
+	text := fmt.Sprintf("Restored %s (%s) as of %s.", redact.Visible(entry.Root()), amount(entry), dateTime(entry.Time))
 	// A folder may have gone in parts, as when prodgate trash was killed and run again.
 	older := slices.IndexFunc(entries[1:], trash.Entry.LacksOnDisk)
 	if older >= 0 && restoreArgs.to == "" {
 		text += "\nThe older entry " + entries[1+older].ID + " holds files from there that are still missing: " +
 			"prodgate restore --list PATH shows all."
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
-	return err
+	show(entry, text)
+	return nil
 }
-
-func keptAt(entry trash.Entry) string { return entry.Time.Local().Format(time.DateTime) }
 
 // narrow returns the entry whose id is word, or else the parts of entries at or below the path word.
 func narrow(entries []trash.Entry, word string) ([]trash.Entry, error) {
@@ -95,17 +90,15 @@ func narrow(entries []trash.Entry, word string) ([]trash.Entry, error) {
 		return nil, err
 	}
 	// What was written through a link is kept under the path that it leads to.
-	paths := []string{path}
-	if link, err := os.Readlink(path); err == nil {
-		paths = append(paths, linkTarget(path, link))
-	}
+	behind := linkTarget(path)
 	var holding []trash.Entry
 	for _, entry := range entries {
-		for _, path := range paths {
-			if part := entry.Below(path); len(part.Files) > 0 {
-				holding = append(holding, part)
-				break
-			}
+		part := entry.Below(path)
+		if len(part.Files) == 0 && behind != "" {
+			part = entry.Below(behind)
+		}
+		if len(part.Files) > 0 {
+			holding = append(holding, part)
 		}
 	}
 	if len(holding) == 0 {
@@ -114,8 +107,12 @@ func narrow(entries []trash.Entry, word string) ([]trash.Entry, error) {
 	return holding, nil
 }
 
-// linkTarget returns where the link at path leads, even if nothing is there any more.
-func linkTarget(path, link string) string {
+// linkTarget returns where a link at path leads, even if nothing is there any more, or "".
+func linkTarget(path string) string {
+	link, err := os.Readlink(path)
+	if err != nil {
+		return ""
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
@@ -126,16 +123,9 @@ func linkTarget(path, link string) string {
 	return target
 }
 
-func listEntries(w io.Writer, entries []trash.Entry, narrowed bool) error {
+func describeEntries(entries []trash.Entry, narrowed bool) string {
 	const maxBackupsShown = 30
-	if asJSON {
-		return printJSON(w, append([]trash.Entry{}, entries...))
-	}
-	if len(entries) == 0 {
-		_, err := fmt.Fprintln(w, "The trash is empty, and there are no backups.")
-		return err
-	}
-	var rows [][]string
+	var rows table
 	backups := 0
 	for _, entry := range entries {
 		if entry.Kind == trash.Backup && !narrowed {
@@ -143,10 +133,10 @@ func listEntries(w io.Writer, entries []trash.Entry, narrowed bool) error {
 				continue
 			}
 		}
-		rows = append(rows, []string{entry.ID, keptAt(entry), string(entry.Kind), amount(entry), redact.Visible(entry.Root())})
+		rows.add(entry.ID, dateTime(entry.Time), string(entry.Kind), amount(entry), redact.Visible(entry.Root()))
 	}
 	if hidden := backups - maxBackupsShown; hidden > 0 {
-		rows = append(rows, []string{faint.Render(fmt.Sprintf("and %d older backups, which prodgate restore --list PATH shows", hidden))})
+		rows.add(faint.Render(fmt.Sprintf("and %d older backups, which prodgate restore --list PATH shows", hidden)))
 	}
-	return printColumns(w, rows)
+	return cmp.Or(rows.String(), "The trash is empty, and there are no backups.")
 }

@@ -8,26 +8,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"prodgate/deploy"
-	"prodgate/hookclient"
 	"prodgate/server"
 )
 
-var serviceArgs struct{ dryRun bool }
-
 func init() {
-	for _, command := range []*cobra.Command{
-		{Use: "install", Short: "Start the daemon at login, with systemd or launchd (optional)", RunE: runServiceInstall},
-		{Use: "uninstall", Short: "Remove the systemd unit or the launchd agent", RunE: runServiceUninstall},
-	} {
-		command.Args = cobra.NoArgs
-		command.Flags().BoolVar(&serviceArgs.dryRun, "dry-run", false, "show the changes, and make none")
-		daemonCommand.AddCommand(command)
-	}
+	daemonCommand.AddCommand(
+		withDryRun(&cobra.Command{
+			Use: "install", Short: "Start the daemon at login, with systemd or launchd (optional)", Args: cobra.NoArgs, RunE: runServiceInstall,
+		}),
+		withDryRun(&cobra.Command{
+			Use: "uninstall", Short: "Remove the systemd unit or the launchd agent", Args: cobra.NoArgs, RunE: runServiceUninstall,
+		}),
+	)
 }
 
 // planService returns this system's service, and what plan would change of it.
 func planService(plan func(deploy.Service, deploy.Machine) ([]deploy.Change, error)) (deploy.Service, []deploy.Change, error) {
-	m, err := callerMachine()
+	m, err := deploy.ThisMachine(callerView())
 	if err != nil {
 		return deploy.Service{}, nil, err
 	}
@@ -44,18 +41,17 @@ func runServiceInstall(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
-	if err := applyChanges(out, changes, serviceArgs.dryRun); err != nil || serviceArgs.dryRun {
+	if err := applyChanges(changes); err != nil || installArgs.dryRun {
 		return err
 	}
 	// Neither the service nor a daemon that the hook started need be there.
 	_ = manage(cmd, service.Stop)
-	_ = server.Stop(hookclient.SocketPath(environ))
+	_ = server.Stop(socketPath())
 	if err := manage(cmd, service.Start); err != nil {
-		fmt.Fprintf(out, "Wrote %s, but it is not started: %v\n", service.Path(), err)
-		fmt.Fprintln(out, "The gate works without it, since the hook starts the daemon.")
+		sayf("Wrote %s, but it is not started: %v", service.Path(), err)
+		say("The gate works without it, since the hook starts the daemon.")
 	} else {
-		fmt.Fprintf(out, "Started %s; the daemon now runs from login.\n", service.Path())
+		sayf("Started %s; the daemon now runs from login.", service.Path())
 	}
 	return nil
 }
@@ -65,18 +61,17 @@ func runServiceUninstall(cmd *cobra.Command, _ []string) error {
 	if err != nil {
 		return err
 	}
-	out := cmd.OutOrStdout()
 	if len(changes) == 0 {
-		fmt.Fprintln(out, "The service is not installed.")
+		say("The service is not installed.")
 		return nil
 	}
-	if !serviceArgs.dryRun {
+	if !installArgs.dryRun {
 		_ = manage(cmd, service.Stop) // it may never have been started
 	}
-	if err := applyChanges(out, changes, serviceArgs.dryRun); err != nil || serviceArgs.dryRun {
+	if err := applyChanges(changes); err != nil || installArgs.dryRun {
 		return err
 	}
-	fmt.Fprintf(out, "Removed %s. The hook starts the daemon when it needs one.\n", service.Path())
+	sayf("Removed %s. The hook starts the daemon when it needs one.", service.Path())
 	return nil
 }
 

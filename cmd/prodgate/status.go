@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -15,7 +16,6 @@ import (
 	"prodgate/deploy"
 	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/target"
-	"prodgate/hookclient"
 	"prodgate/server"
 	"prodgate/server/approval"
 )
@@ -55,27 +55,20 @@ type hookStatus struct {
 }
 
 func runStatus(cmd *cobra.Command, _ []string) error {
-	request, err := callerRequest(nil)
-	if err != nil {
-		return err
+	judge, request, v, m := classifier.New(), callerRequest(nil), callerView(), callerMap()
+	report := statusReport{
+		Status: judge.Status(cmd.Context(), request), Withheld: judge.Withheld(cmd.Context(), request),
+		Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses(), Grants: approval.Open(stateDir()).Grants(),
 	}
-	v, m, err := callerMap()
-	if err != nil {
-		return err
-	}
-	judge := classifier.New()
-	report := statusReport{Status: judge.Status(cmd.Context(), request), Maps: []string{}, Mode: m.Mode, Hooks: hookStatuses()}
-	report.Grants = approval.Open(stateDir()).Grants()
 	brief, cancel := context.WithTimeout(cmd.Context(), surveyPatience)
 	defer cancel()
 	report.Unplaced = countUnplaced(brief)
 	report.MoreUnplaced = brief.Err() != nil
-	report.Withheld = judge.Withheld(cmd.Context(), request)
 	for _, file := range m.Files {
 		report.Maps = append(report.Maps, v.Short(file))
 	}
 	daemon := "not running; the next hook call starts it"
-	if status, err := server.Ping(hookclient.SocketPath(environ)); err == nil {
+	if status, err := server.Ping(socketPath()); err == nil {
 		report.Daemon, daemon = &status, "running as process "+strconv.Itoa(status.PID)
 		if status.Elsewhere {
 			daemon += caution.Render(", with other mounts or another network: see prodgate daemon status")
@@ -83,43 +76,17 @@ func runStatus(cmd *cobra.Command, _ []string) error {
 	} else if !errors.Is(err, server.ErrNotRunning) {
 		daemon = caution.Render(redact.Visible(err.Error()))
 	}
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), report)
-	}
-	rows := append(targetRows(report.Targets), nil, []string{"map", report.describeMap()})
-	for _, problem := range report.Problems {
-		rows = append(rows, []string{"", alarm.Render("broken, so every change asks: ") + problem})
-	}
-	if report.Unplaced > 0 {
-		count := strconv.Itoa(report.Unplaced)
-		if report.MoreUnplaced {
-			count += " or more"
-		}
-		rows = append(rows, []string{"unplaced", caution.Render(count) + "; prodgate map review places them"})
-	}
-	if names := report.Withheld.Always; len(names) > 0 {
-		rows = append(rows, []string{"withheld", strings.Join(names, ", ") + faint.Render("; from code that is not read")})
-	}
-	if names := report.Withheld.InsteadOfAsking; len(names) > 0 {
-		rows = append(rows, []string{"withheld", strings.Join(names, ", ") + faint.Render("; where the project's code would ask for them")})
-	}
-	for _, grant := range report.Grants {
-		rows = append(rows, []string{"grant", alarm.Render("no ask for " + describeGrant(grant))})
-	}
-	return printColumns(cmd.OutOrStdout(), slices.Concat(rows, hookRows(report.Hooks), [][]string{{"daemon", daemon}}))
+	rows := slices.Concat(report.targetRows(), table{nil}, report.mapRows(), report.hookRows(), table{{"daemon", daemon}})
+	show(report, rows.String())
+	return nil
 }
 
-func targetRows(targets []classifier.ToolTarget) [][]string {
-	if len(targets) == 0 {
-		return [][]string{{"No cloud, cluster or database is configured here."}}
+func (r statusReport) targetRows() (rows table) {
+	if len(r.Targets) == 0 {
+		rows.add("No cloud, cluster or database is configured here.")
 	}
-	var rows [][]string
-	for _, t := range targets {
-		reason := t.Hint
-		if reason == "" {
-			reason = faint.Render(briefEvidence(t.Place))
-		}
-		rows = append(rows, []string{t.Tool, t.Label, tierStyle(t.Tier).Render(placeName(t.Place)), reason})
+	for _, t := range r.Targets {
+		rows.add(t.Tool, t.Label, styledPlace(t.Place), cmp.Or(t.Hint, faint.Render(briefEvidence(t.Place))))
 	}
 	return rows
 }
@@ -140,23 +107,42 @@ func briefEvidence(place target.Place) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; ")
 }
 
-func (r statusReport) describeMap() string {
-	if len(r.Maps) == 0 {
-		return "none, so names decide; prodgate init drafts one"
+// mapRows say which maps hold, and what they leave open, withhold or let pass.
+func (r statusReport) mapRows() (rows table) {
+	switch files := redact.Visible(strings.Join(r.Maps, ", ")); {
+	case files == "":
+		rows.add("map", "none, so names decide; prodgate init drafts one")
+	case r.Mode == envmap.Observe:
+		rows.add("map", files+caution.Render("; mode observe, so nothing is stopped"))
+	case r.Mode == envmap.Allowlist:
+		rows.add("map", files+"; mode allowlist")
+	default:
+		rows.add("map", files)
 	}
-	text := redact.Visible(strings.Join(r.Maps, ", "))
-	switch r.Mode {
-	case envmap.Observe:
-		text += caution.Render("; mode observe, so nothing is stopped")
-	case envmap.Allowlist:
-		text += "; mode allowlist"
+	for _, problem := range r.Problems {
+		rows.add("", alarm.Render("broken, so every change asks: ")+problem)
 	}
-	return text
+	if count := strconv.Itoa(r.Unplaced); r.Unplaced > 0 {
+		if r.MoreUnplaced {
+			count += " or more"
+		}
+		rows.add("unplaced", caution.Render(count)+"; prodgate map review places them")
+	}
+	if names := r.Withheld.Always; len(names) > 0 {
+		rows.add("withheld", strings.Join(names, ", ")+faint.Render("; from code that is not read"))
+	}
+	if names := r.Withheld.InsteadOfAsking; len(names) > 0 {
+		rows.add("withheld", strings.Join(names, ", ")+faint.Render("; where the project's code would ask for them"))
+	}
+	for _, grant := range r.Grants {
+		rows.add("grant", alarm.Render("no ask for "+describeGrant(grant)))
+	}
+	return rows
 }
 
 func hookStatuses() []hookStatus {
 	hooks := []hookStatus{}
-	machine, err := callerMachine()
+	machine, err := deploy.ThisMachine(callerView())
 	if err != nil {
 		return hooks // with no home folder, there are no settings
 	}
@@ -167,29 +153,26 @@ func hookStatuses() []hookStatus {
 			if obstacle := agent.Obstacle(machine, registration); obstacle != nil {
 				hook.Problem = obstacle.Problem
 			}
-			if len(hooks) == 0 || hooks[len(hooks)-1] != hook {
-				hooks = append(hooks, hook)
-			}
+			hooks = append(hooks, hook)
 		}
 	}
-	return hooks
+	return slices.Compact(hooks)
 }
 
 // hookRows gives the agents that run the hook one row, and each of the others its own.
-func hookRows(hooks []hookStatus) [][]string {
-	var rows [][]string
+func (r statusReport) hookRows() (rows table) {
 	var working []string
-	for _, hook := range hooks {
+	for _, hook := range r.Hooks {
 		if name := hook.Agent + " (" + string(hook.Scope) + ")"; hook.Problem == "" {
 			working = append(working, name)
 		} else {
-			rows = append(rows, []string{"hook", alarm.Render(name + " does not run it: see prodgate doctor")})
+			rows.add("hook", alarm.Render(name+" does not run it: see prodgate doctor"))
 		}
 	}
 	if len(working) > 0 {
 		rows = slices.Insert(rows, 0, []string{"hook", strings.Join(working, ", ")})
 	} else if len(rows) == 0 {
-		rows = [][]string{{"hook", caution.Render("not installed, so nothing is stopped; run prodgate install")}}
+		rows.add("hook", caution.Render("not installed, so nothing is stopped; run prodgate install"))
 	}
 	return rows
 }

@@ -46,10 +46,7 @@ func runStatusline(cmd *cobra.Command, _ []string) error {
 	if !known && statuslineArgs.shell != "" {
 		return fmt.Errorf("--shell takes bash, zsh or fish, not %q", statuslineArgs.shell)
 	}
-	request, err := callerRequest(nil)
-	if err != nil {
-		return err
-	}
+	request := callerRequest(nil)
 	request.Offline = true
 	if !known {
 		session := readClaudeSession(os.Stdin)
@@ -60,8 +57,8 @@ func runStatusline(cmd *cobra.Command, _ []string) error {
 	if known {
 		line = regexp.MustCompile("\x1b[^m]*m").ReplaceAllString(line, marks)
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), line)
-	return err
+	fmt.Fprintln(&stdout, line) // with its colours, wherever it goes
+	return nil
 }
 
 type claudeSession struct {
@@ -118,7 +115,7 @@ func statusLine(status classifier.Status, grants []approval.Grant, colour bool) 
 	for i, t := range targets {
 		tools = append(tools, t.Tool)
 		if i+1 == len(targets) || name(targets[i+1]) != name(t) {
-			add(tierStyle(t.Tier), name(t)+": "+strings.Join(tools, " "))
+			add(tierStyles[t.Tier], name(t)+": "+strings.Join(tools, " "))
 			tools = nil
 		}
 	}

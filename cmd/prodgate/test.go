@@ -3,9 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 
-	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier/checklist"
@@ -27,10 +25,7 @@ func init() {
 }
 
 func runTest(cmd *cobra.Command, args []string) error {
-	v, err := callerView()
-	if err != nil {
-		return err
-	}
+	v := callerView()
 	path := v.FindUp(checklist.FileName)
 	if len(args) > 0 {
 		path = v.Abs(args[0])
@@ -42,29 +37,15 @@ func runTest(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else {
-		err = printTestReport(cmd.OutOrStdout(), v.Short(path), report)
-	}
-	if err == nil && len(report.Failures) > 0 {
-		return exitStatus(1)
-	}
-	return err
-}
-
-func printTestReport(w io.Writer, file string, report checklist.Report) error {
+	var lines []string
 	for _, failure := range report.Failures {
-		heading := fmt.Sprintf("%s:%d: %s", file, failure.Line, failure.Command)
+		heading := fmt.Sprintf("%s:%d: %s", v.Short(path), failure.Line, failure.Command)
 		if failure.Group != "" {
 			heading += "  (" + failure.Group + ")"
 		}
-		_, _ = lipgloss.Fprintf(w, "%s %s\nwant %s, got ", alarm.Render("FAIL"), redact.Visible(heading), failure.Want)
-		if err := printJudgement(w, failure.Got); err != nil {
-			return err
-		}
-		fmt.Fprintln(w)
+		lines = append(lines, alarm.Render("FAIL")+" "+redact.Visible(heading), "want "+failure.Want+", got "+describeJudgement(failure.Got), "")
 	}
-	_, err := fmt.Fprintf(w, "%d of %d commands get the right answer.\n", report.Commands-len(report.Failures), report.Commands)
-	return err
+	sum := fmt.Sprintf("%d of %d commands get the right answer.", report.Commands-len(report.Failures), report.Commands)
+	show(report, append(lines, sum)...)
+	return exitIf(len(report.Failures) > 0)
 }

@@ -5,7 +5,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -50,30 +49,23 @@ type labelled struct {
 	Items []string `json:"items"`
 }
 
-func runTools(cmd *cobra.Command, args []string) error {
-	out := cmd.OutOrStdout()
+func runTools(_ *cobra.Command, args []string) error {
 	if toolsArgs.markdown {
-		_, err := io.WriteString(out, toolsPage())
-		return err
+		fmt.Fprint(&stdout, toolsPage())
+		return nil
 	}
-	_, m, err := callerMap()
-	if err != nil {
-		return err
+	known := knownTools(callerMap())
+	if len(args) == 0 {
+		show(known, familyRows(known).String())
+		return nil
 	}
-	known := knownTools(m)
-	if len(args) > 0 {
-		names, name := programNames(known), tool.ProgramName(args[0])
-		if known = slices.DeleteFunc(known, func(t knownTool) bool { return !slices.Contains(t.Names, name) }); len(known) == 0 {
-			return fmt.Errorf("%q is not known (the nearest is %q): describe it under tools in the map", name, envmap.Nearest(name, names))
-		}
+	names, name := programNames(known), tool.ProgramName(args[0])
+	known = slices.DeleteFunc(known, func(t knownTool) bool { return !slices.Contains(t.Names, name) })
+	if len(known) == 0 {
+		return fmt.Errorf("%q is not known (the nearest is %q): describe it under tools in the map", name, envmap.Nearest(name, names))
 	}
-	switch {
-	case asJSON:
-		return printJSON(out, known)
-	case len(args) > 0:
-		return printColumns(out, toolRows(known))
-	}
-	return printColumns(out, familyRows(known))
+	show(known, toolRows(known).String())
+	return nil
 }
 
 func knownTools(m *envmap.Map) []knownTool {
@@ -132,42 +124,41 @@ func describeTool(family string, declared *tool.Tool) knownTool {
 	return knownTool{family, strings.Fields(declared.Names), declared.About, nonEmpty(append(verbs[1:], verbs[0])), nonEmpty(examples)}
 }
 
-// wrapped returns rows that hold a label and, beside it, text broken at spaces.
-func wrapped(label, text string) [][]string {
+// addWrapped adds rows that hold a label and, beside it, words that are broken into lines.
+func (t *table) addWrapped(label, text string) {
 	const width = 90
-	rows := [][]string{{label, ""}}
+	line := ""
 	for word := range strings.FieldsSeq(redact.Visible(text)) {
-		if last := rows[len(rows)-1]; last[1] == "" || len(last[1])+len(word) < width {
-			last[1] = strings.TrimSpace(last[1] + " " + word)
-		} else {
-			rows = append(rows, []string{"", word})
+		if line != "" && len(line)+len(word) >= width {
+			t.add(label, line)
+			label, line = "", ""
 		}
+		line = strings.TrimSpace(line + " " + word)
 	}
-	return rows
+	t.add(label, line)
 }
 
-func familyRows(known []knownTool) [][]string {
-	var rows [][]string
+func familyRows(known []knownTool) (rows table) {
 	for start, end := 0, 1; end <= len(known); end++ {
 		if end == len(known) || known[end].Family != known[start].Family {
-			rows = append(rows, wrapped(known[start].Family, strings.Join(programNames(known[start:end]), " "))...)
+			rows.addWrapped(known[start].Family, strings.Join(programNames(known[start:end]), " "))
 			start = end
 		}
 	}
 	return rows
 }
 
-func toolRows(known []knownTool) [][]string {
+func toolRows(known []knownTool) (rows table) {
 	const examplesShown = 3
-	var rows [][]string
 	for _, t := range known {
-		rows = slices.Concat(rows, wrapped("programs", strings.Join(t.Names, " ")), wrapped("about", t.About))
+		rows.addWrapped("programs", strings.Join(t.Names, " "))
+		rows.addWrapped("about", t.About)
 		for _, verbs := range t.Verbs {
-			rows = append(rows, wrapped(verbs.Label, strings.Join(verbs.Items, ", "))...)
+			rows.addWrapped(verbs.Label, strings.Join(verbs.Items, ", "))
 		}
 		for _, examples := range t.Examples {
 			for _, example := range examples.Items[:min(len(examples.Items), examplesShown)] {
-				rows = append(rows, []string{faint.Render(examples.Label), redact.Visible(example)})
+				rows.add(faint.Render(examples.Label), redact.Visible(example))
 			}
 		}
 	}

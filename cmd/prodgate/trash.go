@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -51,9 +50,9 @@ func realPath(name string) (string, error) {
 	return path, err
 }
 
-func runTrash(cmd *cobra.Command, args []string) error {
+func runTrash(_ *cobra.Command, args []string) error {
 	if trashArgs.purge {
-		return purge(cmd, args)
+		return purge(args)
 	}
 	store, err := writableStore()
 	if err != nil {
@@ -70,32 +69,24 @@ func runTrash(cmd *cobra.Command, args []string) error {
 			failures = append(failures, fmt.Errorf("cannot trash \"%s\": %w", redact.Visible(name), err))
 		}
 	}
-	entries := []trash.Entry{}
-	if len(paths) > 0 {
-		entry, err := store.Trash(paths...)
-		if err != nil {
-			return errors.Join(append(failures, errors.New("cannot trash: "+redact.Visible(err.Error())))...)
-		}
-		entries = append(entries, entry)
+	if len(paths) == 0 {
+		show([]trash.Entry{})
+		return errors.Join(failures...)
 	}
-	if asJSON {
-		return errors.Join(append(failures, printJSON(cmd.OutOrStdout(), entries))...)
+	entry, err := store.Trash(paths...)
+	if err != nil {
+		return errors.Join(append(failures, errors.New("cannot trash: "+redact.Visible(err.Error())))...)
 	}
-	for _, entry := range entries {
-		printTrashed(cmd.OutOrStdout(), store, entry, len(paths))
-	}
-	return errors.Join(failures...)
-}
-
-func printTrashed(w io.Writer, store *trash.Store, entry trash.Entry, paths int) {
 	what := redact.Visible(entry.Root())
-	if paths > 1 {
-		what = fmt.Sprintf("%d paths in %s", paths, what)
+	if len(paths) > 1 {
+		what = fmt.Sprintf("%d paths in %s", len(paths), what)
 	}
-	fmt.Fprintf(w, "Trashed %s (%s). To bring it back: prodgate restore %s\n", what, amount(entry), entry.ID)
+	text := fmt.Sprintf("Trashed %s (%s). To bring it back: prodgate restore %s", what, amount(entry), entry.ID)
 	if filepath.Base(store.Dir()) == local.ProjectTrash {
-		fmt.Fprintf(w, "The state folder cannot be written from here, so the trash is %s.\n", redact.Visible(store.Dir()))
+		text += "\nThe state folder cannot be written from here, so the trash is " + redact.Visible(store.Dir()) + "."
 	}
+	show([]trash.Entry{entry}, text)
+	return errors.Join(failures...)
 }
 
 // trashable returns the path of what an argument names, if the store can take it.
@@ -116,7 +107,7 @@ func trashable(store *trash.Store, name string) (string, error) {
 	return path, store.Takes(path)
 }
 
-func purge(cmd *cobra.Command, ids []string) error {
+func purge(ids []string) error {
 	entries, storeOf, err := keptEntries()
 	if err != nil {
 		return err
@@ -129,7 +120,7 @@ func purge(cmd *cobra.Command, ids []string) error {
 		if err := storeOf[id].Purge(entries[at]); err != nil {
 			return err
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Deleted %s (%s) for good.\n", id, amount(entries[at]))
+		sayf("Deleted %s (%s) for good.", id, amount(entries[at]))
 	}
 	return nil
 }

@@ -15,11 +15,9 @@ func init() {
 	root.Version = server.Version()
 }
 
-func runVersion(cmd *cobra.Command, _ []string) error {
+func runVersion(*cobra.Command, []string) error {
 	platform := runtime.GOOS + "/" + runtime.GOARCH
-	if asJSON {
-		return printJSON(cmd.OutOrStdout(), map[string]string{"version": root.Version, "go": runtime.Version(), "platform": platform})
-	}
-	_, err := fmt.Fprintf(cmd.OutOrStdout(), "prodgate %s (%s, %s)\n", root.Version, runtime.Version(), platform)
-	return err
+	show(map[string]string{"version": root.Version, "go": runtime.Version(), "platform": platform},
+		fmt.Sprintf("prodgate %s (%s, %s)", root.Version, runtime.Version(), platform))
+	return nil
 }

@@ -1,15 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"charm.land/lipgloss/v2"
 	"github.com/spf13/cobra"
 
 	"prodgate/classifier"
@@ -40,14 +40,12 @@ func lastRecord(filter audit.Filter) ([]byte, error) {
 
 func runWhy(cmd *cobra.Command, _ []string) error {
 	line, err := lastRecord(audit.Filter{Stops: true, Unlifted: true})
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		return printJSON(cmd.OutOrStdout(), json.RawMessage(line))
-	case line == nil:
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), "The log holds no stop.")
-		return err
+	}
+	if asJSON || line == nil {
+		show(json.RawMessage(line), "The log holds no stop.")
+		return nil
 	}
 	stop, err := audit.Decode(line)
 	if err != nil {
@@ -63,25 +61,18 @@ func runWhy(cmd *cobra.Command, _ []string) error {
 		lines = append(lines, rerunLines(cmd.Context(), stop)...)
 	}
 	for i, line := range lines {
-		lines[i] = strings.Join(visibleParts(strings.Split(line, "\t")), "\t") // a here-document's tabs must paste as they are
+		parts := strings.Split(line, "\t") // a here-document's tabs must paste as they are
+		for j := range parts {
+			parts[j] = redact.Visible(parts[j])
+		}
+		lines[i] = strings.Join(parts, "\t")
 	}
-	_, err = lipgloss.Fprintln(cmd.OutOrStdout(), heading+"  "+strings.Join(lines, "\n"))
-	return err
-}
-
-func visibleParts(parts []string) []string {
-	for i := range parts {
-		parts[i] = redact.Visible(parts[i])
-	}
-	return parts
+	say(heading + "  " + strings.Join(lines, "\n"))
+	return nil
 }
 
 func stopLines(stop audit.Record) []string {
-	lines := []string{
-		stop.Class + ", " + stop.Time.Local().Format(time.DateTime),
-		stop.Agent + " in " + stop.Dir + ", conversation " + stop.Conversation,
-		"",
-	}
+	lines := []string{stop.Class + ", " + dateTime(stop.Time), stop.Agent + " in " + stop.Dir + ", conversation " + stop.Conversation, ""}
 	for line := range strings.Lines(stop.Command) {
 		lines = append(lines, "    "+strings.TrimSuffix(line, "\n"))
 	}
@@ -155,12 +146,11 @@ func rerunLines(ctx context.Context, stop audit.Record) []string {
 
 // missedTargets judges line as this terminal would run it, and returns the stop's targets that it does not reach.
 func missedTargets(ctx context.Context, stop audit.Record, line string) (missed []string) {
-	request, err := callerRequest(classifier.Command{Text: line, PowerShell: stop.Rerun.PowerShell})
-	if err != nil {
-		request.Dir = stop.Dir // the line begins by going there
-	}
-	request.Offline = true
-	here := classifier.New().Judge(ctx, request).Effects
+	dir, _ := os.Getwd() // if that is gone, the line begins by going to the stop's
+	here := classifier.New().Judge(ctx, classifier.Request{
+		Action: classifier.Command{Text: line, PowerShell: stop.Rerun.PowerShell},
+		Dir:    cmp.Or(dir, stop.Dir), Project: agentProject(), Environ: environ, Offline: true,
+	}).Effects
 	for _, stopped := range stop.Effects {
 		reached := slices.ContainsFunc(here, func(e effect.Effect) bool { return e.Place.Label == stopped.Target })
 		if stopped.Target != "" && !reached && !slices.Contains(missed, stopped.Target) {

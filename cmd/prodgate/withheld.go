@@ -14,10 +14,10 @@ func init() {
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			supplied, err := withhold.Supply(cmd.Context(), args)
-			if err != nil {
-				return err
+			if err == nil {
+				printJSON(supplied)
 			}
-			return printJSON(cmd.OutOrStdout(), supplied)
+			return err
 		},
 	})
 }

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"encoding/json"
-	"io"
 	"strings"
 	"time"
 
 	"charm.land/lipgloss/v2"
-	"github.com/spf13/cobra"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/redact"
@@ -15,18 +12,23 @@ import (
 	"prodgate/server/audit"
 )
 
-// Print styled text with lipgloss.Fprint and its kin, which drop the colour for
-// a pipe and under NO_COLOR.
 var (
 	alarm   = lipgloss.NewStyle().Foreground(lipgloss.Red).Bold(true)
 	caution = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
 	calm    = lipgloss.NewStyle().Foreground(lipgloss.Green)
 	faint   = lipgloss.NewStyle().Faint(true)
+
+	verdictStyles = [...]lipgloss.Style{effect.Allow: calm, effect.Ask: caution, effect.Deny: alarm}
+	tierStyles    = [...]lipgloss.Style{
+		target.Unresolved: faint, target.NonProduction: calm, target.Unknown: caution, target.Production: alarm,
+	}
 )
 
-func verdictStyle(verdict effect.Verdict) lipgloss.Style {
-	return [...]lipgloss.Style{effect.Allow: calm, effect.Ask: caution, effect.Deny: alarm}[verdict]
+func styledVerdict(verdict effect.Verdict) string {
+	return verdictStyles[verdict].Render(verdict.String())
 }
+
+func styledPlace(place target.Place) string { return tierStyles[place.Tier].Render(placeName(place)) }
 
 func outcomeStyle(outcome audit.Outcome) lipgloss.Style {
 	switch outcome {
@@ -38,27 +40,6 @@ func outcomeStyle(outcome audit.Outcome) lipgloss.Style {
 		return caution
 	}
 	return calm
-}
-
-func tierStyle(tier target.Tier) lipgloss.Style {
-	return [...]lipgloss.Style{
-		target.Unresolved: faint, target.NonProduction: calm, target.Unknown: caution, target.Production: alarm,
-	}[tier]
-}
-
-// asJSON is the --json flag of whichever command runs.
-var asJSON bool
-
-func withJSON(command *cobra.Command) *cobra.Command {
-	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	return command
-}
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }
 
 func placeOfEnvironment(name string, production bool) target.Place {
@@ -89,3 +70,5 @@ func oneLine(text string, bytes int) string {
 }
 
 func clock(t time.Time) string { return t.Local().Format("Mon 15:04") }
+
+func dateTime(t time.Time) string { return t.Local().Format(time.DateTime) }
