@@ -29,35 +29,23 @@ type Proposal struct {
 	// Met is how often it has made the gate ask.
 	Met int `json:"met,omitempty"`
 
-	production, cleared, doubted bool
+	strongest evidence
 }
 
 // Clue returns what is proposed, as the map would match it.
 func (p *Proposal) Clue() target.Clue { return target.Clue{Kind: p.Kind, Value: p.Value} }
 
-// An evidence is what one name or tag says of a thing.
-type evidence uint8
+// An evidence is what one name or tag says of a thing. Of several, the strictest holds.
+type evidence = target.Tier
 
 const (
 	// silent evidence says nothing either way, as an address does.
-	silent evidence = iota
-	// clears says non-production, which holds only if nothing doubts it.
-	clears
+	silent = target.Unresolved
+	clears = target.NonProduction
 	// doubts is a name that would say non-production if the thing were, and does not plainly.
-	doubts
-	marksProduction
+	doubts          = target.Unknown
+	marksProduction = target.Production
 )
-
-// evidenceOf returns what a thing's tier says of another that goes with it.
-func evidenceOf(tier target.Tier) evidence {
-	switch tier {
-	case target.Production:
-		return marksProduction
-	case target.NonProduction:
-		return clears
-	}
-	return doubts
-}
 
 func (p *Proposal) weigh(name string, says evidence) {
 	if p == nil {
@@ -66,18 +54,12 @@ func (p *Proposal) weigh(name string, says evidence) {
 	if name != "" && name != p.Value && !slices.Contains(p.Names, name) {
 		p.Names = append(p.Names, name)
 	}
-	p.production = p.production || says == marksProduction
-	p.cleared = p.cleared || says == clears
-	p.doubted = p.doubted || says == doubts
-	switch {
-	case p.production:
-		p.Tier = target.Production
-	case p.cleared && !p.doubted:
-		p.Tier = target.NonProduction
-	default:
-		p.Tier = target.Unknown
-	}
+	p.strongest = max(p.strongest, says)
+	p.Tier = cmp.Or(p.strongest, target.Unknown)
 }
+
+// mark weighs a name that can mark production, but may stand for anything.
+func (p *Proposal) mark(name string) { p.weigh(name, onlyProduction(name)) }
 
 // A Draft gathers proposals for what its scene's map does not list.
 type Draft struct {

@@ -38,7 +38,7 @@ func environmentTag(tags map[string]string) (tag, value string) {
 
 // weighEnvironment reads a value that is meant to name an environment, so that a bare "test" is no accident.
 func (d *Draft) weighEnvironment(name string) evidence {
-	return evidenceOf(d.Place(target.Of(target.Stage, name, "")).Tier)
+	return d.Place(target.Of(target.Stage, name, "")).Tier
 }
 
 // Import proposes an account by its tags, or else its units and names, and its servers by their own tags or else by it.
@@ -47,7 +47,7 @@ func (d *Draft) Import(account Account) {
 	if tag, value := environmentTag(account.Tags); tag != "" {
 		own.Environment = value
 		own.weigh(tag, d.weighEnvironment(value))
-		own.weigh(account.Name, onlyProduction(account.Name))
+		own.mark(account.Name)
 	} else {
 		for _, unit := range account.Units {
 			own.weigh("unit "+unit, unlessSilent(d.weighEnvironment(unit)))
@@ -75,7 +75,7 @@ func (d *Draft) Import(account Account) {
 
 // holdsSeveral reports whether the tags of an account's servers contradict one another, or the account.
 func (d *Draft) holdsSeveral(account Account, own target.Tier) bool {
-	seen := map[evidence]bool{marksProduction: own == target.Production, clears: own == target.NonProduction}
+	seen := map[evidence]bool{own: true}
 	for _, server := range account.Servers {
 		_, value := environmentTag(server.Tags)
 		seen[d.weighEnvironment(value)] = true
@@ -87,8 +87,7 @@ func (d *Draft) importServer(server Server, id string, account *Proposal) {
 	tag, environment := environmentTag(server.Tags)
 	says := d.weighEnvironment(environment)
 	if tag == "" {
-		tag, environment = "in "+id, account.Environment
-		says = evidenceOf(account.Tier)
+		tag, environment, says = "in "+id, account.Environment, account.Tier
 	}
 	for _, host := range server.Hosts {
 		if p := d.find(target.Host, host); p != nil {

@@ -12,6 +12,7 @@ import (
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
 )
 
 func (d *Draft) clouds() {
@@ -42,7 +43,7 @@ func (d *Draft) clouds() {
 // gcpProject lets a configuration's name mark production only, as its project can be set to anything.
 func (d *Draft) gcpProject(t target.Target, name string) {
 	for _, clue := range t.Clues {
-		d.find(clue.Kind, clue.Value).weigh(name, onlyProduction(name))
+		d.find(clue.Kind, clue.Value).mark(name)
 	}
 }
 
@@ -61,7 +62,7 @@ func (d *Draft) clusters() {
 	for _, peers := range byServer {
 		for _, p := range peers {
 			for _, peer := range peers {
-				says := evidenceOf(peer.Tier)
+				says := peer.Tier
 				if says == clears {
 					says = silent
 				}
@@ -89,26 +90,26 @@ func (d *Draft) cluster(context kube.Context, t target.Target) *Proposal {
 	if target.TierOfName(context.Namespace) == target.Production {
 		p.weigh("namespace "+context.Namespace, doubts)
 	}
-	d.followAccount(p, t.Clues)
-	return p
-}
-
-// followAccount proposes as production a cluster that lies in an account or project so proposed.
-func (d *Draft) followAccount(cluster *Proposal, clues []target.Clue) {
-	for _, clue := range clues {
+	for _, clue := range t.Clues { // the account or project that it lies in
 		account := d.proposals[target.Clue{Kind: clue.Kind, Value: clue.Value}]
 		if account != nil && account.Kind != target.KubeContext && account.Tier == target.Production {
-			cluster.weigh("in "+account.Value, marksProduction)
+			p.weigh("in "+account.Value, marksProduction)
 		}
 	}
+	return p
 }
 
 var forges = []string{"github.com", "ssh.github.com", "gitlab.com", "bitbucket.org", "codeberg.org", "ssh.dev.azure.com"}
 
-func (d *Draft) servers() {
-	for _, clue := range database.KnownHosts(d.View.Chdir("/")) {
-		d.find(clue.Kind, clue.Value).weigh(clue.Source, onlyProduction(clue.Source))
+// databases proposes the hosts that are named by the settings and variables in a folder.
+func (d *Draft) databases(folder view.View) {
+	for _, clue := range database.KnownHosts(folder) {
+		d.find(clue.Kind, clue.Value).mark(clue.Source)
 	}
+}
+
+func (d *Draft) servers() {
+	d.databases(d.View.Chdir("/"))
 	for _, alias := range ssh.Aliases(d.View) {
 		if host := ssh.Resolve(d.View, alias, ssh.Options{}).Name; !slices.Contains(forges, host) {
 			d.find(target.Host, host).weigh("ssh "+alias, d.aliasOf(host, alias))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/envdetect/target"
+	"prodgate/envdetect/wordset"
 )
 
 // ownName returns what a value says of itself. A host's public suffix says nothing.
@@ -33,12 +34,8 @@ func onlyProduction(name string) evidence {
 // weighName reads a name that a person gave. Words such as dev and test are also parts of
 // what things are called, as in dev-tools and load-test, so they clear only where they name the environment.
 func weighName(name string) evidence {
-	switch target.TierOfName(name) {
-	case target.Production:
-		return marksProduction
-	case target.NonProduction:
-	default:
-		return doubts
+	if says := target.TierOfName(name); says != clears {
+		return says
 	}
 	for part := range strings.FieldsFuncSeq(name, func(r rune) bool { return strings.ContainsRune("./:", r) }) {
 		if namesEnvironment(part, part == name) {
@@ -49,15 +46,15 @@ func weighName(name string) evidence {
 }
 
 // besideEnvironment are the roles and regions that often follow an environment's name.
-var besideEnvironment = strings.Fields(`admin administrator administratoraccess access readonly read only ro rw poweruser power
+const besideEnvironment wordset.Set = `admin administrator administratoraccess access readonly read only ro rw poweruser power
 	user developer engineer owner viewer role sso account cluster eks gke aks env
-	us eu ap ca sa me east west north south central northeast southeast`)
+	us eu ap ca sa me east west north south central northeast southeast`
 
 func namesEnvironment(name string, whole bool) bool {
-	words := slices.DeleteFunc(target.Words(name), func(word string) bool { return slices.Contains(besideEnvironment, word) })
+	words := slices.DeleteFunc(target.Words(name), besideEnvironment.Has)
 	for i, word := range words {
 		switch {
-		case !slices.Contains([]string{"dev", "development", "test", "testing", "stage", "preview", "local"}, word):
+		case !wordset.Set("dev development test testing stage preview local").Has(word):
 			if target.TierOfName(word) == target.NonProduction || word == "non" || word == "pre" {
 				return true
 			}
@@ -67,7 +64,7 @@ func namesEnvironment(name string, whole bool) bool {
 		case i == 0:
 			return !whole || len(target.Words(name)) > 1
 		default:
-			return !slices.Contains([]string{"load", "perf", "pen", "smoke", "ab", "speed"}, words[i-1])
+			return !wordset.Set("load perf pen smoke ab speed").Has(words[i-1])
 		}
 	}
 	return false

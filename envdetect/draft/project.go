@@ -10,7 +10,6 @@ import (
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/ansible"
-	"prodgate/envdetect/database"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/pipeline"
 	"prodgate/envdetect/target"
@@ -64,9 +63,7 @@ func (d *Draft) eachFile(visit func(folder view.View, name string)) {
 			}
 		}
 		if hasVariables {
-			for _, clue := range database.KnownHosts(v) {
-				d.find(clue.Kind, clue.Value).weigh(clue.Source, onlyProduction(clue.Source))
-			}
+			d.databases(v)
 		}
 	}
 }
@@ -179,7 +176,7 @@ func (d *Draft) deployments() {
 	for _, remote := range []string{"heroku", "production", "prod", "staging"} {
 		address := envdetect.SplitURL(repo.Config().RemoteURL(remote), "https")
 		if strings.HasSuffix(address.Host, "heroku.com") {
-			d.find(target.App, strings.TrimSuffix(filepath.Base(address.Path), ".git")).weigh("the remote "+remote, onlyProduction(remote))
+			d.find(target.App, strings.TrimSuffix(filepath.Base(address.Path), ".git")).mark("the remote " + remote)
 		}
 	}
 }
