@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"prodgate/envdetect/wordset"
 )
 
 // Mask stands where a secret was.
@@ -62,10 +64,10 @@ func (k *Known) Text(text string) {
 // Shorter values, and the passwords of local defaults, are also ordinary words.
 const minKnown = 6
 
-var ordinary = []string{"postgres", "password", "secret", "production", "staging", "localhost", "example", "default", "disabled", "enabled"}
+const ordinary wordset.Set = "postgres password secret production staging localhost example default disabled enabled"
 
 func (k *Known) learn(value string) {
-	if len(value) >= minKnown && len(k.values) < maxKnown && !slices.Contains(ordinary, value) && !slices.Contains(k.values, value) {
+	if len(value) >= minKnown && len(k.values) < maxKnown && !ordinary.Has(value) && !slices.Contains(k.values, value) {
 		k.values = append(k.values, value)
 	}
 }

@@ -104,18 +104,19 @@ func (s *scanner) keyword(word string, end int) int {
 	at := s.skipSpaces(end)
 	quoted := at < len(s.text) && isQuote(s.text[at])
 	hasOperand := at > end && at < len(s.text) && strings.IndexByte("-<|&;\n", s.text[at]) < 0
+	beforeValue := at > end && !strings.HasPrefix(s.text[at:], "-")
 	switch {
 	case word == "echo" || word == "printf":
 		s.echoed = at
 	case strings.EqualFold(word, "bearer"), word == "login" && s.previous == "vault":
-		if at > end && !strings.HasPrefix(s.text[at:], "-") {
+		if beforeValue {
 			return s.value(at, 0)
 		}
 	case quoted && strings.EqualFold(word, "by"):
 		if strings.EqualFold(s.previous, "identified") || secretName(s.previous) {
 			return s.value(at, 0)
 		}
-	case at > end && (isSetter(s.previous) || strings.HasPrefix(word, "_auth")) && secretName(word) && !strings.HasPrefix(s.text[at:], "-"):
+	case beforeValue && (isSetter(s.previous) || strings.HasPrefix(word, "_auth")) && secretName(word):
 		return s.value(at, 0)
 	case s.settings&(namedValue|secretStore) != 0 && (s.previous == "set" || s.previous == "--secret") && hasOperand:
 		return s.value(at, 0)

@@ -20,7 +20,7 @@ const longerThanWords = 16
 
 // VariableValue returns a variable's value, unless it is too short or too plainly a path to be a secret.
 func VariableValue(name, text string) (Value, bool) {
-	if len(text) < minKnown || slices.Contains(ordinary, text) || strings.HasPrefix(text, "$") {
+	if len(text) < minKnown || ordinary.Has(text) || strings.HasPrefix(text, "$") {
 		return Value{}, false
 	}
 	named := secretName(name)

@@ -33,18 +33,15 @@ func Forward(r io.Reader) iter.Seq2[[]byte, error] {
 				}
 				line = long
 			}
-			if len(line) > MaxLine {
+			tooLong := len(line) > MaxLine
+			if line = trim(line); tooLong {
 				line = nil
-			} else if line = trim(line); len(line) == 0 && err == nil {
-				continue
-			} else if len(line) == 0 && errors.Is(err, io.EOF) {
+			}
+			if err != nil && !errors.Is(err, io.EOF) {
+				yield(line, err)
 				return
 			}
-			if errors.Is(err, io.EOF) {
-				yield(line, nil)
-				return
-			}
-			if !yield(line, err) || err != nil {
+			if (tooLong || len(line) > 0) && !yield(line, nil) || err != nil {
 				return
 			}
 		}

@@ -68,8 +68,7 @@ func ReadCalls(transcript io.Reader, found func(Call)) (damaged int, err error) 
 
 func (r *callReader) read(line []byte) {
 	if r.began.IsZero() {
-		record := gjson.ParseBytes(line)
-		r.began = timestamp(record).Time()
+		r.began = timestamp(gjson.ParseBytes(line)).Time()
 	}
 	holds := func(mark string) bool { return bytes.Contains(line, []byte(mark)) }
 	for _, a := range r.agents {

@@ -1,5 +1,5 @@
 // Package transcript reads what the agents record of their conversations: what
-// the person said, when it began, and which commands were called.
+// the person said, when it began, and which commands were called and have ended.
 package transcript
 
 import (
@@ -132,4 +132,25 @@ func Began(e *agent.Event, v view.View) time.Time {
 		path = v.Abs(a.Transcript.Path(e, v))
 	}
 	return head(path, timestamp).Time()
+}
+
+// Ended reports whether the last records of the event's transcript hold the result of a call with the event's id.
+func Ended(e *agent.Event) bool {
+	const lastRecords = 64
+	file, size := open(e.Transcript)
+	if file == nil {
+		return false
+	}
+	defer file.Close()
+	read := 0
+	for line := range lines.Backward(file, size) {
+		has := func(text string) bool { return bytes.Contains(line, []byte(`"`+text+`"`)) }
+		if has(e.Call) && (has("tool_result") || has("function_call_output") || has("custom_tool_call_output")) {
+			return true
+		}
+		if read++; read == lastRecords {
+			break
+		}
+	}
+	return false
 }

@@ -2,7 +2,6 @@ package trash
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -39,20 +38,5 @@ func (s *Store) backUp(conversation string, paths []string, maxCopied int64) err
 	if err := s.reserve(entry.Size()); err != nil {
 		return err
 	}
-	return s.shared(func() error {
-		k := keeper{Store: s}
-		k.allowance.Store(maxCopied)
-		if err := k.keepAll(entry.Files); err != nil {
-			return err
-		}
-		return s.write(entry)
-	})
-}
-
-func (e *Entry) add(path string, info fs.FileInfo) {
-	file := File{Path: Path(path), Mode: info.Mode(), Modified: info.ModTime()}
-	if info.Mode().IsRegular() {
-		file.Size = info.Size()
-	}
-	e.Files = append(e.Files, file)
+	return s.save(entry, maxCopied)
 }

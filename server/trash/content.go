@@ -36,6 +36,21 @@ type keeper struct {
 	allowance atomic.Int64
 }
 
+// save puts an entry in the store, copying at most so many bytes. The trash, unlike a backup, waits for the disk.
+func (s *Store) save(entry Entry, maxCopied int64) error {
+	k := keeper{Store: s, durable: entry.Kind == Trashed}
+	k.allowance.Store(maxCopied)
+	return s.shared(func() error {
+		if err := k.keepAll(entry.Files); err != nil {
+			return err
+		}
+		if err := s.write(entry); err != nil || !k.durable {
+			return err
+		}
+		return flush(s.path("content"), s.entryPath(entry.ID), s.path("entries"))
+	})
+}
+
 // keepAll stores the content of files, and completes their records.
 func (k *keeper) keepAll(files []File) error {
 	if len(files) == 1 {
@@ -78,7 +93,10 @@ func (k *keeper) keep(file *File) error {
 	}
 	defer func() { _ = source.Close() }()
 	if file.Size > maxBuffered {
-		return k.keepCopy(file, source)
+		return k.put(file, func(partial *os.File) (err error) {
+			file.Sum, file.Size, err = copySummed(partial, source)
+			return err
+		})
 	}
 	content := bytes.NewBuffer(make([]byte, 0, file.Size+bytes.MinRead))
 	if _, err := content.ReadFrom(source); err != nil {
@@ -102,13 +120,6 @@ func (k *keeper) holds(file *File) bool {
 		return false
 	}
 	return !k.durable || file.copyVerified(io.Discard, path) == nil && (k.inBulk || flush(path) == nil)
-}
-
-func (k *keeper) keepCopy(file *File, source io.Reader) error {
-	return k.put(file, func(partial *os.File) (err error) {
-		file.Sum, file.Size, err = copySummed(partial, source)
-		return err
-	})
 }
 
 // put stores what fill writes, under the name that the file has by then.

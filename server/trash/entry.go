@@ -77,11 +77,19 @@ func newID() string { return strings.ToLower(rand.Text()[:10]) }
 
 func newEntry(kind Kind) Entry { return Entry{ID: newID(), Kind: kind, Time: time.Now()} }
 
+func (e *Entry) add(path string, info fs.FileInfo) {
+	file := File{Path: Path(path), Mode: info.Mode(), Modified: info.ModTime()}
+	if info.Mode().IsRegular() {
+		file.Size = info.Size()
+	}
+	e.Files = append(e.Files, file)
+}
+
 func (s *Store) entryPath(id string) string { return s.path("entries", id+".json") }
 
 // write needs no rename: nothing is changed or removed until it has returned,
 // and a record that was cut short does not parse.
-func (s *Store) write(entry Entry) error { return writeRecord(s.entryPath(entry.ID), entry) }
+func (s *Store) write(entry Entry) error { return writeJSON(s.entryPath(entry.ID), entry) }
 
 // rewrite replaces the record of an entry that has lost files, and drops one that has none left.
 func (s *Store) rewrite(entry Entry) error {
@@ -89,18 +97,18 @@ func (s *Store) rewrite(entry Entry) error {
 		return os.Remove(s.entryPath(entry.ID))
 	}
 	partial := s.path("content", "partial-"+entry.ID)
-	if err := errors.Join(writeRecord(partial, entry), flush(partial)); err != nil {
+	if err := errors.Join(writeJSON(partial, entry), flush(partial)); err != nil {
 		return err
 	}
 	return os.Rename(partial, s.entryPath(entry.ID))
 }
 
-func writeRecord(path string, entry Entry) error {
-	record, err := json.Marshal(entry)
+func writeJSON(path string, value any) error {
+	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, record, 0o600)
+	return os.WriteFile(path, text, 0o600)
 }
 
 // List returns the entries, newest first.

@@ -38,13 +38,7 @@ func (s *Store) ledger() (l ledger) {
 	return l
 }
 
-func (s *Store) setLedger(l ledger) error {
-	text, err := json.Marshal(l)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(s.path("pruned"), text, 0o600)
-}
+func (s *Store) setLedger(l ledger) error { return writeJSON(s.path("pruned"), l) }
 
 // reserve enters a backup in the ledger, and prunes first if the store is full.
 func (s *Store) reserve(size int64) error {

@@ -141,17 +141,14 @@ func (s *Store) placeContent(file File) error {
 	// The name is always the same, so a second try clears what a killed one left.
 	partial := filepath.Join(filepath.Dir(string(file.Path)), ".prodgate-restore-"+filepath.Base(file.piece()))
 	_ = os.Remove(partial) // if it stays, it cannot be made anew
-	err := s.copyOut(file, partial)
-	if err == nil {
-		err = file.applyMetadata(partial)
+	defer os.Remove(partial)
+	if err := s.copyOut(file, partial); err != nil {
+		return err
 	}
-	if err == nil {
-		err = os.Rename(partial, string(file.Path))
+	if err := file.applyMetadata(partial); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = os.Remove(partial)
-	}
-	return err
+	return os.Rename(partial, string(file.Path))
 }
 
 func (s *Store) copyOut(file File, to string) error {

@@ -39,18 +39,7 @@ func (s *Store) Trash(paths ...string) (Entry, error) {
 	if err := s.makeRoom(entry.Size()); err != nil {
 		return Entry{}, err
 	}
-	err := s.shared(func() error {
-		k := keeper{Store: s, durable: true}
-		k.allowance.Store(math.MaxInt64)
-		if err := k.keepAll(entry.Files); err != nil {
-			return err
-		}
-		if err := s.write(entry); err != nil {
-			return err
-		}
-		return flush(s.path("content"), s.entryPath(entry.ID), s.path("entries"))
-	})
-	if err != nil {
+	if err := s.save(entry, math.MaxInt64); err != nil {
 		return Entry{}, fmt.Errorf("nothing was removed: %w", err)
 	}
 	if err := removeKept(entry.Files); err != nil {

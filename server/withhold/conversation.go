@@ -46,7 +46,8 @@ func (c Conversation) Prune() (err error) {
 	others, _ := os.ReadDir(filepath.Dir(c.dir)) // there may be none
 	for _, other := range others {
 		if info, statErr := other.Info(); statErr == nil && time.Since(info.ModTime()) > life {
-			err = errors.Join(err, os.RemoveAll(filepath.Join(c.dir, "..", other.Name())), os.RemoveAll(filepath.Join(c.notes, "..", other.Name())))
+			ended := Conversation{filepath.Join(c.dir, "..", other.Name()), filepath.Join(c.notes, "..", other.Name())}
+			err = errors.Join(err, ended.End())
 		}
 	}
 	return err
@@ -124,7 +125,8 @@ type Outcome struct {
 
 // refusal matches what a client says to a decoy's address, or when AWS turns its keys down.
 var refusal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(regexp.QuoteMeta(Host) + `|InvalidClientTokenId|InvalidAccessKeyId|InvalidToken\b|UnrecognizedClient|AuthFailure|` +
+	return regexp.MustCompile(regexp.QuoteMeta(Host) +
+		`|InvalidClientTokenId|InvalidAccessKeyId|InvalidToken\b|UnrecognizedClient|AuthFailure|` +
 		`security token included in the request is invalid|Access Key Id you provided does not exist|\(403\) when calling`)
 })
 

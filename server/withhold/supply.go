@@ -60,7 +60,9 @@ func relay(ctx context.Context, configPath, credentialsPath, profile string) (an
 	if err != nil {
 		return nil, fmt.Errorf("cannot assume the role of profile %q, whose source is withheld (%s): %w", profile, Host, err)
 	}
-	supplied := document{"Version": 1, "AccessKeyId": keys.AccessKeyID, "SecretAccessKey": keys.SecretAccessKey, "SessionToken": keys.SessionToken}
+	supplied := document{
+		"Version": 1, "AccessKeyId": keys.AccessKeyID, "SecretAccessKey": keys.SecretAccessKey, "SessionToken": keys.SessionToken,
+	}
 	if keys.CanExpire {
 		supplied["Expiration"] = keys.Expires.UTC().Format(time.RFC3339)
 	}
