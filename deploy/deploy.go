@@ -47,21 +47,12 @@ func Agents() []Agent {
 	return agents
 }
 
-// Names returns the agents' names.
-func Names() []string {
-	var names []string
-	for _, name := range agent.Names() {
-		names = append(names, string(name))
-	}
-	return names
-}
-
 // Named returns the agent with a name.
 func Named(name string) (Agent, error) {
 	if a := agent.Named(agent.Name(strings.ToLower(name))); a != nil {
 		return Agent{a}, nil
 	}
-	return Agent{}, fmt.Errorf("unknown agent %q: choose from %s", name, strings.Join(Names(), ", "))
+	return Agent{}, fmt.Errorf("unknown agent %q: choose from %s", name, strings.Join(agent.Names(), ", "))
 }
 
 // Present reports whether the agent is on the machine: its program, or its folder.

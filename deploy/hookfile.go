@@ -1,6 +1,7 @@
 package deploy
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -54,13 +55,12 @@ func (f hookFile) install(m Machine, scope Scope) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	wanted := f.entries(m, scope)
 	for _, event := range f.Hooks.Events {
 		if _, err := e.container(hooks, event.Name, []any{}); err != nil {
 			return nil, err
 		}
 	}
-	m.reconcile(e, hooks, wanted)
+	m.reconcile(e, hooks, f.entries(m, scope))
 	return e.installed(e.document.Bytes()), nil
 }
 
@@ -142,12 +142,10 @@ func (m Machine) strip(entry jsonc.Node) bool {
 
 // readHandler returns how an entry runs the hook, if it does.
 func (m Machine) readHandler(entry gjson.Result) (r settings.Registration, ok bool) {
-	r = settings.Registration{Entry: entry, Matcher: entry.Get("matcher").Str}
+	r = settings.Registration{Entry: entry}
 	r.FailsClosed = entry.Get("onFailure").Str == "block" || entry.Get("failClosed").Bool()
 	if program := entry.Get("exec").Str; program != "" || entry.Get("args").IsArray() {
-		if r.Program = program; program == "" {
-			r.Program = entry.Get("command").Str
-		}
+		r.Program = cmp.Or(program, entry.Get("command").Str)
 		for _, arg := range entry.Get("args").Array() {
 			r.Args = append(r.Args, arg.String())
 		}
@@ -190,10 +188,9 @@ func (m Machine) registered(text string) []settings.Registration {
 func lastMembers(object gjson.Result) map[string]gjson.Result {
 	members := map[string]gjson.Result{}
 	if object.IsObject() {
-		object.ForEach(func(key, value gjson.Result) bool {
+		for key, value := range object.ForEach {
 			members[key.Str] = value
-			return true
-		})
+		}
 	}
 	return members
 }

@@ -14,7 +14,7 @@ func (a Agent) Registrations(m Machine) (found []settings.Registration, errs []e
 	var sources []settings.Source
 	for _, scope := range settings.Scopes {
 		if file := a.Settings(m, scope); file != "" {
-			sources = append(sources, settings.Sources(scope, file)...)
+			sources = append(sources, settings.Source{Path: file, Scope: scope})
 		}
 	}
 	if a.Hooks.Elsewhere != nil {

@@ -63,6 +63,9 @@ func printJSON(value any) {
 	stdout.err = encoder.Encode(value)
 }
 
+// orEmpty keeps a list with no items from being null in JSON.
+func orEmpty[T any](items []T) []T { return append([]T{}, items...) }
+
 // A table is rows of cells, which may be styled.
 type table [][]string
 

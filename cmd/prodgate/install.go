@@ -11,6 +11,7 @@ import (
 
 	"prodgate/classifier/redact"
 	"prodgate/deploy"
+	"prodgate/server/agent"
 	"prodgate/server/agent/settings"
 )
 
@@ -20,7 +21,7 @@ var installArgs struct {
 }
 
 func init() {
-	names := "[" + strings.Join(deploy.Names(), "|") + "]..."
+	names := "[" + strings.Join(agent.Names(), "|") + "]..."
 	install := &cobra.Command{
 		Use:   "install " + names,
 		Short: "Register the hook with coding agents",
@@ -36,7 +37,7 @@ func init() {
 		RunE:  runUninstall,
 	}
 	for _, command := range []*cobra.Command{install, uninstall} {
-		command.ValidArgs = deploy.Names()
+		command.ValidArgs = agent.Names()
 		flags := command.Flags()
 		flags.BoolVar(&installArgs.project, "project", false, "use this repository's settings, and not your own")
 		flags.BoolVar(&installArgs.managed, "managed", false, "use the machine's settings, for every user")
@@ -73,12 +74,12 @@ func installTargets(names []string) (m deploy.Machine, scope deploy.Scope, agent
 		return m, scope, deploy.Agents(), nil
 	}
 	for _, name := range names {
-		agent, err := deploy.Named(name)
+		a, err := deploy.Named(name)
 		if err != nil {
 			return m, scope, nil, err
 		}
-		if !slices.Contains(agents, agent) {
-			agents = append(agents, agent)
+		if !slices.Contains(agents, a) {
+			agents = append(agents, a)
 		}
 	}
 	return m, scope, agents, nil
@@ -95,13 +96,13 @@ func runInstall(_ *cobra.Command, names []string) error {
 	if len(names) == 0 {
 		agents = slices.DeleteFunc(agents, func(a deploy.Agent) bool { return !a.Present(m) })
 		if len(agents) == 0 {
-			return fmt.Errorf("found no coding agent; name one, such as `prodgate install claude` (%s)", strings.Join(deploy.Names(), ", "))
+			return fmt.Errorf("found no coding agent; name one, such as `prodgate install claude` (%s)", strings.Join(agent.Names(), ", "))
 		}
 	}
 	var errs []error
-	for _, agent := range agents {
-		file := m.View.Short(agent.Settings(m, scope))
-		changes, err := agent.Install(m, scope)
+	for _, a := range agents {
+		file := m.View.Short(a.Settings(m, scope))
+		changes, err := a.Install(m, scope)
 		if err == nil {
 			err = applyChanges(changes)
 		}
@@ -110,14 +111,14 @@ func runInstall(_ *cobra.Command, names []string) error {
 			errs = append(errs, err)
 			continue
 		case len(changes) == 0:
-			sayf("%s: already installed in %s", agent.Title, file)
+			sayf("%s: already installed in %s", a.Title, file)
 		case !installArgs.dryRun:
-			sayf("%s: installed in %s", agent.Title, file)
-			if agent.Caveat != "" {
-				say("  " + agent.Caveat)
+			sayf("%s: installed in %s", a.Title, file)
+			if a.Caveat != "" {
+				say("  " + a.Caveat)
 			}
 		}
-		warnOfObstacle(m, agent, scope)
+		warnOfObstacle(m, a, scope)
 	}
 	if len(errs) < len(agents) && !installArgs.dryRun && m.Root == "" {
 		say("Run `prodgate doctor` to see that the gate is shut.")
@@ -126,10 +127,10 @@ func runInstall(_ *cobra.Command, names []string) error {
 }
 
 // warnOfObstacle says so if the agent would not run what has just been installed.
-func warnOfObstacle(m deploy.Machine, agent deploy.Agent, scope deploy.Scope) {
-	registrations, _ := agent.Registrations(m) // doctor reports the other files
+func warnOfObstacle(m deploy.Machine, a deploy.Agent, scope deploy.Scope) {
+	registrations, _ := a.Registrations(m) // doctor reports the other files
 	for _, r := range registrations {
-		if obstacle := agent.Obstacle(m, r); obstacle != nil && r.Path == agent.Settings(m, scope) {
+		if obstacle := a.Obstacle(m, r); obstacle != nil && r.Path == a.Settings(m, scope) {
 			sayf("  Not in force: %s.\n  Next: %s.", obstacle.Problem, obstacle.Fix)
 			return
 		}
@@ -143,8 +144,8 @@ func runUninstall(_ *cobra.Command, names []string) error {
 	}
 	var errs []error
 	found := false
-	for _, agent := range agents {
-		changes, err := agent.Uninstall(m, scope)
+	for _, a := range agents {
+		changes, err := a.Uninstall(m, scope)
 		if err == nil {
 			err = applyChanges(changes)
 		}
@@ -152,7 +153,7 @@ func runUninstall(_ *cobra.Command, names []string) error {
 		if err != nil {
 			errs = append(errs, err)
 		} else if len(changes) > 0 && !installArgs.dryRun {
-			sayf("%s: removed from %s", agent.Title, m.View.Short(agent.Settings(m, scope)))
+			sayf("%s: removed from %s", a.Title, m.View.Short(a.Settings(m, scope)))
 		}
 	}
 	if !found && len(errs) == 0 {

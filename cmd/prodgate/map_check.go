@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -39,12 +38,9 @@ func runMapCheck(_ *cobra.Command, args []string) error {
 	if len(args) > 0 {
 		m = envmap.LoadFile(v, args[0])
 	}
-	report := mapCheckReport{Files: append([]string{}, m.Files...), Problems: []*envmap.Remark{}}
-	report.Notes = append([]*envmap.Remark{}, slices.Concat(m.Ignored, toolNotes(m), overruledEntries(m), misnamedFiles(v))...)
-	for _, problem := range m.Problems {
-		if remark, ok := errors.AsType[*envmap.Remark](problem); ok {
-			report.Problems = append(report.Problems, remark)
-		}
+	report := mapCheckReport{
+		Files: orEmpty(m.Files), Problems: orEmpty(m.Problems),
+		Notes: orEmpty(slices.Concat(m.Ignored, toolNotes(m), overruledEntries(m), misnamedFiles(v))),
 	}
 	var rows table
 	list := func(label string, remarks []*envmap.Remark) {

@@ -1,10 +1,6 @@
 package main
 
-import (
-	"github.com/spf13/cobra"
-
-	"prodgate/envdetect/draft"
-)
+import "github.com/spf13/cobra"
 
 func init() {
 	mapCommand.AddCommand(withJSON(&cobra.Command{
@@ -21,6 +17,6 @@ func runMapDiff(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	proposals := found.Proposals()
-	show(append([]*draft.Proposal{}, proposals...), describeProposals(proposals))
+	show(orEmpty(proposals), describeProposals(proposals))
 	return exitIf(len(proposals) > 0)
 }

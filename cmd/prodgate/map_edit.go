@@ -60,7 +60,9 @@ func (e *mapEdits) place(m *envmap.Map, proposals []*draft.Proposal, fileOf func
 				continue
 			}
 			path, environment := fileOf(p), environmentFor(m, p)
-			at := slices.IndexFunc(lists, func(l *list) bool { return l.path == path && l.Environment == environment && l.Kind == p.Kind })
+			at := slices.IndexFunc(lists, func(l *list) bool {
+				return l.path == path && l.Environment == environment && l.Kind == p.Kind
+			})
 			if at < 0 {
 				at, lists = len(lists), append(lists, &list{path, envmap.Addition{
 					Environment: environment, Production: tier == target.Production, Kind: p.Kind, Notes: map[string]string{},

@@ -59,7 +59,8 @@ func shareRows(heading string, shares []audit.Share) table {
 		if share.Version != "" {
 			setup = faint.Render(redact.Visible("version " + share.Version + ", map " + cmp.Or(share.Map, "none")))
 		}
-		rows.add("  "+redact.Visible(cmp.Or(share.Name, "(not recorded)")), fmt.Sprintf("%d of %d stopped", share.Stopped, share.Commands),
+		name := redact.Visible(cmp.Or(share.Name, "(not recorded)"))
+		rows.add("  "+name, fmt.Sprintf("%d of %d stopped", share.Stopped, share.Commands),
 			fmt.Sprintf("%d denied", share.Denied), fmt.Sprintf("%d lifted", share.Lifted), setup)
 	}
 	return rows

@@ -45,7 +45,7 @@ func runRestore(_ *cobra.Command, args []string) error {
 		return err
 	}
 	if len(args) == 0 || restoreArgs.list {
-		show(append([]trash.Entry{}, entries...), describeEntries(entries, len(args) > 0))
+		show(orEmpty(entries), describeEntries(entries, len(args) > 0))
 		return nil
 	}
 	entry := entries[0]

@@ -12,14 +12,13 @@ import (
 )
 
 func init() {
-	daemonCommand.AddCommand(
-		withDryRun(&cobra.Command{
-			Use: "install", Short: "Start the daemon at login, with systemd or launchd (optional)", Args: cobra.NoArgs, RunE: runServiceInstall,
-		}),
-		withDryRun(&cobra.Command{
-			Use: "uninstall", Short: "Remove the systemd unit or the launchd agent", Args: cobra.NoArgs, RunE: runServiceUninstall,
-		}),
-	)
+	for _, command := range []*cobra.Command{
+		{Use: "install", Short: "Start the daemon at login, with systemd or launchd (optional)", RunE: runServiceInstall},
+		{Use: "uninstall", Short: "Remove the systemd unit or the launchd agent", RunE: runServiceUninstall},
+	} {
+		command.Args = cobra.NoArgs
+		daemonCommand.AddCommand(withDryRun(command))
+	}
 }
 
 // planService returns this system's service, and what plan would change of it.

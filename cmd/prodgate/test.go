@@ -43,7 +43,8 @@ func runTest(cmd *cobra.Command, args []string) error {
 		if failure.Group != "" {
 			heading += "  (" + failure.Group + ")"
 		}
-		lines = append(lines, alarm.Render("FAIL")+" "+redact.Visible(heading), "want "+failure.Want+", got "+describeJudgement(failure.Got), "")
+		lines = append(lines, alarm.Render("FAIL")+" "+redact.Visible(heading),
+			"want "+failure.Want+", got "+describeJudgement(failure.Got), "")
 	}
 	sum := fmt.Sprintf("%d of %d commands get the right answer.", report.Commands-len(report.Failures), report.Commands)
 	show(report, append(lines, sum)...)

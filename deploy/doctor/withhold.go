@@ -35,7 +35,8 @@ func (x *examination) withholding(ctx context.Context) {
 	shell := agent.Named(agent.Claude).Shell(x.View).Program
 	switch err := withhold.Prove(ctx, x.View, server.StateDir(x.View), shell, x.Program); {
 	case err != nil:
-		x.note(Warning, subject, "credentials cannot be withheld: "+err.Error(), "prodgate install, and look at what "+shell+" runs at start-up")
+		x.note(Warning, subject, "credentials cannot be withheld: "+err.Error(),
+			"prodgate install, and look at what "+shell+" runs at start-up")
 	case slices.Contains(able, string(agent.Claude)) && agent.ClaudeMayRewrite(x.View, x.ProjectDir()):
 		x.note(Warning, subject, "another PreToolUse hook may rewrite Claude Code's commands, so a line asks where a swap would have served",
 			"narrow that hook's matcher, or make it async, if it need not see Bash first")

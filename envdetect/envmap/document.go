@@ -21,7 +21,7 @@ const (
 type document struct {
 	path     string
 	nodes    int
-	problems []error
+	problems []*Remark
 }
 
 func (d *document) complain(line int, format string, args ...any) {

@@ -26,42 +26,41 @@ type Addition struct {
 
 // Add returns the bytes of a map with an addition. Lines that it does not concern stay as they are.
 func Add(saved string, addition Addition) (string, error) {
-	mark, text, err := editable(saved)
-	if err != nil {
-		return "", err
+	lines := slices.Collect(strings.Lines(saved))
+	isEntry := func(line string) bool {
+		line = strings.TrimPrefix(line, byteOrderMark)
+		return hasContent(line) && !strings.HasPrefix(line, "---")
 	}
-	lines := slices.Collect(strings.Lines(text))
-	if !slices.ContainsFunc(lines, func(line string) bool { return hasContent(line) && !strings.HasPrefix(line, "---") }) {
-		text = splice(lines, len(lines), len(lines), 0, "version: 1\n")
+	if !slices.ContainsFunc(lines, isEntry) {
+		saved = splice(lines, len(lines), len(lines), 0, "version: 1\n")
 	}
 	if addition.Production {
-		text, err = edit(text, []string{"environments", addition.Environment, "production"}, markTrue)
+		var err error
+		if saved, err = editKey(saved, addition.Environment, "production", markTrue); err != nil {
+			return "", err
+		}
 	}
-	if err == nil {
-		text, err = edit(text, []string{"environments", addition.Environment, string(addition.Kind)}, addition.extend)
-	}
-	return mark + text, err
+	return editKey(saved, addition.Environment, string(addition.Kind), addition.extend)
 }
 
 // Withhold returns the bytes of a map in which an environment has withhold: true.
 func Withhold(saved, environment string) (string, error) {
-	mark, text, err := editable(saved)
-	if err == nil {
-		text, err = edit(text, []string{"environments", environment, "withhold"}, markTrue)
-	}
-	return mark + text, err
+	return editKey(saved, environment, "withhold", markTrue)
 }
 
-// editable parts a file's byte order mark from its text, if that has no mistake.
-func editable(saved string) (mark, text string, err error) {
+const byteOrderMark = "\uFEFF"
+
+// editKey changes the value of an environment's key, in a map that has no mistake.
+func editKey(saved, environment, key string, change func(*yaml.Node) error) (string, error) {
 	if !utf8.ValidString(saved) {
-		return "", "", errors.New("it is not UTF-8: save it so, or edit it by hand")
+		return "", errors.New("it is not UTF-8: save it so, or edit it by hand")
 	}
-	text = strings.TrimPrefix(saved, "\uFEFF")
+	text := strings.TrimPrefix(saved, byteOrderMark)
 	if problems := parseLayer("", text).problems; len(problems) > 0 {
-		return "", "", fmt.Errorf("correct line %s", strings.TrimPrefix(problems[0].Error(), ":"))
+		return "", fmt.Errorf("correct line %s", strings.TrimPrefix(problems[0].Error(), ":"))
 	}
-	return saved[:len(saved)-len(text)], text, nil
+	edited, err := edit(text, []string{"environments", environment, key}, change)
+	return strings.TrimSuffix(saved, text) + edited, err
 }
 
 // Lists reports whether a map's text has a value under an environment's key, even one that the whole map would ignore.
@@ -73,18 +72,14 @@ func Lists(text, environment string, kind target.Kind, value string) bool {
 
 // Remove returns the bytes of a map without one value of an environment's key.
 func Remove(saved, environment string, kind target.Kind, value string) (string, error) {
-	mark, text, err := editable(saved)
-	if err == nil {
-		text, err = edit(text, []string{"environments", environment, string(kind)}, func(list *yaml.Node) error {
-			asList(list)
-			list.Content = slices.DeleteFunc(list.Content, func(n *yaml.Node) bool {
-				listed, _ := Normalize(kind, n.Value)
-				return listed == value
-			})
-			return nil
+	return editKey(saved, environment, string(kind), func(list *yaml.Node) error {
+		asList(list)
+		list.Content = slices.DeleteFunc(list.Content, func(n *yaml.Node) bool {
+			listed, _ := Normalize(kind, n.Value)
+			return listed == value
 		})
-	}
-	return mark + text, err
+		return nil
+	})
 }
 
 func markTrue(n *yaml.Node) error {
@@ -104,7 +99,8 @@ func asList(list *yaml.Node) {
 }
 
 func (addition Addition) extend(list *yaml.Node) error {
-	if asList(list); len(list.Content) == 0 && len(addition.Notes) > 0 {
+	asList(list)
+	if len(list.Content) == 0 && len(addition.Notes) > 0 {
 		list.Style, list.Line = 0, 0
 	}
 	for _, given := range addition.Values {

@@ -62,9 +62,8 @@ type Map struct {
 	Log           LogDetail
 	// Digest is the same wherever the layers have the same text, and empty if there are none.
 	Digest string
-	// Problems are the mistakes found in any layer, each a *Remark. While there is
-	// one, whatever might be a change asks.
-	Problems []error
+	// Problems are the mistakes found in any layer. While there is one, whatever might be a change asks.
+	Problems []*Remark
 	// Ignored are the settings that were set aside because they would loosen the gate.
 	Ignored []*Remark
 	// Files are the absolute paths of the layers, included ones too.

@@ -72,7 +72,7 @@ type source struct {
 type loader struct {
 	view     view.View
 	sources  []source
-	problems []error
+	problems []*Remark
 }
 
 // add reads one file and those that it includes. The file must exist if an entry

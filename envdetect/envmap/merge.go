@@ -10,7 +10,7 @@ import (
 )
 
 // merge joins layers. Lists add up, and of two settings the stricter holds.
-func merge(sources []source, problems []error) *Map {
+func merge(sources []source, problems []*Remark) *Map {
 	m := &Map{Problems: problems, Tools: map[string][]*Tool{}, lists: map[target.Kind]*list{}}
 	environments := map[string]*Environment{}
 	for _, s := range sources {
@@ -29,8 +29,9 @@ func merge(sources []source, problems []error) *Map {
 			}
 			m.join(environments[part.Name], part, s)
 		}
-		if s.mode.value != Observe || m.mayLoosen(s, s.mode.line, "mode: observe") {
-			m.Mode = modeOfBoth(m.Mode, s.mode.value)
+		isStricter := slices.Index(modes, s.mode.value) > slices.Index(modes, m.Mode)
+		if (s.mode.value != Observe || m.mayLoosen(s, s.mode.line, "mode: observe")) && isStricter {
+			m.Mode = s.mode.value
 		}
 		// The machine's map comes first, and so decides.
 		if s.log.value == Full && m.mayLoosen(s, s.log.line, "log: full") || s.log.value == Brief && s.trusted {
@@ -61,13 +62,6 @@ func digest(sources []source) string {
 	return hex.EncodeToString(all.Sum(nil)[:6])
 }
 
-func modeOfBoth(a, b Mode) Mode {
-	if slices.Index(modes, b) > slices.Index(modes, a) {
-		return b
-	}
-	return a
-}
-
 func (m *Map) join(environment *Environment, part *listing, s source) {
 	environment.Production = environment.Production || part.Production
 	environment.Write = max(environment.Write, part.Write)
@@ -79,10 +73,8 @@ func (m *Map) join(environment *Environment, part *listing, s source) {
 		environment.Routine = append(environment.Routine, part.Routine...)
 	}
 	for kind, entries := range part.entries {
-		l := m.lists[kind]
-		if l == nil {
-			l = newList()
-			m.lists[kind] = l
+		if m.lists[kind] == nil {
+			m.lists[kind] = newList()
 		}
 		for _, entry := range entries {
 			broad := isPattern(patternOf(kind, entry.Value)) || kind == target.Network
@@ -91,7 +83,7 @@ func (m *Map) join(environment *Environment, part *listing, s source) {
 				m.mayLoosen(s, entry.Line, string(kind)+": "+entry.Value)
 				continue
 			}
-			l.add(kind, entry)
+			m.lists[kind].add(kind, entry)
 		}
 	}
 }

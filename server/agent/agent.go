@@ -81,10 +81,9 @@ func selects(tool string) func(settings.Registration) bool {
 func All() []*Agent { return slices.Clone(agents) }
 
 // Names returns the agents' names.
-func Names() []Name {
-	names := make([]Name, len(agents))
-	for i, a := range agents {
-		names[i] = a.Name
+func Names() (names []string) {
+	for _, a := range agents {
+		names = append(names, string(a.Name))
 	}
 	return names
 }

@@ -116,18 +116,18 @@ func claudeAction(e *Event, payload object) classifier.Action {
 	case "ExitWorktree":
 		return exitWorktree(e, payload.object("tool_input"), filepath.Dir(e.view.FindUp(".git")))
 	}
-	return doubleUnderscoreCall(e, payload)
+	return doubleUnderscoreCall(e, payload, "tool_input")
 }
 
 // doubleUnderscoreCall reads a call of mcp__SERVER__TOOL. For another tool it returns nil.
-func doubleUnderscoreCall(e *Event, payload object) classifier.Action {
+func doubleUnderscoreCall(e *Event, payload object, key string) classifier.Action {
 	if rest, ok := strings.CutPrefix(e.Tool, "mcp__"); ok {
 		server, tool, _ := strings.Cut(rest, "__")
 		// The server's own name may hold "__" too.
 		if name := payload.get("mcp_server").Get("name").Str; len(name) > len(server) && strings.HasPrefix(rest, name+"__") {
 			server, tool = name, rest[len(name+"__"):]
 		}
-		return mcpCall(server, tool, payload, "tool_input")
+		return mcpCall(server, tool, payload, key)
 	}
 	return nil
 }
@@ -218,12 +218,7 @@ func claudeGreet(text string) document {
 	return document{"hookSpecificOutput": document{"hookEventName": "SessionStart", "additionalContext": text}}
 }
 
-func claudeFile(m settings.Machine, scope settings.Scope) string {
-	if scope == settings.Managed {
-		return m.File(agentdir.Claude, scope, "managed-settings.json")
-	}
-	return m.File(agentdir.Claude, scope, "settings.json")
-}
+var claudeFile = settings.In(agentdir.Claude, "settings.json", "managed-settings.json")
 
 // claudeManaged returns the administrator's settings files.
 func claudeManaged(m settings.Machine) []string {

@@ -21,9 +21,7 @@ var cline = Agent{
 	protocol: pluginProtocol(clineAction),
 	shell:    alwaysBash,
 	Hooks: settings.Hooks{
-		File: func(m settings.Machine, scope settings.Scope) string {
-			return m.File(agentdir.Cline, scope, "plugins/prodgate.js")
-		},
+		File: settings.In(agentdir.Cline, "plugins/prodgate.js", ""),
 		Plugin: `
 // Cline gives up on a plugin after three seconds.
 const patience = 2_700
@@ -98,9 +96,9 @@ func clineCommands(input gjson.Result) (lines []string) {
 			lines = append(lines, clineCommands(item)...)
 		}
 	case input.Get("args").IsArray():
-		lines = []string{strings.TrimSpace(shellword.Quote(input.Get("command").Str) + " " + commandLine(input.Get("args")))}
-		if len(input.Get("args").Array()) == 0 {
-			lines = []string{input.Get("command").Str}
+		lines = []string{input.Get("command").Str}
+		if args := commandLine(input.Get("args")); args != "" {
+			lines[0] = shellword.Quote(lines[0]) + " " + args
 		}
 		return append(lines, clineCommands(input.Get("commands"))...)
 	case input.IsObject():

@@ -1,10 +1,8 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -15,6 +13,7 @@ import (
 	"prodgate/classifier/language/shell"
 	"prodgate/envdetect/shellword"
 	"prodgate/server/agent/settings"
+	"prodgate/server/agent/settings/jsonc"
 )
 
 // Codex speaks Claude Code's protocol, but runs a command that a hook asks about.
@@ -45,9 +44,7 @@ var codex = Agent{
 	recognises: func(payload object) bool { return payload.has("turn_id") },
 	shell:      codexShell,
 	Hooks: settings.Hooks{
-		File: func(m settings.Machine, scope settings.Scope) string {
-			return m.File(agentdir.Codex, scope, "hooks.json")
-		},
+		File:    settings.In(agentdir.Codex, "hooks.json", "hooks.json"),
 		Grouped: true,
 		Events: []settings.Event{
 			{Name: "PreToolUse", Tools: codexTools, Stops: true}, {Name: "PostToolUse", Tools: codexTools}, {Name: "SessionStart"},
@@ -78,7 +75,7 @@ var codex = Agent{
 // start-up files export, and then with the variables that its settings give.
 func codexShell(e *Event) shell.Setup {
 	v := e.view
-	setup := plainShell(v, usualShell(e.view, accountShell(v)))
+	setup := plainShell(v, usualShell(v, accountShell(v)))
 	setup.Exports = userFiles(v, setup.Program)
 	for _, file := range codexConfigs(settings.Machine{View: v.Chdir(cmp.Or(e.Request.Project, ".")), OS: v.OS()}) {
 		for name, value := range settings.Read(v, file).Get("shell_environment_policy.set").ForEach {
@@ -149,11 +146,7 @@ func codexHash(r settings.Registration) string {
 	if r.Matcher != "" {
 		identity["matcher"] = r.Matcher
 	}
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(identity) // it came from JSON
-	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(text.Bytes())))
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(jsonc.Encode(identity, "", "")))
 }
 
 // codexSpeech trusts only the UserMessage event: items in the "user" role include injected context.

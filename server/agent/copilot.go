@@ -138,12 +138,7 @@ func copilotAction(e *Event, payload object) classifier.Action {
 	return nil
 }
 
-func copilotFile(m settings.Machine, scope settings.Scope) string {
-	if scope == settings.Managed {
-		return m.File(agentdir.Copilot, scope, "policy.d/prodgate.json")
-	}
-	return m.File(agentdir.Copilot, scope, "hooks/prodgate.json")
-}
+var copilotFile = settings.In(agentdir.Copilot, "hooks/prodgate.json", "policy.d/prodgate.json")
 
 func copilotObstacle(m settings.Machine, r settings.Registration) *settings.Obstacle {
 	if (r.Written.Lax || r.Written.ByteOrderMark) && filepath.Base(r.Path) != "settings.json" {

@@ -45,9 +45,7 @@ var cursor = Agent{
 		return setup
 	},
 	Hooks: settings.Hooks{
-		File: func(m settings.Machine, scope settings.Scope) string {
-			return m.File(agentdir.Cursor, scope, "hooks.json")
-		},
+		File:      settings.In(agentdir.Cursor, "hooks.json", "hooks.json"),
 		Versioned: true,
 		Events: []settings.Event{
 			{Name: "beforeShellExecution", Stops: true}, {Name: "beforeMCPExecution", Stops: true},

@@ -185,7 +185,8 @@ func geminiCalls(record gjson.Result) (dir string, calls []PastCall) {
 	}
 	for _, call := range record.Get("toolCalls").Array() {
 		if args := call.Get("args"); call.Get("name").Str == "run_shell_command" {
-			calls = append(calls, PastCall{call.Get("id").Str, args.Get("dir_path").Str, classifier.Command{Text: args.Get("command").Str}})
+			command := classifier.Command{Text: args.Get("command").Str}
+			calls = append(calls, PastCall{call.Get("id").Str, args.Get("dir_path").Str, command})
 		}
 	}
 	return dir, calls

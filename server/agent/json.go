@@ -2,6 +2,7 @@ package agent
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,10 +46,7 @@ func (o object) fail(err error) {
 func (o object) nested(path string, value gjson.Result) object {
 	inner := object{path: path, raw: value.Raw, err: o.err}
 	if !value.IsObject() {
-		if path == "" {
-			path = "it"
-		}
-		o.fail(fmt.Errorf("%s is not a JSON object", path))
+		o.fail(fmt.Errorf("%s is not a JSON object", cmp.Or(path, "it")))
 		return inner
 	}
 	inner.members = make([]member, 0, 12)

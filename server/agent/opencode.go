@@ -68,12 +68,7 @@ func openCodeLike(name Name, title string, layout *agentdir.Layout) Agent {
 			return plainShell(e.view, usualShell(e.view, chosen.Str, e.view.Getenv("SHELL")))
 		},
 		Hooks: settings.Hooks{
-			File: func(m settings.Machine, scope settings.Scope) string {
-				if scope == settings.Managed { // that folder has no plugins folder
-					return m.File(layout, scope, "prodgate.js")
-				}
-				return m.File(layout, scope, "plugins/prodgate.js")
-			},
+			File:   settings.In(layout, "plugins/prodgate.js", "prodgate.js"), // the managed folder has no plugins folder
 			Plugin: openCodePlugin, ManagedList: config,
 			Obstacle: func(m settings.Machine, r settings.Registration) *settings.Obstacle {
 				if value := m.View.Getenv(pure); value == "1" || strings.EqualFold(value, "true") {

@@ -22,7 +22,7 @@ var pi = Agent{
 	protocol: pluginProtocol(piAction),
 	shell:    piShell,
 	Hooks: settings.Hooks{
-		File: func(m settings.Machine, scope settings.Scope) string { return m.File(agentdir.Pi, scope, piExtension) },
+		File: settings.In(agentdir.Pi, piExtension, ""),
 		Plugin: `
 export default (pi) => {
   const describe = (event, { cwd, sessionManager }) => ({
@@ -62,11 +62,7 @@ func piAction(e *Event, call object) classifier.Action {
 	case "write", "edit":
 		return fileChange(e.Tool, call.object("args"))
 	}
-	if rest, ok := strings.CutPrefix(e.Tool, "mcp__"); ok {
-		server, tool, _ := strings.Cut(rest, "__")
-		return mcpCall(server, tool, call, "args")
-	}
-	return nil
+	return doubleUnderscoreCall(e, call, "args")
 }
 
 // piShell follows pi, which runs bash unless its settings name another shell, and puts their prefix before each command.

@@ -51,7 +51,7 @@ func qwenAction(e *Event, payload object) classifier.Action {
 		input, trees := payload.object("tool_input"), filepath.Join(agentdir.Qwen.Project, "worktrees")
 		return exitWorktree(e, input, filepath.Join(cmp.Or(e.view.FindUp(trees), trees), input.text("name")))
 	}
-	return doubleUnderscoreCall(e, payload)
+	return doubleUnderscoreCall(e, payload, "tool_input")
 }
 
 func qwenObstacle(m settings.Machine, r settings.Registration) *settings.Obstacle {

@@ -62,6 +62,16 @@ func (m Machine) File(l *agentdir.Layout, scope Scope, name string) string {
 	}
 }
 
+// In returns the Hooks.File of an agent that keeps its hooks under one name, or in the administrator's folder under another.
+func In(l *agentdir.Layout, name, managed string) func(Machine, Scope) string {
+	return func(m Machine, scope Scope) string {
+		if scope == Managed {
+			return m.File(l, scope, managed)
+		}
+		return m.File(l, scope, name)
+	}
+}
+
 // NeedsQuotes reports whether some shell may read a word as more than itself.
 func NeedsQuotes(word string) bool {
 	plain, _ := regexp.MatchString(`^[\w/.:+-]+$`, word)

@@ -121,7 +121,7 @@ func (n Node) JSON() string {
 func (n Node) Equal(value any) bool {
 	var mine, theirs any
 	return json.Unmarshal([]byte(n.JSON()), &mine) == nil &&
-		json.Unmarshal(encode(value, "", ""), &theirs) == nil && reflect.DeepEqual(mine, theirs)
+		json.Unmarshal(Encode(value, "", ""), &theirs) == nil && reflect.DeepEqual(mine, theirs)
 }
 
 // An entry is a member or an element: head is its name, or else its value.
@@ -290,15 +290,16 @@ func splitLastLine(extra hujson.Extra) (comments, last string) {
 }
 
 func (d *Document) render(value any, margin string, inline bool) hujson.ValueTrimmed {
-	text := encode(value, margin, d.indent)
+	text := Encode(value, margin, d.indent)
 	if inline {
-		text = encode(value, "", "")
+		text = Encode(value, "", "")
 	}
 	parsed, _ := hujson.Parse(bytes.ReplaceAll(text, []byte("\n"), []byte(d.newline))) // it is JSON
 	return parsed.Value
 }
 
-func encode(value any, margin, indent string) []byte {
+// Encode returns plain data as JavaScript would write it. With no indent, that is on one line.
+func Encode(value any, margin, indent string) []byte {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
