@@ -18,7 +18,7 @@ func TestRoles(t *testing.T) {
 	for want, files := range map[answer][]string{
 		{Settings, true}: {
 			"/h/.claude/settings.json", "/h/.Claude/Settings.json", "/elsewhere/config.toml", "/private/etc/codex/requirements.toml",
-			`C:\Program Files\ClaudeCode\managed-settings.d\a.json`, "/h/.pi/agent/settings.json",
+			`C:\Program Files\ClaudeCode\managed-settings.d\a.json`, "/h/.pi/agent/settings.json", "/h/.copilot/config.json",
 		},
 		{Settings, false}:  {"/w/.claude/worktrees/a/.claude/settings.local.json", "/w/.github/hooks/a.json", "/w/.qwen/settings.json"},
 		{Plugin, true}:     {"/cfg/kilo/plugins/prodgate.js", "/h/.claude/plugins/cache/prodgate/1/hooks/hooks.json", "/etc/opencode/prodgate.js"},

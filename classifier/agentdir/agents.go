@@ -29,7 +29,7 @@ var (
 	Copilot = &Layout{
 		Program: "copilot", Home: ".copilot", Moved: "COPILOT_HOME", Project: ".github",
 		Managed:        Systems{"/etc/github-copilot", "/etc/github-copilot", `C:\ProgramData\GitHub\Copilot`},
-		Settings:       []string{"hooks/*.json", "policy.d/*.json", "settings.json", "copilot/settings*.json"},
+		Settings:       []string{"hooks/*.json", "policy.d/*.json", "settings.json", "config.json", "copilot/settings*.json"},
 		ProjectServers: []string{".vscode/mcp.json"}, UserServers: []string{"mcp-config.json"},
 	}
 	Cursor = &Layout{
