@@ -238,6 +238,16 @@ func TestAChangeShowsInTheNextLoad(t *testing.T) {
 	}
 }
 
+func TestAFrozenMapIsReadOnceForItsFolders(t *testing.T) {
+	v := files{repoMap: "environments: {one: {apps: a}}"}.view(t)
+	envmap.Freeze(v)
+	first := envmap.Load(v, v.Dir())
+	files{repoMap: "environments: {two: {apps: a}}"}.write(t, v.Home())
+	if envmap.Load(v, v.Dir()) != first || placed(envmap.Load(v, v.Home()), target.App, "a") != "" {
+		t.Error("a map was read again, or holds outside its folder")
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	f.Add("environments:\n  a: &a {hosts: ['*.b', '[::1]:1'], networks: 10.0.0.0/8}\n  c: {<<: *a}\ntools: {x: {target: {hosts: -h}}}")
 	f.Add("mode: observe\nguards: {local_files: off}\n---\n[")

@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"prodgate/envdetect/view"
@@ -34,7 +36,29 @@ func UserPath(v view.View) string { return v.ConfigHome("prodgate", "map.yaml") 
 
 // Load returns the machine's map, the user's, and those at or above each of dirs.
 // While no file changes, it costs one stat for each place where a map could be.
-func Load(v view.View, dirs ...string) *Map { return LoadWith(v, "", dirs...) }
+func Load(v view.View, dirs ...string) *Map {
+	kept := frozen.Get(v)
+	if !kept.isOn.Load() {
+		return LoadWith(v, "", dirs...)
+	}
+	key := strings.Join(dirs, "\x00")
+	m, ok := kept.byDirs.Load(key)
+	if !ok {
+		m, _ = kept.byDirs.LoadOrStore(key, LoadWith(v, "", dirs...))
+	}
+	return m.(*Map)
+}
+
+type frozenMaps struct {
+	isOn   atomic.Bool
+	byDirs sync.Map
+}
+
+var frozen = view.Shared[frozenMaps]{New: func() *frozenMaps { return new(frozenMaps) }}
+
+// Freeze has Load look only once for the map of the same absolute folders, in every view that shares
+// v's cache. It is for a batch of requests with one set of variables, which no later edit should reach.
+func Freeze(v view.View) { frozen.Get(v).isOn.Store(true) }
 
 // LoadWith is Load with one more file, unless that is "".
 func LoadWith(v view.View, file string, dirs ...string) *Map {

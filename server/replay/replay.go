@@ -11,12 +11,14 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/envmap"
 	"prodgate/envdetect/view"
 	"prodgate/server/agent"
 	"prodgate/server/audit"
@@ -64,6 +66,9 @@ const (
 	batchBytes = 256 << 10
 )
 
+// heapGrowth is the percentage by which the heap grows between collections.
+const heapGrowth = 200
+
 // Run judges each call once, however many of the files hold it.
 func (r Replay) Run(ctx context.Context) (audit.Report, error) {
 	var (
@@ -74,6 +79,9 @@ func (r Replay) Run(ctx context.Context) (audit.Report, error) {
 		callers = r.callers()
 		batches = make(chan []transcript.Call, 1)
 	)
+	// Looking for maps would be a quarter of the work, and collecting garbage in so small a heap as much again.
+	envmap.Freeze(judge.Scene(ctx, r.Caller).View)
+	defer debug.SetGCPercent(debug.SetGCPercent(heapGrowth))
 	for range runtime.GOMAXPROCS(0) {
 		judges.Go(func() {
 			for batch := range batches {
