@@ -37,11 +37,13 @@ func main() {
 	root.InitDefaultCompletionCmd() // now, so that an unknown shell is an error too
 	explainUsage(root)
 	err := root.Execute()
-	if status, ok := errors.AsType[exitStatus](err); ok && stdout.err == nil {
-		os.Exit(int(status))
-	}
-	if err = errors.Join(err, stdout.err); err != nil {
+	switch status, isStatus := errors.AsType[exitStatus](err); {
+	case err != nil && !isStatus:
 		fail(err)
+	case stdout.err != nil:
+		fail(stdout.err)
+	default:
+		os.Exit(int(status))
 	}
 }
 
