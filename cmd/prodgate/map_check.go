@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -34,39 +33,27 @@ type mapCheckReport struct {
 	Notes []*envmap.Remark `json:"notes"`
 }
 
-func runMapCheck(cmd *cobra.Command, args []string) error {
-	v, m, err := callerMap()
-	if err != nil {
-		return err
-	}
+func runMapCheck(_ *cobra.Command, args []string) error {
+	v, m := callerView(), callerMap()
 	if len(args) > 0 {
 		m = envmap.LoadFile(v, args[0])
 	}
-	report := mapCheckReport{Files: append([]string{}, m.Files...), Problems: []*envmap.Remark{}}
-	report.Notes = append([]*envmap.Remark{}, slices.Concat(m.Ignored, toolNotes(m), overruledEntries(m), misnamedFiles(v))...)
-	for _, problem := range m.Problems {
-		if remark, ok := errors.AsType[*envmap.Remark](problem); ok {
-			report.Problems = append(report.Problems, remark)
+	report := mapCheckReport{
+		Files: orEmpty(m.Files), Problems: orEmpty(m.Problems),
+		Notes: orEmpty(slices.Concat(m.Ignored, toolNotes(m), overruledEntries(m), misnamedFiles(v))),
+	}
+	var rows table
+	list := func(label string, remarks []*envmap.Remark) {
+		for _, remark := range remarks {
+			short := envmap.Remark{File: v.Short(remark.File), Line: remark.Line, Text: remark.Text}
+			rows.add(label, redact.Visible(redact.Secrets(short.Error())))
 		}
 	}
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), report)
-	} else {
-		var rows [][]string
-		for i, remark := range slices.Concat(report.Problems, report.Notes) {
-			label, short := caution.Render("note"), *remark
-			short.File = v.Short(short.File)
-			if i < len(report.Problems) {
-				label = alarm.Render("error")
-			}
-			rows = append(rows, []string{label, redact.Visible(redact.Secrets(short.Error()))})
-		}
-		err = printColumns(cmd.OutOrStdout(), append(rows, []string{report.summary(m, len(args) > 0)}))
-	}
-	if err == nil && len(report.Problems) > 0 {
-		return exitStatus(1)
-	}
-	return err
+	list(alarm.Render("error"), report.Problems)
+	list(caution.Render("note"), report.Notes)
+	rows.add(report.summary(m, len(args) > 0))
+	show(report, rows.String())
+	return exitIf(len(report.Problems) > 0)
 }
 
 func (r mapCheckReport) summary(m *envmap.Map, oneFile bool) string {

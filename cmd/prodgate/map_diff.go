@@ -1,10 +1,6 @@
 package main
 
-import (
-	"github.com/spf13/cobra"
-
-	"prodgate/envdetect/draft"
-)
+import "github.com/spf13/cobra"
 
 func init() {
 	mapCommand.AddCommand(withJSON(&cobra.Command{
@@ -21,13 +17,6 @@ func runMapDiff(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	proposals := found.Proposals()
-	if asJSON {
-		err = printJSON(cmd.OutOrStdout(), append([]*draft.Proposal{}, proposals...))
-	} else {
-		err = printColumns(cmd.OutOrStdout(), proposalRows(proposals))
-	}
-	if err == nil && len(proposals) > 0 {
-		return exitStatus(1)
-	}
-	return err
+	show(orEmpty(proposals), describeProposals(proposals))
+	return exitIf(len(proposals) > 0)
 }
