@@ -1,9 +1,12 @@
 package aws
 
 import (
+	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 	"go.yaml.in/yaml/v3"
@@ -113,23 +116,24 @@ func (r *request) values(name string) []string {
 	}
 	var values []string
 	for _, word := range r.parameters[at].words {
-		if word = r.expand(word); !strings.HasPrefix(word, "[") || !gjson.Valid(word) {
+		word = r.expand(word)
+		if strings.HasPrefix(word, "[") && gjson.Valid(word) {
+			values = append(values, texts(gjson.Parse(word))...)
+		} else {
 			values = append(values, word)
-			continue
-		}
-		for _, item := range gjson.Parse(word).Array() {
-			values = append(values, item.String())
 		}
 	}
 	return values
 }
 
-func (r *request) value(name string) string {
-	if values := r.values(name); len(values) > 0 {
-		return values[0]
+func texts(list gjson.Result) (items []string) {
+	for _, item := range list.Array() {
+		items = append(items, item.String())
 	}
-	return ""
+	return items
 }
+
+func (r *request) value(name string) string { return cmp.Or(r.values(name)...) }
 
 // text returns all of an option's values as one.
 func (r *request) text(name string) string { return strings.Join(r.values(name), " ") }
@@ -154,3 +158,46 @@ func (r *request) off(name string) bool {
 	_, off := r.setting(name)
 	return off
 }
+
+var globalSyntax = sync.OnceValue(tool.Flags{
+	Abbreviates: true,
+	Values: `--profile --endpoint-url --region --output --query --color --ca-bundle --cli-read-timeout --cli-connect-timeout
+		--cli-binary-format --cli-error-format`,
+	Switches: "--debug --no-verify-ssl --no-paginate --version --no-sign-request --no-cli-pager --cli-auto-prompt --no-cli-auto-prompt",
+}.Compile)
+
+// takeGlobals moves the global options into the call's Options and returns the other
+// arguments. Like the CLI, it does so first, wherever they stand and by any unique prefix.
+func takeGlobals(c *tool.Call, args []string) (rest []string) {
+	rest = make([]string, 0, len(args))
+	for i := 0; i < len(args); i++ {
+		typed, _, attached := strings.Cut(args[i], "=")
+		if !strings.HasPrefix(typed, "--") || !globalSyntax().Declares(typed) {
+			rest = append(rest, args[i])
+			continue
+		}
+		option := globalSyntax().Parse(args[i:min(i+2, len(args))]).Options[0]
+		c.Options = append(c.Options, option)
+		if option.HasValue && !attached {
+			i++
+		}
+	}
+	return rest
+}
+
+var fieldSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(\w+)["']?\s*[=:]\s*\[?\s*(?:"([^"]*)"(?:\s*[,}\]]|\s*$)|'?([^\s"',{}\[\]=]+)'?(?:\s*[,}\]]|\s|$))`)
+})
+
+// fields returns the plain values under a key, at any depth of JSON or of the CLI's shorthand.
+func fields(text, key string) []string {
+	var values []string
+	for _, match := range fieldSyntax().FindAllStringSubmatch(text, -1) {
+		if strings.EqualFold(match[1], key) {
+			values = append(values, match[2]+match[3])
+		}
+	}
+	return values
+}
+
+func field(text, key string) string { return cmp.Or(fields(text, key)...) }

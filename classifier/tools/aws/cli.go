@@ -1,6 +1,7 @@
 package aws
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,12 +26,7 @@ var cli = &tool.Tool{
 
 func query(c *tool.Call) awsenv.Query {
 	service, _, _ := strings.Cut(c.Verb, " ")
-	switch service {
-	case "s3":
-		service = "s3api"
-	case "ddb":
-		service = "dynamodb"
-	}
+	service = cmp.Or(map[string]string{"s3": "s3api", "ddb": "dynamodb"}[service], service)
 	q := awsenv.Query{Profile: c.Setting("--profile"), Endpoint: c.Setting("--endpoint-url")}
 	q.Service, _ = lookUp(service)
 	if c.Name == "awslocal" {
@@ -49,7 +45,8 @@ func judge(c *tool.Call) {
 	r.operation, args = takeWord(args)
 	r.parse(args)
 	c.Verb = strings.TrimSpace(r.service + " " + r.operation)
-	wantsHelp := r.service == "help" || r.operation == "help" || slices.Equal(r.positionals, []string{"help"}) || slices.Contains(args, "--help")
+	wantsHelp := r.service == "help" || r.operation == "help" || slices.Equal(r.positionals, []string{"help"}) ||
+		slices.Contains(args, "--help")
 	if wantsHelp || r.operation == "" && view.Known(r.service) || slices.ContainsFunc(r.parameters, wantsSkeleton) {
 		c.Report(tool.Read, "stays on this machine")
 	} else if !r.judgeCustom(args) {
@@ -139,5 +136,28 @@ func (r *request) writeOutfile() {
 	}
 	if len(strays) == 1 && strays[0] != "-" && !strings.HasPrefix(strays[0], "/dev/") {
 		r.WriteFile(strays[0], view.Unknown)
+	}
+}
+
+func (r *request) configure() {
+	r.Report(tool.Read, "stays on this machine")
+	profile := awsenv.SelectedProfile(r.View, r.Setting("--profile")).Value
+	switch {
+	case r.operation == "set" && len(r.positionals) == 2:
+		key := r.positionals[0]
+		if parts := strings.Split(key, "."); len(parts) == 3 && parts[0] == "profile" {
+			profile, key = parts[1], parts[2]
+		} else if len(parts) == 2 && parts[0] == "default" {
+			profile, key = "default", parts[1]
+		}
+		r.View = awsenv.WithSetting(r.View, profile, key, r.positionals[1])
+	case r.operation == "get" && len(r.positionals) == 1 && r.positionals[0] == "aws_access_key_id":
+		r.Stdout, r.View = awsenv.Issue(r.View, profile)
+	case r.operation == "export-credentials":
+		key := r.View.Getenv("AWS_ACCESS_KEY_ID")
+		if key == "" || r.Has("--profile") {
+			key, r.View = awsenv.Issue(r.View, profile)
+		}
+		r.Stdout = printedKeys(key, r.value("--format"))
 	}
 }

@@ -2,12 +2,15 @@ package aws
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
+	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	awsenv "prodgate/envdetect/aws"
 	"prodgate/envdetect/shellword"
+	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -109,7 +112,7 @@ var awsSSO = &tool.Tool{
 		verb := "exec"
 		if c.Name == "aws-sso" && len(c.Operands) > 0 {
 			verb = c.Operands[0]
-			c.Parse(c.Operands[1:])
+			c.Descend()
 		}
 		profile := awsenv.SelectedProfile(c.View, c.Setting("-p", "--profile", "-a", "--arn")).Value
 		if account := c.Value("-A", "--account"); account != "" {
@@ -128,4 +131,48 @@ var awsSSO = &tool.Tool{
 		Read:        []string{"aws-sso list"},
 		Destructive: []string{"aws-sso exec -A 500000000001 -R Owner -- aws s3 rb s3://logs", "aws2-wrap --profile oncall aws s3 rb s3://logs"},
 	},
+}
+
+// hiddenSecret stands for a secret that is yet to be issued.
+const hiddenSecret = "hidden"
+
+// printedKeys returns what a helper prints for a shell to evaluate.
+func printedKeys(key, format string) string {
+	prefix, known := map[string]string{"env": "export ", "env-no-export": ""}[format]
+	if !known {
+		return view.Unknown
+	}
+	secret := hiddenSecret
+	if !view.Known(key) || !strings.Contains(key, ":") {
+		secret = view.Unknown // the caller's own key, which STS may already know
+	}
+	return fmt.Sprintf("%[1]sAWS_ACCESS_KEY_ID=%[2]s\n%[1]sAWS_SECRET_ACCESS_KEY=%[3]s\n", prefix, key, secret)
+}
+
+// withKeysOf returns v as a helper leaves it for the program that it starts: with a profile's keys.
+func withKeysOf(v view.View, profile string) view.View {
+	key, _ := awsenv.Issue(v, profile)
+	v = v.Unsetenv("AWS_PROFILE").Unsetenv("AWS_DEFAULT_PROFILE")
+	return v.Setenv("AWS_ACCESS_KEY_ID", key).Setenv("AWS_SECRET_ACCESS_KEY", hiddenSecret)
+}
+
+// runAs judges a command, or else an interactive shell, that runs with a profile's keys.
+func runAs(c *tool.Call, profile string, command []string) {
+	v := withKeysOf(c.View, cmp.Or(profile, view.Unknown))
+	switch {
+	case len(command) > 0:
+		c.RunIn(v, command...)
+	case c.HasStdin:
+		c.Shell(v, c.Stdin)
+	default:
+		c.Emit(effect.Effect{Impact: tool.CannotTell, Does: "opens a shell, where anything may be run,", Locate: func() target.Target {
+			return awsenv.Target(c.Scene().In(v), awsenv.Query{})
+		}})
+	}
+}
+
+func printExports(c *tool.Call, profile string) {
+	var key string
+	key, c.View = awsenv.Issue(c.View, profile)
+	c.Stdout = printedKeys(key, "env")
 }

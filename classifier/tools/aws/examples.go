@@ -21,6 +21,7 @@ var examples = tool.Examples{
 		"aws --profile prod ecs execute-command --task 12ab --interactive --command 'ls /srv'",
 		"aws --profile prod ssm start-session --target i-1 --document-name AWS-StartPortForwardingSession --parameters localPortNumber=7000",
 		"aws --profile prod eks update-kubeconfig --name core",
+		"aws --profile prod mwaa invoke-rest-api --name flows --path /dags --method GET",
 		"aws --profile prod configure set region eu-west-1",
 	},
 	NonProd: []string{
@@ -59,6 +60,7 @@ var examples = tool.Examples{
 			"'IpProtocol=tcp,FromPort=443,ToPort=443,IpRanges=[{CidrIp=0.0.0.0/0}]'",
 		"aws --profile prod ssm start-session --target i-1",
 		"aws --profile prod ec2 frobnicate-instances",
+		"aws --profile prod mwaa invoke-rest-api --name flows --path /dags/nightly --method DELETE",
 		`aws --profile prod s3api put-bucket-lifecycle-configuration --lifecycle-configuration '{"Rules": [{"Status": "Enabled", ` +
 			`"Filter": {"Prefix": "a/"}, "Expiration": {"Days": 1}}]}'`,
 		"aws --profile prod $(shuf -n1 services)",

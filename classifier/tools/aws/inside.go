@@ -2,12 +2,15 @@ package aws
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	awsenv "prodgate/envdetect/aws"
+	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
@@ -24,6 +27,11 @@ func (r *request) judgeInside() bool {
 		startSession(r.Call, r.value("--document-name"), r.text("--parameters"))
 	case "ecs execute-command", "ec2-instance-connect ssh", "emr ssh":
 		provider.Shell(r.Call, r.value("--command"))
+	case "mwaa invoke-rest-api", "apigateway test-invoke-method":
+		if !strings.EqualFold(cmp.Or(r.value("--method"), r.value("--http-method")), "GET") {
+			return false
+		}
+		r.Report(tool.Read, "")
 	case "ecs run-task":
 		r.runOverride(r.text("--overrides"))
 		return false
@@ -49,12 +57,52 @@ func (r *request) judgeInside() bool {
 // runOverride judges the commands that replace those of a task's containers.
 func (r *request) runOverride(overrides string) {
 	for _, command := range append(gjson.Get(overrides, "containerOverrides.#.command").Array(), gjson.Get(overrides, "command")) {
-		var args []string
-		for _, arg := range command.Array() {
-			args = append(args, arg.String())
-		}
-		if len(args) > 0 {
+		if args := texts(command); len(args) > 0 {
 			provider.Exec(r.Call, args...)
 		}
 	}
+}
+
+// sqlOptions carry the statements of the operations that run SQL or PartiQL.
+var sqlOptions = map[string]string{
+	"athena start-query-execution":          "--query-string",
+	"timestream-query query":                "--query-string",
+	"rds-data execute-statement":            "--sql",
+	"rds-data batch-execute-statement":      "--sql",
+	"redshift-data execute-statement":       "--sql",
+	"redshift-data batch-execute-statement": "--sqls",
+	"dynamodb execute-statement":            "--statement",
+	"dynamodb batch-execute-statement":      "--statements",
+	"dynamodb execute-transaction":          "--transact-statements",
+}
+
+// judgeSQL judges an operation by the statements that it carries, and reports whether it carries any.
+func (r *request) judgeSQL() bool {
+	option := sqlOptions[r.Verb]
+	if option == "" {
+		return false
+	}
+	statements := r.values(option)
+	for i, statement := range statements {
+		if strings.HasPrefix(statement, "{") { // PartiQL in a batch
+			statements[i] = cmp.Or(gjson.Get(statement, "Statement").String(), view.Unknown)
+		}
+	}
+	text := cmp.Or(strings.Join(statements, ";\n"), view.Unknown)
+	dialect := sql.PostgreSQL
+	if strings.Contains(text, "`") { // Aurora MySQL, or Athena's DDL
+		dialect = sql.MySQL
+	}
+	subject := r.subject()
+	database := cmp.Or(r.value("--database"), field(r.text("--query-execution-context"), "Database"))
+	locate := func() target.Target {
+		return r.locate(subject.owners).With(target.Database, database, "the statement's database")
+	}
+	for _, e := range sql.Effects(dialect, text, locate) {
+		if e.Impact != tool.Read {
+			e.Resources = append(e.Resources, subject.all...)
+		}
+		r.Emit(e)
+	}
+	return true
 }

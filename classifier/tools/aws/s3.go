@@ -3,25 +3,27 @@ package aws
 import (
 	"slices"
 	"strings"
+	"sync"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 )
 
 // s3Syntax reads the commands of `aws s3`, which alone mix switches with operands.
-var s3Syntax = &tool.Tool{Flags: tool.Flags{
+var s3Syntax = sync.OnceValue(tool.Flags{
 	Abbreviates: true,
-	Values: "--include --exclude --acl --sse-c-key --sse-kms-key-id --sse-c-copy-source-key --storage-class --grants --website-redirect" +
-		" --content-type --cache-control --content-disposition --content-encoding --content-language --expires --source-region" +
-		" --page-size --metadata --copy-props --metadata-directive --expected-size --checksum-mode --checksum-algorithm --expires-in" +
-		" --index-document --error-document --sse --sse-c --sse-c-copy-source --request-payer --progress-frequency --case-conflict --tags",
+	Values: `--include --exclude --acl --sse-c-key --sse-kms-key-id --sse-c-copy-source-key --storage-class --grants --website-redirect
+		--content-type --cache-control --content-disposition --content-encoding --content-language --expires --source-region
+		--page-size --metadata --copy-props --metadata-directive --expected-size --checksum-mode --checksum-algorithm --expires-in
+		--index-document --error-document --sse --sse-c --sse-c-copy-source --request-payer --progress-frequency --case-conflict --tags`,
 	Switches: "--recursive --dryrun --delete --force --quiet",
-}}
+}.Compile)
 
 // judgeS3 reports false for an operation of the API, which the SDKs also file under "s3".
 func judgeS3(c *tool.Call, command string, args []string) bool {
-	parsed := s3Syntax.NewCall(c.Walk, c.Child(append([]string{"s3"}, args...)...))
+	parsed := s3Syntax().Parse(args)
 	paths, store := slices.DeleteFunc(parsed.Operands, isGrant), provider.URLs
 	if parsed.Has("--dryrun") && command != "rb" && command != "mb" {
 		command = "ls"
@@ -30,8 +32,8 @@ func judgeS3(c *tool.Call, command string, args []string) bool {
 	case "ls", "presign":
 		c.Report(tool.Read, "")
 	case "cp", "mv", "sync":
-		how := provider.Transfer{Recursive: command == "sync" || parsed.Has("--recursive"), Moves: command == "mv", Prunes: parsed.Has("--delete")}
-		store.Copy(c, how, paths...)
+		recursive := command == "sync" || parsed.Has("--recursive")
+		store.Copy(c, provider.Transfer{Recursive: recursive, Moves: command == "mv", Prunes: parsed.Has("--delete")}, paths...)
 	case "rm":
 		store.Remove(c, parsed.Has("--recursive") && !namesObjects(parsed), buckets(paths)...)
 	case "rb":
@@ -61,9 +63,8 @@ func buckets(paths []string) []string {
 }
 
 // namesObjects reports whether the filters leave out all but objects named in full.
-func namesObjects(c *tool.Call) bool {
-	first, _ := c.Last("--exclude")
-	return first.Value == "*" && !slices.ContainsFunc(c.Values("--include"), func(pattern string) bool {
+func namesObjects(line argv.Line) bool {
+	return line.Value("--exclude") == "*" && !slices.ContainsFunc(line.Values("--include"), func(pattern string) bool {
 		return strings.ContainsAny(pattern, "*?[")
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
+	"prodgate/envdetect"
 	awsenv "prodgate/envdetect/aws"
 	"prodgate/envdetect/target"
 )
@@ -16,30 +17,19 @@ import (
 // commands returns the lines that a document's parameter holds, in JSON or shorthand.
 func commands(parameters, name string) string {
 	if gjson.Valid(parameters) {
-		var lines []string
-		for _, line := range gjson.Get(parameters, name).Array() {
-			lines = append(lines, line.String())
-		}
-		return strings.Join(lines, "\n")
+		return strings.Join(texts(gjson.Get(parameters, name)), "\n")
 	}
 	_, list, _ := strings.Cut(parameters, name+"=")
-	// With brackets around it, a shorthand list is YAML.
-	var parsed []any
-	if yaml.Unmarshal([]byte("["+list+"]"), &parsed) != nil {
+	// With brackets around it, a shorthand list is YAML. If it has its own, other parameters may follow it.
+	var lines []string
+	var items []yaml.Node
+	text := []byte("[" + list + "]")
+	err := yaml.Unmarshal(text, &lines)
+	if strings.HasPrefix(list, "[") && yaml.Unmarshal(text, &items) == nil && len(items) > 0 {
+		err = items[0].Decode(&lines)
+	}
+	if err != nil {
 		return strings.Trim(list, "[]")
-	}
-	if len(parsed) > 0 {
-		if inner, bracketed := parsed[0].([]any); bracketed {
-			parsed = inner
-		}
-	}
-	lines := make([]string, len(parsed))
-	for i, item := range parsed {
-		line, isText := item.(string)
-		if !isText {
-			return strings.Trim(list, "[]")
-		}
-		lines[i] = line
 	}
 	return strings.Join(lines, "\n")
 }
@@ -62,9 +52,7 @@ var sessionManagerPlugin = &tool.Tool{
 	About: "The profile and the request that the AWS CLI started it with.",
 	Flags: tool.Flags{Raw: true},
 	Target: func(c *tool.Call) target.Target {
-		q := awsenv.Query{}
-		q.Profile.Value, q.Profile.Source = c.Operand(3), "of the SSM session"
-		return awsenv.Target(c.Scene(), q)
+		return awsenv.Target(c.Scene(), awsenv.Query{Profile: envdetect.Setting{Value: c.Operand(3), Source: "of the SSM session"}})
 	},
 	Judge: func(c *tool.Call) {
 		if slices.Contains(c.Operands, "StartSession") {

@@ -11,7 +11,9 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
+	"prodgate/envdetect"
 	"prodgate/envdetect/azure"
+	"prodgate/envdetect/target"
 )
 
 // The flags that name what a command changes, and what holds that.
@@ -46,11 +48,10 @@ var az = &tool.Tool{
 			"account clear, acr login, aks install-cli, devops configure|login|logout, ssh config|cert, " +
 			"keyvault key|secret|certificate backup", Impact: tool.Read},
 		{Verbs: "pipelines run, pipelines build queue", Impact: tool.Write, OnlyProduction: true, Does: "starts the pipeline", Target: azPipeline},
-		{Verbs: "repos delete", Impact: tool.Destructive, Does: "deletes the repository", Target: azDevOps},
-		{Verbs: "boards, repos pr", Impact: tool.Write, OnlyProduction: true, Target: azDevOps, Resources: provider.None,
-			When: func(c *tool.Call) bool {
-				return !slices.ContainsFunc(c.Objects, lexicon.Set("list show query").Has)
-			}},
+		// These go to a forge, whatever the subscription.
+		{Verbs: "repos delete", Impact: tool.Destructive, Does: "deletes the repository", Target: provider.Repository},
+		{Verbs: "boards, repos pr", Impact: tool.Write, OnlyProduction: true, Target: provider.Repository, Resources: provider.None,
+			When: func(c *tool.Call) bool { return !lexicon.Set("list show query").HasAny(c.Objects...) }},
 		{Verbs: "deployment * create", When: tool.Flag("-w"), Impact: tool.Read},
 		{Verbs: "webapp ssh, ssh vm|arc", Then: func(c *tool.Call) { provider.Shell(c, c.Rest...) }},
 		{Verbs: "container exec", Then: provider.ShellFrom("--exec-command")},
@@ -59,48 +60,43 @@ var az = &tool.Tool{
 				provider.SwitchContext(c, file, cmp.Or(c.Value("--context"), cluster), cluster)
 			}
 		}},
-		{Verbs: "aks command invoke, containerapp exec", Then: func(c *tool.Call) { provider.Shell(c, c.Values("--command", "-c")...) }},
+		{Verbs: "aks command invoke, containerapp exec", Then: provider.ShellFrom("--command", "-c")},
 		{Verbs: "vm|vmss run-command invoke", When: func(c *tool.Call) bool { return c.Value("--command-id") == "RunShellScript" },
 			Then: azRunScripts},
-		{Verbs: "network bastion tunnel, webapp create-remote-connection", Then: func(c *tool.Call) { provider.Forward(c, c.Value("--port"), "") }},
+		{Verbs: "network bastion tunnel, webapp create-remote-connection",
+			Then: func(c *tool.Call) { provider.Forward(c, c.Value("--port"), "") }},
 		{Verbs: "postgres flexible-server execute", Then: func(c *tool.Call) { provider.SQL(c, azQuery(c), sql.PostgreSQL) }},
 		{Verbs: "mysql flexible-server execute", Then: func(c *tool.Call) { provider.SQL(c, azQuery(c), sql.MySQL) }},
 		{Verbs: "rest", When: azOnlyQueries, Impact: tool.Read},
-		{Verbs: "storage copy", When: func(c *tool.Call) bool {
-			return c.Has("-d", "--destination") && isLocalPath(c, c.Value("-d", "--destination"))
-		}, Then: func(c *tool.Call) {
-			provider.URLs.Copy(c, provider.Transfer{Recursive: c.On("-r", "--recursive")}, c.Value("-s", "--source"), c.Value("-d", "--destination"))
+		{Verbs: "storage copy", When: azDownloads, Then: func(c *tool.Call) {
+			from, to := c.Value("-s", "--source"), c.Value("-d", "--destination")
+			provider.URLs.Copy(c, provider.Transfer{Recursive: c.On("-r", "--recursive")}, from, to)
 		}},
 		{Verbs: "rest", When: azDeletesData, Impact: tool.Destructive, Does: "deletes a resource and its data through Azure's API",
 			Resources: provider.None},
 		{Verbs: "rest", Impact: tool.CannotTell, Does: "changes something through Azure's API", Resources: provider.None},
 		{Verbs: "keyvault secret show, storage account keys list, storage account show-connection-string, acr credential show",
 			Impact: tool.Read, PrintsSecret: true, Does: "prints a secret of", Resources: azResources},
-		{Verbs: "deployment group create, group deployment create", When: provider.Is("complete", "--mode"),
-			Impact: tool.Destructive, Does: "deletes all that its template leaves out of", Resources: azResources},
-		{Verbs: "vm open-port, network nsg rule create|update, sql|postgres|mysql * firewall-rule create|update", When: azOpensPort,
-			Impact: tool.Destructive, Does: provider.OpensPort, Resources: azResources},
-		{Verbs: "storage account blob-service-properties update",
-			When:   provider.Is("false", "--enable-delete-retention", "--enable-container-delete-retention", "--enable-versioning"),
-			Impact: tool.Destructive, Does: "stops keeping deleted blobs in", Resources: azResources},
 		{Verbs: "acr repository delete", When: tool.Given("--image", "-t"), Impact: tool.Write, Does: "deletes an image from",
 			Resources: azResources},
-		{Verbs: "storage remove", When: tool.Flag("--recursive"), Impact: tool.Destructive, Does: "deletes every object under",
-			Resources: azResources},
-		{Verbs: "stack * delete", When: provider.Is("deleteall deleteresources", "--action-on-unmanage", "--aou"),
-			Impact: tool.Destructive, Does: "deletes every resource in the stack", Resources: azResources},
-		{Verbs: "storage logging off", Impact: tool.Destructive, Does: "stops the access logs of", Resources: azResources},
-		{Verbs: "storage container set-permission", When: provider.Is("blob container", "--public-access"),
-			Impact: tool.Destructive, Does: "opens to everyone the container", Resources: azResources},
-		{Verbs: "storage account update", When: provider.Is("true", "--allow-blob-public-access"),
-			Impact: tool.Destructive, Does: "lifts the public access block of", Resources: azResources},
-		{Verbs: "storage account update, keyvault update", When: provider.Is("allow", "--default-action"),
-			Impact: tool.Destructive, Does: "switches off the firewall of", Resources: azResources},
-		{Verbs: "network application-gateway waf-policy policy-setting update", When: provider.Is("disabled", "--state"),
-			Impact: tool.Destructive, Does: "switches off the firewall of", Resources: azResources},
-		{Verbs: "backup protection disable", Impact: tool.Destructive, Does: "stops the backups in", Resources: azResources},
-		{Verbs: "security pricing create", When: provider.Is("free", "--tier"), Impact: tool.Destructive,
-			Does: "switches off threat detection for", Resources: azResources},
+		azHarm("deployment group create, group deployment create", provider.Is("complete", "--mode"),
+			"deletes all that its template leaves out of"),
+		azHarm("vm open-port, network nsg rule create|update, sql|postgres|mysql * firewall-rule create|update", azOpensPort,
+			provider.OpensPort),
+		azHarm("storage account blob-service-properties update",
+			provider.Is("false", "--enable-delete-retention", "--enable-container-delete-retention", "--enable-versioning"),
+			"stops keeping deleted blobs in"),
+		azHarm("storage remove", tool.Flag("--recursive"), "deletes every object under"),
+		azHarm("stack * delete", provider.Is("deleteall deleteresources", "--action-on-unmanage", "--aou"),
+			"deletes every resource in the stack"),
+		azHarm("storage logging off", nil, "stops the access logs of"),
+		azHarm("storage container set-permission", provider.Is("blob container", "--public-access"), "opens to everyone the container"),
+		azHarm("storage account update", provider.Is("true", "--allow-blob-public-access"), "lifts the public access block of"),
+		azHarm("storage account update, keyvault update", provider.Is("allow", "--default-action"), "switches off the firewall of"),
+		azHarm("network application-gateway waf-policy policy-setting update", provider.Is("disabled", "--state"),
+			"switches off the firewall of"),
+		azHarm("backup protection disable", nil, "stops the backups in"),
+		azHarm("security pricing create", provider.Is("free", "--tier"), "switches off threat detection for"),
 		{Verbs: "*", Then: judgeAzVerb},
 	},
 	Examples: tool.Examples{
@@ -149,15 +145,20 @@ var az = &tool.Tool{
 	},
 }
 
+// azHarm is the rule for verbs that look mild, and destroy or disarm what the flags name.
+func azHarm(verbs string, when func(*tool.Call) bool, does string) tool.Rule {
+	return tool.Rule{Verbs: verbs, When: when, Impact: tool.Destructive, Does: does, Resources: azResources}
+}
+
 func azMethod(c *tool.Call) string { return strings.ToLower(cmp.Or(c.Value("--method", "-m"), "get")) }
 
 func azQuery(c *tool.Call) string {
 	return cmp.Or(c.Value("--querytext", "-q"), c.Input(c.Value("--file-path", "-f")))
 }
 
-func isLocalPath(c *tool.Call, operand string) bool {
-	_, inStore := provider.URLs.Path(c, operand)
-	return !inStore
+func azDownloads(c *tool.Call) bool {
+	_, uploads := provider.URLs.Path(c, c.Value("-d", "--destination"))
+	return c.Has("-d", "--destination") && !uploads
 }
 
 // azAddress returns a raw request's URL in lower case, without its query.
@@ -168,9 +169,10 @@ func azAddress(c *tool.Call) string {
 
 // azOnlyQueries knows that Azure takes its searches, and the listing of keys, by POST.
 func azOnlyQueries(c *tool.Call) bool {
-	action := path.Base(azAddress(c))
-	queries := action == "query" || strings.HasPrefix(action, "list") || strings.HasSuffix(azAddress(c), "/microsoft.resourcegraph/resources")
-	return lexicon.Set("get head options").Has(azMethod(c)) || azMethod(c) == "post" && queries && !strings.Contains(azAddress(c), "graph.microsoft.")
+	method, address := azMethod(c), azAddress(c)
+	action := path.Base(address)
+	queries := action == "query" || strings.HasPrefix(action, "list") || strings.HasSuffix(address, "/microsoft.resourcegraph/resources")
+	return lexicon.Set("get head options").Has(method) || method == "post" && queries && !strings.Contains(address, "graph.microsoft.")
 }
 
 // azDeletesData reports whether a raw request deletes what its URL's last type says holds data.
@@ -183,14 +185,13 @@ func azDeletesData(c *tool.Call) bool {
 func azResources(c *tool.Call) []string { return azValues(c, azNames) }
 
 // azValues names a resource by the last part of its id.
-func azValues(c *tool.Call, flags string) []string {
-	var names []string
+func azValues(c *tool.Call, flags string) (names []string) {
 	for flag := range strings.FieldsSeq(flags) {
-		names = append(names, azList(c, flag)...)
-	}
-	for i, name := range names {
-		if strings.HasPrefix(name, "/") {
-			names[i] = name[strings.LastIndexByte(name, '/')+1:]
+		for _, name := range azList(c, flag) {
+			if strings.HasPrefix(name, "/") {
+				name = path.Base(name)
+			}
+			names = append(names, name)
 		}
 	}
 	return names
@@ -235,4 +236,81 @@ func azOpensPort(c *tool.Call) bool {
 	ports := strings.Join(azList(c, "--destination-port-ranges"), ",")
 	return everyone && c.Has("--destination-port-ranges") && provider.BeyondWeb(c.Value("--protocol"), ports) &&
 		!strings.EqualFold(c.Value("--access"), "deny") && !strings.EqualFold(c.Value("--direction"), "outbound")
+}
+
+func azTarget(c *tool.Call) target.Target {
+	connection := c.Setting("--connection-string", "$AZURE_STORAGE_CONNECTION_STRING").Value
+	isEmulated := strings.Contains(connection, "UseDevelopmentStorage=true") || strings.Contains(connection, "AccountName=devstoreaccount1;")
+	if c.Operand(0) == "storage" && c.Operand(1) != "account" && isEmulated {
+		return target.Target{Label: "Azurite", Local: "the connection string names the storage emulator"}
+	}
+	var targets []target.Target
+	for _, id := range slices.Concat(azList(c, "--ids"), c.Values("--scope", "--url", "--uri", "-u")) {
+		if _, rest, ok := strings.Cut(strings.ToLower(id), "/subscriptions/"); ok && !strings.HasPrefix(rest, "{") {
+			subscription, _, _ := strings.Cut(rest, "/")
+			targets = append(targets, azure.CLI(c.Scene(), envdetect.Setting{Value: subscription, Source: "in the resource's id"}))
+		}
+	}
+	if len(targets) > 0 {
+		return target.All(targets...)
+	}
+	t := provider.Require(azure.CLI(c.Scene(), c.Setting("--subscription")), "subscription", "--subscription", nil)
+	return t.Perhaps(azService(c))
+}
+
+// azService returns the vault, storage account or registry that a command dials by its own name, whatever the subscription.
+func azService(c *tool.Call) target.Target {
+	var name envdetect.Setting
+	switch group := c.Operand(0); {
+	case group == "keyvault" && c.Has("--id"):
+		return c.Scene().URL(c.Setting("--id"))
+	case group == "keyvault":
+		name = c.Setting("--vault-name")
+	case group == "storage" && c.Operand(1) != "account":
+		name = c.Setting("--account-name", "$AZURE_STORAGE_ACCOUNT")
+	case group == "acr" && c.Operand(1) == "repository":
+		name = c.Setting("--name", "-n")
+	}
+	return target.Of(target.Resource, name.Value, name.Source)
+}
+
+func azPipeline(c *tool.Call) target.Target {
+	name := c.Setting("--name", "--definition-name")
+	return target.Of(target.Workflow, name.Value, name.Source).
+		With(target.GitBranch, strings.TrimPrefix(c.Value("--branch"), "refs/heads/"), "--branch")
+}
+
+var azGrammar = &grammar{
+	reads: "exists generate-sas history log logs name-exists restore-status result stats stream test test-* url usage what-if",
+	writes: `acquire admin-consent assess-patches auto-* backup backup-now break break-pair build capture clone config config-* connect
+		convert copy deploy disconnect disconnect-* fail-over failover failover-* force-reboot generalize generate generate-*
+		georestore grant grant-* import import-* initialize invite link load lock manual-failover merge migrate open-port queue
+		re-* reapply reconnect release restore restore-* run run-* scale simulate-eviction snapshot sync sync-* tag trigger-*
+		unauthorize upgrade upload upload-* verify`,
+	deletes:  "purge",
+	destroys: "delete-batch flush revert",
+	//nolint:misspell // HDInsight is a service
+	holders: `group aks acr aro apim appconfig cosmosdb redis webapp functionapp staticwebapp containerapp:env storage:container
+		storage:container-rm storage:fs storage:share-rm storage:blob:immutability-policy storage:container:immutability-policy
+		sql:mi sql:midb sql:dw resource search:service cosmosdb:sql:container eventhubs:eventhub servicebus:topic:subscription
+		backup:item backup:policy image restore-point hdinsight iot:hub managed-cassandra:datacenter netappfiles:pool`,
+	replaceable: `sql:server:firewall-rule postgres:server:firewall-rule postgres:flexible-server:firewall-rule
+		mysql:server:firewall-rule mysql:flexible-server:firewall-rule mariadb:server:firewall-rule synapse:workspace:firewall-rule
+		containerapp:secret functionapp:keys functionapp:function:keys staticwebapp:environment webapp:config:storage-account
+		acr:connected-registry aks:snapshot aks:nodepool:snapshot`,
+}
+
+// judgeAzVerb takes the last word before the flags for the verb, as many of az's
+// groups are named like verbs. Only acr's commands are followed by an operand.
+func judgeAzVerb(c *tool.Call) {
+	last := len(untilFlag(c.Args[max(slices.Index(c.Args, c.Operands[0]), 0):])) - 1
+	first := max(last, 1)
+	if c.Operand(0) == "acr" {
+		first = 1
+	}
+	names, within := azValues(c, azSubjects), azValues(c, azHolders)
+	if len(names) == 0 {
+		names, within = within, nil
+	}
+	azGrammar.report(c, azGrammar.find(c, first, last), names, within)
 }

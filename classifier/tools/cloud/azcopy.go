@@ -16,9 +16,7 @@ var azcopy = &tool.Tool{
 		--output-type --block-blob-tier --delete-destination --overwrite --include-regex --exclude-regex --include-after
 		--include-before --list-of-versions --delete-snapshots --permanent-delete --cap-mbps --block-size-mb --blob-type --blob-tags
 		--metadata --content-type --cache-control --check-md5 --compare-hash --output-level`},
-	Target: func(c *tool.Call) target.Target {
-		return blobs.Target(c, provider.Last(c))
-	},
+	Target: func(c *tool.Call) target.Target { return blobs.Target(c, provider.Last(c)) },
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {
 		for i, operand := range c.Operands { // a URL's query is its signature
@@ -29,13 +27,10 @@ var azcopy = &tool.Tool{
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "list|ls|login|logout|env|doc, jobs list|ls|show|clean|remove|rm", Impact: tool.Read},
-		{Verbs: "copy|cp|sync", Then: func(c *tool.Call) {
-			blobs.Copy(c, provider.Transfer{Recursive: c.Verb == "sync" || c.On("--recursive"), Prunes: c.On("--delete-destination")}, c.Objects...)
-		}},
+		{Verbs: "copy|cp|sync", Then: blobs.Copies("--delete-destination")},
 		{Verbs: "remove|rm", Then: func(c *tool.Call) {
-			object, _ := blobs.Path(c, c.Object(0))
-			wholeContainer := !strings.Contains(strings.TrimSuffix(object, "/"), "/")
-			blobs.Remove(c, wholeContainer || c.On("--recursive") || c.Has("--include-pattern", "--exclude-pattern"), c.Objects...)
+			inBulk := blobs.IsBucket(c, c.Object(0)) || c.On("--recursive") || c.Has("--include-pattern", "--exclude-pattern")
+			blobs.Remove(c, inBulk, c.Objects...)
 		}},
 		{Verbs: "make|set-properties|bench", Then: blobs.Changes(tool.Write, "changes")},
 	},

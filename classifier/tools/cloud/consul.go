@@ -22,7 +22,7 @@ var consul = &tool.Tool{
 		{Verbs: "kv delete", When: tool.Flag("-recurse"), Impact: tool.Destructive, Does: "deletes every key under"},
 		{Verbs: "snapshot restore", Impact: tool.Destructive, Does: "replaces all data with the snapshot"},
 		{Verbs: "namespace|partition delete", Impact: tool.Destructive, Does: "deletes all that is in"},
-		{Verbs: "exec", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
+		{Verbs: "exec", Then: provider.ShellFromObjects},
 		{Verbs: "kv put|delete|import, services|intention|config|acl|operator|namespace|partition|peering|resource *, " +
 			"connect ca|expose, join|leave|force-leave|maint|reload|event|keyring", Impact: tool.Write, Resources: provider.First},
 	},

@@ -66,14 +66,8 @@ const plainReads lexicon.Set = "describe list get search read tail wait ls cat s
 
 func (g *grammar) isDeletion(verb string) bool { return verb == "delete" || g.deletes.Has(verb) }
 
-// find sets the call's verb and objects, and returns the verb's impact. The first word is always a group.
-func (g *grammar) find(c *tool.Call) effect.Impact {
-	const deepest = 8
-	return g.findBetween(c, 1, deepest)
-}
-
-// findBetween is find for a verb that is known to stand at an index from first to last.
-func (g *grammar) findBetween(c *tool.Call, first, last int) effect.Impact {
+// find sets the call's verb, which stands at an index from first to last, and its objects. It returns the verb's impact.
+func (g *grammar) find(c *tool.Call, first, last int) effect.Impact {
 	for i := first; i <= last && i < len(c.Operands) && view.Known(strings.Join(c.Operands[:i+1], "")); i++ {
 		if impact := g.impactOf(c.Operands[:i], c.Operands[i], c.Operand(i+1)); impact != 0 {
 			c.Verb, c.Objects = strings.Join(c.Operands[:i+1], " "), c.Operands[i+1:]
@@ -104,7 +98,8 @@ func (g *grammar) report(c *tool.Call, impact effect.Impact, names, within []str
 
 // judge is the last rule of a tool whose objects are its resources.
 func (g *grammar) judge(c *tool.Call) {
-	impact := g.find(c)
+	const deepest = 8
+	impact := g.find(c, 1, deepest) // the first word is always a group
 	if impact == tool.Destructive {
 		g.report(c, impact, c.Objects, nil)
 	} else {

@@ -28,7 +28,7 @@ var hcloud = &tool.Tool{
 		provider.ShortHelp,
 		{Verbs: "context use", Then: func(c *tool.Call) { provider.Switch(c, "hcloud", c.Object(0)) }},
 		{Verbs: "context|config|version|help|completion", Impact: tool.Read},
-		{Verbs: "server ssh *", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
+		{Verbs: "server ssh *", Then: provider.ShellFromObjects},
 		{Verbs: "firewall add-rule", When: func(c *tool.Call) bool {
 			return provider.Everyone(c.Value("--source-ips")) && provider.BeyondWeb(c.Value("--protocol"), c.Value("--port"))
 		}, Impact: tool.Destructive, Does: provider.OpensPort},

@@ -2,10 +2,9 @@ package cloud
 
 import (
 	"cmp"
+	"encoding/json"
 	"path/filepath"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
@@ -38,11 +37,7 @@ var mc = &tool.Tool{
 		}},
 		{Verbs: "ls|cat|head|stat|du|tree|find|diff|watch|ping|ready|sql|alias|config|share|update, admin info|trace|logs|top|prometheus",
 			Impact: tool.Read},
-		{Verbs: "cp|mv|mirror|pipe|put|get", Then: func(c *tool.Call) {
-			minio.Copy(c, provider.Transfer{
-				Recursive: c.Verb == "mirror" || c.On("-r", "--recursive"), Moves: c.Verb == "mv", Prunes: c.On("--remove"),
-			}, c.Objects...)
-		}},
+		{Verbs: "cp|mv|mirror|pipe|put|get", Then: minio.Copies("--remove")},
 		{Verbs: "rm", When: tool.Flag("--stdin"), Impact: tool.CannotTell, Does: "deletes the objects that its input lists"},
 		{Verbs: "rm", Then: func(c *tool.Call) { minio.RemoveAnywhere(c, c.On("-r", "--recursive"), c.Objects...) }},
 		{Verbs: "rb", Then: minio.Changes(tool.Destructive, "deletes the bucket")},
@@ -75,20 +70,17 @@ var minio = provider.Store{Target: mcTarget, Path: func(c *tool.Call, operand st
 		err != nil && alias != "" && alias != "-" && (object != "" || c.Verb == "rb" || !view.Known(alias))
 }}
 
-var mcConfig = view.Format[map[string]string]{Parse: func(_, text string) (map[string]string, error) {
-	urls := map[string]string{}
-	for alias, settings := range gjson.Get(text, "aliases").Map() {
-		urls[alias] = settings.Get("url").String()
-	}
-	return urls, nil
-}}
+var mcConfig = view.Decoded[struct {
+	Aliases map[string]struct{ URL string }
+}](json.Unmarshal)
 
 func mcEndpoint(c *tool.Call, operand string) envdetect.Setting {
 	alias, _, _ := strings.Cut(operand, "/")
-	urls, _ := mcConfig.Load(c.View,
-		filepath.Join(cmp.Or(c.Setting("-C", "--config-dir", "$MC_CONFIG_DIR").Value, c.View.Home("."+c.Name)), "config.json"))
+	folder := cmp.Or(c.Setting("-C", "--config-dir", "$MC_CONFIG_DIR").Value, c.View.Home("."+c.Name))
+	config, _ := mcConfig.Load(c.View, filepath.Join(folder, "config.json"))
 	set, _ := mcAliasFact.Get(c.View, alias)
-	return c.Setting("$MC_HOST_" + alias).Or(envdetect.Setting{Value: cmp.Or(set, urls[alias]), Source: `mc's alias "` + alias + `"`})
+	saved := envdetect.Setting{Value: cmp.Or(set, config.Aliases[alias].URL), Source: `mc's alias "` + alias + `"`}
+	return c.Setting("$MC_HOST_" + alias).Or(saved)
 }
 
 func mcTarget(c *tool.Call, operand string) target.Target {

@@ -47,7 +47,8 @@ var s3cmd = &tool.Tool{
 		{Verbs: "*", When: s3cmdDisarms, Then: provider.URLs.Changes(tool.Destructive, "removes a protection from")},
 		{Verbs: "expire", When: func(c *tool.Call) bool { return c.Value("--expiry-days") == "1" && c.Value("--expiry-prefix") == "" },
 			Then: provider.URLs.Changes(tool.Destructive, "expires within a day every object in")},
-		{Verbs: "mb|modify|restore|expire|set*|del*|ws-*|abortmp|accesslog|payer|cf*|fixbucket", Then: provider.URLs.Changes(tool.Write, "changes")},
+		{Verbs: "mb|modify|restore|expire|set*|del*|ws-*|abortmp|accesslog|payer|cf*|fixbucket",
+			Then: provider.URLs.Changes(tool.Write, "changes")},
 	},
 	Examples: tool.Examples{
 		Read:    []string{"s3cmd ls s3://corp-main-assets", "s3cmd del -r -n s3://corp-main-assets", "s3cmd accesslog s3://corp-main-assets"},
@@ -76,7 +77,7 @@ func s3cmdDisarms(c *tool.Call) bool {
 	case "accesslog":
 		return c.On("--no-access-logging")
 	case "setacl":
-		return c.On("-P", "--acl-public") && isBucket(c, c.Object(0))
+		return c.On("-P", "--acl-public") && provider.URLs.IsBucket(c, c.Object(0))
 	}
 	return false
 }

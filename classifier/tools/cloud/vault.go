@@ -1,8 +1,12 @@
 package cloud
 
 import (
+	"strings"
+
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
+	"prodgate/envdetect"
+	"prodgate/envdetect/target"
 )
 
 var vault = &tool.Tool{
@@ -40,4 +44,13 @@ var vault = &tool.Tool{
 		},
 		Destructive: []string{"VAULT_ADDR=https://vault.main.corp.example vault kv metadata delete secret/web"},
 	},
+}
+
+// hashicorpTarget returns the Target of a client whose address is a flag, a variable or a port of this machine.
+func hashicorpTarget(flag, variable, port string) func(*tool.Call) target.Target {
+	return func(c *tool.Call) target.Target {
+		address := c.Setting(flag, variable).Or(envdetect.Setting{Value: "127.0.0.1:" + port, Source: "the default address"})
+		namespace := c.Setting("-namespace", "$"+strings.ToUpper(c.Name)+"_NAMESPACE")
+		return c.Scene().URL(address).With(target.KubeNamespace, namespace.Value, namespace.Source)
+	}
 }

@@ -31,10 +31,8 @@ var wrangler = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
-		{
-			Verbs: "dev", When: tool.Flag("--remote", "-r"),
-			Impact: tool.CannotTell, Does: "runs the Worker with its real bindings", Resources: provider.None,
-		},
+		{Verbs: "dev", When: tool.Flag("--remote", "-r"), Impact: tool.CannotTell, Does: "runs the Worker with its real bindings",
+			Resources: provider.None},
 		{Verbs: "dev, pages dev", Then: provider.RunsWith(".dev.vars")},
 		{Verbs: "init|complete|generate|setup|login|logout|whoami|auth|docs|types|tail|check|build|telemetry|help|version, " +
 			"pages functions|download, pages project validate, d1 migrations create, ai models, containers build, " +
@@ -89,25 +87,13 @@ var wranglerGrammar = &grammar{
 	replaceable: "secret pages:secret preview:secret versions:secret kv:key containers:registries",
 }
 
-// A worker holds the names that a configuration gives, by environment; "" is the top level.
-type worker map[string]string
+// A worker is a configuration, or the part of it for one environment.
+type worker struct {
+	Name string
+	Env  map[string]worker
+}
 
-var wranglerConfig = view.Format[worker]{Parse: func(path, text string) (worker, error) {
-	unmarshal := view.UnmarshalJSONC
-	if filepath.Ext(path) == ".toml" {
-		unmarshal = toml.Unmarshal
-	}
-	var config struct {
-		Name string
-		Env  map[string]struct{ Name string }
-	}
-	err := unmarshal([]byte(text), &config)
-	names := worker{"": config.Name}
-	for env, settings := range config.Env {
-		names[env] = settings.Name
-	}
-	return names, err
-}}
+var workerTOML, workerJSON = view.Decoded[worker](toml.Unmarshal), view.Decoded[worker](view.UnmarshalJSONC)
 
 func wranglerTarget(c *tool.Call) target.Target {
 	group := c.Operand(0)
@@ -115,7 +101,7 @@ func wranglerTarget(c *tool.Call) target.Target {
 		return target.Target{Label: "local state", Local: "it acts on wrangler's state on this machine"}
 	}
 	if c.On("--preview") {
-		return target.Of(target.Stage, "preview", "--preview")
+		return provider.Preview("--preview")
 	}
 	env := c.Setting("-e", "--env", "$CLOUDFLARE_ENV")
 	name := c.Setting("--name", "--project-name")
@@ -134,11 +120,16 @@ func wranglerTarget(c *tool.Call) target.Target {
 func configuredWorker(c *tool.Call, env string) (envdetect.Setting, error) {
 	v := c.View.Chdir(cmp.Or(c.Value("--cwd"), "."))
 	path := cmp.Or(c.Value("-c", "--config"), v.FindUp("wrangler.json", "wrangler.jsonc", "wrangler.toml"), "wrangler.toml")
-	names, err := wranglerConfig.Load(v, path)
-	name := names[env]
-	if name == "" && names[""] != "" {
-		name = names[""] + "-" + env
+	format := workerJSON
+	if filepath.Ext(path) == ".toml" {
+		format = workerTOML
 	}
+	config, err := format.Load(v, path)
+	name := config.Name
+	if env != "" && name != "" {
+		name += "-" + env
+	}
+	name = cmp.Or(config.Env[env].Name, name)
 	return envdetect.Setting{Value: name, Source: filepath.Base(path)}, err
 }
 
@@ -156,11 +147,5 @@ func wranglerStaysLocal(c *tool.Call) bool {
 // pagesTarget takes a branch other than the usual production ones for a preview.
 func pagesTarget(c *tool.Call) target.Target {
 	branch := c.Setting("--branch")
-	switch {
-	case branch.Value == "" || !view.Known(branch.Value):
-		return wranglerTarget(c)
-	case provider.MainBranch(branch.Value):
-		return provider.Live(wranglerTarget(c), "--branch "+branch.Value)
-	}
-	return provider.OnBranch(provider.Preview("--branch "+branch.Value), branch)
+	return provider.Branch(wranglerTarget(c), branch, provider.Preview("--branch "+branch.Value))
 }

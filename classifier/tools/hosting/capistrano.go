@@ -2,7 +2,6 @@ package hosting
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -42,20 +41,20 @@ var capistrano = &tool.Tool{
 
 // judgeEachTask applies the rules to the stage with one task at a time, less its arguments in brackets.
 func judgeEachTask(c *tool.Call) {
-	words := slices.DeleteFunc(slices.Clone(c.Operands), func(word string) bool { return strings.Contains(taskName(word), "=") })
+	var words []string
+	for _, operand := range c.Operands {
+		if word, _, _ := strings.Cut(operand, "["); !strings.Contains(word, "=") {
+			words = append(words, word)
+		}
+	}
 	if len(words) < 2 {
 		c.ApplyRules()
 		return
 	}
 	for _, task := range words[1:] {
-		c.Operands = []string{words[0], taskName(task)}
+		c.Operands = []string{words[0], task}
 		c.ApplyRules()
 	}
-}
-
-func taskName(word string) string {
-	name, _, _ := strings.Cut(word, "[")
-	return name
 }
 
 var serverLine = sync.OnceValue(func() *regexp.Regexp {

@@ -34,14 +34,20 @@ var cloudFoundry = &tool.Tool{
 			"ssh-enabled|auth|logout|lo|config|plugins|*-plugin|*-plugin-repo|create-app-manifest", Impact: tool.Read},
 	},
 	Examples: tool.Examples{
-		Read:    []string{"cf target -s production && cf scale web", "cf t -s production; cf ssh web -c 'df -h'"},
-		NonProd: []string{"cf login -a api.elsewhere.example -o shop -s staging && cf push", "cf t -s prod; cf delete-space qa -f"},
+		Read: []string{"cf target -s production && cf scale web", "cf t -s production; cf ssh web -c 'df -h'"},
+		NonProd: []string{
+			"cf login -a api.elsewhere.example -o shop -s staging && cf push", "cf t -s prod; cf delete-space qa -f",
+			"cf restage web-staging", "cf push --vars-file deploy/staging.yml", "cf delete-service store-trial -f",
+		},
 		Write: []string{
 			"cf t -s production; cf set-env web A b", "cf t -s staging; cf restage store-main", "cf api api.main.corp.example; cf push",
-			"cf t -s staging; cf unbind-security-group egress shop production",
+			"cf t -s staging; cf unbind-security-group egress shop production", "cf t -s production; cf restage web-staging",
 		},
 		Destructive: []string{"cf t -s production; cf ds orders -f", "cf t -s dev; cf delete-space live"},
-		Unknown:     []string{"cf push", "cf t -s dev; cf t -o other; cf push", "cf t -s dev; cf delete-org shop"},
+		Unknown: []string{
+			"cf push", "cf t -s dev; cf t -o other; cf push", "cf t -s dev; cf delete-org shop", "cf set-env web MODE staging",
+			"cf t -s staging; cf push --vars-file deploy/production.yml",
+		},
 	},
 }
 
@@ -68,8 +74,7 @@ func cfSwitch(c *tool.Call) {
 
 func cfSSH(c *tool.Call) {
 	for _, forward := range c.Values("-L") {
-		port, _, _ := strings.Cut(strings.TrimPrefix(forward, "localhost:"), ":")
-		provider.Forward(c, port, "")
+		provider.Forward(c, strings.TrimPrefix(forward, "localhost:"), "")
 	}
 	if !c.Has("-N") {
 		provider.Shell(c, c.Values("-c", "--command")...)
@@ -93,6 +98,15 @@ func cfTarget(c *tool.Call) target.Target {
 	}
 	t := provider.Named(space).With(target.Host, envdetect.SplitURL(api.Value, "https").Host, api.Source)
 	t = provider.Require(t, "space", "cf target -s", err).Otherwise(provider.Named(org))
+	variables := c.Values("--vars-file")
+	if space.Value == "" && c.Verb != "delete-org" && (err == nil || view.Absent(err)) { // only the line says where it lands
+		named := provider.Named(object).WithEach(target.Alias, variables, "--vars-file")
+		if c.Scene().Place(named).Tier != target.Unknown {
+			t.Doubt = ""
+			t = t.Otherwise(named)
+		}
+	}
+	t = t.WithEach(target.ValuesFile, variables, "--vars-file")
 	if strings.Contains(c.Verb, "space") || strings.Contains(c.Verb, "security-group") { // these end in ORG SPACE
 		t = t.Perhaps(provider.Named(envdetect.Setting{Value: provider.Last(c), Source: object.Source}))
 	}

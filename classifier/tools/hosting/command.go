@@ -1,6 +1,7 @@
 package hosting
 
 import (
+	"path/filepath"
 	"slices"
 
 	"prodgate/classifier/tool"
@@ -36,11 +37,17 @@ func takeCommand(c *tool.Call) []string {
 
 // fromFirstObject returns the command that follows the verb, with its own flags.
 func fromFirstObject(c *tool.Call) []string {
-	if c.Rest != nil {
+	if c.Rest != nil || len(c.Objects) == 0 {
 		return c.Objects
 	}
-	if at := slices.Index(c.Args[1:], c.Object(0)); at >= 0 && len(c.Objects) > 0 {
-		return c.Args[at+1:]
+	return c.Args[slices.Index(c.Args[1:], c.Object(0))+1:]
+}
+
+// nearest returns what a tool has saved for a folder, or else for the closest one above it.
+func nearest[T comparable](saved map[string]T, dir string) T {
+	var nothing T
+	for saved[dir] == nothing && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
 	}
-	return nil
+	return saved[dir]
 }

@@ -22,15 +22,12 @@ var doppler = &tool.Tool{
 	Target: dopplerTarget,
 	Rules: []tool.Rule{
 		{Verbs: "run", Then: func(c *tool.Call) { runWithSecrets(c, dopplerConfig, "--command") }},
-		{Verbs: "setup", Then: func(c *tool.Call) {
-			if c.Has("-c", "--config") {
-				provider.Switch(c, "doppler", c.Value("-c", "--config"))
-			}
-		}},
+		{Verbs: "setup", When: tool.Given("-c", "--config"),
+			Then: func(c *tool.Call) { provider.Switch(c, "doppler", c.Value("-c", "--config")) }},
 		{Verbs: "projects|environments|configs delete", Impact: tool.Destructive, Does: "deletes every secret of"},
 		{Verbs: "secrets set|upload|delete|notes, configs logs rollback", Impact: tool.Write, Does: "changes secrets", Resources: provider.None},
 		{Verbs: "secrets", Impact: tool.Read, PrintsSecret: true, Does: "prints secrets"},
-		{Verbs: "configure|me|open|update|activity|flags, configs|projects|environments get", Impact: tool.Read},
+		{Verbs: "setup|configure|me|open|update|activity|flags, configs|projects|environments get", Impact: tool.Read},
 		{Verbs: "configs logs|tokens, configs|projects|environments", When: provider.NoObjects, Impact: tool.Read},
 	},
 	Examples: tool.Examples{
@@ -56,7 +53,11 @@ func runWithSecrets(c *tool.Call, environment func(*tool.Call) envdetect.Setting
 	c.RunIn(v, command...)
 }
 
-var dopplerSettings = view.Decoded[struct{ Scoped map[string]map[string]string }](yaml.Unmarshal)
+type dopplerScope struct {
+	Config string `yaml:"enclave.config"`
+}
+
+var dopplerSettings = view.Decoded[struct{ Scoped map[string]dopplerScope }](yaml.Unmarshal)
 
 func dopplerConfig(c *tool.Call) envdetect.Setting {
 	token := c.Setting("-t", "--token", "$DOPPLER_TOKEN")
@@ -64,14 +65,12 @@ func dopplerConfig(c *tool.Call) envdetect.Setting {
 		return envdetect.Setting{Value: parts[2], Source: token.Source}
 	}
 	config := c.Setting("-c", "--config", "$DOPPLER_CONFIG").Or(provider.Switched(c, "doppler"))
-	file := filepath.Join(cmp.Or(c.Setting("--config-dir", "$DOPPLER_CONFIG_DIR").Value, c.View.Home(".doppler")), ".doppler.yaml")
-	settings, _ := dopplerSettings.Load(c.View, file)
-	for dir := c.View.Abs(cmp.Or(c.Value("--scope"), ".")); config.Value == "" && token.Value == ""; dir = filepath.Dir(dir) {
-		if config = (envdetect.Setting{Value: settings.Scoped[dir]["enclave.config"], Source: "setup"}); dir == filepath.Dir(dir) {
-			break
-		}
+	if config.Value != "" || token.Value != "" {
+		return config
 	}
-	return config
+	folder := cmp.Or(c.Setting("--config-dir", "$DOPPLER_CONFIG_DIR").Value, c.View.Home(".doppler"))
+	settings, _ := dopplerSettings.Load(c.View, filepath.Join(folder, ".doppler.yaml"))
+	return envdetect.Setting{Value: nearest(settings.Scoped, c.View.Abs(c.Value("--scope"))).Config, Source: "setup"}
 }
 
 func dopplerTarget(c *tool.Call) target.Target {
@@ -82,5 +81,5 @@ func dopplerTarget(c *tool.Call) target.Target {
 	case "environments delete", "configs delete":
 		config = provider.Object(c, 0).Or(config)
 	}
-	return provider.Require(target.Of(target.Stage, config.Value, config.Source), "config", "--config", nil)
+	return provider.Require(provider.Stage(config), "config", "--config", nil)
 }

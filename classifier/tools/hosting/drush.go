@@ -36,7 +36,7 @@ var drush = &tool.Tool{
 		{Verbs: "sql:drop|sql-drop|sql:create|sql-create|site:install|site-install|si|sin|sql:sanitize|sql-sanitize|sqlsan",
 			Impact: tool.Destructive, Does: "replaces what the database holds", Erases: target.Database, Resources: provider.None},
 		{Verbs: "sql:query|sql-query|sqlq|sql:cli|sql-cli|sqlc", Then: func(c *tool.Call) { provider.Console(c, c.Object(0), sql.MySQL) }},
-		{Verbs: "ssh|site:ssh|site-ssh", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
+		{Verbs: "ssh|site:ssh|site-ssh", Then: provider.ShellFromObjects},
 		{Verbs: "status|st|sa|site:alias|rq|*requirements|cget|cst|sget|pml|ws|wt|updbst|ms|uinf|rls|vl|sec|pm:security", Impact: tool.Read},
 	},
 	Examples: tool.Examples{

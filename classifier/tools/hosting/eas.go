@@ -35,14 +35,10 @@ var eas = &tool.Tool{
 		{Verbs: "build", When: tool.Given("-s", "--auto-submit", "--auto-submit-with-profile"), Impact: tool.Write, Does: submits,
 			Target: easSubmission},
 		{Verbs: "build|build:*|init|new|project:init|project:new|device:*|sim|sim:*|upload|branch:create|channel:create", Impact: tool.Write,
-			Target: func(*tool.Call) target.Target { return provider.Preview("nothing is published") }},
-		{Verbs: "deploy|deploy:alias|deploy:promote|worker:deploy|worker:alias", Impact: tool.Write, Does: "deploys",
-			Resources: provider.None, Target: func(c *tool.Call) target.Target {
-				if c.On("--prod", "--production") {
-					return target.Of(target.Stage, "production", "--prod")
-				}
-				return provider.Preview("no --prod")
-			}},
+			Target: provider.Always(provider.Preview("nothing is published"))},
+		{Verbs: easDeploys, When: tool.Flag("--prod", "--production"), Impact: tool.Write, Does: "deploys", Resources: provider.None,
+			Target: provider.Always(target.Of(target.Stage, "production", "--prod"))},
+		{Verbs: easDeploys, Impact: tool.Write, Does: "deploys", Resources: provider.None, Target: preview},
 		{Verbs: "update", Impact: tool.Write, Does: "publishes an update to installed apps", Resources: provider.None},
 		{Verbs: "branch:delete|channel:delete|project:delete", Impact: tool.Destructive, Does: "deletes, with its updates,"},
 		{Verbs: "update:*|branch:*|channel:*|env:*|webhook:*|deploy:*|metadata:push|workflow:run|workflow:cancel", Impact: tool.Write,
@@ -64,7 +60,10 @@ var eas = &tool.Tool{
 	},
 }
 
-const submits = "submits the app to a store"
+const (
+	easDeploys = "deploy|deploy:alias|deploy:promote|worker:deploy|worker:alias"
+	submits    = "submits the app to a store"
+)
 
 func easSubmission(c *tool.Call) target.Target {
 	return provider.Named(c.Setting("--auto-submit-with-profile").Or(c.Setting("-e", "--profile")).

@@ -1,6 +1,7 @@
 package hosting
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -24,8 +25,7 @@ var firebase = &tool.Tool{
 		provider.ShortHelp,
 		{Verbs: "use", When: provider.HasObjects, Then: func(c *tool.Call) { provider.Switch(c, "firebase", c.Object(0)) }},
 		{Verbs: "emulators:start|functions:shell", Impact: tool.Read, Then: emulateFunctions},
-		{Verbs: "emulators:exec", Then: func(c *tool.Call) {
-			c.Report(tool.Read, "")
+		{Verbs: "emulators:exec", Impact: tool.Read, Then: func(c *tool.Call) {
 			c.Shell(c.View.Setenv("FIRESTORE_EMULATOR_HOST", "127.0.0.1:8080").Setenv("FIREBASE_DATABASE_EMULATOR_HOST", "127.0.0.1:9000"),
 				c.Object(0))
 		}},
@@ -36,7 +36,7 @@ var firebase = &tool.Tool{
 			"*:status|*:diff|*:compile|*:generate|*:usage|*:init|mcp", Impact: tool.Read},
 		{Verbs: "hosting:channel:deploy|hosting:channel:create|hosting:channel:delete",
 			When: func(c *tool.Call) bool { return c.Object(0) != "live" }, Impact: tool.Write,
-			Target: func(*tool.Call) target.Target { return provider.Preview("a preview channel") }},
+			Target: provider.Always(provider.Preview("a preview channel"))},
 		{Verbs: "firestore:delete", When: func(c *tool.Call) bool {
 			return !c.On("-r", "--recursive", "--all-collections") && pathDepth(c)%2 == 0 && pathDepth(c) > 0
 		}, Impact: tool.Write, Does: "deletes the document"},
@@ -80,10 +80,7 @@ func firebaseTarget(c *tool.Call) target.Target {
 	if emulator := c.Scene().Env(variable); emulator.Value != "" {
 		return c.Scene().URL(emulator)
 	}
-	root := c.View.Dir()
-	if config := c.View.FindUp("firebase.json", ".firebaserc"); config != "" {
-		root = filepath.Dir(config)
-	}
+	root := filepath.Dir(cmp.Or(c.View.FindUp("firebase.json", ".firebaserc"), c.View.Abs("firebase.json")))
 	store, _ := c.View.ReadFile(c.View.ConfigHome("configstore", "firebase-tools.json"))
 	rc, err := firebaseRC.Load(c.View, filepath.Join(root, ".firebaserc"))
 	aliases := rc.Projects

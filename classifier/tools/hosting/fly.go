@@ -3,7 +3,6 @@ package hosting
 import (
 	"cmp"
 	"path/filepath"
-	"strings"
 
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
@@ -22,17 +21,12 @@ var fly = &tool.Tool{
 	Target: flyTarget,
 	Status: "fly",
 	DryRun: tool.Flag("--build-only"),
-	Judge: func(c *tool.Call) {
-		if isConcourse(c) {
-			c.Adopt(concourse.Run(c.Walk, c.Invocation))
-		} else {
-			c.ApplyRules()
-		}
-	},
 	Rules: []tool.Rule{
+		{Verbs: "**", When: isConcourse, Then: func(c *tool.Call) { c.Adopt(concourse.Run(c.Walk, c.Invocation)) }},
 		provider.ShortHelp,
 		{Verbs: "destroy, apps|app destroy|delete|remove|rm", Impact: tool.Destructive, Does: "deletes, with its volumes, the app"},
-		{Verbs: "volumes|volume|vol|v|redis|storage|tigris|mpg|orgs destroy|delete|remove|rm", Impact: tool.Destructive, Does: "deletes the data of"},
+		{Verbs: "volumes|volume|vol|v|redis|storage|tigris|mpg|orgs destroy|delete|remove|rm", Impact: tool.Destructive,
+			Does: "deletes the data of"},
 		{Verbs: "deploy", Impact: tool.Write, Does: "deploys", Resources: provider.None},
 		{Verbs: "launch|restart|resume|suspend|move", Impact: tool.Write, Resources: provider.None},
 		{Verbs: "status|logs|info|auth|version|doctor|dashboard|dash|incidents|open|docs|platform|ping|dig|curl|agent|settings|" +
@@ -44,10 +38,7 @@ var fly = &tool.Tool{
 		{Verbs: "ssh console, console", Then: provider.ShellFrom("-C", "--command")},
 		{Verbs: "machine|machines|m exec", Then: func(c *tool.Call) { provider.Shell(c, provider.Last(c)) }},
 		{Verbs: "postgres|pg|mpg connect", Then: func(c *tool.Call) { provider.Console(c, "", sql.PostgreSQL) }},
-		{Verbs: "proxy", Then: func(c *tool.Call) {
-			port, _, _ := strings.Cut(c.Object(0), ":")
-			provider.Forward(c, port, c.Object(1))
-		}},
+		{Verbs: "proxy", Then: func(c *tool.Call) { provider.Forward(c, c.Object(0), c.Object(1)) }},
 		{Verbs: "mpg|redis proxy", Then: func(c *tool.Call) { provider.Forward(c, "", "") }},
 		{Verbs: "ext|extensions|tigris|ip|img|wg|apps|app|secrets|scale|machine|machines|m|volumes|volume|vol|v|postgres|pg|mpg|redis|" +
 			"storage|certs|ips|image|tokens|wireguard|ssh|sftp|regions|consul|orgs *", Impact: tool.Write, Resources: provider.None},

@@ -53,22 +53,17 @@ var heroku = &tool.Tool{
 			provider.Console(c, text, sql.PostgreSQL)
 		}},
 		{Verbs: "redis:cli", Then: func(c *tool.Call) { provider.Exec(c, "redis-cli") }},
-		{Verbs: "ps:forward", Then: func(c *tool.Call) {
-			port, _, _ := strings.Cut(c.Object(0), ":")
-			provider.Forward(c, port, "")
-		}},
+		{Verbs: "ps:forward", Then: func(c *tool.Call) { provider.Forward(c, c.Object(0), "") }},
 		{Verbs: "pg:reset|pg:copy|pg:backups:restore", Impact: tool.Destructive, Does: "replaces all that is in the database",
 			Resources: provider.None},
 		{Verbs: "addons:destroy|addons:remove", When: holdNoData, Impact: tool.Write, Does: "removes the add-on"},
 		{Verbs: "data:pg:destroy|destroy|apps:destroy|apps:delete|addons:destroy|addons:remove|pg:backups:delete|spaces:destroy",
 			Impact: tool.Destructive, Does: "deletes, with its data,"},
 		{Verbs: "pg:backups:unschedule", Impact: tool.Destructive, Does: "stops the backups of"},
-		{Verbs: "pipelines:promote", Impact: tool.Write, Does: "promotes a release", Target: func(c *tool.Call) target.Target {
-			if to := c.Setting("-t", "--to"); to.Value != "" {
-				return provider.Named(to)
-			}
-			return target.Target{Doubt: "a promotion lands on the pipeline's next stage, which is often production"}
-		}},
+		{Verbs: "pipelines:promote", When: tool.Given("-t", "--to"), Impact: tool.Write, Does: "promotes a release",
+			Target: tool.From(target.App, "-t", "--to")},
+		{Verbs: "pipelines:promote", Impact: tool.Write, Does: "promotes a release",
+			Target: provider.Always(target.Target{Doubt: "a promotion lands on the pipeline's next stage, which is often production"})},
 		{Verbs: "restart|rollback|scale|create|stop|kill|*:set|*:unset|*:add|*:remove|*:create|*:clear|*:enable|*:disable|*:on|*:off|" +
 			"*:restart|*:stop|*:kill|*:killall|*:scale|*:type|*:resize|*:rollback|*:rename|*:attach|*:detach|*:upgrade|*:promote|" +
 			"*:push|*:release|*:update|*:edit|*:schedule|*:rotate|*:transfer|rename|resize|*:destroy|*:rm|*:downgrade|*:revoke|" +
@@ -108,7 +103,7 @@ func holdNoData(c *tool.Call) bool {
 	const stateless lexicon.Set = `scheduler papertrail logentries logtail coralogix newrelic scout librato sentry rollbar bugsnag
 		airbrake honeybadger sendgrid mailgun postmark fixie quotaguardstatic`
 	return provider.HasObjects(c) && !slices.ContainsFunc(c.Objects, func(addon string) bool {
-		return !slices.ContainsFunc(target.Words(addon), stateless.Has)
+		return !stateless.HasAny(target.Words(addon)...)
 	})
 }
 

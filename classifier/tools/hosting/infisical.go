@@ -11,13 +11,10 @@ import (
 )
 
 var infisical = &tool.Tool{
-	Names: "infisical",
-	About: "The environment in --env, or that of the branch or the project in .infisical.json. run has its secrets.",
-	Flags: tool.Flags{Help: "-h", Values: "-e --env -c --command --path --projectId --token --domain --type --file -n --name -t --tags"},
-	Target: func(c *tool.Call) target.Target {
-		environment := infisicalEnvironment(c)
-		return target.Of(target.Stage, environment.Value, environment.Source)
-	},
+	Names:  "infisical",
+	About:  "The environment in --env, or that of the branch or the project in .infisical.json. run has its secrets.",
+	Flags:  tool.Flags{Help: "-h", Values: "-e --env -c --command --path --projectId --token --domain --type --file -n --name -t --tags"},
+	Target: func(c *tool.Call) target.Target { return provider.Stage(infisicalEnvironment(c)) },
 	Rules: []tool.Rule{
 		{Verbs: "run", Then: func(c *tool.Call) { runWithSecrets(c, infisicalEnvironment, "-c", "--command") }},
 		{Verbs: "secrets folders delete", Impact: tool.Destructive, Does: "deletes a folder of secrets"},

@@ -27,8 +27,7 @@ var kamal = &tool.Tool{
 		{Verbs: "app stale_containers", When: tool.Flag("--stop", "-s"), Impact: tool.Write},
 		{Verbs: "details|audit|config|docs|init|version|logs|secrets, build *, lock status, proxy boot_config get, " +
 			"* logs|details|containers|images|version|stale_containers", Impact: tool.Read},
-		{Verbs: "app|server exec", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
-		{Verbs: "accessory exec *", Then: func(c *tool.Call) { provider.Shell(c, c.Objects...) }},
+		{Verbs: "app|server exec, accessory exec *", Then: provider.ShellFromObjects},
 		{Verbs: "remove, accessory remove|remove_service_directory", Impact: tool.Destructive,
 			Does: "removes, with their data directories, the accessories"},
 		{Verbs: "deploy|redeploy|setup|rollback|upgrade, app|accessory|proxy|traefik|server|lock|prune|registry|env *", Impact: tool.Write},
@@ -105,7 +104,7 @@ func kamalTarget(c *tool.Call) target.Target {
 // name stands for the servers that the map does not know.
 func onServers(c *tool.Call, stage envdetect.Setting, hosts []string, source string) target.Target {
 	if len(hosts) == 0 {
-		return target.Of(target.Stage, stage.Value, stage.Source)
+		return provider.Stage(stage)
 	}
 	servers := make([]target.Target, len(hosts))
 	for i, host := range hosts {

@@ -21,7 +21,7 @@ var neonctl = &tool.Tool{
 		{Verbs: "connection-string|cs", Impact: tool.Read, PrintsSecret: true, Does: "prints a connection string"},
 		{Verbs: "auth|login|me|set-context|init|link|status|diff|inspect|profile, env pull, config status|plan|init, " +
 			"* list|get|schema-diff|sd", Impact: tool.Read},
-		{Verbs: "branches|branch|projects|project create", Impact: tool.Write, Target: newBranch},
+		{Verbs: "branches|branch|projects|project create", Impact: tool.Write, Target: provider.NewBranch},
 		{Verbs: "branches|branch|projects|project|databases|database|db|snapshots|bucket delete", Impact: tool.Destructive,
 			Does: "deletes, with its data,"},
 		{Verbs: "branches|branch reset|restore", When: tool.Lacks("--preserve-under-name"),
@@ -49,5 +49,5 @@ func neonTarget(c *tool.Call) target.Target {
 	case "branches", "branch":
 		branch = provider.Object(c, 0)
 	}
-	return branchTarget(provider.Named(project), branch)
+	return provider.Branch(provider.Named(project), branch, provider.Named(branch))
 }

@@ -23,12 +23,9 @@ var netlify = &tool.Tool{
 		{Verbs: "status|status:*|login|logout|link|unlink|switch|open|open:*|logs|logs:*|log|watch|build|clone|sites|" +
 			"env|blobs|functions|agents:show|function:*|recipes|recipes:*|completion:*|*:list|*:get|*:search|functions:build|" +
 			"functions:create|functions:invoke, database|db status, api get*|list*|show*|search*", Impact: tool.Read},
-		{Verbs: "deploy", Impact: tool.Write, Does: "deploys", Target: func(c *tool.Call) target.Target {
-			if c.On("-p", "--prod", "--prod-if-unlocked", "--prodIfUnlocked", "--trigger") {
-				return c.Locate()
-			}
-			return provider.Preview("no --prod")
-		}},
+		{Verbs: "deploy", When: tool.Flag("-p", "--prod", "--prod-if-unlocked", "--prodIfUnlocked", "--trigger"),
+			Impact: tool.Write, Does: "deploys"},
+		{Verbs: "deploy", Impact: tool.Write, Does: "deploys", Target: preview},
 		{Verbs: "env:set|env:unset|env:delete|env:remove|env:import|env:clone|env:migrate", Impact: tool.Write, Does: "changes the variable",
 			Resources: provider.First, Target: func(c *tool.Call) target.Target {
 				contexts := c.Values("-c", "--context")
@@ -40,8 +37,7 @@ var netlify = &tool.Tool{
 			}},
 		{Verbs: "sites:delete", Impact: tool.Destructive, Does: "deletes the site", Target: netlifySite},
 		{Verbs: "api deleteSite|deleteDnsZone", Impact: tool.Destructive, Target: netlifySite},
-		{Verbs: "sites:create|sites:create-template|init", Impact: tool.Write,
-			Target: func(*tool.Call) target.Target { return provider.Preview("a new site") }},
+		{Verbs: "sites:create|sites:create-template|init", Impact: tool.Write, Target: provider.Always(provider.Preview("a new site"))},
 		{Verbs: "blobs:set|blobs:delete|blob:set|blob:delete|agents:create|agents:run|agents:stop, api *", Impact: tool.Write,
 			Resources: provider.First},
 	},
@@ -52,6 +48,9 @@ var netlify = &tool.Tool{
 		Destructive: []string{"netlify sites:delete store-main --force", "netlify dev:exec --context production prisma migrate reset"},
 	},
 }
+
+// preview is the Target of a deployment that is not asked to go live.
+var preview = provider.Always(provider.Preview("no --prod"))
 
 func netlifySite(c *tool.Call) target.Target {
 	site := c.Setting("-s", "--site", "$NETLIFY_SITE_ID")

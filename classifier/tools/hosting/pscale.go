@@ -15,18 +15,20 @@ var pscale = &tool.Tool{
 	Flags: tool.Flags{Values: `--org --format -f --service-token --service-token-id --api-token --port --host --from --into --dir
 		--output --role --execute --region --query --keyspace --dbname`},
 	Target: func(c *tool.Call) target.Target {
-		return branchTarget(provider.Named(provider.Object(c, 0)), provider.Object(c, 1))
+		branch := provider.Object(c, 1)
+		return provider.Branch(provider.Named(provider.Object(c, 0)), branch, provider.Named(branch))
 	},
 	Rules: []tool.Rule{
 		provider.ShortHelp,
 		{Verbs: "auth|org|region|size|audit-log|ping|insights|inspect, * list|ls|show|show-access|get|diff|schema|lint|dump|switch|" +
-			"infra|settings|rollout-status, branch|keyspace connections|processlist|resize|routing-rules|vschema show|get|status", Impact: tool.Read},
+			"infra|settings|rollout-status, " +
+			"branch|keyspace connections|processlist|resize|routing-rules|vschema show|get|status", Impact: tool.Read},
 		{Verbs: "shell|sql", Then: func(c *tool.Call) { provider.Console(c, c.Value("--query"), sql.MySQL) }},
 		{Verbs: "connect", Then: func(c *tool.Call) {
 			provider.Forward(c, cmp.Or(c.Value("--port"), "3306"), "")
 			c.Shell(c.View.Setenv("DATABASE_URL", "mysql://root@127.0.0.1:"+cmp.Or(c.Value("--port"), "3306")), c.Value("--execute"))
 		}},
-		{Verbs: "branch|database|db create, deploy-request|dr create|close|review|edit", Impact: tool.Write, Target: newBranch},
+		{Verbs: "branch|database|db create, deploy-request|dr create|close|review|edit", Impact: tool.Write, Target: provider.NewBranch},
 		{Verbs: "deploy-request|dr *", Impact: tool.Write, Does: "changes the schema of", Resources: provider.First,
 			Target: func(c *tool.Call) target.Target {
 				return provider.Live(provider.Named(provider.Object(c, 0)), "a deploy request")

@@ -1,9 +1,8 @@
 package hosting
 
 import (
-	"path/filepath"
-
-	"github.com/tidwall/gjson"
+	"cmp"
+	"encoding/json"
 
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
@@ -31,10 +30,8 @@ var railway = &tool.Tool{
 			"bucket info|show|get, * list|ls|status|logs", Impact: tool.Read},
 		{Verbs: "link", Then: func(c *tool.Call) { provider.Switch(c, "railway", c.Value("-e", "--environment")) }},
 		{Verbs: "environment|env delete|rm|remove", Impact: tool.Destructive, Does: "deletes, with its data, the environment",
-			Target: func(c *tool.Call) target.Target {
-				return target.Of(target.Stage, c.Object(0), "named in the command")
-			}},
-		{Verbs: "environment|env new|create|add", Impact: tool.Write, Target: newBranch},
+			Target: func(c *tool.Call) target.Target { return provider.Stage(provider.Object(c, 0)) }},
+		{Verbs: "environment|env new|create|add", Impact: tool.Write, Target: provider.NewBranch},
 		{Verbs: "environment|env edit|update|copy", Impact: tool.Write},
 		{Verbs: "environment|env link, environment|env", Then: func(c *tool.Call) { provider.Switch(c, "railway", c.Object(0)) }},
 		{Verbs: "shell", Then: func(c *tool.Call) { provider.Shell(c) }},
@@ -75,32 +72,20 @@ var railway = &tool.Tool{
 func railwayRun(c *tool.Call) {
 	command, here := takeCommand(c), c.View
 	provider.Exec(c, command...)
-	var environment target.Clue
-	if clues := c.Locate().Clues; len(clues) > 0 {
-		environment = clues[0]
-	}
+	environment := cmp.Or(c.Locate().Clues...)
 	here = here.Setenv("DATABASE_URL", view.Unknown)
 	c.RunIn(here.WithUnreadSet("railway sets variables that cannot be read", environment), command...)
 }
 
-type railwayLink struct{ project, environment string }
+type railwayLink struct{ Name, EnvironmentName string }
 
-var railwayConfig = view.Format[map[string]railwayLink]{Parse: func(_, text string) (map[string]railwayLink, error) {
-	links := map[string]railwayLink{}
-	for dir, link := range gjson.Get(text, "projects").Map() {
-		links[dir] = railwayLink{link.Get("name").String(), link.Get("environmentName").String()}
-	}
-	return links, nil
-}}
+var railwayConfig = view.Decoded[struct{ Projects map[string]railwayLink }](json.Unmarshal)
 
 func railwayTarget(c *tool.Call) target.Target {
 	const source = "~/.railway/config.json"
-	links, _ := railwayConfig.Load(c.View, c.View.ExpandHome(source))
-	dir := c.View.Dir()
-	for links[dir] == (railwayLink{}) && dir != filepath.Dir(dir) {
-		dir = filepath.Dir(dir)
-	}
-	project := provider.Named(c.Setting("-p", "--project").Or(envdetect.Setting{Value: links[dir].project, Source: source}))
+	config, _ := railwayConfig.Load(c.View, c.View.ExpandHome(source))
+	link := nearest(config.Projects, c.View.Dir())
+	project := provider.Named(c.Setting("-p", "--project").Or(envdetect.Setting{Value: link.Name, Source: source}))
 	environment := c.Setting("-e", "--environment").Or(provider.Switched(c, "railway"))
 	if environment.Value == "" && c.View.Getenv("RAILWAY_TOKEN") != "" {
 		return target.Target{Doubt: "RAILWAY_TOKEN does not say which environment it belongs to"}
@@ -108,14 +93,12 @@ func railwayTarget(c *tool.Call) target.Target {
 	if id := c.Setting("$RAILWAY_ENVIRONMENT_ID"); id.Value != "" && !c.Has("-e", "--environment") {
 		return provider.Named(id)
 	}
-	environment = environment.Or(envdetect.Setting{Value: links[dir].environment, Source: source})
+	environment = environment.Or(envdetect.Setting{Value: link.EnvironmentName, Source: source})
 	switch wholeProject := lexicon.Set("delete rm remove project").Has(c.Operand(0)); {
 	case wholeProject:
 		return provider.Require(project, "project", "--project", nil)
 	case environment.Value == "":
 		return provider.Require(project, "environment", "--environment", nil)
-	case environment.Value == "production":
-		return provider.Live(project, environment.Source)
 	}
-	return target.Of(target.Stage, environment.Value, environment.Source)
+	return provider.Environment(project, environment)
 }

@@ -33,7 +33,8 @@ var supabase = &tool.Tool{
 			"config diff|pull|validate|convert, db diff|dump|pull|lint|start|advisors, migration|migrations new|fetch, " +
 			"functions new|download, * list|ls|get", Impact: tool.Read},
 		{Verbs: "db reset", Impact: tool.Destructive, Does: "drops and remakes the database", Erases: target.Database},
-		{Verbs: "migration|migrations down", Impact: tool.Destructive, Does: "drops the database's data to undo migrations", Erases: target.Database},
+		{Verbs: "migration|migrations down", Impact: tool.Destructive, Does: "drops the database's data to undo migrations",
+			Erases: target.Database},
 		{Verbs: "backups restore", Impact: tool.Destructive, Does: "overwrites the database with a backup"},
 		{Verbs: "db query", When: tool.Flag("--read-only"), Impact: tool.Read},
 		{Verbs: "db query", Then: func(c *tool.Call) {
@@ -42,7 +43,7 @@ var supabase = &tool.Tool{
 		{Verbs: "projects|branches delete", Impact: tool.Destructive, Does: "deletes, with its data,", Target: func(c *tool.Call) target.Target {
 			return supabaseProject(c, provider.Object(c, 0))
 		}},
-		{Verbs: "branches create", Impact: tool.Write, Target: newBranch},
+		{Verbs: "branches create", Impact: tool.Write, Target: provider.NewBranch},
 		{Verbs: "storage rm", When: tool.Flag("-r", "--recursive"), Impact: tool.Destructive, Does: "deletes every object under"},
 		{Verbs: "storage cp", When: func(c *tool.Call) bool {
 			return provider.Downloads(c, func(operand string) bool { return strings.HasPrefix(operand, "ss:") })
@@ -109,5 +110,6 @@ func supabaseProject(c *tool.Call, ref envdetect.Setting) target.Target {
 	if ref.Value == "" {
 		return provider.Require(target.Target{}, "project", "supabase link", nil)
 	}
-	return provider.Named(ref).With(target.Host, "db."+ref.Value+".supabase.co", ref.Source).With(target.Host, ref.Value+".supabase.co", ref.Source)
+	host := ref.Value + ".supabase.co"
+	return provider.Named(ref).WithEach(target.Host, []string{"db." + host, host}, ref.Source)
 }

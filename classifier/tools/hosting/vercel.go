@@ -39,12 +39,11 @@ var vercel = &tool.Tool{
 		{Verbs: "deploy|redeploy,", Impact: tool.Write, Does: "deploys", Resources: provider.None, Target: vercelDeployment},
 		{Verbs: "env add|rm|remove|update", Impact: tool.Write, Does: "changes the variable", Resources: provider.First,
 			Target: func(c *tool.Call) target.Target {
-				return vercelEnvironment(c, envdetect.Setting{Value: cmp.Or(c.Object(1), "production"), Source: c.Operation()})
+				return provider.Environment(vercelProject(c), envdetect.Setting{Value: cmp.Or(c.Object(1), "production"), Source: c.Operation()})
 			}},
 		{Verbs: "rm|remove", When: func(c *tool.Call) bool { return strings.Contains(c.Object(0), ".") || c.On("-s", "--safe") },
 			Impact: tool.Write, Does: "removes the deployment", Target: vercelProject},
-		{Verbs: "rm|remove, project|projects rm|remove",
-			Impact: tool.Destructive, Does: "deletes the project",
+		{Verbs: "rm|remove, project|projects rm|remove", Impact: tool.Destructive, Does: "deletes the project",
 			Target: func(c *tool.Call) target.Target { return provider.Named(provider.Object(c, 0)) }},
 		{Verbs: "domain|domains rm|remove, blob store remove|rm, blob delete-store|empty-store, " +
 			"edge-config|global-config|kms remove|rm|delete, integration-resource|ir remove|rm",
@@ -93,12 +92,5 @@ func vercelDeployment(c *tool.Call) target.Target {
 	case c.Verb == "redeploy" && !c.Has("--target"): // it keeps the old deployment's environment
 		return vercelProject(c)
 	}
-	return vercelEnvironment(c, c.Setting("--target").Or(envdetect.Setting{Value: "preview", Source: "no --prod"}))
-}
-
-func vercelEnvironment(c *tool.Call, environment envdetect.Setting) target.Target {
-	if environment.Value == "production" {
-		return provider.Live(vercelProject(c), environment.Source)
-	}
-	return target.Of(target.Stage, environment.Value, environment.Source)
+	return provider.Environment(vercelProject(c), c.Setting("--target").Or(envdetect.Setting{Value: "preview", Source: "no --prod"}))
 }

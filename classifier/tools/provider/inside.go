@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/language/sql"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
@@ -35,6 +36,9 @@ func ShellFrom(flags ...string) func(*tool.Call) {
 	return func(c *tool.Call) { Shell(c, c.Value(flags...)) }
 }
 
+// ShellFromObjects is ShellFrom for a command line that follows the verb.
+func ShellFromObjects(c *tool.Call) { Shell(c, c.Objects...) }
+
 // ForwardEach judges tunnels that are given as to ssh -L: [ADDRESS:]PORT:HOST:PORT.
 func ForwardEach(c *tool.Call, forwards ...string) {
 	for _, forward := range forwards {
@@ -44,10 +48,11 @@ func ForwardEach(c *tool.Call, forwards ...string) {
 	}
 }
 
-// Forward judges a tunnel from a local port, or "" for any, to host as seen from
-// the call's target, or to that target itself if host is empty.
-func Forward(c *tool.Call, port, host string) {
+// Forward judges a tunnel from a local port, given as PORT[:REMOTE] or "" for any, to host as
+// seen from the call's target, or to that target itself if host is empty.
+func Forward(c *tool.Call, ports, host string) {
 	opener := *c
+	port, _, _ := strings.Cut(ports, ":")
 	Tunnel(c, port, func() target.Target {
 		if host == "" || envdetect.IsLoopback(host) {
 			return opener.Locate()
@@ -95,4 +100,24 @@ func After(c *tool.Call, last string) []string {
 		return c.Args[at+2:]
 	}
 	return nil
+}
+
+// SQL judges statements that run on the call's target, inside the resources named.
+func SQL(c *tool.Call, text string, dialect sql.Dialect, within ...string) {
+	for _, e := range sql.Effects(dialect, text, c.Locate) {
+		if e.Impact != tool.Read {
+			e.Resources = append(e.Resources, within...)
+		}
+		c.Emit(e)
+	}
+}
+
+// Console judges a database's client: the statements given, or else those on
+// standard input, or else an interactive session.
+func Console(c *tool.Call, given string, dialect sql.Dialect, within ...string) {
+	if given == "" && !c.HasStdin {
+		c.Report(tool.CannotTell, "opens a database console, where anything may be run,", within...)
+		return
+	}
+	SQL(c, cmp.Or(given, c.Stdin), dialect, within...)
 }

@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -28,6 +29,12 @@ var URLs = Store{Path: func(_ *tool.Call, operand string) (string, bool) {
 	}
 	return rest, scheme != "file"
 }}
+
+// IsBucket reports whether an operand names a whole bucket, and no object in it.
+func (s Store) IsBucket(c *tool.Call, operand string) bool {
+	object, _ := s.Path(c, operand)
+	return !strings.Contains(strings.TrimSuffix(object, "/"), "/")
+}
 
 // Change reports a change to each operand that is in the store.
 func (s Store) Change(c *tool.Call, impact effect.Impact, does string, operands ...string) {
@@ -82,6 +89,15 @@ type Transfer struct {
 	Recursive bool
 	// Moves deletes the sources; Prunes deletes what the destination has and they lack.
 	Moves, Prunes bool
+}
+
+// Copies returns a rule's action: Copy, for a tool with the usual verbs and flags, which prunes if one of these is on.
+func (s Store) Copies(pruning ...string) func(*tool.Call) {
+	return func(c *tool.Call) {
+		verb := c.Verb[strings.LastIndexByte(c.Verb, ' ')+1:]
+		recursive := lexicon.Set("sync rsync mirror").Has(verb) || c.On("-r", "-R", "--recursive")
+		s.Copy(c, Transfer{Recursive: recursive, Moves: verb == "mv", Prunes: c.On(pruning...)}, c.Objects...)
+	}
 }
 
 // Copy judges copying all but the last operand to the last.

@@ -16,6 +16,20 @@ var ShortHelp = tool.Rule{Verbs: "**", Impact: tool.Read, When: func(c *tool.Cal
 	})
 }}
 
+// SkipVerb is the action of a word that only comes before the real verb.
+func SkipVerb(c *tool.Call) {
+	c.Operands = c.Objects
+	c.ApplyRules()
+}
+
+// Items returns the values of flags that each take a list with commas.
+func Items(c *tool.Call, flags ...string) (items []string) {
+	for _, list := range c.Values(flags...) {
+		items = append(items, strings.Split(list, ",")...)
+	}
+	return items
+}
+
 // HasObjects is a condition: operands follow the verb.
 func HasObjects(c *tool.Call) bool { return len(c.Objects) > 0 }
 
