@@ -10,6 +10,7 @@ import (
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // Keys are static credentials.
@@ -53,7 +54,8 @@ func SelectedProfile(v view.View, explicit envdetect.Setting) envdetect.Setting 
 
 func (f *files) fromEnvironment(p profile) identity {
 	v := f.view
-	keys := Keys{v.Getenv("AWS_ACCESS_KEY_ID"), v.Getenv("AWS_SECRET_ACCESS_KEY"), cmp.Or(v.Getenv("AWS_SESSION_TOKEN"), v.Getenv("AWS_SECURITY_TOKEN"))}
+	token := cmp.Or(v.Getenv("AWS_SESSION_TOKEN"), v.Getenv("AWS_SECURITY_TOKEN"))
+	keys := Keys{v.Getenv("AWS_ACCESS_KEY_ID"), v.Getenv("AWS_SECRET_ACCESS_KEY"), token}
 	if f.client == GoSDK {
 		keys.ID, keys.Secret = cmp.Or(keys.ID, v.Getenv("AWS_ACCESS_KEY")), cmp.Or(keys.Secret, v.Getenv("AWS_SECRET_KEY"))
 	}
@@ -119,19 +121,17 @@ func readProcess(command string) (account, delegate string) {
 	switch at := slices.Index(words, "--profile"); {
 	case strings.Contains(command, "aws-vault"):
 		delegate = words[len(words)-1]
-		if verb := slices.IndexFunc(words, func(w string) bool { return w == "exec" || w == "export" }); verb >= 0 && verb+1 < len(words) && words[verb+1][0] != '-' {
+		if verb := slices.IndexFunc(words, wordset.Set("exec export").Has); verb >= 0 && verb+1 < len(words) && words[verb+1][0] != '-' {
 			delegate = words[verb+1]
 		}
-	case at >= 0 && at+1 < len(words) && (slices.Contains(words, "export-credentials") || slices.Contains(words, "credential-process")):
+	case at >= 0 && at+1 < len(words) && wordset.Set("export-credentials credential-process").HasAny(words...):
 		delegate = words[at+1]
 	}
 	return account, delegate
 }
 
 // A key that the line has yet to obtain is stood in for by text that says whose it will be.
-const (
-	standInPrefix = "key-of:"
-)
+const standInPrefix = "key-of:"
 
 var issuedFact = view.TextFact("aws keys issued")
 

@@ -80,7 +80,8 @@ func (l *lookup) wait(s envdetect.Scene) (account, failure string) {
 	if l.finished() && l.account != "" {
 		return l.account, ""
 	}
-	if s.View.Volatile(); l.finished() {
+	s.View.Volatile()
+	if l.finished() {
 		return "", l.failure
 	}
 	if s.NoWait {
@@ -187,9 +188,8 @@ func callerAccount(v view.View, q question, keys Keys) (account, failure string)
 		options.BaseEndpoint = &q.endpoint
 	}
 	caller, err := sts.New(options).GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
-	var refusal smithy.APIError
-	switch {
-	case errors.As(err, &refusal):
+	switch refusal, refused := errors.AsType[smithy.APIError](err); {
+	case refused:
 		return "", "STS refused (" + refusal.ErrorCode() + ")"
 	case errors.Is(err, context.DeadlineExceeded):
 		return "", "STS did not answer in time"

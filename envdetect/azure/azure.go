@@ -42,7 +42,8 @@ func CLI(s envdetect.Scene, chosen envdetect.Setting) target.Target {
 	}
 	all, err := Subscriptions(s.View)
 	for _, sub := range all {
-		if chosen.Value == "" && sub.IsDefault || strings.EqualFold(chosen.Value, sub.ID) || chosen.Value != "" && strings.EqualFold(chosen.Value, sub.Name) {
+		isNamed := strings.EqualFold(chosen.Value, sub.ID) || strings.EqualFold(chosen.Value, sub.Name)
+		if chosen.Value == "" && sub.IsDefault || chosen.Value != "" && isNamed {
 			source := cmp.Or(chosen.Source, "az's default")
 			t := target.Of(target.AzureSubscription, strings.ToLower(sub.ID), source).With(target.AzureSubscription, sub.Name, source)
 			t.Label = sub.Name + " → " + sub.ID

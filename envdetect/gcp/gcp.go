@@ -71,7 +71,8 @@ func CLI(s envdetect.Scene, project envdetect.Setting, configuration string) tar
 		case s.View.Remote() != nil && name == "default":
 			return s.Here()
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
-			return target.Target{Doubt: `the gcloud configuration "` + name + `" cannot be read (` + err.Error() + ")"}.With(target.Alias, name, "gcloud configuration")
+			doubt := `the gcloud configuration "` + name + `" cannot be read (` + err.Error() + ")"
+			return target.Target{Doubt: doubt}.With(target.Alias, name, "gcloud configuration")
 		}
 		id, source = file.Get("core", "project"), `gcloud configuration "`+name+`"`
 	}

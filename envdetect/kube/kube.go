@@ -12,8 +12,10 @@ import (
 	"strings"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/aws"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // Settings are what a command says of its target. With none, the target is the
@@ -155,7 +157,8 @@ func (c *choice) route() target.Target {
 		}
 		return t.Through(hop)
 	}
-	if t.Local == "" && !envdetect.IsLoopback(server.host) && c.View.Remote() == nil && onDesktop(cmp.Or(c.context.cluster, c.chosen.Value), server.host) {
+	name := cmp.Or(c.context.cluster, c.chosen.Value)
+	if t.Local == "" && !envdetect.IsLoopback(server.host) && c.View.Remote() == nil && onDesktop(name, server.host) {
 		t.Local = c.source + " is a desktop cluster"
 	}
 	return t
@@ -169,8 +172,8 @@ func onDesktop(name, host string) bool {
 		return false
 	}
 	family, _, _ := strings.Cut(name, "-")
-	return view.Known(name) && (slices.Contains([]string{"kind", "k3d", "minikube", "colima", "orbstack"}, family) ||
-		slices.Contains([]string{"docker-desktop", "docker-for-desktop", "rancher-desktop", "api-crc-testing:6443"}, name))
+	return view.Known(name) && (wordset.Set("kind k3d minikube colima orbstack").Has(family) ||
+		wordset.Set("docker-desktop docker-for-desktop rancher-desktop api-crc-testing:6443").Has(name))
 }
 
 // A Context is one entry of the caller's kubeconfig.
@@ -196,4 +199,28 @@ func Contexts(v view.View) []Context {
 		all = append(all, Context{Name: name, Namespace: entry.namespace, Server: server.url, Host: server.host})
 	}
 	return all
+}
+
+// withCloud adds the account or project that the providers' tools write into a
+// cluster's names, or else the one that its exec plugin signs in to.
+func (c *choice) withCloud(t target.Target, names []string, u user) target.Target {
+	source := "the cluster of " + c.source
+	for _, name := range names {
+		if strings.Contains(name, ":eks:") && aws.AccountOfARN(name) != "" {
+			return t.With(target.AWSAccount, aws.AccountOfARN(name), source)
+		}
+		// gke_PROJECT_LOCATION_NAME
+		if parts := strings.SplitN(name, "_", 4); len(parts) == 4 && (parts[0] == "gke" || parts[0] == "connectgateway") {
+			return t.With(target.GCPProject, parts[1], source)
+		}
+	}
+	if u.roleARN != "" {
+		return t.With(target.AWSAccount, aws.AccountOfARN(u.roleARN), "the role of "+c.source)
+	}
+	if u.awsProfile != "" {
+		// Signing in as a profile can mark the cluster, but another account may own it.
+		signIn := aws.Target(c.Scene, aws.Query{Profile: envdetect.Setting{Value: u.awsProfile, Source: "the user of " + c.source}})
+		return t.Through(signIn)
+	}
+	return t
 }

@@ -136,11 +136,13 @@ func startServices(c *tool.Call) {
 		sources := map[string]string{}
 		for _, variable := range container.Variables {
 			_, value, _ := strings.Cut(variable, "=")
-			if sources[variable] = container.Sources[variable]; !database.IsConnectionString(value) {
+			sources[variable] = container.Sources[variable]
+			if !database.IsConnectionString(value) {
 				sources[variable] = cmp.Or(sources[variable], "the Compose file")
 			}
 		}
-		if container.Sources = sources; len(container.Variables)+len(container.Mounts) > 0 && !isDryRun(c) && !c.On("--no-start") {
+		container.Sources = sources
+		if len(container.Variables)+len(container.Mounts) > 0 && !isDryRun(c) && !c.On("--no-start") {
 			start(c, container, false)
 		}
 	}

@@ -49,6 +49,7 @@ func execInWorkspace(c *tool.Call) {
 		file = workspace.Abs(".devcontainer.json")
 	}
 	file = cmp.Or(c.Value("--override-config"), c.Value("--config"), file)
+
 	var container compose.Container
 	config, err := workspaceFormat.Load(c.View, file)
 	if err != nil && c.View.IsFile(file) {

@@ -114,7 +114,8 @@ var dockerRules = []tool.Rule{
 			buildx|builder du|version|use|dap|policy|history, buildx imagetools inspect`, Impact: tool.Read},
 	{Verbs: "push, image|manifest|plugin push, trust sign|revoke|signer", Then: pushLast},
 	{Verbs: "buildx imagetools create", Then: pushTagged},
-	{Verbs: "build|bake, image|builder|buildx build|b|bake", Impact: tool.Write, Does: "builds an image", Resources: provider.None, Then: pushBuilt},
+	{Verbs: "build|bake, image|builder|buildx build|b|bake", Impact: tool.Write, Does: "builds an image",
+		Resources: provider.None, Then: pushBuilt},
 	{Verbs: "volume rm|remove", Then: removeVolumes},
 	{Verbs: "volume prune", Then: pruneVolumes},
 	{Verbs: "system prune", When: tool.Flag("--volumes"), Then: pruneVolumes},
@@ -129,12 +130,10 @@ var dockerRules = []tool.Rule{
 	{Verbs: `pull|tag|rmi|load|import|commit|cp|rename|update, * create|rm|remove|prune|update, container commit|cp|rename,
 			image pull|tag|load|import|rmi, network connect|disconnect, plugin install|enable|disable|set|upgrade, service scale|rollback,
 			stack deploy|up, node promote|demote, swarm init|join|leave|unlock, buildx stop|dial-stdio`, Impact: tool.Write},
-	{Verbs: "*", When: func(c *tool.Call) bool { return provider.NoObjects(c) && slices.Contains(groups, c.Verb) }, Impact: tool.Read},
+	// A group that stands alone prints its help.
+	{Verbs: "builder|buildx|checkpoint|config|container|image|manifest|network|node|plugin|secret|service|stack|swarm|system|trust|volume",
+		When: provider.NoObjects, Impact: tool.Read},
 }
-
-// groups are the verbs that only print their help when they stand alone.
-var groups = strings.Fields(`builder buildx checkpoint config container image manifest network node plugin secret service stack
-	swarm system trust volume`)
 
 // runCompose hands the line, with the engine's flags, to Compose.
 func runCompose(c *tool.Call) {

@@ -64,7 +64,8 @@ var podmanRules = []tool.Rule{
 	{Verbs: "artifact push", Then: pushLast},
 	{Verbs: "system reset", Impact: tool.Destructive, Does: "deletes every container, image and volume", Erases: target.Volume},
 	{Verbs: "machine rm|reset", Impact: tool.Destructive, Does: "deletes, with all its volumes, the virtual machine", Erases: target.Volume},
-	{Verbs: "kube down|play, play kube", When: tool.Flag("--force"), Impact: tool.Destructive, Does: "deletes the volumes of", Erases: target.Volume},
+	{Verbs: "kube down|play, play kube", When: tool.Flag("--force"), Impact: tool.Destructive,
+		Does: "deletes the volumes of", Erases: target.Volume},
 	{Verbs: "rm, container|pod rm", When: func(c *tool.Call) bool { return c.On("-a", "--all") && !c.On("-v", "--volumes") },
 		Impact: tool.Destructive, Does: "removes every container"},
 	{Verbs: `init|mount|unmount|umount|untag|auto-update, kube down|play, play kube, pod|machine init|start|stop|restart|kill|pause|unpause|clone|set,
@@ -78,7 +79,8 @@ func addConnection(c *tool.Call) {
 	if !strings.Contains(destination, "://") {
 		destination = "ssh://" + destination
 	}
-	if c.View = docker.Podman.WithContext(c.View, name, destination); c.On("-d", "--default") {
+	c.View = docker.Podman.WithContext(c.View, name, destination)
+	if c.On("-d", "--default") {
 		c.View = docker.Podman.WithCurrent(c.View, name)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/compose"
 	"prodgate/envdetect/view"
@@ -107,10 +108,8 @@ func amend(container compose.Container, line *tool.Call) compose.Container {
 // shortMount returns the value of --mount as that of --volume.
 func shortMount(mount string) string {
 	short := subfield(mount, "source", "src") + ":" + subfield(mount, "target", "destination", "dst")
-	for field := range strings.SplitSeq(mount, ",") {
-		if slices.Contains([]string{"ro", "readonly"}, strings.TrimSuffix(field, "=true")) {
-			return short + ":ro"
-		}
+	if lexicon.Set("ro ro=true readonly readonly=true").HasAny(strings.Split(mount, ",")...) {
+		return short + ":ro"
 	}
 	return short
 }

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"prodgate/classifier/language/request"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -43,8 +45,9 @@ func callAPI(c *tool.Call) {
 	case segments[len(segments)-1] == "graphql":
 		a.graphQL()
 	case start >= 0 && start+1 < len(segments):
+		start += 2
 		// GitHub names a repository in two segments, unless one variable holds both.
-		if start += 2; c.Name != "glab" && start < len(segments) && (view.Known(segments[start-1]) || !slices.Contains(routeHeads, segments[start])) {
+		if c.Name != "glab" && start < len(segments) && (view.Known(segments[start-1]) || !routeHeads.Has(segments[start])) {
 			start++
 		}
 		a.route, _ = url.PathUnescape(strings.Join(segments[start:], "/"))
@@ -56,7 +59,7 @@ func callAPI(c *tool.Call) {
 	}
 }
 
-var routeHeads = strings.Fields("actions branches contents deployments dispatches environments git issues merges pulls releases rulesets")
+const routeHeads lexicon.Set = "actions branches contents deployments dispatches environments git issues merges pulls releases rulesets"
 
 func (a apiCall) other(path string) {
 	change(a.Call, tool.Write, "sends "+a.method+" to "+path, target.Target{})
@@ -71,75 +74,58 @@ func (a apiCall) field(names ...string) envdetect.Setting {
 	return envdetect.Setting{}
 }
 
-// is reports whether the route has a form such as "pulls/*/merge", and returns what "*" stands for.
-func (a apiCall) is(form string) (string, bool) {
-	before, after, _ := strings.Cut(form, "*")
-	rest, starts := strings.CutPrefix(a.route, before)
-	middle, ends := strings.CutSuffix(rest, after)
-	return middle, starts && ends && (middle == "" || before != form)
-}
-
 func (a apiCall) deletes() bool { return a.method == "DELETE" || !view.Known(a.method) }
 
-// An endpoint judges the routes of some forms, separated by spaces.
-type endpoint struct {
-	forms string
-	judge func(name string)
-}
-
-func (a apiCall) endpoints() []endpoint {
-	return []endpoint{
-		{"actions/workflows/*/dispatches", func(name string) { runWorkflow(a.Call, name, a.field("ref"), a.fields) }},
-		{"dispatches", func(string) { runWorkflow(a.Call, a.fields["event_type"], envdetect.Setting{}, a.fields) }},
-		{"pipeline trigger/pipeline", func(string) { runPipeline(a.Call, a.field("ref"), a.fields) }},
-		{"actions/runs/*/pending_deployments", func(string) { a.Report(tool.Write, "answers a deployment's review") }},
-		{"deployments", func(string) {
-			environment := a.field("environment").Or(envdetect.Setting{Value: "production", Source: "the API's default"})
-			change(a.Call, tool.Write, "starts a deployment", target.Of(target.Stage, environment.Value, environment.Source))
-		}},
-		{"environments/*", func(rest string) {
-			name, setting, _ := strings.Cut(rest, "/")
-			impact, does := tool.Write, "changes the environment"
-			if a.deletes() && setting == "" {
-				impact, does = tool.Destructive, "deletes, with its secrets and protection, the environment"
-			}
-			change(a.Call, impact, tool.Phrase(does, name), target.Of(target.Stage, name, ""))
-		}},
-		{"branches/*/protection branches/*/protection/enforce_admins protected_branches/*", func(branch string) {
-			if a.deletes() {
-				ruinBranch(a.Call, "removes the protection of the branch", branch)
-			} else {
-				changeBranch(a.Call, "changes the protection of the branch", envdetect.Setting{Value: branch})
-			}
-		}},
-		{"git/refs/heads/* repository/branches/*", func(branch string) {
-			if a.deletes() || a.fields["force"] == "true" {
-				ruinBranch(a.Call, "deletes or rewrites the branch", branch)
-			} else {
-				changeBranch(a.Call, "moves the branch", envdetect.Setting{Value: branch})
-			}
-		}},
-		{"git/refs/tags/* repository/tags/*", func(tag string) { changeTag(a.Call, "changes the tag", tag) }},
-		{"git/refs releases repository/tags", func(string) {
-			changeTag(a.Call, "creates the tag", strings.TrimPrefix(a.field("tag_name", "ref").Value, "refs/tags/"))
-		}},
-		{"pulls/*/merge merge_requests/*/merge", func(string) { merge(a.Call) }},
-		{"merges merge-upstream contents/* repository/commits repository/files/*", func(string) {
-			changeBranch(a.Call, "commits to the branch", a.field("base", "branch").Or(defaultBranch(a.Call)))
-		}},
-	}
-}
-
 func (a apiCall) inRepository() {
-	for _, endpoint := range a.endpoints() {
-		for form := range strings.FieldsSeq(endpoint.forms) {
-			if name, ok := a.is(form); ok {
-				endpoint.judge(name)
-				return
-			}
-		}
+	// is reports whether the route has one of some forms such as "pulls/*/merge", and sets name to what "*" stands for.
+	var name string
+	is := func(forms ...string) bool {
+		return slices.ContainsFunc(forms, func(form string) (ends bool) {
+			before, after, wild := strings.Cut(form, "*")
+			rest, starts := strings.CutPrefix(a.route, before)
+			name, ends = strings.CutSuffix(rest, after)
+			return starts && ends && (name == "" || wild)
+		})
 	}
 	switch {
+	case is("actions/workflows/*/dispatches"):
+		runWorkflow(a.Call, name, a.field("ref"), a.fields)
+	case is("dispatches"):
+		runWorkflow(a.Call, a.fields["event_type"], envdetect.Setting{}, a.fields)
+	case is("pipeline", "trigger/pipeline"):
+		runPipeline(a.Call, a.field("ref"), a.fields)
+	case is("actions/runs/*/pending_deployments"):
+		a.Report(tool.Write, "answers a deployment's review")
+	case is("deployments"):
+		environment := a.field("environment").Or(envdetect.Setting{Value: "production", Source: "the API's default"})
+		change(a.Call, tool.Write, "starts a deployment", provider.Stage(environment))
+	case is("environments/*"):
+		environment, setting, _ := strings.Cut(name, "/")
+		impact, does := tool.Write, "changes the environment"
+		if a.deletes() && setting == "" {
+			impact, does = tool.Destructive, "deletes, with its secrets and protection, the environment"
+		}
+		change(a.Call, impact, tool.Phrase(does, environment), target.Of(target.Stage, environment, ""))
+	case is("branches/*/protection", "branches/*/protection/enforce_admins", "protected_branches/*"):
+		if a.deletes() {
+			ruinBranch(a.Call, "removes the protection of the branch", name)
+		} else {
+			changeBranch(a.Call, "changes the protection of the branch", envdetect.Setting{Value: name})
+		}
+	case is("git/refs/heads/*", "repository/branches/*"):
+		if a.deletes() || a.fields["force"] == "true" {
+			ruinBranch(a.Call, "deletes or rewrites the branch", name)
+		} else {
+			changeBranch(a.Call, "moves the branch", envdetect.Setting{Value: name})
+		}
+	case is("git/refs/tags/*", "repository/tags/*"):
+		changeTag(a.Call, "changes the tag", name)
+	case is("git/refs", "releases", "repository/tags"):
+		changeTag(a.Call, "creates the tag", strings.TrimPrefix(a.field("tag_name", "ref").Value, "refs/tags/"))
+	case is("pulls/*/merge", "merge_requests/*/merge"):
+		merge(a.Call)
+	case is("merges", "merge-upstream", "contents/*", "repository/commits", "repository/files/*"):
+		changeBranch(a.Call, "commits to the branch", a.field("base", "branch").Or(defaultBranch(a.Call)))
 	case a.route == "" && a.deletes():
 		a.Report(tool.Destructive, "deletes the repository "+a.Object(0))
 	case a.route == "transfer", strings.HasPrefix(a.route, "rulesets/") && a.deletes(),
@@ -150,8 +136,8 @@ func (a apiCall) inRepository() {
 	}
 }
 
-var graveMutations = strings.Fields(`deleteRef updateRef updateRefs deleteBranchProtectionRule deleteRepositoryRuleset deleteEnvironment
-	archiveRepository createDeployment approveDeployments`)
+const graveMutations lexicon.Set = `deleteRef updateRef updateRefs deleteBranchProtectionRule deleteRepositoryRuleset deleteEnvironment
+	archiveRepository createDeployment approveDeployments`
 
 func (a apiCall) graphQL() {
 	document := a.fields["query"]
@@ -161,7 +147,7 @@ func (a apiCall) graphQL() {
 	mutations, readable := request.Mutations(document)
 	for _, mutation := range mutations {
 		switch {
-		case slices.Contains(graveMutations, mutation):
+		case graveMutations.Has(mutation):
 			a.Report(tool.Write, "sends the mutation "+mutation)
 		case mutation == "mergePullRequest":
 			merge(a.Call)

@@ -15,24 +15,15 @@ import (
 	"prodgate/envdetect/view"
 )
 
-func repositoryItself(*tool.Call) target.Target {
-	return target.Target{Doubt: "a repository may feed any environment"}
-}
-
 // everyday is the rule for work on issues, reviews and the like, which reaches no environment.
 func everyday(verbs string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Impact: tool.Write, OnlyProduction: true, Resources: provider.None}
 }
 
-// inGroup returns a condition: the call's first word is one of groups.
-func inGroup(groups string) func(*tool.Call) bool {
-	return func(c *tool.Call) bool { return slices.Contains(strings.Fields(groups), c.Operand(0)) }
-}
-
 // helpOnly is the rule for -h, and for a group of commands that stands alone.
 func helpOnly(groups string) tool.Rule {
-	return tool.Rule{Verbs: "*", Impact: tool.Read, When: func(c *tool.Call) bool {
-		return (len(c.Objects) == 0 || c.Args[len(c.Args)-1] == "-h") && inGroup(groups)(c)
+	return tool.Rule{Verbs: groups, Impact: tool.Read, When: func(c *tool.Call) bool {
+		return len(c.Objects) == 0 || c.Args[len(c.Args)-1] == "-h"
 	}}
 }
 
@@ -100,18 +91,15 @@ func currentBranch(c *tool.Call) envdetect.Setting {
 
 var baseFact = view.TextFact("base of the new pull request")
 
-// rememberBase returns a Then that notes the base that flags give a pull request.
-// A new one has the default branch, unless something says otherwise.
-func rememberBase(flags ...string) func(*tool.Call) {
-	line := &tool.Tool{Flags: tool.Flags{Values: "-t --title -b --body --description " + flags[0] + " " + flags[1]}}
-	return func(c *tool.Call) {
-		base := line.NewCall(c.Walk, c.Invocation).Value(flags...)
-		if verb := c.Operand(1); base == "" && (verb == "create" || verb == "new") {
-			base = configuredBase(c, "").Or(defaultBranch(c)).Value
-		}
-		if base != "" {
-			c.View = baseFact.Set(c.View, "", base)
-		}
+// rememberBase notes the base that flags give a pull request. A new one has the default branch, unless something says otherwise.
+func rememberBase(c *tool.Call, flags ...string) {
+	line := tool.Flags{Values: "-t --title -b --body --description " + strings.Join(flags, " ")}.Compile().Parse(c.Args[1:])
+	base := line.Value(flags...)
+	if verb := c.Operand(1); base == "" && (verb == "create" || verb == "new") {
+		base = configuredBase(c, "").Or(defaultBranch(c)).Value
+	}
+	if base != "" {
+		c.View = baseFact.Set(c.View, "", base)
 	}
 }
 
@@ -130,7 +118,8 @@ func configuredBase(c *tool.Call, branch string) envdetect.Setting {
 func merge(c *tool.Call) {
 	named, _ := baseFact.Get(c.View, "")
 	base := envdetect.Setting{Value: named, Source: "the base of the request made on this line"}
-	base = base.Or(configuredBase(c, c.Object(0))).Or(defaultBranch(c)).Or(envdetect.Setting{Value: "main", Source: "taken for the default branch"})
+	base = base.Or(configuredBase(c, c.Object(0))).Or(defaultBranch(c)).
+		Or(envdetect.Setting{Value: "main", Source: "taken for the default branch"})
 	push(c, tool.Phrase("merges into the branch", base.Value), pipeline.Push{Kind: target.GitBranch, Name: base.Value, Merge: true}, base.Source)
 }
 

@@ -16,9 +16,9 @@ import (
 	"prodgate/envdetect/view"
 )
 
-const ghGroups = `agent-task agent-tasks agent agents alias attestation at auth cache codespace cs config discussion extension
-	extensions ext gist gpg-key issue label org pr preview project release repo ruleset rs run search secret skill
-	skills ssh-key variable workflow`
+const ghGroups = "agent-task|agent-tasks|agent|agents|alias|attestation|at|auth|cache|codespace|cs|config|discussion|extension|" +
+	"extensions|ext|gist|gpg-key|issue|label|org|pr|preview|project|release|repo|ruleset|rs|run|search|secret|skill|" +
+	"skills|ssh-key|variable|workflow"
 
 var gh = &tool.Tool{
 	Names: "gh",
@@ -27,7 +27,7 @@ var gh = &tool.Tool{
 	Flags: tool.Flags{Values: `-R --repo --hostname -X --method -f --raw-field -F --field -H --header --input -q --jq -t --template --cache
 		-r --ref -b --body --body-file --subject --title -n --notes --notes-file --notes-start-tag --target --discussion-category --tag
 		-e --env --env-file -o --org --app --repos --visibility --branch --source -A --author-email --match-head-commit --default-branch`},
-	Target: repositoryItself,
+	Target: provider.Repository,
 	Rules: []tool.Rule{
 		{Verbs: "api", Then: callAPI},
 		{Verbs: "co, pr checkout|co", Impact: tool.Read, Then: checkOut},
@@ -35,12 +35,13 @@ var gh = &tool.Tool{
 			pr checks|diff, run watch|download, release download|verify|verify-asset, repo clone|gitignore|license|read-dir|read-file|set-default,
 			repo autolink|deploy-key list|ls|view, gist clone, project field-list|item-list, codespace|cs logs, skill|skills preview|search,
 			extension|extensions|ext browse|search`, Impact: tool.Read},
-		{Verbs: "* list|ls|view|status|get|help", When: inGroup(ghGroups), Impact: tool.Read},
+		{Verbs: ghGroups + " list|ls|view|status|get|help", Impact: tool.Read},
 		helpOnly(ghGroups),
 		{Verbs: "workflow run", Then: dispatch},
 		{Verbs: "workflow enable|disable", Then: switchWorkflow},
 		{Verbs: "pr merge", When: func(c *tool.Call) bool { return !c.On("--disable-auto") }, Then: merge},
-		{Verbs: "pr create|new|edit", Impact: tool.Write, OnlyProduction: true, Resources: provider.None, Then: rememberBase("-B", "--base")},
+		{Verbs: "pr create|new|edit", Impact: tool.Write, OnlyProduction: true, Resources: provider.None,
+			Then: func(c *tool.Call) { rememberBase(c, "-B", "--base") }},
 		{Verbs: "release create|new|edit|upload|delete|delete-asset", When: func(c *tool.Call) bool { return !c.On("-d", "--draft") },
 			Then: changeRelease},
 		inEnvironment("secret|variable set|delete|remove", "-e", "--env"),
@@ -147,9 +148,7 @@ func syncFork(c *tool.Call) {
 	}
 }
 
-type ghConfig struct{ Aliases map[string]string }
-
-var ghConfigFormat = view.Decoded[ghConfig](yaml.Unmarshal)
+var ghConfigFormat = view.Decoded[struct{ Aliases map[string]string }](yaml.Unmarshal)
 
 func aliasOf(c *tool.Call) string {
 	folder := cmp.Or(c.View.Getenv("GH_CONFIG_DIR"), c.View.ConfigHome("gh"))

@@ -1,15 +1,13 @@
 package forge
 
 import (
-	"strings"
-
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/target"
 )
 
-const glabGroups = `ci pipe pipeline cluster deploy-key gpg-key incident issue iteration job label milestone mr opentofu release repo
-	project runner runner-controller schedule securefile snippet ssh-key stack token variable var work-items`
+const glabGroups = "ci|pipe|pipeline|cluster|deploy-key|gpg-key|incident|issue|iteration|job|label|milestone|mr|opentofu|release|" +
+	"repo|project|runner|runner-controller|schedule|securefile|snippet|ssh-key|stack|token|variable|var|work-items"
 
 var glab = &tool.Tool{
 	Names: "glab",
@@ -17,7 +15,7 @@ var glab = &tool.Tool{
 		"Work on issues and merge requests passes.",
 	Flags: tool.Flags{Values: `-R --repo --hostname -X --method -f --raw-field -F --field -H --header --input -i -b --branch --variables
 		--variables-env --pipeline-id -s --scope -v --value -g --group -t --type --description -n --name -N --notes --notes-file -r --ref`},
-	Target: repositoryItself,
+	Target: provider.Repository,
 	Rules: []tool.Rule{
 		{Verbs: "api", Then: callAPI},
 		{Verbs: "variable|var get|export", Impact: tool.Read, PrintsSecret: true, Does: "prints the variable",
@@ -26,7 +24,7 @@ var glab = &tool.Tool{
 			ci|pipe|pipeline artifact|config|lint|trace, job artifact, mr approvers|checkout|diff|issues,
 			repo|project archive|clone|contributors|search,
 			cluster graph, cluster agent list|get-token|update-kubeconfig, opentofu init, opentofu state list|download`, Impact: tool.Read},
-		{Verbs: "* list|ls|view|show|get|status|help|download", When: inGroup(glabGroups), Impact: tool.Read},
+		{Verbs: glabGroups + " list|ls|view|show|get|status|help|download", Impact: tool.Read},
 		helpOnly(glabGroups),
 		{Verbs: "ci|pipe|pipeline run|create|run-trig", Then: startPipeline},
 		{Verbs: "ci|pipe|pipeline trigger|retry", Then: startJob},
@@ -63,9 +61,7 @@ var glab = &tool.Tool{
 
 func startPipeline(c *tool.Call) {
 	variables := fields{}
-	for _, list := range c.Values("--variables", "--variables-env", "-i", "--input") {
-		variables.add(":", strings.Split(list, ",")...)
-	}
+	variables.add(":", provider.Items(c, "--variables", "--variables-env", "-i", "--input")...)
 	runPipeline(c, c.Setting("-b", "--branch").Or(currentBranch(c)), variables)
 }
 
@@ -73,10 +69,9 @@ func startJob(c *tool.Call) {
 	change(c, tool.Write, tool.Phrase("starts the job", c.Object(0)), target.Of(target.Workflow, c.Object(0), ""))
 }
 
-var rememberTargetBranch = rememberBase("-b", "--target-branch")
-
 func openMergeRequest(c *tool.Call) {
-	if rememberTargetBranch(c); c.On("--auto-merge") {
+	rememberBase(c, "-b", "--target-branch")
+	if c.On("--auto-merge") {
 		merge(c)
 	}
 }

@@ -39,13 +39,13 @@ func (f fields) addJSON(text string) {
 }
 
 // stages returns the environments that inputs choose, as env=prod and prod=true do.
-func (f fields) stages() []target.Clue {
-	var clues []target.Clue
+func (f fields) stages() (clues []target.Clue) {
+	const choosers lexicon.Set = "env environment stage target tier cluster account context workspace stack destination"
 	for _, key := range slices.Sorted(maps.Keys(f)) {
 		value := f[key]
 		if value == "true" && target.TierOfName(key) == target.Production {
 			value = key
-		} else if !lexicon.Set("env environment stage target tier cluster account context workspace stack destination").HasAny(target.Words(key)...) {
+		} else if !choosers.HasAny(target.Words(key)...) {
 			continue
 		}
 		if value != "" {

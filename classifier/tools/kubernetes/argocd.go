@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -38,7 +38,8 @@ var argocd = &tool.Tool{
 		{Verbs: "login|context|ctx", Then: argocdSwitch},
 		{Verbs: "app delete|rm", When: keepsResources, Impact: tool.Write, Does: "stops managing the application"},
 		{Verbs: "app|appset delete|rm", Impact: tool.Destructive, Does: "deletes all the resources of the application"},
-		{Verbs: "app sync|rollback", When: tool.Flag("--prune"), Impact: tool.Destructive, Does: "deletes every resource that Git no longer has for"},
+		{Verbs: "app sync|rollback", When: tool.Flag("--prune"), Impact: tool.Destructive,
+			Does: "deletes every resource that Git no longer has for"},
 		{Verbs: "app delete-resource", When: func(c *tool.Call) bool { return lasting(c.Value("--kind")) != nil }, Impact: tool.Destructive,
 			Does: "deletes data held by"},
 		{Verbs: "admin import", When: tool.Flag("--prune"), Impact: tool.Destructive, Does: "deletes every application that is missing from"},
@@ -77,15 +78,10 @@ func keepsResources(c *tool.Call) bool { return c.Value("--cascade") == "false" 
 
 type argocdConfig struct {
 	Current  string `yaml:"current-context"`
-	Contexts []struct {
-		Name   string `yaml:"name"`
-		Server string `yaml:"server"`
-	} `yaml:"contexts"`
+	Contexts []struct{ Name, Server string }
 }
 
 var argocdConfigFormat = view.Decoded[argocdConfig](yaml.Unmarshal)
-
-var argocdContextFact = view.TextFact("argocd context")
 
 func argocdSwitch(c *tool.Call) {
 	name := orPrevious(c.Object(0))
@@ -94,10 +90,9 @@ func argocdSwitch(c *tool.Call) {
 	}
 	if name == "" || c.On("--delete") {
 		c.Report(tool.Read, "")
-		return
+	} else {
+		provider.Switch(c, "argocd", name)
 	}
-	c.View = argocdContextFact.Set(c.View, "", name)
-	c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("switches Argo CD to", name)})
 }
 
 // argocdContext returns the name of the context in use, and its server.
@@ -107,8 +102,7 @@ func argocdContext(c *tool.Call) (name string, server envdetect.Setting) {
 		dir = c.View.Home(".argocd")
 	}
 	config, _ := argocdConfigFormat.Load(c.View, cmp.Or(c.Value("--config"), filepath.Join(cmp.Or(dir, c.View.ConfigHome("argocd")), "config")))
-	switched, _ := argocdContextFact.Get(c.View, "")
-	name = cmp.Or(c.Value("--argocd-context"), switched, config.Current)
+	name = cmp.Or(c.Value("--argocd-context"), provider.Switched(c, "argocd").Value, config.Current)
 	server = envdetect.Setting{Value: name, Source: "the Argo CD context"} // login names a context after its server
 	for _, context := range config.Contexts {
 		if context.Name == name {
@@ -125,8 +119,7 @@ func argocdTarget(c *tool.Call) target.Target {
 	}
 	var t target.Target
 	switch {
-	case c.On("--core", "--port-forward") || c.Has("--port-forward-namespace") ||
-		slices.Contains([]string{"kubernetes", "port-forward"}, server.Value):
+	case c.On("--core", "--port-forward"), c.Has("--port-forward-namespace"), lexicon.Set("kubernetes port-forward").Has(server.Value):
 		t = kube.Target(c.Scene(), kube.Settings{Context: c.Setting("--kube-context")})
 	case server.Value != "":
 		t = c.Scene().URL(server)
@@ -134,24 +127,19 @@ func argocdTarget(c *tool.Call) target.Target {
 			t = t.With(target.Alias, name, server.Source)
 		}
 	}
-	if c.Operand(0) != "app" {
+	if c.Operand(0) != "app" || provider.NoObjects(c) {
 		return t
 	}
 	// One server deploys to many clusters, so each application is placed by its own name too.
 	apps := provider.First(c)
-	if slices.Contains([]string{"sync", "delete", "rm"}, c.Operand(1)) {
+	if lexicon.Set("sync delete rm").Has(c.Operand(1)) {
 		apps = c.Objects
 	}
-	var each []target.Target
-	for _, app := range apps {
+	each := slices.Repeat([]target.Target{t}, len(apps))
+	for i, app := range apps {
 		if view.Known(app) {
-			each = append(each, t.With(target.App, app[strings.LastIndex(app, "/")+1:], ""))
-		} else {
-			each = append(each, t)
+			each[i] = t.With(target.App, app[strings.LastIndex(app, "/")+1:], "")
 		}
-	}
-	if each == nil {
-		return t
 	}
 	return target.All(each...)
 }

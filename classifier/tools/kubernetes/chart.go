@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/view"
 )
 
@@ -78,7 +79,7 @@ func renderedValue(c *tool.Call, chart view.View, action string) (value string) 
 			value = text
 		}
 	}
-	for setting := range strings.SplitSeq(strings.Join(c.Values("--set", "--set-string"), ","), ",") {
+	for _, setting := range provider.Items(c, "--set", "--set-string") {
 		if text, ok := strings.CutPrefix(setting, key+"="); ok {
 			value = text
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
@@ -36,12 +37,9 @@ func (k client) target(c *tool.Call) target.Target { return kube.Target(c.Scene(
 func kubeconfigOf(c *tool.Call) string { return c.Value("--kubeconfig") }
 
 // valuesFiles returns the files that flags name, each of which may be a list.
-func valuesFiles(c *tool.Call, flags ...string) []string {
-	var paths []string
-	for _, list := range c.Values(flags...) {
-		for path := range strings.SplitSeq(list, ",") {
-			paths = append(paths, c.View.Short(path))
-		}
+func valuesFiles(c *tool.Call, flags ...string) (paths []string) {
+	for _, path := range provider.Items(c, flags...) {
+		paths = append(paths, c.View.Short(path))
 	}
 	return paths
 }

@@ -7,6 +7,8 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/kube"
+	"prodgate/envdetect/target"
+	"prodgate/envdetect/view"
 )
 
 // configRules cover "kubectl config", which changes only where later commands land.
@@ -14,11 +16,8 @@ var configRules = []tool.Rule{
 	{Verbs: "config use-context|use", Then: func(c *tool.Call) { useContext(c, c.Object(0)) }},
 	{Verbs: "config set-context", Then: setContext},
 	{Verbs: "config set", Impact: tool.Read, Then: setProperty},
-	{Verbs: "config set-cluster", Impact: tool.Read, Then: func(c *tool.Call) {
-		if server := c.Value("--server"); server != "" {
-			c.View = kube.SetServer(c.View, kubeconfigOf(c), c.Object(0), server)
-		}
-	}},
+	{Verbs: "config set-cluster", When: func(c *tool.Call) bool { return c.Value("--server") != "" }, Impact: tool.Read,
+		Then: func(c *tool.Call) { c.View = kube.SetServer(c.View, kubeconfigOf(c), c.Object(0), c.Value("--server")) }},
 	{Verbs: "config rename-context", Impact: tool.Read, Then: func(c *tool.Call) {
 		c.View = kube.RenameContext(c.View, kubeconfigOf(c), c.Object(0), c.Object(1))
 	}},
@@ -26,7 +25,7 @@ var configRules = []tool.Rule{
 	{Verbs: "config view", When: tool.Flag("--raw-view", "--flatten"), Impact: tool.Read, PrintsSecret: true,
 		Does: "prints the kubeconfig's credentials", Then: printMinified},
 	{Verbs: "config view", Impact: tool.Read, Then: printMinified},
-	{Verbs: "config get-*|delete-*|set-credentials|unset", Impact: tool.Read},
+	{Verbs: "config get-*|delete-*|set-cluster|set-credentials|unset", Impact: tool.Read},
 }
 
 func printContext(c *tool.Call) {
@@ -76,4 +75,32 @@ func setProperty(c *tool.Call) {
 	case "clusters server":
 		c.View = kube.SetServer(c.View, kubeconfigOf(c), name, value)
 	}
+}
+
+// announce reports a change to the kubeconfig that c.View already holds. The
+// person is told if it points their other terminals at production.
+func announce(c *tool.Call, does string) {
+	kubeconfig := c.Setting("--kubeconfig")
+	c.Emit(effect.Effect{
+		Impact: tool.Read, Does: does, Switches: kube.Shared(c.View, kubeconfig.Value),
+		Locate: func() target.Target { return kube.Target(c.Scene(), kube.Settings{Kubeconfig: kubeconfig}) },
+	})
+}
+
+func useContext(c *tool.Call, name string) {
+	c.View = kube.UseContext(c.View, kubeconfigOf(c), name)
+	announce(c, tool.Phrase("switches the current context to", name))
+}
+
+func useNamespace(c *tool.Call, namespace string) {
+	c.View = kube.SetNamespace(c.View, kubeconfigOf(c), kube.CurrentContext(c.View, kubeconfigOf(c)), namespace)
+	announce(c, tool.Phrase("switches the current namespace to", namespace))
+}
+
+// orPrevious returns a name given to a switcher, for which "-" means the one used before.
+func orPrevious(name string) string {
+	if name == "-" {
+		return view.Unknown
+	}
+	return name
 }

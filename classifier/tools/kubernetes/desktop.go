@@ -6,13 +6,11 @@ import (
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/kube"
-	"prodgate/envdetect/target"
 )
 
 // useDesktop makes a new cluster on this machine the current context.
 func useDesktop(c *tool.Call, context string) {
-	here := c.Scene().Here()
-	c.View = kube.AddContext(c.View, kubeconfigOf(c), context, func() target.Target { return here })
+	c.View = kube.AddContext(c.View, kubeconfigOf(c), context, c.Scene().Here)
 }
 
 // printDesktop prints the kubeconfig of a cluster on this machine.
@@ -58,11 +56,12 @@ var k3d = &tool.Tool{
 			}
 		}},
 		{Verbs: "kubeconfig get", Impact: tool.Read, Then: func(c *tool.Call) { printDesktop(c, "k3d-"+k3dCluster(c)) }},
-		{Verbs: "kubeconfig write|merge", When: func(c *tool.Call) bool { return len(c.Options) == 0 }, Impact: tool.Read, Then: func(c *tool.Call) {
-			printDesktop(c, "k3d-"+k3dCluster(c))
-			file := c.View.ConfigHome("k3d", "kubeconfig-"+k3dCluster(c)+".yaml")
-			c.Stdout, c.View = file+"\n", c.View.WithFile(file, c.Stdout)
-		}},
+		{Verbs: "kubeconfig write|merge", When: func(c *tool.Call) bool { return len(c.Options) == 0 }, Impact: tool.Read,
+			Then: func(c *tool.Call) {
+				printDesktop(c, "k3d-"+k3dCluster(c))
+				file := c.View.ConfigHome("k3d", "kubeconfig-"+k3dCluster(c)+".yaml")
+				c.Stdout, c.View = file+"\n", c.View.WithFile(file, c.Stdout)
+			}},
 		{Verbs: "* list|ls|get, kubeconfig|config", Impact: tool.Read},
 		{Verbs: "* delete|del|rm", Impact: tool.Destructive, Does: "deletes"},
 		{Verbs: "* create|start|stop|edit|import", Impact: tool.Write},
@@ -112,8 +111,7 @@ var distribution = &tool.Tool{
 		{Verbs: "kubectl|helm|helm3", Then: func(c *tool.Call) {
 			child := c.Child(c.Operands...)
 			if c.Name == "microk8s" || c.View.Getenv("KUBECONFIG") == "" { // it reads the node's own kubeconfig
-				here := c.Scene().Here()
-				child.View = kube.AddContext(c.View, "", c.Name, func() target.Target { return here })
+				child.View = kube.AddContext(c.View, "", c.Name, c.Scene().Here)
 			}
 			c.Stdout = c.Walk.Run(child).Stdout
 		}},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -15,7 +16,7 @@ var eksctl = &tool.Tool{
 	Flags: tool.Flags{Help: "-h", Values: `-p --profile -r --region -n --name -c --cluster -f --config-file --kubeconfig --namespace -N
 		--nodes -m --nodes-min -M --nodes-max -t --node-type --version --timeout -o --output -v --verbose -C --color --enable-types
 		--disable-types`},
-	Target:        func(c *tool.Call) target.Target { return eksTarget(c)() },
+	Target:        eksTarget,
 	DryRun:        tool.Flag("--dry-run"),
 	ResourceFlags: "-n --name -c --cluster",
 	Rules: []tool.Rule{
@@ -43,7 +44,8 @@ var eksctl = &tool.Tool{
 			"eksctl utils update-authentication-mode -c main --authentication-mode API -p prod",
 		},
 		Destructive: []string{
-			"AWS_PROFILE=oncall eksctl delete cluster main", "eksctl delete ng -c main -n web -p prod", "eksctl delete cluster -n corp-main-eks",
+			"AWS_PROFILE=oncall eksctl delete cluster main", "eksctl delete ng -c main -n web -p prod",
+			"eksctl delete cluster -n corp-main-eks",
 			"eksctl utils write-kubeconfig -c main -p oncall && kubectl delete ns store",
 		},
 	},
@@ -52,13 +54,10 @@ var eksctl = &tool.Tool{
 // awaitsApproval holds where eksctl only prints its plan.
 func awaitsApproval(c *tool.Call) bool { return !c.Has("--approve") || c.Value("--approve") == "false" }
 
-func eksTarget(c *tool.Call) func() target.Target {
-	scene, profile, file := c.Scene(), c.Setting("--profile", "-p"), c.Value("-f", "--config-file")
-	name := eksClusterName(c)
-	return func() target.Target {
-		t := aws.Target(scene, aws.Query{Client: aws.GoSDK, Profile: profile})
-		return t.With(target.Resource, name, file).With(target.ValuesFile, scene.View.Short(file), "--config-file")
-	}
+func eksTarget(c *tool.Call) target.Target {
+	file := c.Value("-f", "--config-file")
+	t := aws.Target(c.Scene(), aws.Query{Client: aws.GoSDK, Profile: c.Setting("--profile", "-p")})
+	return t.With(target.Resource, eksClusterName(c), file).With(target.ValuesFile, c.View.Short(file), "--config-file")
 }
 
 func eksClusterName(c *tool.Call) string {
@@ -75,5 +74,5 @@ func writeEKSContext(c *tool.Call) {
 		c.Report(tool.Read, "")
 		return
 	}
-	addContext(c, view.Unknown, eksTarget(c)) // the name holds the caller's IAM user
+	provider.SwitchContext(c, kubeconfigOf(c), view.Unknown, eksClusterName(c)) // the context's name holds the caller's IAM user
 }

@@ -26,18 +26,13 @@ var helm = &tool.Tool{
 		--revision --filter`},
 	Target: helmTarget,
 	DryRun: tool.Flag("--dry-run"),
-	Judge: func(c *tool.Call) {
-		// The secrets plugin decrypts the values files and runs helm with the rest.
-		if c.Operand(0) == "secrets" && !slices.Contains([]string{"encrypt", "decrypt", "edit", "view", "enc", "dec", "dir", "clean"}, c.Operand(1)) {
-			c.Operands = c.Operands[1:]
-		}
-		c.ApplyRules()
-	},
 	Rules: []tool.Rule{
+		{Verbs: "secrets encrypt|decrypt|edit|view|enc|dec|dir|clean", Impact: tool.Read},
+		{Verbs: "secrets", Then: provider.SkipVerb}, // the plugin decrypts the values files and runs helm with the rest
 		{Verbs: "get values|all|manifest", Impact: tool.Read, PrintsSecret: true, Does: "prints the values, secrets included, of the release"},
 		{Verbs: "template", Impact: tool.Read, Then: printChart},
 		{Verbs: "list|ls|status|get|history|hist|lint|show|inspect|search|env|verify|create|package|pull|fetch|" +
-			"dependency|dependencies|dep|repo|registry|plugin|diff|unittest|schema|secrets", Impact: tool.Read},
+			"dependency|dependencies|dep|repo|registry|plugin|diff|unittest|schema", Impact: tool.Read},
 		{Verbs: "install", Impact: tool.Write, Does: "installs the release", Resources: provider.First},
 		{Verbs: "upgrade", Impact: tool.Write, Does: "upgrades the release", Resources: provider.First},
 		{Verbs: "rollback", Impact: tool.Write, Does: "rolls back the release", Resources: provider.First},
@@ -45,7 +40,8 @@ var helm = &tool.Tool{
 		{Verbs: "mapkubeapis", Impact: tool.Write, Does: "rewrites the release"},
 		{Verbs: "uninstall|un|delete|del", When: allTemporary, Impact: tool.Write, Does: "uninstalls the release"},
 		{Verbs: "uninstall|un|delete|del", Impact: tool.Destructive, Does: "uninstalls the release"},
-		{Verbs: "push|cm-push", Impact: tool.Write, Does: "publishes the chart", Resources: provider.First, OnlyProduction: true, Target: registryOf},
+		{Verbs: "push|cm-push", Impact: tool.Write, Does: "publishes the chart", Resources: provider.First,
+			OnlyProduction: true, Target: registryOf},
 	},
 	CacheQuestions: "env HELM_CACHE_HOME, env HELM_REPOSITORY_CACHE",
 	Examples: tool.Examples{

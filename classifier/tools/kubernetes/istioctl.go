@@ -2,6 +2,7 @@ package kubernetes
 
 import (
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
 )
@@ -17,13 +18,8 @@ var istioctl = &tool.Tool{
 		return withValuesFiles(c, kube.Target(c.Scene(), settings), "--filename", "-f")
 	},
 	DryRun: tool.Flag("--dry-run"),
-	Judge: func(c *tool.Call) {
-		if c.Operand(0) == "x" || c.Operand(0) == "exp" || c.Operand(0) == "experimental" {
-			c.Operands = c.Operands[1:]
-		}
-		c.ApplyRules()
-	},
 	Rules: []tool.Rule{
+		{Verbs: "x|exp|experimental", Then: provider.SkipVerb},
 		{Verbs: "uninstall", Impact: tool.Destructive, Does: "removes the service mesh"},
 		{Verbs: "proxy-config|pc|ztunnel-config|zc|admin log", When: tool.Given("--level", "--reset"), Impact: tool.Write,
 			Does: "changes log levels"},

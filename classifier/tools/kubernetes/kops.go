@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/kube"
@@ -20,8 +21,8 @@ var kops = &tool.Tool{
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
 		{Verbs: "export kubeconfig|kubecfg", Then: func(c *tool.Call) {
-			t := kopsTarget(c)
-			addContext(c, cmp.Or(kopsCluster(c).Value, kube.CurrentContext(c.View, "")), func() target.Target { return t })
+			name := cmp.Or(kopsCluster(c).Value, kube.CurrentContext(c.View, ""))
+			provider.SwitchContext(c, kubeconfigOf(c), name, name)
 		}},
 		{Verbs: "get|validate|describe, toolbox dump|template", Impact: tool.Read},
 		{Verbs: "update|rolling-update|upgrade|reconcile, delete cluster|clusters|instance", When: tool.Lacks("--yes", "-y"), Impact: tool.Read},
@@ -43,11 +44,11 @@ var kops = &tool.Tool{
 }
 
 func kopsCluster(c *tool.Call) envdetect.Setting {
-	var typed envdetect.Setting
+	flag := c.Setting("--name", "$KOPS_CLUSTER_NAME")
 	if strings.HasPrefix(c.Operand(1), "cluster") || c.Operand(0) == "export" {
-		typed = envdetect.Setting{Value: c.Operand(2), Source: "the cluster's name"}
+		return envdetect.Setting{Value: c.Operand(2), Source: "the cluster's name"}.Or(flag)
 	}
-	return typed.Or(c.Setting("--name", "$KOPS_CLUSTER_NAME"))
+	return flag
 }
 
 func kopsTarget(c *tool.Call) target.Target {

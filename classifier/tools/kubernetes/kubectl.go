@@ -130,13 +130,13 @@ var kubectl = &tool.Tool{
 
 var kubectlRules = []tool.Rule{
 	{Verbs: "get", Then: judgeGet},
-	{Verbs: "describe|logs|top|events|explain|diff|wait|api-resources|api-versions|cluster-info|convert|options|plugin|kuberc|version, " +
+	{Verbs: "attach", When: tool.Flag("-i", "--stdin"), Impact: tool.CannotTell, Does: "types into the process of"},
+	{Verbs: "attach|describe|logs|top|events|explain|diff|wait|api-resources|api-versions|cluster-info|convert|options|plugin|kuberc|version, " +
 		"auth can-i|whoami, rollout status|history, apply view-last-applied, alpha kuberc|events", Impact: tool.Read},
 	{Verbs: "kustomize", Impact: tool.Read, Then: func(c *tool.Call) { buildKustomization(c, cmp.Or(c.Object(0), ".")) }},
 	{Verbs: "port-forward", Impact: tool.Read, Then: forwardPorts},
 	{Verbs: "proxy", Impact: tool.Read, Then: proxyAPI},
 	{Verbs: "exec", Then: judgeExec},
-	{Verbs: "attach", Then: judgeAttach},
 	{Verbs: "cp", Then: judgeCopy},
 	{Verbs: "run", Then: starts("starts the pod")},
 	{Verbs: "debug", Then: starts("starts a debugging container for")},
@@ -172,9 +172,7 @@ var kubectlRules = []tool.Rule{
 }
 
 // groupRule passes a group with no verb, which prints its help.
-var groupRule = tool.Rule{
-	Verbs: "alpha|auth|certificate|config|rollout|set", When: provider.NoObjects, Impact: tool.Read,
-}
+var groupRule = tool.Rule{Verbs: "alpha|auth|certificate|config|rollout|set", When: provider.NoObjects, Impact: tool.Read}
 
 func isAssignment(word string) bool {
 	return strings.Contains(word, "=") || strings.HasSuffix(word, "-")
@@ -198,7 +196,7 @@ func judgeKubectl(c *tool.Call) {
 		}
 		c.Parse(args)
 	}
-	applyKuberc(c, isBuiltIn)
+	applyKuberc(c)
 	c.ApplyRules()
 }
 

@@ -13,31 +13,19 @@ import (
 
 // A kuberc holds a user's preferences. Its alpha version says "overrides" for
 // "defaults" and "flags" for "options".
-type kuberc struct {
-	Aliases   []preference `yaml:"aliases"`
-	Defaults  []preference `yaml:"defaults"`
-	Overrides []preference `yaml:"overrides"`
-}
+type kuberc struct{ Aliases, Defaults, Overrides []preference }
 
 type preference struct {
-	Name        string          `yaml:"name"`
-	Command     string          `yaml:"command"`
-	Options     []defaultOption `yaml:"options"`
-	Flags       []defaultOption `yaml:"flags"`
-	PrependArgs []string        `yaml:"prependArgs"`
-	AppendArgs  []string        `yaml:"appendArgs"`
-}
-
-type defaultOption struct {
-	Name    string `yaml:"name"`
-	Default string `yaml:"default"`
+	Name, Command  string
+	Options, Flags []struct{ Name, Default string }
+	PrependArgs    []string `yaml:"prependArgs"`
+	AppendArgs     []string `yaml:"appendArgs"`
 }
 
 var kubercFormat = view.Decoded[kuberc](yaml.Unmarshal)
 
 // options come before the typed ones, which therefore win.
-func (p preference) options() []tool.Option {
-	var options []tool.Option
+func (p preference) options() (options []tool.Option) {
 	for _, option := range slices.Concat(p.Options, p.Flags) {
 		options = append(options, tool.Option{Name: "--" + option.Name, Value: option.Default, HasValue: true})
 	}
@@ -45,7 +33,7 @@ func (p preference) options() []tool.Option {
 }
 
 // applyKuberc expands the user's alias for the verb, or adds the verb's default flags.
-func applyKuberc(c *tool.Call, builtIn func(verb string) bool) {
+func applyKuberc(c *tool.Call) {
 	if len(c.Operands) == 0 || c.View.Getenv("KUBERC") == "off" || c.View.Getenv("KUBECTL_KUBERC") == "false" {
 		return
 	}
@@ -59,7 +47,7 @@ func applyKuberc(c *tool.Call, builtIn func(verb string) bool) {
 		return
 	}
 	for _, alias := range rc.Aliases {
-		if alias.Name == c.Operands[0] && !builtIn(alias.Name) {
+		if alias.Name == c.Operands[0] && !isBuiltIn(alias.Name) {
 			typed, options := c.Operands[1:len(c.Operands)-len(c.Rest)], c.Options
 			args := slices.Concat(strings.Fields(alias.Command), alias.PrependArgs, typed)
 			if c.Rest != nil {

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v2" // as under kubectl: v3 refuses a repeated key
+	"go.yaml.in/yaml/v2"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -117,7 +119,7 @@ func manifestsAt(c *tool.Call, path string, recursive bool) []object {
 		return unreadObjects(path)
 	}
 	for _, entry := range entries {
-		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(entry.Name()))
+		isManifest := lexicon.Set(".yaml .yml .json").Has(filepath.Ext(entry.Name()))
 		if entry.IsDir() && recursive || !entry.IsDir() && isManifest {
 			objects = append(objects, manifestsAt(c, filepath.Join(path, entry.Name()), recursive)...)
 		}
@@ -126,12 +128,9 @@ func manifestsAt(c *tool.Call, path string, recursive bool) []object {
 }
 
 // manifestsOf returns the objects that a call's -f and -k name.
-func manifestsOf(c *tool.Call) []object {
-	var objects []object
-	for _, list := range c.Values("-f", "--filename") {
-		for path := range strings.SplitSeq(list, ",") {
-			objects = append(objects, manifestsAt(c, path, c.On("-R", "--recursive"))...)
-		}
+func manifestsOf(c *tool.Call) (objects []object) {
+	for _, path := range provider.Items(c, "-f", "--filename") {
+		objects = append(objects, manifestsAt(c, path, c.On("-R", "--recursive"))...)
 	}
 	if option, ok := c.Last("-k", "--kustomize"); ok {
 		objects = append(objects, overlay(c, cmp.Or(option.Value, "."))...)

@@ -2,7 +2,6 @@ package kubernetes
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
-	"prodgate/envdetect/view"
 )
 
 var oc = &tool.Tool{
@@ -63,13 +61,12 @@ var ocRules = []tool.Rule{
 // judgeOpenShift ends the flags of rsh at the pod, as oc does.
 func judgeOpenShift(c *tool.Call) {
 	if c.Operand(0) == "rsh" && len(c.Operands) > 1 && c.Rest == nil {
-		args := c.Args[1:]
-		end := slices.Index(args, c.Operand(1)) + 1
-		command := args[end:]
+		end := slices.Index(c.Args[1:], c.Operand(1)) + 2
+		command := c.Args[end:]
 		if len(command) == 0 {
 			command = []string{"sh"}
 		}
-		c.Parse(slices.Concat(args[:end], []string{"--"}, command))
+		c.Parse(slices.Concat(c.Args[1:end], []string{"--"}, command))
 	}
 	if c.On("-h") { // not Flags.Help, which would take that of rsh's command
 		c.Report(tool.Read, "")
@@ -84,12 +81,8 @@ func ocLogin(c *tool.Call) {
 		c.Report(tool.Read, "")
 		return
 	}
-	name := view.Unknown
-	if parsed, err := url.Parse("https://" + strings.TrimPrefix(server, "https://")); err == nil {
-		name = parsed.Host
-	}
-	scene := c.Scene()
-	addContext(c, name, func() target.Target {
-		return kube.Target(scene, kube.Settings{Server: envdetect.Setting{Value: server, Source: "oc login"}})
-	})
+	scene, address := c.Scene(), envdetect.Setting{Value: server, Source: "oc login"}
+	name, _, _ := strings.Cut(strings.TrimPrefix(server, "https://"), "/")
+	c.View = kube.AddContext(c.View, kubeconfigOf(c), name, func() target.Target { return kube.Target(scene, kube.Settings{Server: address}) })
+	announce(c, tool.Phrase("switches the current context to", name))
 }

@@ -106,11 +106,3 @@ func proxyAPI(c *tool.Call) {
 	}
 	c.View = envdetect.WithTunnel(c.View, at, clusterNow(c))
 }
-
-func judgeAttach(c *tool.Call) {
-	if c.On("-i", "--stdin") {
-		c.Emit(effect.Effect{Impact: tool.CannotTell, Does: tool.Phrase("types into the process of", c.Objects...)})
-	} else {
-		c.Report(tool.Read, "")
-	}
-}

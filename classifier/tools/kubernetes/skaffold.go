@@ -38,11 +38,11 @@ var skaffold = &tool.Tool{
 }
 
 type skaffoldConfig struct {
-	Name   string `yaml:"name"`
+	Name   string
 	Deploy struct {
 		KubeContext string `yaml:"kubeContext"`
-	} `yaml:"deploy"`
-	Profiles []skaffoldConfig `yaml:"profiles"`
+	}
+	Profiles []skaffoldConfig
 }
 
 var skaffoldFormat = view.Decoded[skaffoldConfig](yaml.Unmarshal)

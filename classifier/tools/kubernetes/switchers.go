@@ -21,11 +21,8 @@ var kubectx = &tool.Tool{
 			c.View = kube.RenameContext(c.View, "", kube.CurrentContext(c.View, ""), to)
 		case renames:
 			c.View = kube.RenameContext(c.View, "", from, to)
-		case to == "-":
-			useContext(c, previousContext(c))
 		default:
-			c.View = previousContextFact.Set(c.View, "", kube.CurrentContext(c.View, ""))
-			useContext(c, to)
+			switchContext(c, to)
 		}
 	},
 	Harmless: true,
@@ -39,13 +36,15 @@ var kubectx = &tool.Tool{
 
 var previousContextFact = view.TextFact("previous kube context")
 
-func previousContext(c *tool.Call) string {
-	previous, ok := previousContextFact.Get(c.View, "")
-	if !ok {
-		previous = strings.TrimSpace(c.Input(c.View.Home(".kube", "kubectx")))
+// switchContext remembers the context that it leaves, to which "-" returns.
+func switchContext(c *tool.Call, to string) {
+	if previous, ok := previousContextFact.Get(c.View, ""); to == "-" && ok {
+		to = previous
+	} else if to == "-" {
+		to = strings.TrimSpace(c.Input(c.View.Home(".kube", "kubectx")))
 	}
 	c.View = previousContextFact.Set(c.View, "", kube.CurrentContext(c.View, ""))
-	return previous
+	useContext(c, to)
 }
 
 var kubens = &tool.Tool{

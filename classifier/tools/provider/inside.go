@@ -75,7 +75,7 @@ func SwitchContext(c *tool.Call, kubeconfig, context, cluster string) {
 	writer := *c
 	locate := func() target.Target { return writer.Locate().With(target.Resource, cluster, writer.Operation()) }
 	c.Emit(effect.Effect{
-		Impact: tool.Read, Does: tool.Phrase("switches the Kubernetes context to", cluster),
+		Impact: tool.Read, Does: tool.Phrase("switches the Kubernetes context to", cmp.Or(cluster, view.Unknown)),
 		Switches: kube.Shared(c.View, kubeconfig), Locate: locate,
 	})
 	c.View = kube.AddContext(c.View, kubeconfig, context, locate)

@@ -2,7 +2,6 @@ package remote
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/tool"
@@ -35,7 +34,7 @@ var boundary = tool.Tool{
 		{Verbs: "connect mysql", Then: func(c *tool.Call) { connectClient(c, "mysql", c.Rest...) }},
 		{Verbs: "connect redis", Then: func(c *tool.Call) { connectClient(c, "redis-cli", c.Rest...) }},
 		{Verbs: "connect ssh", Then: func(c *tool.Call) {
-			provider.Shell(c, append(c.Values("-remote-command"), transport.Flags.Compile().Parse(c.Rest).Operands...)...)
+			provider.Shell(c, append(c.Values("-remote-command"), sshLine(c.Rest).Operands...)...)
 		}},
 		{Verbs: "connect kube", Then: func(c *tool.Call) {
 			child := c.Child(append([]string{"kubectl"}, c.Rest...)...)
@@ -71,10 +70,9 @@ func judgeBoundaryProxy(c *tool.Call) {
 	}
 	port := cmp.Or(c.Value("-listen-port"), brokerPort)
 	filled := strings.NewReplacer("{{boundary.ip}}", "127.0.0.1", "{{boundary.port}}", port, "{{boundary.addr}}", "127.0.0.1:"+port)
-	child := c.Child(slices.Concat([]string{program}, c.Rest)...)
-	for i, arg := range child.Args {
-		child.Args[i] = filled.Replace(arg)
+	command := append([]string{program}, c.Rest...)
+	for i, arg := range command {
+		command[i] = filled.Replace(arg)
 	}
-	child.View = envdetect.WithTunnel(c.View, port, c.Locate)
-	c.Run(child)
+	c.RunIn(envdetect.WithTunnel(c.View, port, c.Locate), command...)
 }

@@ -25,7 +25,8 @@ var scp = tool.Tool{
 		}
 		sources, last := c.Operands[:len(c.Operands)-1], c.Operands[len(c.Operands)-1]
 		if host, file, ok := ssh.SplitPath(last); ok {
-			c.Emit(effect.Effect{Impact: tool.Write, Does: tool.Phrase("copies files to", last), Resources: []string{file}, Locate: locator(c, host)})
+			does := tool.Phrase("copies files to", last)
+			c.Emit(effect.Effect{Impact: tool.Write, Does: does, Resources: []string{file}, Locate: locator(c, host)})
 			return
 		}
 		for _, source := range sources {

@@ -20,13 +20,16 @@ var socat = tool.Tool{
 			return append(strings.Split(text, ":"), "", "")
 		}
 		near, far := address(0), address(1)
-		if kind := strings.ToUpper(near[0]); strings.HasSuffix(kind, "-LISTEN") || strings.HasSuffix(kind, "-L") {
+		kind := strings.ToUpper(near[0])
+		fromInput, toOutput := lexicon.Set("- STDIO STDIN").Has(kind), lexicon.Set("- STDIO").Has(strings.ToUpper(far[0]))
+		switch {
+		case strings.HasSuffix(kind, "-LISTEN"), strings.HasSuffix(kind, "-L"):
 			c.View = envdetect.WithTunnel(c.View, near[1], func() target.Target { return c.Scene().Host(far[1], far[2], "socat") })
-		} else if far[2] != "" && lexicon.Set("- STDIO STDIN").Has(kind) {
+		case far[2] != "" && fromInput:
 			send(c, far[1], far[2], c.Input("-"))
-		} else if far[2] != "" {
+		case far[2] != "":
 			send(c, far[1], far[2], view.Unknown)
-		} else if c.HasStdin && (lexicon.Set("- STDIO STDIN").Has(kind) || lexicon.Set("- STDIO").Has(strings.ToUpper(far[0]))) && onlyAsks(c.Stdin) {
+		case c.HasStdin && (fromInput || toOutput) && onlyAsks(c.Stdin):
 			c.Report(tool.Read, "") // a server's control socket
 		}
 	},

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
@@ -31,7 +32,8 @@ var sshTool = tool.Tool{
 		Write: []string{
 			"ssh app1", "ssh -s app1 sftp", "ssh root@10.50.3.3 ./rebuild", "ssh -J gateway inner ./rebuild",
 			"ssh -o HostName=db.main.corp.example trial1 ./rebuild",
-			"ssh -o 'ProxyCommand ssh -W %h:%p gateway' inner ./rebuild", "ssh ssh://me@gateway:22 ./rebuild", "ssh trial1 ssh 10.50.0.11 ./rebuild",
+			"ssh -o 'ProxyCommand ssh -W %h:%p gateway' inner ./rebuild", "ssh ssh://me@gateway:22 ./rebuild",
+			"ssh trial1 ssh 10.50.0.11 ./rebuild",
 		},
 		Destructive: []string{
 			"ssh app1 <<'END'\npsql -c 'DROP TABLE carts'\nEND", "echo \"psql -c 'DROP TABLE carts'\" | ssh app1 bash -s",
@@ -90,5 +92,17 @@ func judgeSSH(c *tool.Call) {
 		c.Emit(effect.Effect{Impact: tool.CannotTell, Does: "opens an interactive session", Locate: locate})
 	default:
 		c.Shell(outside.On(&view.Remote{Locate: locate}), cmp.Or(command, "sh"))
+	}
+}
+
+// sshLine reads the arguments that another program hands to ssh.
+func sshLine(args []string) argv.Line {
+	return tool.Flags{Values: ssh.ValueFlags}.Compile().Parse(args)
+}
+
+// Through finds the host that a call reaches by starting command, an ssh with its options.
+func Through(c *tool.Call, command []string, destination string) func() target.Target {
+	return func() target.Target {
+		return ssh.Resolve(c.View, destination, connectionOptions(sshLine(command[1:]).Options, "-p")).Target(c.Scene())
 	}
 }

@@ -48,15 +48,14 @@ var strongDM = tool.Tool{
 func judgeStrongDMCloud(c *tool.Call) {
 	client := map[string]string{"aws": "aws", "azure": "az", "gcp": "gcloud"}[c.Verb]
 	c.Descend()
-	switch command := slices.Clone(c.Operands); c.Operand(0) {
+	switch account := c.Setting("--name").Or(provider.Switched(c, "sdm")); c.Operand(0) {
 	case "", "env":
 		c.Report(tool.Read, "")
 	case "run":
-		runWithCredentials(c, c.Setting("--name").Or(provider.Switched(c, "sdm")), command[1:]...)
+		runWithCredentials(c, account, c.Operands[1:]...)
 	case "cli":
-		command[0] = client
-		fallthrough
+		runWithCredentials(c, account, append([]string{client}, c.Operands[1:]...)...)
 	default:
-		runWithCredentials(c, c.Setting("--name").Or(provider.Switched(c, "sdm")), command...)
+		runWithCredentials(c, account, c.Operands...)
 	}
 }

@@ -2,9 +2,9 @@ package remote
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/kube"
@@ -30,10 +30,40 @@ var teleport = tool.Tool{
 		}
 		return t
 	},
-	Judge: judgeTeleport,
+	Judge: func(c *tool.Call) {
+		if lexicon.Set("kube db proxy app apps").Has(c.Operand(0)) && c.Operand(0)+" "+c.Operand(1) != "kube exec" {
+			c.Line = tool.Flags{Values: teleportValues}.Compile().Parse(c.Args[1:]) // no command follows, so flags stand anywhere
+		}
+		c.ApplyRules()
+	},
+	Rules: []tool.Rule{
+		{Verbs: "scp|kubectl", Then: func(c *tool.Call) { c.Run(c.Child(c.Operands...)) }},
+		{Verbs: "ssh", Then: func(c *tool.Call) {
+			c.Descend()
+			judgeBrokeredSSH(c, "-L", "--forward")
+		}},
+		{Verbs: "aws|az|gcloud|gsutil", Then: func(c *tool.Call) {
+			c.Descend()
+			app := c.Setting("--app").Or(provider.Switched(c, "tsh"))
+			runWithCredentials(c, app, append([]string{cmp.Or(c.Value("--exec"), c.Verb)}, c.Operands...)...)
+		}},
+		{Verbs: "kube exec", Then: func(c *tool.Call) { c.Run(c.Child(append([]string{"kubectl", "exec"}, c.Objects...)...)) }},
+		{Verbs: "kube login", When: provider.HasObjects, Then: teleportContext}, // --all writes contexts, and selects none
+		{Verbs: "app|apps login", Then: func(c *tool.Call) { provider.Switch(c, "tsh", c.Object(0)) }},
+		{Verbs: "db connect", Then: func(c *tool.Call) { connectClient(c, "psql") }},
+		{Verbs: "db exec *", Then: func(c *tool.Call) { connectClient(c, "psql", "-c", c.Operand(2)) }},
+		{Verbs: "proxy db|app", Then: func(c *tool.Call) {
+			_, listening := target.SplitAddress(c.Value("--listen"), "")
+			provider.Forward(c, cmp.Or(c.Value("-p", "--port"), listening), "")
+		}},
+		{Verbs: "join", Then: func(c *tool.Call) { c.Report(tool.CannotTell, "joins a session, where anything may be run,") }},
+		{Verbs: "login|logout|ls|status|env|config|clusters|sessions|recordings|play|request|requests|mfa|device|headless|latency|" +
+			"resolve|show|scan|update|piv|puttyconfig|vnet|vnet-*|svid|workload-identity|git|mcp|kube|db|proxy|app|apps", Impact: tool.Read},
+	},
 	Examples: tool.Examples{
 		Read: []string{
-			"tsh login --proxy gate.main.corp.example", "tsh ssh -l ops prod-db-1 df -h", "tsh db ls", "tsh db exec 'SELECT 1' --dbs carts-prod",
+			"tsh login --proxy gate.main.corp.example", "tsh ssh -l ops prod-db-1 df -h", "tsh db ls", "tsh request create --roles dba",
+			"tsh db exec 'SELECT 1' --dbs carts-prod",
 			"tsh aws --app store-main s3 ls", "tsh kubectl --context prod get pods",
 		},
 		NonProd: []string{
@@ -54,63 +84,9 @@ var teleport = tool.Tool{
 	},
 }
 
-func judgeTeleport(c *tool.Call) {
-	verb := c.Operand(0)
-	switch verb {
-	case "scp", "kubectl":
-		c.Run(c.Child(c.Operands...))
-	case "ssh":
-		c.Descend()
-		judgeBrokeredSSH(c, "-L", "--forward")
-	case "aws", "az", "gcloud", "gsutil":
-		c.Descend()
-		app := c.Setting("--app").Or(provider.Switched(c, "tsh"))
-		runWithCredentials(c, app, append([]string{cmp.Or(c.Value("--exec"), verb)}, c.Operands...)...)
-	case "kube", "db", "proxy", "app", "apps":
-		if c.Operand(1) == "exec" && verb == "kube" {
-			c.Run(c.Child(append([]string{"kubectl"}, c.Operands[1:]...)...))
-			return
-		}
-		rest := tool.Flags{Values: teleportValues}.Compile().Parse(c.Operands[1:])
-		c.Options = slices.Concat(c.Options, rest.Options)
-		c.Verb, c.Objects = verb+" "+rest.Operand(0), rest.Operands[min(len(rest.Operands), 1):]
-		judgeTeleportResource(c)
-	case "join":
-		c.Report(tool.CannotTell, "joins a session, where anything may be run,")
-	default:
-		c.Report(tool.Read, "")
-	}
-}
-
-func judgeTeleportResource(c *tool.Call) {
-	switch c.Verb {
-	case "kube login":
-		teleportContext(c)
-	case "app login", "apps login":
-		provider.Switch(c, "tsh", c.Object(0))
-	case "db connect":
-		connectClient(c, "psql")
-	case "db exec":
-		query := c.Object(0)
-		c.Objects = nil
-		connectClient(c, "psql", "-c", query)
-	case "proxy db", "proxy app":
-		_, listening := target.SplitAddress(c.Value("--listen"), "")
-		port, _, _ := strings.Cut(cmp.Or(c.Value("-p", "--port"), listening), ":")
-		provider.Forward(c, port, "")
-	default:
-		c.Report(tool.Read, "")
-	}
-}
-
 // teleportContext selects the context that tsh calls TELEPORT_CLUSTER-KUBE_CLUSTER. All such contexts share one server.
 func teleportContext(c *tool.Call) {
-	cluster := c.Object(0)
-	if cluster == "" { // --all writes contexts, and selects none
-		c.Report(tool.Read, "")
-		return
-	}
-	name := view.Unknown
+	cluster, name := c.Object(0), view.Unknown
 	for _, context := range kube.Contexts(c.View) {
 		if context.Name == cmp.Or(c.Value("-c", "--cluster"), context.Host)+"-"+cluster {
 			name = context.Name

@@ -142,7 +142,8 @@ func curlConfig(text string) []string {
 		if !strings.HasPrefix(name, "-") {
 			name = "--" + name
 		}
-		if args = append(args, name); value != "" {
+		args = append(args, name)
+		if value != "" {
 			unquoted, _ := strconv.Unquote(value)
 			args = append(args, cmp.Or(unquoted, value))
 		}

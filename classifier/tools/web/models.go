@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/guard/paid"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 )
 
@@ -27,16 +28,17 @@ var modelClients = &tool.Tool{
 	},
 }
 
-// modelVerbs end the commands that run or train a model.
-var modelVerbs = []string{"create", "create_variation", "create-variation", "generate", "edit", "run", "stream", "train"}
-
-// freeSubjects are what can be created at no charge.
-var freeSubjects = []string{"files", "uploads", "moderations", "model"}
+const (
+	// modelVerbs end the commands that run or train a model.
+	modelVerbs lexicon.Set = "create create_variation create-variation generate edit run stream train"
+	// freeSubjects are what can be created at no charge.
+	freeSubjects lexicon.Set = "files uploads moderations model"
+)
 
 func judgeModelClient(c *tool.Call) {
 	words := strings.FieldsFunc(strings.Join(c.Operands, " "), func(r rune) bool { return r == ' ' || r == '.' || r == ':' })
-	at := slices.IndexFunc(words, func(word string) bool { return slices.Contains(modelVerbs, word) })
-	if at < 0 || c.On("-h") || words[0] == "help" || at > 0 && words[at] == "create" && slices.Contains(freeSubjects, words[at-1]) {
+	at := slices.IndexFunc(words, modelVerbs.Has)
+	if at < 0 || c.On("-h") || words[0] == "help" || at > 0 && words[at] == "create" && freeSubjects.Has(words[at-1]) {
 		return
 	}
 	if sdk, _ := paid.FindSDK(c.Name); sdk != nil {
