@@ -60,7 +60,8 @@ var az = &tool.Tool{
 				provider.SwitchContext(c, file, cmp.Or(c.Value("--context"), cluster), cluster)
 			}
 		}},
-		{Verbs: "aks command invoke, containerapp exec", Then: provider.ShellFrom("--command", "-c")},
+		{Verbs: "aks command invoke", When: tool.Given("-c"), Then: provider.ShellFromObjects}, // under other verbs, -c is a switch
+		{Verbs: "aks command invoke, containerapp exec", Then: provider.ShellFrom("--command")},
 		{Verbs: "vm|vmss run-command invoke", When: func(c *tool.Call) bool { return c.Value("--command-id") == "RunShellScript" },
 			Then: azRunScripts},
 		{Verbs: "network bastion tunnel, webapp create-remote-connection",
@@ -105,6 +106,7 @@ var az = &tool.Tool{
 			"az storage copy -s https://acct.blob.core.windows.net/uploads/a.png -d /tmp/a.png --subscription prod",
 			"az group delete -h --subscription prod",
 			"az snapshot list --subscription prod",
+			"az aks command invoke -n core -c 'kubectl get pods' --subscription prod",
 			"az aks snapshot show -n a --subscription prod",
 			"az --subscription prod vm list",
 			"az vm list --subscription prod -o table",

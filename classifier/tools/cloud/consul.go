@@ -1,6 +1,8 @@
 package cloud
 
 import (
+	"strings"
+
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 )
@@ -9,10 +11,11 @@ var consul = &tool.Tool{
 	Names: "consul",
 	About: "The host in -http-addr or CONSUL_HTTP_ADDR.",
 	Flags: tool.Flags{SingleDash: true, Values: `-http-addr -token -token-file -datacenter -namespace -partition -ca-file -id -name
-		-kind -format -node -service`},
+		-kind -format -node -service -type -key -prefix -state -tag`},
 	Target: hashicorpTarget("-http-addr", "$CONSUL_HTTP_ADDR", "8500"),
 	Rules: []tool.Rule{
 		provider.ShortHelp,
+		{Verbs: "watch", When: provider.HasObjects, Then: func(c *tool.Call) { c.Shell(c.View, strings.Join(c.Objects, " ")) }},
 		{Verbs: "members|info|catalog|monitor|rtt|validate|keygen|debug|agent|login|logout|tls|troubleshoot|watch, kv get|export, " +
 			"snapshot save|inspect|decode, intention check|get|match|list, config|namespace|partition|peering|resource list|read, " +
 			"services|peering exported-services, connect ca get-config, acl * list|read|preview, operator usage, " +
@@ -30,5 +33,6 @@ var consul = &tool.Tool{
 		Read:        []string{"consul kv get -recurse -http-addr=consul.main.corp.example:8500 web/"},
 		Write:       []string{"CONSUL_HTTP_ADDR=consul.main.corp.example:8500 consul kv delete web/flag"},
 		Destructive: []string{"CONSUL_HTTP_ADDR=consul.main.corp.example:8500 consul kv delete -recurse web/"},
+		Ask:         []string{"consul watch -type=key -key=web/flag 'rm -r drafts'"},
 	},
 }

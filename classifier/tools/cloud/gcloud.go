@@ -125,6 +125,7 @@ var gcloud = &tool.Tool{
 			"gcloud compute instances create web --subnet projects/store-trial/regions/eu/subnetworks/a --project store-main",
 			"gcloud compute backend-buckets delete assets --project store-main",
 			"gcloud composer environments run flows --location eu --project store-main dags trigger -- list",
+			"gcloud composer environments run flows --project store-main variables -- --set mode list",
 			"gcloud artifacts docker images delete eu-docker.pkg.dev/store-main/web/app:1 --project store-trial",
 			"gcloud iam service-accounts disable ci@store-main.iam.gserviceaccount.com",
 			"gcloud storage buckets update gs://corp-main-assets --cors-file cors.json --project store-trial",
@@ -178,10 +179,16 @@ func switchGcloud(c *tool.Call, after view.View) {
 	})
 }
 
-// airflowOnlyLooks reads Airflow's subcommand by convention. What follows "--" is never its verb, but may add a change.
+// airflowOnlyLooks reads Airflow's [GROUP] VERB by convention. What follows "--" is never its verb, but may add a deletion.
 func airflowOnlyLooks(c *tool.Call) bool {
-	subcommand := c.Objects[:max(len(c.Objects)-len(c.Rest), 0)]
-	return lexicon.IntentOf(lexicon.Words(subcommand)).OnlyLooks() && lexicon.IntentOf(lexicon.Words(c.Objects)).OnlyLooks()
+	words := len(c.Objects) - len(c.Rest)
+	if words != 1 && words != 2 {
+		return false
+	}
+	verb := c.Object(words - 1)
+	sense := lexicon.SenseOfName(target.Words(verb))
+	looks := sense == lexicon.Reads || sense == lexicon.Shows || lexicon.Set("next-execution states-for-dag-run").Has(verb)
+	return looks && lexicon.IntentOf(lexicon.Words(c.Rest)).Sense < lexicon.Deletes
 }
 
 // gcloudSSH judges the remote command, and the forwards among the arguments meant for ssh.

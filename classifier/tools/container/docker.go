@@ -53,6 +53,7 @@ var dockerTool = &tool.Tool{
 		},
 		Write: []string{
 			"docker --host=ssh://deploy@app1 restart web",
+			"docker -H ssh://app1 restart logs",
 			"docker context create far --docker host=ssh://app1 && docker context use far && docker stop web",
 			"docker --context prod service scale web=0",
 			"docker -H ssh://app1 exec -it web sh",
@@ -109,7 +110,7 @@ var dockerRules = []tool.Rule{
 	{Verbs: "swarm join-token|unlock-key", Impact: tool.Read, PrintsSecret: true, Does: "prints a secret of the swarm"},
 	{Verbs: "ps, container ls|ps", When: tool.Flag("-q", "--quiet"), Impact: tool.Read, Then: printFiltered},
 	{Verbs: `ps|images|logs|inspect|info|events|stats|top|port|diff|history|search|wait|export|save|login|logout|context|scout|init|sbom,
-			* ls|list|inspect|logs|ps|help, container diff|export|port|stats|top|wait, image history|save,
+			container diff|export|port|stats|top|wait, image history|save,
 			system df|events|info, stack config|services, swarm ca, manifest create|annotate|rm, trust key,
 			buildx|builder du|version|use|dap|policy|history, buildx imagetools inspect`, Impact: tool.Read},
 	{Verbs: "push, image|manifest|plugin push, trust sign|revoke|signer", Then: pushLast},
@@ -130,6 +131,8 @@ var dockerRules = []tool.Rule{
 	{Verbs: `pull|tag|rmi|load|import|commit|cp|rename|update, * create|rm|remove|prune|update, container commit|cp|rename,
 			image pull|tag|load|import|rmi, network connect|disconnect, plugin install|enable|disable|set|upgrade, service scale|rollback,
 			stack deploy|up, node promote|demote, swarm init|join|leave|unlock, buildx stop|dial-stdio`, Impact: tool.Write},
+	// This comes after the verbs that take a name, since a container may be called "logs".
+	{Verbs: "* ls|list|inspect|logs|ps|help", Impact: tool.Read},
 	// A group that stands alone prints its help.
 	{Verbs: "builder|buildx|checkpoint|config|container|image|manifest|network|node|plugin|secret|service|stack|swarm|system|trust|volume",
 		When: provider.NoObjects, Impact: tool.Read},

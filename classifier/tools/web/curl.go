@@ -27,7 +27,8 @@ var curl = &tool.Tool{
 		--proxy-header --proxy-key --proxy-pass -U --proxy-user --pubkey -Q --quote -r --range --rate -e --referer -X --request
 		--request-target --resolve --retry --retry-delay --retry-max-time --service-name --socks4 --socks4a --socks5 --socks5-hostname
 		-Y --speed-limit -y --speed-time --stderr -t --telnet-option -z --time-cond --tls-max --tls13-ciphers --trace --trace-ascii
-		--unix-socket -T --upload-file --url --url-query -u --user -A --user-agent --variable -w --write-out`},
+		--unix-socket -T --upload-file --url --url-query -u --user -A --user-agent --variable -w --write-out
+		--expand-data --expand-json`},
 	Judge:    judgeCurl,
 	Harmless: true,
 	Examples: tool.Examples{
@@ -62,6 +63,8 @@ var curl = &tool.Tool{
 			"curl -sXPATCH https://api.main.corp.example/orders/7",
 			`curl -X DELETE "https://api.main.corp.example$(pick)"`,
 			"curl -T report.csv https://files.main.corp.example/",
+			"curl -Q 'rm report.csv' sftp://files.main.corp.example/",
+			"curl --variable id=7 --expand-data 'id={{id}}' https://api.main.corp.example/refunds",
 			"curl https://api.trial.corp.example/a --next -F a=1 https://api.main.corp.example/a",
 			"echo 'url = \"https://api.main.corp.example/a\"' | curl -K - -d a=1",
 			"curl -X DELETE es.main.corp.example:9200/carts/_doc/7",
@@ -94,7 +97,7 @@ var curl = &tool.Tool{
 	},
 }
 
-var curlData = []string{"-d", "--data", "--data-ascii", "--data-binary", "--data-raw", "--data-urlencode", "--json"}
+var curlData = strings.Fields("-d --data --data-ascii --data-binary --data-raw --data-urlencode --json --expand-data --expand-json")
 
 func judgeCurl(c *tool.Call) {
 	args := c.Args[1:]
@@ -181,7 +184,7 @@ func curlMethod(c *tool.Call) string {
 		return c.Value("-X", "--request")
 	case c.On("-I", "--head"):
 		return "HEAD"
-	case c.Has("-T", "--upload-file"):
+	case c.Has("-T", "--upload-file", "-Q", "--quote"): // the last two send a command to a file server
 		return "PUT"
 	case !c.On("-G", "--get") && (c.Has(curlData...) || c.Has("-F", "--form", "--form-string")):
 		return "POST"

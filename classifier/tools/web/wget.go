@@ -27,7 +27,7 @@ var wget = &tool.Tool{
 	Examples: tool.Examples{
 		Read:        []string{"wget -qO- https://api.main.corp.example/orders", "wget -nv -X DELETE https://docs.main.corp.example/"},
 		NonProd:     []string{"wget -O- --post-data a=1 https://api.trial.corp.example/orders"},
-		Write:       []string{"wget --post-file=order.json https://api.main.corp.example/orders"},
+		Write:       []string{"wget --post-file=order.json https://api.main.corp.example/orders", "ssh app1 wget -r https://docs.example/"},
 		Destructive: []string{"wget --method DELETE http://10.50.0.9:9200/carts"},
 	},
 }
@@ -51,7 +51,7 @@ func judgeWget(c *tool.Call) {
 		name := path.Join(dir, remoteName(r.URL))
 		switch _, err := c.View.Lstat(name); {
 		case c.Has("-O", "--output-document", "--spider"):
-		case mirrors && c.View.Remote() == nil:
+		case mirrors:
 			local.Of(c).Fill(mirrorFolder(c, dir, r.URL), "")
 		case err != nil || c.Has("-N", "--timestamping"):
 			download(c, "", name)
