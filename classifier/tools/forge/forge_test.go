@@ -85,3 +85,25 @@ func TestAliases(t *testing.T) {
 	m.Expect(effect.Ask, "gh go lint.yml -f env=prod", "gh theirs")
 	m.Expect(effect.Deny, "gh nuke store")
 }
+
+func TestRoutesOfTheAPI(t *testing.T) {
+	machine := testbed.New(t)
+	const api = "gh api repos/corp/store/"
+	machine.Expect(effect.Ask,
+		api+"dispatches -f event_type=deploy -f 'client_payload[env]=prod'",
+		api+"actions/runs/7/pending_deployments -f state=approved",
+		api+"branches/shipping/protection -X PUT",
+		api+"git/refs/heads/shipping -X PATCH -f sha=abc",
+		api+"git/refs/tags/release-7 -X DELETE",
+		api+"releases -f tag_name=release-7",
+		api+"contents/README.md -X PUT -f branch=shipping",
+		api+"transfer -f new_owner=other",
+		"glab api projects/7/pipeline -f ref=shipping",
+	)
+	machine.Expect(effect.Allow,
+		api+"releases -f tag_name=nightly-7",
+		api+"releases/7/reactions -f content=heart -f tag_name=release-7",
+		api+"git/refs/heads/topic -X PATCH -f sha=abc",
+		api+"pulls/8/merge -X PUT",
+	)
+}
