@@ -99,7 +99,9 @@ func (s *Syntax) Parse(args []string) (l Line) {
 			l.Operands = append(l.Operands, l.Rest...)
 			return l
 		case len(arg) > 1 && arg[0] == '-':
-			if l.parseFlag(s, arg) && i+1 < len(args) {
+			// Some parsers, such as yargs, let a word of its own turn a switch off.
+			isTurnedOff := i+1 < len(args) && args[i+1] == "false" && strings.HasPrefix(arg, "--") && !strings.Contains(arg, "=")
+			if wantsValue := l.parseFlag(s, arg); wantsValue && i+1 < len(args) || isTurnedOff {
 				i++
 				last := &l.Options[len(l.Options)-1]
 				last.Value, last.HasValue = args[i], true

@@ -64,7 +64,8 @@ var wrangler = &tool.Tool{
 		},
 		Write: []string{
 			"wrangler versions secret delete TOKEN -e production",
-			"wrangler deploy --env production",
+			"wrangler deploy --env production", "wrangler deploy --env production --dry-run false",
+			"wrangler kv key delete a -e production --preview false --remote",
 			"wrangler secret put TOKEN --name store-main",
 			"wrangler kv:key delete a -e production",
 			"wrangler pages deploy dist --branch main",
