@@ -220,3 +220,14 @@ func TestATaskThatWasNotReadIsJudgedByItsVerb(t *testing.T) {
 		"python ops.py db rollback", "pytest -k deploy", "cargo test deploy", "cargo doc deploy", "cargo lambda deploy --profile staging",
 	)
 }
+
+func TestADownloadChangesTheServerThatItLandsOn(t *testing.T) {
+	m := testbed.New(t)
+	for _, download := range []string{
+		"docker cp cart:/a /etc/a", "scp -r trial1:/a /etc/", "gh release download v1", "glab repo clone a/b", "helm pull repo/cart",
+	} {
+		m.Expect(effect.Ask, "ssh app1 "+download)
+		m.Expect(effect.Allow, "ssh trial1 "+download)
+	}
+	m.Expect(effect.Allow, "ssh app1 docker cp cart:/a -")
+}

@@ -62,7 +62,7 @@ func (d *Disk) Download(name, to string) {
 		to = filepath.Join(d.inv.View.Abs(to), name)
 	}
 	switch {
-	case d.inv.View.Remote() != nil || to == "-":
+	case to == "-":
 	case !view.Known(name) && !view.Known(filepath.Base(to)):
 		d.Fill(filepath.Dir(to), "")
 	case d.inv.View.IsDir(to):

@@ -30,10 +30,11 @@ var gh = &tool.Tool{
 	Target: provider.Repository,
 	Rules: []tool.Rule{
 		{Verbs: "api", Then: callAPI},
+		{Verbs: "run|release download, repo|gist clone", Impact: tool.Read, Builds: true},
 		{Verbs: "co, pr checkout|co", Impact: tool.Read, Then: checkOut},
 		{Verbs: `browse|status|search|auth|config|alias|attestation|at|licenses|preview|org|ruleset|rs,
-			pr checks|diff, run watch|download, release download|verify|verify-asset, repo clone|gitignore|license|read-dir|read-file|set-default,
-			repo autolink|deploy-key list|ls|view, gist clone, project field-list|item-list, codespace|cs logs, skill|skills preview|search,
+			pr checks|diff, run watch, release verify|verify-asset, repo gitignore|license|read-dir|read-file|set-default,
+			repo autolink|deploy-key list|ls|view, project field-list|item-list, codespace|cs logs, skill|skills preview|search,
 			extension|extensions|ext browse|search`, Impact: tool.Read},
 		{Verbs: ghGroups + " list|ls|view|status|get|help", Impact: tool.Read},
 		helpOnly(ghGroups),

@@ -29,6 +29,7 @@ var heroku = &tool.Tool{
 		{Verbs: "auth:2fa:disable|pg:settings:*", Impact: tool.Write},
 		{Verbs: "git:remote", Then: func(c *tool.Call) { provider.Switch(c, "heroku", cmp.Or(c.Value("-a", "--app"), c.Object(0))) }},
 		{Verbs: "local|local:start", Then: provider.RunsApplication},
+		{Verbs: "*:download", Impact: tool.Read, Builds: true},
 		{Verbs: "local:run", Then: runLocally()},
 		{Verbs: "logs|ps|apps|list|info|addons|releases|domains|certs|certs:auto|drains|features|labs|access|buildpacks|pipelines|" +
 			"spaces|teams|orgs|members|regions|stack|status|maintenance|pg|redis|login|logout|whoami|open|dashboard|update|plugins|" +
@@ -36,7 +37,7 @@ var heroku = &tool.Tool{
 			"2fa|accounts|accounts:*|authorizations|autocomplete|autocomplete:*|clients|sessions|notifications|telemetry|usage:*|" +
 			"container:login|container:logout|container:pull|apps:favorites|ps:copy|spaces:ps|spaces:hosts|spaces:peerings|" +
 			"spaces:topology|spaces:trusted-ips|*:info|*:list|*:get|*:wait|*:open|*:errors|*:output|*:diff|*:services|*:plans|*:docs|" +
-			"*:url|*:download|*:schedules|*:stacks|*:search|*:versions|*:history|*:dryrun|data:maintenances|data:pg:attachments|" +
+			"*:url|*:schedules|*:stacks|*:search|*:versions|*:history|*:dryrun|data:maintenances|data:pg:attachments|" +
 			"data:pg:credentials|data:pg:levels|data:pg:quotas", Impact: tool.Read},
 		{Verbs: "pg:backups|pg:backups:capture|pg:pull|pg:ps|pg:locks|pg:outliers|pg:bloat|pg:blocking|pg:diagnose|pg:settings|" +
 			"pg:links|pg:credentials|pg:calls|pg:extensions|pg:*stats|pg:*size|pg:*usage|pg:*hit|pg:*queries|pg:*rank|pg:*scans|" +

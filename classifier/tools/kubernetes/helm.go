@@ -31,8 +31,9 @@ var helm = &tool.Tool{
 		{Verbs: "secrets", Then: provider.SkipVerb}, // the plugin decrypts the values files and runs helm with the rest
 		{Verbs: "get values|all|manifest", Impact: tool.Read, PrintsSecret: true, Does: "prints the values, secrets included, of the release"},
 		{Verbs: "template", Impact: tool.Read, Then: printChart},
-		{Verbs: "list|ls|status|get|history|hist|lint|show|inspect|search|env|verify|create|package|pull|fetch|" +
+		{Verbs: "list|ls|status|get|history|hist|lint|show|inspect|search|env|verify|" +
 			"dependency|dependencies|dep|repo|registry|plugin|diff|unittest|schema", Impact: tool.Read},
+		{Verbs: "create|package|pull|fetch", Impact: tool.Read, Builds: true},
 		{Verbs: "install", Impact: tool.Write, Does: "installs the release", Resources: provider.First},
 		{Verbs: "upgrade", Impact: tool.Write, Does: "upgrades the release", Resources: provider.First},
 		{Verbs: "rollback", Impact: tool.Write, Does: "rolls back the release", Resources: provider.First},

@@ -19,6 +19,9 @@ var kustomize = &tool.Tool{
 	Flags: tool.Flags{Values: `-o --output --load-restrictor --helm-command --helm-api-versions --helm-kube-version --reorder -e --env
 		--mount --network-name`},
 	Judge: func(c *tool.Call) {
+		if c.Operand(0) == "edit" && c.View.Remote() != nil {
+			c.WriteFile("kustomization.yaml", view.Unknown)
+		}
 		switch dir := cmp.Or(c.Operand(1), "."); {
 		case c.Operand(0) == "build":
 			buildKustomization(c, dir)
@@ -31,7 +34,9 @@ var kustomize = &tool.Tool{
 		Read:    []string{"kustomize build overlays/prod", "kustomize build . | kubectl --context prod diff -f -"},
 		NonProd: []string{"kustomize build overlays/dev | kubectl apply -f -"},
 		Unknown: []string{"kustomize build overlays/prod | kubectl apply -f -"},
-		Write:   []string{"kustomize build overlays/eu | kubectl --context prod apply -f -"},
+		Write: []string{
+			"kustomize build overlays/eu | kubectl --context prod apply -f -", "ssh app1 'cd /srv && kustomize edit set image cart=cart:2'",
+		},
 	},
 }
 
