@@ -1,8 +1,12 @@
 package script
 
-import "prodgate/classifier/language/script/syntax"
+import (
+	"slices"
 
-// Arguments are those of one call.
+	"prodgate/classifier/language/script/syntax"
+)
+
+// Arguments are those of one call. Nil stands for a call that was not made, in which nothing is found.
 type Arguments struct {
 	Positional []Value
 	Named      *Object
@@ -10,6 +14,9 @@ type Arguments struct {
 
 // Arg returns the argument at a position or under any of names, or nil.
 func (a *Arguments) Arg(position int, names ...string) Value {
+	if a == nil {
+		return nil
+	}
 	if position >= 0 && position < len(a.Positional) && IsGiven(a.Positional[position]) {
 		return a.Positional[position]
 	}
@@ -18,11 +25,25 @@ func (a *Arguments) Arg(position int, names ...string) Value {
 
 // Option returns a keyword argument, or a property of an object of options.
 func (a *Arguments) Option(names ...string) Value {
-	found := Field(a.Named, names...)
-	for i := len(a.Positional) - 1; i >= 0 && found == nil; i-- {
-		found = Field(a.Positional[i], names...)
+	found := a.Arg(-1, names...)
+	for i := 1; a != nil && i <= len(a.Positional) && found == nil; i++ {
+		found = Field(a.Positional[len(a.Positional)-i], names...)
 	}
 	return found
+}
+
+// Text returns Arg as text.
+func (a *Arguments) Text(position int, names ...string) string {
+	return Text(a.Arg(position, names...))
+}
+
+// OptionText returns Option as text.
+func (a *Arguments) OptionText(names ...string) string { return Text(a.Option(names...)) }
+
+// Hold reports whether matches holds for any of the arguments, or for a value within one.
+func (a *Arguments) Hold(matches func(Value) bool) bool {
+	holds := func(v Value) bool { return Search(v, matches) != nil }
+	return holds(a.Named) || slices.ContainsFunc(a.Positional, holds)
 }
 
 // EvaluateArguments returns those of a Call node, with what is spread filled in.

@@ -28,9 +28,7 @@ func (e *Evaluator) EachCombination(values []Value, use func([]Value) Value) Val
 }
 
 // HasChoice reports whether there is a choice among the arguments, or within them.
-func (a *Arguments) HasChoice() bool {
-	return Search(a.Named, Is[*choice]) != nil || slices.ContainsFunc(a.Positional, func(v Value) bool { return Search(v, Is[*choice]) != nil })
-}
+func (a *Arguments) HasChoice() bool { return a.Hold(Is[*choice]) }
 
 func combine(values []Value, budget int, deep bool, use func([]Value) Value) Value {
 	var open *choice
@@ -94,15 +92,22 @@ func settle(v Value, open *choice, option Value, budget *int) Value {
 
 // EachOption applies use to v, or to each of its options that is not null.
 func EachOption(v Value, use func(Value) Value) Value {
-	c, isChoice := v.(*choice)
-	if !isChoice {
+	if !Is[*choice](v) {
 		return use(v)
 	}
-	var results []Value
-	for _, option := range c.options {
-		if IsGiven(option) {
-			results = append(results, use(option))
+	return EveryOption(v, func(option Value) Value {
+		if !IsGiven(option) {
+			return nil
 		}
+		return use(option)
+	})
+}
+
+// EveryOption is EachOption for null too.
+func EveryOption(v Value, use func(Value) Value) Value {
+	var results []Value
+	for _, option := range OptionsOf(v) {
+		results = append(results, use(option))
 	}
 	return OneOf(results...)
 }

@@ -29,7 +29,8 @@ func (e *Evaluator) control(n *syntax.Node) Value {
 		if holds == Maybe {
 			return e.anyOf(then, otherwise)
 		}
-		if e.decided = true; holds == Yes {
+		e.decided = true
+		if holds == Yes {
 			return then()
 		}
 		return otherwise()
@@ -111,16 +112,17 @@ func (e *Evaluator) with(items []*syntax.Node, body *syntax.Node) {
 		frame.offered = rest
 	}
 	manager := e.Evaluate(item)
-	switch frame.offered = nil; {
+	frame.offered = nil
+	switch {
 	case hasRun || e.flow == exited:
-	case Field(manager, "__enter__", "__aenter__") == nil:
-		rest(manager)
+	case Field(manager, "__enter__") != nil:
+		rest(e.Call(item, e.Member(manager, "__enter__"), Positional()))
+		e.Call(body, e.Member(manager, "__exit__"), Positional(unknown, unknown, unknown))
+	case Field(manager, "__aenter__") != nil:
+		rest(e.Call(item, e.Member(manager, "__aenter__"), Positional()))
+		e.Call(body, e.Member(manager, "__aexit__"), Positional(unknown, unknown, unknown))
 	default:
-		method := func(names ...string) Value {
-			return e.Member(manager, names[max(slices.IndexFunc(names, func(name string) bool { return Field(manager, name) != nil }), 0)])
-		}
-		rest(e.Call(item, method("__enter__", "__aenter__"), Positional()))
-		e.Call(body, method("__exit__", "__aexit__"), Positional(unknown, unknown, unknown))
+		rest(manager)
 	}
 	e.flow, e.mocked = max(e.flow, ended), mocked
 }

@@ -41,7 +41,8 @@ func inheritFrom(first, rest *Object) *Object {
 		return cmp.Or(first, rest)
 	}
 	copied := *first
-	copied.slots, copied.places, copied.Parent = slices.Clone(first.slots), maps.Clone(first.places), inheritFrom(first.Parent, rest)
+	copied.slots, copied.places = slices.Clone(first.slots), maps.Clone(first.places)
+	copied.Parent = inheritFrom(first.Parent, rest)
 	return &copied
 }
 

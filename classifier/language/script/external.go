@@ -40,12 +40,9 @@ func (x *External) Method() string { return x.Name[strings.LastIndexByte(x.Name,
 
 // Root returns the module, or the global, that the name begins with.
 func (x *External) Root() string {
-	for i := range len(x.Name) {
-		if x.Name[i] == '.' || x.Name[i] == '(' {
-			return x.Name[:i]
-		}
-	}
-	return x.Name
+	root, _, _ := strings.Cut(x.Name, ".")
+	root, _, _ = strings.Cut(root, "(")
+	return root
 }
 
 // MadeBy returns the arguments of the nearest call of one of methods on the way to x, or nil.

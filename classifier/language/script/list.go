@@ -102,7 +102,8 @@ func (e *Evaluator) Extend(l *List, more Value) {
 		either := &choice{}
 		for _, option := range c.options {
 			items := e.Sequence(option)
-			either.options, l.Repeats = append(either.options, &List{Items: items.Items, inline: true}), max(l.Repeats, items.Repeats)
+			either.options = append(either.options, &List{Items: items.Items, inline: true})
+			l.Repeats = max(l.Repeats, items.Repeats)
 		}
 		e.Add(l, either)
 		return
@@ -214,6 +215,10 @@ func (e *Evaluator) ListEntries(o *Object, pick func(string, Value) Value) *List
 	return l
 }
 
+func (e *Evaluator) KeysOf(o *Object) *List {
+	return e.ListEntries(o, func(key string, _ Value) Value { return key })
+}
+
 func (e *Evaluator) ValuesOf(o *Object) *List {
 	return e.ListEntries(o, func(_ string, v Value) Value { return v })
 }
@@ -283,15 +288,12 @@ func (e *Evaluator) Splice(l *List, at Value, count int, items ...Value) *List {
 	from = min(max(from, 0), len(l.Items))
 	to, before := min(from+max(count, 0), len(l.Items)), l.Items
 	e.Charge(len(before) / 8)
-	if l.Items = slices.Concat(before[:from], items, before[to:]); e.now.IsMoreDoubtful(l.born) {
+	l.Items = slices.Concat(before[:from], items, before[to:])
+	if e.now.IsMoreDoubtful(l.born) {
 		l.Items = []Value{&choice{[]Value{&List{Items: before, inline: true}, &List{Items: l.Items, inline: true}}}}
 	}
 	if len(l.Items) > MaxItems {
 		l.blur()
 	}
 	return &List{Items: before[from:to:to], born: e.now}
-}
-
-func (e *Evaluator) KeysOf(o *Object) *List {
-	return e.ListEntries(o, func(key string, _ Value) Value { return key })
 }

@@ -115,7 +115,8 @@ func (e *Evaluator) Repeat(times int, body *syntax.Node, turn func()) {
 		if isStable || round > maxRounds || e.flow != onward {
 			return
 		}
-		if e.now.again = true; round == maxRounds || e.steps > unrollBudget {
+		e.now.again = true
+		if round == maxRounds || e.steps > unrollBudget {
 			round = maxRounds
 			for _, c := range unstable {
 				e.Set(c, OneOf(c.Value, unknown))
@@ -156,7 +157,8 @@ func (e *Evaluator) alike(seen, v Value, depth int) bool {
 		return ok && sameItems(l.Items, v.Items)
 	case *Object:
 		o, ok := seen.(*Object)
-		return ok && slices.EqualFunc(o.slots, v.slots, func(a, b slot) bool { return a.key == b.key && e.covers(a.Value, b.Value, depth) })
+		sameEntry := func(a, b slot) bool { return a.key == b.key && e.covers(a.Value, b.Value, depth) }
+		return ok && slices.EqualFunc(o.slots, v.slots, sameEntry)
 	}
 	return false
 }

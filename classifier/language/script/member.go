@@ -47,10 +47,11 @@ func (e *Evaluator) Member(owner Value, name string) Value {
 
 // ObjectMember is Member without asking the runtime. It binds a method to o.
 func (e *Evaluator) ObjectMember(o *Object, name string) Value {
-	if found := o.Find(name); found != nil && found.Value != nil {
-		if method, ok := found.Value.(*Function); ok && !method.Static && (!e.semantics.ExplicitSelf || getsSelf(method, o, name)) {
+	if found := o.Held(name); found != nil {
+		if method, ok := found.(*Function); ok && !method.Static && (!e.semantics.ExplicitSelf || getsSelf(method, o, name)) {
 			bound := *method
-			if bound.receiver = o; o.Role == super {
+			bound.receiver = o
+			if o.Role == super {
 				bound.receiver = e.frame.receiver
 			}
 			if bound.Property {
@@ -58,7 +59,7 @@ func (e *Evaluator) ObjectMember(o *Object, name string) Value {
 			}
 			return &bound
 		}
-		return found.Value
+		return found
 	}
 	if o.Role == Instance && o.Find("__getattr__") != nil && !strings.HasPrefix(name, "__") {
 		if lookUp, isFunction := e.ObjectMember(o, "__getattr__").(*Function); isFunction {

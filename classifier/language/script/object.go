@@ -86,28 +86,25 @@ func (o *Object) Find(key string) *Cell {
 	return nil
 }
 
+// Held returns the value under key, in o or behind it, even if that is null. It is nil if there is none.
+func (o *Object) Held(key string) Value {
+	if found := o.Find(key); found != nil {
+		return found.Value
+	}
+	return nil
+}
+
 // Own returns the object's own cell for key, which is empty if it is new.
 func (o *Object) Own(key string) *Cell {
 	if at := o.place(key); at >= 0 {
 		return o.slots[at].Cell
 	}
-	return o.append(key, &Cell{born: o.born, isLiteral: o.isLiteral})
-}
-
-func (o *Object) adopt(key string, c *Cell) {
-	if at := o.place(key); at >= 0 {
-		o.slots[at].Cell = c
-	} else {
-		o.append(key, c)
-	}
-}
-
-func (o *Object) append(key string, c *Cell) *Cell {
-	const longestScan = 32
 	if o.slots == nil {
 		o.slots = make([]slot, 0, 4)
 	}
+	c := &Cell{born: o.born, isLiteral: o.isLiteral}
 	o.slots = append(o.slots, slot{key, c})
+	const longestScan = 32
 	if len(o.slots) > longestScan {
 		if o.places == nil {
 			o.places = make(map[string]int, 2*longestScan)
@@ -131,16 +128,20 @@ func (o *Object) Entries(yield func(string, Value) bool) {
 	}
 }
 
-// Field returns the first of keys that a dictionary has a value for, or nil.
-func Field(v Value, keys ...string) Value {
-	if o, ok := v.(*Object); ok {
-		for _, key := range keys {
-			if found := o.Find(key); found != nil && IsGiven(found.Value) {
-				return found.Value
-			}
+// Get returns the value under the first of keys that is there and not null, or nil.
+func (o *Object) Get(keys ...string) Value {
+	for _, key := range keys {
+		if found := o.Held(key); IsGiven(found) {
+			return found
 		}
 	}
 	return nil
+}
+
+// Field is Get for a value that may be no object.
+func Field(v Value, keys ...string) Value {
+	o, _ := v.(*Object)
+	return o.Get(keys...)
 }
 
 func HasRole(v Value, r Role) bool {
@@ -187,9 +188,6 @@ func (e *Evaluator) Merge(o *Object, from Value) {
 		}
 	}
 }
-
-// Get returns the value under key, or nil if that is missing or null.
-func (o *Object) Get(key string) Value { return Field(o, key) }
 
 // leaveOpen notes, if it holds, that keys which are not known have been set in o.
 func (e *Evaluator) leaveOpen(o *Object, holds bool) {

@@ -9,8 +9,8 @@ import (
 
 // LookUp returns the value of a variable.
 func (e *Evaluator) LookUp(name string) Value {
-	if found := e.Scope.Find(name); found != nil && found.Value != nil {
-		return found.Value
+	if found := e.Scope.Held(name); found != nil {
+		return found
 	}
 	switch name {
 	case "True", "true":
@@ -29,7 +29,8 @@ func (e *Evaluator) reachOut(name string) {
 	if outer == nil {
 		outer = e.Enclosing(Module).Own(name)
 	}
-	e.Scope.adopt(name, outer)
+	e.Scope.Own(name) // which gives it a slot
+	e.Scope.slots[e.Scope.place(name)].Cell = outer
 }
 
 // Enclosing returns the nearest scope of that role, or the module's.

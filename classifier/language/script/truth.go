@@ -27,6 +27,9 @@ func (t Truth) Value() Value { return [...]Value{Maybe: unknown, Yes: true, No: 
 
 func (t Truth) Not() Truth { return [...]Truth{Maybe: Maybe, Yes: No, No: Yes}[t] }
 
+// MayHold is false only for a value that is certainly false.
+func MayHold(v Value) bool { return TruthOf(v) != No }
+
 // TruthOf leaves empty collections undecided, since the languages differ on them.
 func TruthOf(v Value) Truth {
 	switch v := v.(type) {

@@ -61,10 +61,10 @@ func (c *Call) followConfiguration() {
 		c.chooseDatabase(c.Index(c.Member(c.importModule(module), "DATABASES"), "default"))
 	case c.Callee.Name == "django.conf.settings.configure":
 		c.chooseDatabase(c.Index(script.OrUnknown(c.Option("DATABASES")), "default"))
-	case !strings.Contains(c.Callee.Name, ".config."):
+	case !c.passes(".config."):
 	case c.Option(flaskDatabase) != nil:
 		c.chooseDatabase(c.Option(flaskDatabase))
-	case strings.HasPrefix(c.Callee.Method(), "from_") && !script.Is[*object](c.Arg(0)): // settings that are not followed
+	case strings.HasPrefix(c.method(), "from_") && !script.Is[*object](c.Arg(0)): // settings that are not followed
 		c.databases.last = nil
 	}
 }
@@ -82,7 +82,8 @@ func (s *Session) chooseDatabase(chosen value) {
 			address = "mysql" + strings.TrimPrefix(address, "postgres")
 		}
 	}
-	if s.databases.last = nil; strings.Contains(address, "://") && view.Known(request.Host(address)) {
+	s.databases.last = nil
+	if strings.Contains(address, "://") && view.Known(request.Host(address)) {
 		s.databases.last = s.At(script.Site{Arguments: script.Positional(address)}).connect("")
 	}
 }

@@ -7,7 +7,6 @@ import (
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/lexicon"
-	"prodgate/envdetect/view"
 )
 
 // An argumentParser is argparse's. That of a subcommand has a parent, and the names that choose it.
@@ -23,18 +22,14 @@ type declaration struct {
 	parser *argumentParser
 }
 
-func (p *argumentParser) mayBeChosen(words []string) bool {
-	if p.parent == nil {
-		return true
-	}
-	isNamed := slices.ContainsFunc(p.names, func(name string) bool { return !view.Known(name) || slices.Contains(words, name) })
-	return (isNamed || !view.Known(strings.Join(words, ""))) && p.parent.mayBeChosen(words)
+func (p *argumentParser) mayBeChosen(line *parsedArguments) bool {
+	return p.parent == nil || slices.ContainsFunc(p.names, line.mayName) && p.parent.mayBeChosen(line)
 }
 
 func (c *Call) parserMethod(parser *argumentParser) value {
 	switch c.Callee.Name {
 	case "add_parser":
-		return &argumentParser{parser, append(script.Texts(cmp.Or[value](c.Option("aliases"), &list{})), script.Text(c.Arg(0, "name")))}
+		return &argumentParser{parser, append(script.Texts(cmp.Or[value](c.Option("aliases"), &list{})), c.Text(0, "name"))}
 	case "add_argument", "add_subparsers", "set_defaults":
 		c.declarations = append(c.declarations, declaration{c.Arguments, c.Callee.Name, parser})
 	case "parse_args", "parse_intermixed_args":
@@ -56,26 +51,25 @@ func (c *Call) parseDeclared() *parsedArguments {
 		line = newParsedArguments(append([]string{""}, script.Texts(words)...))
 	}
 	c.Charge(len(c.declarations) * len(line.words))
-	line.words = c.spelledOut(line.words)
+	chosen := slices.DeleteFunc(slices.Clone(c.declarations), func(d declaration) bool { return !d.parser.mayBeChosen(&line) })
+	options := make([]*parameter, len(chosen))
+	for i, d := range chosen {
+		options[i] = d.parameter()
+	}
+	line.take(options, true)
 	given, defaults := &object{}, &object{}
 	var operands []declaration
-	for _, d := range c.declarations {
+	for i, d := range chosen {
 		switch {
-		case !d.parser.mayBeChosen(line.words):
 		case d.method == "set_defaults":
 			for key, v := range d.Named.Entries {
-				defaults.Put(key, script.OneOf(defaults.Own(key).Value, v))
+				defaults.Put(key, script.OneOf(defaults.Held(key), v))
 			}
-		case !strings.HasPrefix(script.Text(d.Arg(0)), "-"):
+		case len(options[i].flags) == 0:
 			operands = append(operands, d)
 		default:
-			found, fallback := c.optionIn(line, d)
-			if own := line.values.Own(d.key()); own.Value == nil { // the first default holds
-				own.Value = fallback
-			}
-			if found != nil {
-				given.Put(d.key(), script.OneOf(given.Own(d.key()).Value, found))
-			}
+			line.values.Put(d.key(), cmp.Or(line.values.Held(d.key()), c.defaultOf(d))) // the first default holds
+			given.Put(d.key(), script.OneOf(given.Held(d.key()), c.optionValue(d, options[i])))
 		}
 	}
 	words, _ := line.operandsAfter(0)
@@ -84,36 +78,22 @@ func (c *Call) parseDeclared() *parsedArguments {
 		case len(words) == 0:
 			line.values.Put(d.key(), c.defaultOf(d))
 		case d.takesMany():
-			given.Own(d.key()).Value, words = script.Listed(words, func(word string) value { return c.converted(word, d) }), nil
+			given.Put(d.key(), script.Listed(words, func(word string) value { return c.converted(word, d) }))
+			words = nil
 		default:
-			given.Own(d.key()).Value, words = c.converted(words[0], d), words[1:]
+			given.Put(d.key(), c.converted(words[0], d))
+			words = words[1:]
 		}
 	}
 	c.Merge(line.values, defaults)
 	c.Merge(line.values, given)
-	return line
-}
-
-// spelledOut returns the words with each abbreviated option in full.
-func (c *Call) spelledOut(words []string) []string {
-	var flags []string
-	for _, d := range c.declarations {
-		if d.parser.mayBeChosen(words) {
-			flags = append(flags, d.Texts()...)
-		}
-	}
-	words = slices.Clone(words)
-	for i, word := range words {
-		name, _, _ := strings.Cut(word, "=")
-		at := slices.IndexFunc(flags, func(flag string) bool { return strings.HasPrefix(flag, name) })
-		if at >= 0 && len(name) > 2 && strings.HasPrefix(name, "--") && name != "--help" && !slices.Contains(flags, name) {
-			words[i] = flags[at] + word[len(name):]
-		}
-	}
-	return words
+	return &line
 }
 
 func (c *Call) defaultOf(d declaration) value {
+	if action := d.action(); action == "store_true" || action == "store_false" {
+		return cmp.Or[value](d.Option("default"), action == "store_false")
+	}
 	if word, ok := d.Option("default").(string); ok {
 		return c.converted(word, d)
 	}
@@ -127,48 +107,63 @@ func (c *Call) defaultOf(d declaration) value {
 func (d declaration) key() string {
 	names := append(d.Texts(), "")
 	name := names[max(slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, "--") }), 0)]
-	return cmp.Or(script.Text(d.Option("dest")), strings.ReplaceAll(strings.TrimLeft(name, "-"), "-", "_"))
+	return cmp.Or(d.OptionText("dest"), snake(strings.TrimLeft(name, "-")))
 }
 
 func (d declaration) takesMany() bool { return d.Option("nargs") != nil && d.Option("nargs") != "?" }
 
-func (c *Call) converted(word string, d declaration) value {
+func (c *Call) converted(word value, d declaration) value {
 	if convert, ok := d.Option("type").(*external); ok {
-		return c.Call(c.Node, convert, script.Positional(word))
+		return c.apply(convert, word)
 	}
 	return word
 }
 
-// optionIn returns the option's value on the line, or nil, and its default.
-func (c *Call) optionIn(line *parsedArguments, d declaration) (found, fallback value) {
-	flags, action := d.Texts(), cmp.Or(script.Text(d.Option("action")), "store")
-	fallback = c.defaultOf(d)
-	if x, ok := d.Option("action").(*external); ok && x.Method() == "BooleanOptionalAction" {
-		return line.takeOption(append(flags, "/--no-"+strings.TrimLeft(flags[len(flags)-1], "-")), true), fallback
+func (d declaration) action() string {
+	if class, ok := d.Option("action").(*external); ok {
+		return class.Method()
 	}
-	if action == "append" && d.Option("nargs") == nil || action == "store" && lexicon.Set("+ *").Has(script.Text(d.Option("nargs"))) {
-		if words := line.takeAll(flags, action == "store"); len(words) > 0 {
-			given := script.Listed(words, func(word string) value { return c.converted(word, d) })
-			if action == "append" {
-				given = c.JoinLists(script.AsList(fallback), given)
-			}
-			return given, fallback
-		}
+	return cmp.Or(d.OptionText("action"), "store")
+}
+
+// parameter returns one with no flags for anything but an option.
+func (d declaration) parameter() *parameter {
+	if !strings.HasPrefix(d.Text(0), "-") {
+		return &parameter{}
 	}
-	found = line.takeOption(flags, !lexicon.Set("store append extend").Has(action))
-	if action == "store_true" || action == "store_false" {
-		fallback = cmp.Or[value](d.Option("default"), action == "store_false")
-	}
-	switch {
-	case found == nil || found == unknown:
-	case action == "store_true" || action == "store_false":
-		found = action == "store_true"
-	case action == "store_const":
-		found = script.OrUnknown(d.Option("const"))
-	case action != "store" || d.Option("nargs") != nil:
-		found = unknown
+	p := &parameter{flags: d.Texts()}
+	switch count, isCounted := d.Option("nargs").(int); {
+	case d.action() == "BooleanOptionalAction":
+		p.negations = []string{"--no-" + strings.TrimLeft(p.flags[len(p.flags)-1], "-")}
+	case !lexicon.Set("store append extend").Has(d.action()):
+	case isCounted:
+		p.takes = max(min(count, script.MaxItems), 1)
+	case d.takesMany():
+		p.takes = script.MaxItems
 	default:
-		found = c.converted(script.Text(found), d)
+		p.takes = 1
 	}
-	return found, fallback
+	return p
+}
+
+// optionValue returns what an option's action makes of its uses on the line, or nil.
+func (c *Call) optionValue(d declaration, p *parameter) value {
+	all := func() *list { return script.Listed(p.given, func(word value) value { return c.converted(word, d) }) }
+	switch action, nargs := d.action(), d.Option("nargs"); {
+	case p.last() == nil:
+		return nil
+	case action == "append" && nargs == nil:
+		return c.JoinLists(script.AsList(c.defaultOf(d)), all())
+	case action == "store" && (nargs == "+" || nargs == "*"):
+		return all()
+	case p.last() == unknown || action == "BooleanOptionalAction":
+		return p.last()
+	case action == "store_true" || action == "store_false":
+		return action == "store_true"
+	case action == "store_const":
+		return script.OrUnknown(d.Option("const"))
+	case action == "store" && nargs == nil:
+		return c.converted(p.last(), d)
+	}
+	return unknown
 }

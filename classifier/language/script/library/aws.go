@@ -2,7 +2,6 @@ package library
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -10,19 +9,13 @@ import (
 	"prodgate/envdetect/aws"
 )
 
-func awsLibraries() table {
-	return table{"boto3 aioboto3 botocore": boto, "@aws-sdk": awsVersion3, "aws-sdk": awsVersion2}
-}
-
-// bucketFunctions are those of libraries that treat S3 as a folder.
-func bucketFunctions() table {
-	return table{"s3fs.S3FileSystem().rm awswrangler.s3.delete_objects": func(c *Call) value {
-		words := []string{"s3", "rm", "s3://" + strings.TrimPrefix(script.Text(c.Arg(0, "path")), "s3://")}
-		if c.Option("recursive") == true || c.Callee.Method() != "rm" && script.Is[string](c.Arg(0, "path")) {
-			words = append(words, "--recursive")
-		}
-		return c.RunAWS(words, []*arguments{c.Callee.FirstCall()})
-	}}
+// emptyBucket evaluates the deletions of libraries that treat S3 as a folder.
+func emptyBucket(c *Call) value {
+	words := []string{"s3", "rm", "s3://" + strings.TrimPrefix(c.Text(0, "path"), "s3://")}
+	if c.Option("recursive") == true || c.method() != "rm" && script.Is[string](c.Arg(0, "path")) {
+		words = append(words, "--recursive")
+	}
+	return c.RunAWS(words, c.client())
 }
 
 // awsOperation judges one operation as the CLI's. settings are the arguments
@@ -34,24 +27,19 @@ func (c *Call) awsOperation(service, operation string, parameters value, setting
 	words := []string{service, Kebab(operation)}
 	given, _ := parameters.(*object)
 	for name, v := range given.Entries {
-		switch flag := Kebab(name); v := v.(type) {
-		case null:
-		case bool:
-			if !v {
-				flag = "no-" + flag
-			}
+		switch flag := Kebab(name); {
+		case v == null{}:
+		case v == true:
 			words = append(words, "--"+flag)
-		case *list:
-			if script.Search(v, script.Is[*object]) == nil {
-				words = append(append(words, "--"+flag), script.Texts(v)...)
-			} else {
-				words = append(words, "--"+flag+"="+script.JSON(v))
-			}
+		case v == false:
+			words = append(words, "--no-"+flag)
+		case script.Is[*list](v) && script.Search(v, script.Is[*object]) == nil:
+			words = append(append(words, "--"+flag), script.Texts(v)...)
 		default:
 			words = append(words, "--"+flag+"="+script.JSON(v))
 		}
 	}
-	return c.RunAWS(words, settings)
+	return c.RunAWS(words, settings...)
 }
 
 func awsSDK(x *external) aws.SDK {
@@ -67,12 +55,9 @@ func awsSDK(x *external) aws.SDK {
 }
 
 // RunAWS judges the words of an aws command, as a client that was made with settings would send it.
-func (c *Call) RunAWS(words []string, settings []*arguments) value {
+func (c *Call) RunAWS(words []string, settings ...*arguments) value {
 	setting := func(names ...string) string {
 		for _, args := range settings {
-			if args == nil {
-				continue
-			}
 			credentials := args.Option("credentials")
 			if provider, ok := credentials.(*external); ok {
 				credentials = provider.FirstCall().Arg(0)
@@ -101,13 +86,10 @@ func (c *Call) RunAWS(words []string, settings []*arguments) value {
 	}
 	inv.Args = append(inv.Args, words...)
 	c.View = c.View.After(c.Walk.Run(inv).View) // which remembers a role that is assumed
-	c.callBack(unknown)
-	return unknown
+	return c.finished()
 }
 
-// localToClient begin the names of a client's methods that call no operation, or only wait.
-var localToClient = []string{"generate_", "get_waiter", "wait", "can_paginate", "close", "destroy", "getSignedUrl", "load", "reload"}
-
+// isLocalToClient reports a client's method that calls no operation, or only waits.
 func isLocalToClient(method string) bool {
-	return slices.ContainsFunc(localToClient, func(prefix string) bool { return strings.HasPrefix(method, prefix) })
+	return startsWithAny(method, "generate_ get_waiter wait can_paginate close destroy getSignedUrl load reload")
 }

@@ -9,31 +9,30 @@ import (
 )
 
 func boto(c *Call) value {
-	method, made := c.Callee.Method(), c.Callee.MadeBy("client", "resource", "create_client")
+	method, made := c.method(), c.Callee.MadeBy("client", "resource", "create_client")
 	if method == "setup_default_session" {
 		c.settings["boto3"] = c.Arguments
 	}
 	switch {
 	case made == nil || method == "get_paginator":
 		return c.handle()
-	case isLocalToClient(method) || strings.Contains(c.Callee.Name, ".exceptions.") ||
-		strings.Contains(c.Callee.Name, ".meta.") && !strings.Contains(c.Callee.Name, ".meta.client."):
+	case isLocalToClient(method) || c.passes(".exceptions.") || c.passes(".meta.") && !c.passes(".meta.client."):
 		return unknown
 	}
-	service := script.Text(made.Arg(0, "service_name"))
+	service := made.Text(0, "service_name")
 	settings := []*arguments{made, cmp.Or(c.Callee.MadeBy("Session"), c.settings["boto3"])}
 	if paginator := c.Callee.MadeBy("get_paginator"); paginator != nil {
-		method = script.Text(paginator.Arg(0))
+		method = paginator.Text(0)
 	}
-	if c.Callee.MadeBy("resource") != nil && !strings.Contains(c.Callee.Name, ".meta.client.") {
+	if c.Callee.MadeBy("resource") != nil && !c.passes(".meta.client.") {
 		return c.botoResource(service, settings)
 	}
 	switch method {
 	case "upload_file", "upload_fileobj", "copy":
-		bucket, key := script.Text(c.Arg(1, "Bucket")), script.Text(c.Arg(2, "Key"))
-		return c.RunAWS([]string{"s3api", "put-object", "--bucket=" + bucket, "--key=" + key}, settings)
+		bucket, key := c.Text(1, "Bucket"), c.Text(2, "Key")
+		return c.RunAWS([]string{"s3api", "put-object", "--bucket=" + bucket, "--key=" + key}, settings...)
 	case "download_file", "download_fileobj":
-		c.WriteFile(script.Text(c.Arg(2, "Filename")), unknown, false)
+		c.WriteFile(c.Text(2, "Filename"), unknown, false)
 		return unknown
 	}
 	return c.awsOperation(service, method, c.Named, settings...)
@@ -47,7 +46,7 @@ var resourceKeys = map[string]string{
 
 // botoResource evaluates boto3's object interface: resource("s3").Bucket(name).objects.all().delete().
 func (c *Call) botoResource(service string, settings []*arguments) value {
-	method := c.Callee.Method()
+	method := c.method()
 	if method == "" || IsCapitalised(method) || strings.HasSuffix(method, "_by_name") ||
 		lexicon.Set("all filter limit page_size pages batch_writer").Has(method) {
 		return c.handle()
@@ -61,9 +60,9 @@ func (c *Call) botoResource(service string, settings []*arguments) value {
 	c.Merge(parameters, c.Named)
 	switch owner := c.Callee.Parent.Name; {
 	case service == "s3" && method == "delete" && strings.Contains(owner, ".object"):
-		prefix := cmp.Or(c.Callee.MadeBy("filter"), script.Positional()).Option("Prefix")
+		prefix := c.Callee.MadeBy("filter").Option("Prefix")
 		bucket := cmp.Or(script.Text(parameters.Get("Bucket")), unknown)
-		return c.RunAWS([]string{"s3", "rm", "--recursive", "s3://" + bucket + "/" + script.Text(prefix)}, settings)
+		return c.RunAWS([]string{"s3", "rm", "--recursive", "s3://" + bucket + "/" + script.Text(prefix)}, settings...)
 	case strings.HasPrefix(method, "download_") || method == "get":
 		return unknown
 	case strings.HasPrefix(method, "upload_") || method == "copy" || method == "copy_from":

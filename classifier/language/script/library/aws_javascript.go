@@ -10,21 +10,21 @@ import (
 const documentOperations = "put get delete update batch-write batch-get"
 
 func awsVersion3(c *Call) value {
-	method := c.Callee.Method()
+	method := c.method()
 	switch command, isCommand := c.Arg(0).(*external); {
 	case method == "from" && c.Arg(0) != nil: // a document client sends through the plain one
 		return c.Arg(0)
 	case method == "send" && isCommand && command.Args != nil:
-		return c.sdkOperation(command.Root(), strings.TrimSuffix(command.Parent.Method(), "Command"), command.Args.Arg(0), c.Callee.FirstCall())
+		return c.sdkOperation(command.Root(), strings.TrimSuffix(command.Parent.Method(), "Command"), command.Args.Arg(0), c.client())
 	case method == "send":
-		return c.sdkOperation(c.Callee.Root(), unknown, nil, c.Callee.FirstCall())
+		return c.sdkOperation(c.Callee.Root(), unknown, nil, c.client())
 	case method == "Upload":
 		client, _ := c.Option("client").(*external)
 		return c.sdkOperation("s3", "PutObject", c.Option("params"), client.FirstCall())
 	case c.Callee.Parent == nil || c.Callee.Parent.Args == nil:
 		return c.handle()
 	}
-	return c.sdkOperation(c.Callee.Root(), method, c.Arg(0), c.Callee.FirstCall())
+	return c.sdkOperation(c.Callee.Root(), method, c.Arg(0), c.client())
 }
 
 func awsVersion2(c *Call) value {
@@ -36,7 +36,7 @@ func awsVersion2(c *Call) value {
 		return c.handle()
 	}
 	service := strings.TrimSuffix(strings.Split(c.Callee.Name, ".")[1], "()")
-	return c.sdkOperation(strings.ToLower(service), c.Callee.Method(), c.Arg(0), c.Callee.FirstCall())
+	return c.sdkOperation(strings.ToLower(service), c.method(), c.Arg(0), c.client())
 }
 
 // sdkOperation judges an operation of the SDK for JavaScript. library names the service, or is its package.

@@ -17,10 +17,7 @@ func builtinFunctions() table {
 		"require importlib.import_module __import__ import": importByName,
 		"module.createRequire":                              func(*Call) value { return &external{Name: "require"} },
 		"exec eval":                                         evaluateText,
-		"runpy.run_path": func(c *Call) value {
-			c.Run(c.Node, "python", script.Text(c.Arg(0, "path_name")))
-			return unknown
-		},
+		"runpy.run_path":                                    func(c *Call) value { return c.runs("python", c.Text(0, "path_name")) },
 		"(exit) SystemExit typer.Exit sys.exit exit quit process.exit Deno.exit": exit,
 		"range " + syntax.RangeName: numberRange,
 		"Array":                     func(c *Call) value { return script.Repeated(c.Arg(0)) },
@@ -35,8 +32,7 @@ func builtinFunctions() table {
 		"dict collections.OrderedDict Map Object.fromEntries types.SimpleNamespace": func(c *Call) value {
 			return c.mergeArguments(c.NewDictionary(), c.Positional...)
 		},
-		"Object.assign": assignProperties,
-		"Object.keys Object.values Object.entries": objectListing,
+		"Object.assign Object.keys Object.values Object.entries": objectFunction,
 		"json.dumps JSON.stringify": func(c *Call) value {
 			return script.Derived(script.JSON(c.Arg(0)), c.exposed(c.Arg(0)))
 		},
@@ -62,7 +58,7 @@ func builtinFunctions() table {
 }
 
 func importByName(c *Call) value {
-	if name := script.Text(c.Arg(0)); view.Known(name) {
+	if name := c.Text(0); view.Known(name) {
 		return c.importModule(name)
 	}
 	c.HasUnread = true
@@ -70,7 +66,7 @@ func importByName(c *Call) value {
 }
 
 func evaluateText(c *Call) value {
-	text := script.Text(c.Arg(0))
+	text := c.Text(0)
 	if !c.Walk.Spend(len(text) / 100) {
 		c.HasUnread = true
 		return unknown
@@ -149,16 +145,10 @@ func toNumber(v value) value {
 	return unknown
 }
 
-func assignProperties(c *Call) value {
+// objectFunction evaluates a function of JavaScript's Object as the dictionary's method.
+func objectFunction(c *Call) value {
 	if o, ok := c.Arg(0).(*object); ok {
-		return c.mergeArguments(o, c.Positional[1:]...)
-	}
-	return unknown
-}
-
-func objectListing(c *Call) value {
-	if o, ok := c.Arg(0).(*object); ok {
-		return c.dictionaryMethod(o, c.Callee.Method())
+		return c.given(c.From(1)).dictionaryMethod(o, c.method())
 	}
 	return unknown
 }

@@ -2,6 +2,7 @@ package library
 
 import (
 	"slices"
+	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script"
@@ -10,26 +11,30 @@ import (
 )
 
 // serverMethods register handlers, which run only when a request comes.
-const serverMethods = "get post put patch delete all use route createServer serve tool registerTool"
+const serverMethods lexicon.Set = "get post put patch delete all use route createServer serve tool registerTool"
 
 // iteratingMethods call a function for each of many items.
-const iteratingMethods = "map forEach flatMap filter reduce imap imap_unordered starmap apply setInterval"
+const iteratingMethods lexicon.Set = "map forEach flatMap filter reduce imap imap_unordered starmap apply setInterval"
 
 // forwardingMethods call the first callable among their arguments, even a library's function, with the others.
-const forwardingMethods = "submit to_thread run_in_executor register map Thread Process"
+const forwardingMethods lexicon.Set = "submit to_thread run_in_executor register map Thread Process"
 
 // callBack evaluates the functions among the arguments, which a library may call with given.
 func (c *Call) callBack(given value) {
-	forwards := c.Callee != nil && lexicon.Set(forwardingMethods).Has(c.Callee.Method())
-	if !forwards && !c.givesFunction() {
+	method := ""
+	if c.Callee != nil {
+		method = c.method()
+	}
+	forwards := forwardingMethods.Has(method)
+	if !forwards && !c.Hold(script.Is[*function]) {
 		return
 	}
-	if c.Callee != nil && lexicon.Set(serverMethods).Has(c.Callee.Method()) {
+	if serverMethods.Has(method) {
 		c.lostTrack = c.lostTrack || slices.ContainsFunc(c.Positional, script.Is[*function])
 		return
 	}
 	times := 0
-	if c.Callee != nil && lexicon.Set(iteratingMethods).Has(c.Callee.Method()) {
+	if iteratingMethods.Has(method) {
 		times = effect.Unbounded
 	}
 	candidates := slices.Clip(c.Positional)
@@ -44,16 +49,15 @@ func (c *Call) callBack(given value) {
 		}
 	}
 	for i, arg := range candidates {
-		f, isRead := arg.(*function)
+		isRead := script.Is[*function](arg)
 		isForwarded := forwards && (script.Is[*external](arg) || script.Is[*script.Partial](arg))
 		forwards = forwards && !isRead && !isForwarded
 		if !isRead && !isForwarded {
 			continue
 		}
-		var body *syntax.Node
 		args := &arguments{Positional: []value{given, given}, Named: c.Named}
 		if isRead {
-			body, args.Named = f.Node, &object{Open: true}
+			args.Named = &object{Open: true}
 		}
 		if forwarded, ok := c.Option("args").(*list); ok { // a thread's
 			args.Positional = forwarded.Items
@@ -61,17 +65,19 @@ func (c *Call) callBack(given value) {
 			args.Positional = c.Positional[i+1:]
 		}
 		if items, ok := c.Arg(i + 1).(*list); ok && times > 0 { // a pool's map
-			c.Each(items, nil, func(item value) { c.Call(c.Node, arg, script.Positional(item)) })
+			c.Each(items, nil, func(item value) { c.apply(arg, item) })
 		} else {
-			c.Repeat(times, body, func() { c.Call(c.Node, arg, args) })
+			c.Repeat(times, bodyOf(arg), func() { c.Call(c.Node, arg, args) })
 		}
 	}
 }
 
-// givesFunction reports whether a function that is read is among the arguments, or within them.
-func (c *Call) givesFunction() bool {
-	holdsOne := func(v value) bool { return script.Search(v, script.Is[*function]) != nil }
-	return holdsOne(c.Named) || slices.ContainsFunc(c.Positional, holdsOne)
+// bodyOf returns the source of a callable, or nil.
+func bodyOf(callable value) *syntax.Node {
+	if f, isRead := callable.(*function); isRead {
+		return f.Node
+	}
+	return nil
 }
 
 // OnCall implements script.Runtime.
@@ -79,8 +85,7 @@ func (s *Session) OnCall(at script.Site) value {
 	c := s.At(at)
 	if c.Callee == nil {
 		s.lostTrack = true
-		c.callBack(unknown)
-		return unknown
+		return c.finished()
 	}
 	if handle := builtins()[c.Callee.Name]; handle != nil {
 		return handle(c)
@@ -131,3 +136,33 @@ func (c *Call) handle() value {
 	c.callBack(result)
 	return result
 }
+
+// finished is the result of a call that gives nothing to follow, and may have been handed a callback.
+func (c *Call) finished() value {
+	c.callBack(unknown)
+	return unknown
+}
+
+// runs judges the call as a program that does the same.
+func (c *Call) runs(words ...string) value {
+	c.Run(c.Node, words...)
+	return unknown
+}
+
+// apply calls f on the library's behalf.
+func (c *Call) apply(f value, args ...value) value {
+	return c.Call(c.Node, f, script.Positional(args...))
+}
+
+func (c *Call) method() string { return c.Callee.Method() }
+
+// client returns the arguments of the first call on the way to the callee, which mostly made a client.
+func (c *Call) client() *arguments { return c.Callee.FirstCall() }
+
+// passes reports whether any of parts lies on the way to the callee.
+func (c *Call) passes(parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(c.Callee.Name, part) })
+}
+
+// isOnResult reports a method of what an earlier call gave, and not a function of the module.
+func (c *Call) isOnResult() bool { return c.passes("().") }

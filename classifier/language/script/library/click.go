@@ -13,23 +13,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A commandParameter is an option of a Click or Typer command or, with no flags, an operand.
-type commandParameter struct {
-	key string
-	// flags are as they were declared: "-f", "--force/--no-force".
-	flags []string
-	// kind is the source of its type.
-	kind           string
-	isSwitch, many bool
-	fallback       value
-}
-
-// A renamedCommand is one that was added to its group under another name.
-type renamedCommand struct {
-	node *syntax.Node
-	name string
-}
-
 // runCommands evaluates the functions that a command-line framework would choose,
 // unless the program called them itself.
 func (s *Session) runCommands() {
@@ -37,7 +20,8 @@ func (s *Session) runCommands() {
 	s.IsGuessing = s.IsGuessing || len(named) > 1
 	for _, f := range s.commands {
 		s.Revive()
-		isDefault := len(s.commands) == 1 || slices.ContainsFunc(f.Decorators, func(n *syntax.Node) bool { return calleeOf(n).Text == "default" })
+		isDefault := len(s.commands) == 1 ||
+			slices.ContainsFunc(f.Decorators, func(n *syntax.Node) bool { return calleeOf(n).Text == "default" })
 		if !f.WasCalled && (slices.Contains(named, f) || isDefault && len(named) == 0 && f.Unit.IsMain) {
 			for i, setup := range s.commandSetups {
 				if !setup.WasCalled && (i == 0 || s.placeOf(setup) > 0) {
@@ -71,11 +55,7 @@ func ownerOf(f *function, decorator string) string {
 func (s *Session) placeOf(f *function) int {
 	dashed := strings.ReplaceAll(f.Node.Text, "_", "-")
 	names := []string{f.Node.Text, dashed, strings.TrimSuffix(strings.TrimSuffix(dashed, "-command"), "-cmd")}
-	for _, renamed := range s.renamed {
-		if renamed.node == f.Node && renamed.name != "" {
-			names = append(names, renamed.name)
-		}
-	}
+	names = append(names, s.renamed[f.Node]...)
 	for _, decorator := range f.Decorators {
 		if !lexicon.Set("command group").Has(calleeOf(decorator).Text) || decorator.Kind != syntax.Call {
 			continue
@@ -112,7 +92,7 @@ func fire(c *Call) value {
 		component = c.Call(c.Node, component, &arguments{Named: named})
 	}
 	if script.Is[*object](component) && len(operands) > 0 {
-		component, operands = c.Member(component, strings.ReplaceAll(script.Text(operands[0]), "-", "_")), operands[1:]
+		component, operands = c.Member(component, snake(script.Text(operands[0]))), operands[1:]
 	}
 	return c.Call(c.Node, component, &arguments{Positional: operands, Named: named})
 }
@@ -121,43 +101,43 @@ func typerRun(c *Call) value {
 	if f, ok := c.Arg(0).(*function); ok {
 		c.takeWords = append(c.takeWords, f.Node)
 	}
-	return c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional())
+	return c.apply(c.Arg(0))
 }
 
 // commandArguments returns what Click or Typer would pass to a command.
 func (s *Session) commandArguments(f *function) *arguments {
 	declared := s.clickParameters(f)
-	if declared == nil {
-		declared = s.typerParameters(f)
+	if !slices.ContainsFunc(declared, func(p *parameter) bool { return p.key != "" }) {
+		declared = append(declared, s.typerParameters(f)...)
 	}
 	args, line := script.Positional(), &s.parsed
 	args.Named.Open = true
-	given := make([]value, len(declared))
-	for i, p := range declared {
-		given[i] = line.takeOption(p.flags, p.isSwitch)
-	}
+	line.take(declared, false)
 	if line.asksForHelp() {
 		s.Exit()
 	}
 	// An option that was declared out of sight may be any parameter's, or take any word.
 	operands, isClear := line.operandsAfter(s.placeOf(f))
-	for i, p := range declared {
+	for _, p := range declared {
+		given := p.last()
 		switch {
-		case given[i] != nil && p.many, given[i] == nil && !isClear:
-			given[i] = unknown
-		case given[i] != nil, len(p.flags) > 0, len(operands) == 0:
+		case p.key == "":
+			continue
+		case given != nil && p.many, given == nil && !isClear:
+			given = unknown
+		case given != nil, len(p.flags) > 0, len(operands) == 0:
 		case p.many:
-			given[i], operands = script.Listed(operands, func(word string) value { return p.convert(word) }), nil
+			given, operands = script.Listed(operands, func(word string) value { return p.convert(word) }), nil
 		default:
-			given[i], operands = operands[0], operands[1:]
+			given, operands = operands[0], operands[1:]
 		}
-		args.Named.Put(p.key, p.convert(cmp.Or(given[i], p.fallback)))
+		args.Named.Put(p.key, p.convert(cmp.Or(given, p.fallback)))
 	}
 	return args
 }
 
 // convert gives a word the parameter's type.
-func (p commandParameter) convert(v value) value {
+func (p *parameter) convert(v value) value {
 	word, isWord := v.(string)
 	switch kind := strings.ToLower(p.kind); {
 	case !isWord || !view.Known(word):
@@ -173,48 +153,49 @@ func (p commandParameter) convert(v value) value {
 }
 
 // configureParameter applies the settings that Click and Typer share.
-func (s *Session) configureParameter(p *commandParameter, settings *arguments) {
+func (s *Session) configureParameter(p *parameter, settings *arguments) {
 	p.many = p.many || settings.Option("nargs", "multiple") != nil
 	if script.Is[*function](p.fallback) || script.Is[*external](p.fallback) ||
 		settings.Option("prompt", "callback", "default_factory", "flag_value") != nil {
 		p.fallback = unknown
 	}
-	if name := settings.Option("envvar"); name != nil {
-		if set := s.Getenv(script.Text(name)); script.IsGiven(set) && p.isSwitch {
-			p.fallback = unknown
-		} else if script.IsGiven(set) {
-			p.fallback = set
+	if name := settings.OptionText("envvar"); name != "" && script.IsGiven(s.Getenv(name)) {
+		p.fallback = unknown
+		if p.takes > 0 {
+			p.fallback = s.Getenv(name)
 		}
 	}
 }
 
-func (s *Session) clickParameters(f *function) (declared []commandParameter) {
+func (s *Session) clickParameters(f *function) (declared []*parameter) {
 	for _, decorator := range f.Decorators {
 		if calleeOf(decorator).Text == "confirmation_option" {
-			s.parsed.take([]string{"--yes"}, false)
+			declared = append(declared, &parameter{flags: []string{"--yes"}})
 		}
 		if decorator.Kind != syntax.Call || !lexicon.Set("option argument").Has(calleeOf(decorator).Text) {
 			continue
 		}
 		settings := s.EvaluateArguments(decorator)
-		p := commandParameter{fallback: cmp.Or[value](settings.Option("default"), null{})}
-		p.isSwitch = settings.Option("is_flag", "count", "flag_value") != nil
+		p := &parameter{fallback: cmp.Or[value](settings.Option("default"), null{})}
 		for _, name := range settings.Texts() {
 			if strings.HasPrefix(name, "-") {
-				p.flags, p.isSwitch = append(p.flags, name), p.isSwitch || strings.Contains(name, "/")
+				p.addFlag(name)
 			}
-			if name, _, _ = strings.Cut(name, "/"); p.key == "" || p.key[0] == '-' &&
-				(!strings.HasPrefix(name, "-") || !strings.HasPrefix(p.key, "--")) {
+			name, _, _ = strings.Cut(name, "/")
+			if p.key == "" || p.key[0] == '-' && (!strings.HasPrefix(name, "-") || !strings.HasPrefix(p.key, "--")) {
 				p.key = name
 			}
 		}
-		p.key = strings.ToLower(strings.ReplaceAll(strings.TrimLeft(p.key, "-"), "-", "_"))
+		if p.negations == nil && settings.Option("is_flag", "count", "flag_value") == nil {
+			p.takes = 1
+		}
+		p.key = strings.ToLower(snake(strings.TrimLeft(p.key, "-")))
 		for _, arg := range decorator.Kids[1:] {
 			if arg.Kind == syntax.Keyword && arg.Text == "type" {
 				p.kind = f.Unit.Source[arg.Start:arg.End]
 			}
 		}
-		s.configureParameter(&p, settings)
+		s.configureParameter(p, settings)
 		if p.many && !script.IsGiven(p.fallback) {
 			p.fallback = &list{IsFinal: true}
 		}
@@ -230,7 +211,7 @@ var annotation = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?s)^\s*:\s*(?:[\w.]*Annotated\[([^,]*),.*?((?:Option|Argument)\(.*\))\s*,?\s*\]|([^,=)]*))`)
 })
 
-func (s *Session) typerParameters(f *function) (declared []commandParameter) {
+func (s *Session) typerParameters(f *function) (declared []*parameter) {
 	parameters := slices.DeleteFunc(slices.Clone(f.Node.Kids[0].Kids), func(n *syntax.Node) bool { return n == nil })
 	for i, n := range parameters {
 		name, end, fallback := n, f.Node.Kids[0].End, (*syntax.Node)(nil)
@@ -245,7 +226,7 @@ func (s *Session) typerParameters(f *function) (declared []commandParameter) {
 			continue // the framework's own context
 		}
 		parts = append(parts, "", "", "", "")
-		p := commandParameter{key: name.Text, kind: parts[1] + parts[3], fallback: unknown}
+		p := &parameter{key: name.Text, kind: parts[1] + parts[3], fallback: unknown}
 		isOption, settings := fallback != nil, script.Positional()
 		if fallback != nil && fallback.Kind == syntax.Call && lexicon.Set("Option Argument").Has(calleeOf(fallback).Text) {
 			isOption, settings = calleeOf(fallback).Text == "Option", s.EvaluateArguments(fallback)
@@ -256,12 +237,19 @@ func (s *Session) typerParameters(f *function) (declared []commandParameter) {
 		if parts[2] != "" {
 			isOption, settings = strings.HasPrefix(parts[2], "Option"), s.argumentsIn(parts[2])
 		}
-		p.isSwitch, p.many = script.Is[bool](p.fallback) || strings.Contains(p.kind, "bool"), strings.Contains(strings.ToLower(p.kind), "list[")
-		p.flags = slices.DeleteFunc(settings.Texts(), func(text string) bool { return !strings.HasPrefix(text, "-") })
-		if dashed := strings.ReplaceAll(p.key, "_", "-"); isOption && len(p.flags) == 0 {
-			p.flags = []string{"--" + dashed + "/--no-" + dashed}
+		if !script.Is[bool](p.fallback) && !strings.Contains(p.kind, "bool") {
+			p.takes = 1
 		}
-		s.configureParameter(&p, settings)
+		p.many = strings.Contains(strings.ToLower(p.kind), "list[")
+		for _, text := range settings.Texts() {
+			if strings.HasPrefix(text, "-") {
+				p.addFlag(text)
+			}
+		}
+		if dashed := strings.ReplaceAll(p.key, "_", "-"); isOption && len(p.flags) == 0 {
+			p.addFlag("--" + dashed + "/--no-" + dashed)
+		}
+		s.configureParameter(p, settings)
 		declared = append(declared, p)
 	}
 	return declared

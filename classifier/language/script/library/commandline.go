@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/lexicon"
@@ -27,14 +28,17 @@ type commandLine struct {
 	// takeWords are the functions whose arguments come from the command line.
 	takeWords    []*syntax.Node
 	clickContext *object
-	renamed      []renamedCommand
-	yargs        looseParser
+	// renamed are the other names under which commands were added to their groups.
+	renamed map[*syntax.Node][]string
+	yargs   looseParser
 }
 
 // parsedArguments is a command line, and what a library has made of it so far.
 type parsedArguments struct {
 	words  []string
 	values *object
+	// pending are the options that were declared to Commander, and have yet to be taken.
+	pending []*parameter
 	// operands counts those that were declared to Commander.
 	operands int
 	// areConverted reports one that does not reach the action as a word.
@@ -43,69 +47,105 @@ type parsedArguments struct {
 	taken map[int]bool
 }
 
-func newParsedArguments(words []string) *parsedArguments {
-	return &parsedArguments{words: words, values: &object{Role: script.Instance}, taken: map[int]bool{0: true}}
+func newParsedArguments(words []string) parsedArguments {
+	return parsedArguments{words: words, values: &object{Role: script.Instance}, taken: map[int]bool{0: true}}
 }
 
 func (s *Session) setArguments(source Source) {
-	argv := append(s.language.argv(s.View, source.File), source.Args...)
-	s.argv, s.parsed = script.ListOf(argv), *newParsedArguments(argv)
+	words := append(s.language.argv(s.View, source.File), source.Args...)
+	s.argv, s.parsed = script.ListOf(words), newParsedArguments(words)
 }
 
-// take finds an option on the command line.
-func (p *parsedArguments) take(names []string, hasValue bool) (given string, found bool) {
-	for i, word := range p.words {
-		if name, attached, isAttached := strings.Cut(word, "="); slices.Contains(names, name) {
-			given, found, p.taken[i] = attached, true, true
-			if hasValue && !isAttached && i+1 < len(p.words) {
-				given, p.taken[i+1] = p.words[i+1], true
+// A parameter is an option that a program declares or, with no flags, an operand.
+type parameter struct {
+	key string
+	// flags give it, and negations turn it off.
+	flags, negations []string
+	// takes is how many of the words after a flag may be its values.
+	takes int
+	// many reports that its value is a list.
+	many bool
+	// kind is the source of its type.
+	kind     string
+	fallback value
+	// given are its values on the line: words, or true and false for a switch.
+	given []value
+}
+
+// addFlag takes a flag as it was declared: "-f", "--force/--no-force".
+func (p *parameter) addFlag(declared string) {
+	on, off, _ := strings.Cut(declared, "/")
+	p.flags, p.negations = append(p.flags, strings.TrimSpace(on)), append(p.negations, strings.Fields(off)...)
+}
+
+func (p *parameter) has(flag string) bool {
+	return slices.Contains(p.flags, flag) || slices.Contains(p.negations, flag)
+}
+
+// last returns the value that was given last, or nil.
+func (p *parameter) last() value {
+	if len(p.given) == 0 {
+		return nil
+	}
+	return p.given[len(p.given)-1]
+}
+
+// take gives the parameters their values from the options on the line.
+func (p *parsedArguments) take(declared []*parameter, abbreviates bool) {
+	var switches, valued []string
+	isDoubtful := !p.isKnown()
+	for _, d := range declared {
+		if d.takes > 0 {
+			valued = append(valued, d.flags...)
+			continue
+		}
+		switches = append(append(switches, d.flags...), d.negations...)
+		if isDoubtful && len(d.flags)+len(d.negations) > 0 {
+			d.given = []value{unknown}
+		}
+	}
+	flags := argv.Flags{Switches: "--help " + strings.Join(switches, " "), Values: strings.Join(valued, " "), Abbreviates: abbreviates}
+	grammar := flags.Compile()
+	for at, next := 0, 1; at < len(p.words); at, next = next, next+1 {
+		for _, option := range grammar.Parse(p.words[at : at+1]).Options {
+			if !slices.Contains(switches, option.Name) && !slices.Contains(valued, option.Name) {
+				break // the rest of the word may be its value
 			}
-		} else if hasValue && len(word) > 2 && !p.taken[i] && slices.Contains(names, word[:2]) { // -pprod
-			given, found, p.taken[i] = word[2:], true, true
-		} else if len(word) > 2 && strings.Trim(word[1:], word[1:2]) == "" && slices.Contains(names, word[:2]) { // -vv
-			found, p.taken[i] = true, true
-		}
-	}
-	return given, found
-}
-
-// takeAll returns the value of each use of an option. A greedy one has every word up to the next option.
-func (p *parsedArguments) takeAll(names []string, isGreedy bool) (given []string) {
-	isOpen := false
-	for i, word := range p.words {
-		name, attached, isAttached := strings.Cut(word, "=")
-		switch {
-		case slices.Contains(names, name):
-			p.taken[i], isOpen = true, !isAttached
-			if isAttached {
-				given = append(given, attached)
+			for _, d := range declared {
+				if d.has(option.Name) {
+					next = max(next, p.takeValues(d, option, at, grammar))
+				}
 			}
-		case isOpen && !strings.HasPrefix(word, "-"):
-			given, p.taken[i], isOpen = append(given, word), true, isGreedy
-		default:
-			isOpen = false
 		}
 	}
-	return given
 }
 
-// takeOption returns an option's value, or nil. A flag after a slash turns a switch off.
-func (p *parsedArguments) takeOption(flags []string, isSwitch bool) (result value) {
-	for _, flag := range flags {
-		on, off, _ := strings.Cut(strings.ReplaceAll(flag, " ", ""), "/")
-		if given, found := p.take([]string{on}, !isSwitch); found && !isSwitch {
-			result = given
-		} else if found && on != "" {
-			result = true
-		}
-		if _, found := p.take([]string{off}, false); found && off != "" {
-			result = false
-		}
+// takeValues notes one use of an option, which stands at a place, and returns the place after its values.
+func (p *parsedArguments) takeValues(d *parameter, option argv.Option, at int, grammar *argv.Syntax) (next int) {
+	p.taken[at] = true
+	if d.takes == 0 {
+		d.given = append(d.given, slices.Contains(d.flags, option.Name))
+		return at + 1
 	}
-	if result == nil && isSwitch && !view.Known(strings.Join(p.words, "")) {
-		return unknown
+	for next = at + 1; !option.HasValue && next <= at+d.takes && next < len(p.words); next++ {
+		if word := p.words[next]; strings.HasPrefix(word, "-") && (d.takes > 1 || grammar.Declares(word)) {
+			break
+		}
+		d.given, p.taken[next] = append(d.given, p.words[next]), true
 	}
-	return result
+	if option.HasValue {
+		d.given = append(d.given, option.Value)
+	} else if next == at+1 {
+		d.given = append(d.given, unknown)
+	}
+	return next
+}
+
+func (p *parsedArguments) isKnown() bool { return view.Known(strings.Join(p.words, "")) }
+
+// mayName reports whether a command's name may be among the words.
+func (p *parsedArguments) mayName(name string) bool {
+	return slices.Contains(p.words, name) || !view.Known(name) || !p.isKnown()
 }
 
 // asksForHelp is false for a -h before other words, which may be a host's for another program.
@@ -141,35 +181,34 @@ func (p *parsedArguments) operandList() value {
 // commander evaluates the options and the action of only those commands that the line may name.
 func commander(c *Call) value {
 	usage, place, parsed := "", 1, &c.parsed
+	if c.method() != "option" && c.method() != "requiredOption" {
+		parsed.takePending()
+	}
 	if command := c.Callee.MadeBy("command"); command != nil {
 		var name string
-		name, usage, _ = strings.Cut(script.Text(command.Arg(0)), " ")
+		name, usage, _ = strings.Cut(command.Text(0), " ")
 		place = max(slices.Index(parsed.words, name), 1)
-		isIdle := !slices.Contains(parsed.words, name) && view.Known(name+strings.Join(parsed.words, ""))
-		if isIdle && command.Option("isDefault") == nil && c.Callee.MadeBy("alias", "aliases") == nil {
+		if !parsed.mayName(name) && command.Option("isDefault") == nil && c.Callee.MadeBy("alias", "aliases") == nil {
 			return c.Callee.Called(c.Arguments)
 		}
 	}
-	switch c.Callee.Method() {
+	switch c.method() {
 	case "option", "requiredOption":
 		c.declareCommanderOption()
 	case "opts", "optsWithGlobals":
 		return parsed.values
 	case "argument", "addArgument":
-		if parsed.operands++; strings.Contains(script.Text(c.Arg(0)), "...") || c.Arg(2) != nil {
-			parsed.areConverted = true
-		}
+		parsed.operands++
+		parsed.areConverted = parsed.areConverted || strings.Contains(c.Text(0), "...") || c.Arg(2) != nil
 	case "arguments":
-		parsed.operands += len(strings.Fields(script.Text(c.Arg(0))))
+		parsed.operands += len(strings.Fields(c.Text(0)))
 	case "action": // which gets the operands, the options and the command
 		operands := slices.Repeat([]value{unknown}, len(strings.Fields(usage))+parsed.operands)
 		if words, isClear := parsed.operandsAfter(place); isClear && !parsed.areConverted && !strings.Contains(usage, "...") &&
 			len(words) <= len(operands) && view.Known(strings.Join(words, "")) {
 			copy(operands, script.ListOf(words).Items)
 		}
-		c.Perhaps(func() {
-			c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional(append(operands, parsed.values, unknown)...))
-		})
+		c.Perhaps(func() { c.apply(c.Arg(0), append(operands, parsed.values, unknown)...) })
 	default:
 		c.callBack(unknown)
 	}
@@ -178,21 +217,33 @@ func commander(c *Call) value {
 
 // declareCommanderOption evaluates option("-c, --context <name>", help, fallback).
 func (c *Call) declareCommanderOption() {
-	usage := script.Text(c.Arg(0))
+	usage, p := c.Text(0), &parameter{fallback: cmp.Or[value](c.Arg(2), null{})}
 	words := strings.FieldsFunc(usage, func(r rune) bool { return r == ',' || r == ' ' || r == '|' })
-	flags := slices.DeleteFunc(words, func(word string) bool { return word[0] != '-' })
-	if len(flags) == 0 {
+	p.flags = slices.DeleteFunc(words, func(word string) bool { return word[0] != '-' })
+	if len(p.flags) == 0 {
 		return
 	}
-	name, isNegation := strings.CutPrefix(strings.TrimLeft(flags[len(flags)-1], "-"), "no-")
-	given, fallback := c.parsed.takeOption(flags, !strings.ContainsAny(usage, "<[")), cmp.Or[value](c.Arg(2), null{})
-	switch {
-	case script.Is[*function](fallback) || script.Is[*external](fallback) || strings.Contains(usage, "...") ||
-		strings.Contains(usage, "["):
-		given = unknown
-	case isNegation && given != unknown:
-		given = given == nil
+	name, isNegation := strings.CutPrefix(strings.TrimLeft(p.flags[len(p.flags)-1], "-"), "no-")
+	if strings.ContainsAny(usage, "<[") {
+		p.takes = 1
+	} else if isNegation {
+		p.flags, p.negations, p.fallback = nil, p.flags, true
 	}
-	option := c.parsed.values.Own(camel(strings.ReplaceAll(name, "-", "_")))
-	option.Value = script.OneOf(option.Value, cmp.Or(given, fallback))
+	p.key, p.many = camel(name), strings.Contains(usage, "...") || strings.Contains(usage, "[")
+	c.parsed.pending = append(c.parsed.pending, p)
+}
+
+// takePending takes a run of Commander's options together, since one word may hold several.
+func (p *parsedArguments) takePending() {
+	if len(p.pending) > 0 {
+		p.take(p.pending, false)
+	}
+	for _, d := range p.pending {
+		given := cmp.Or(d.last(), d.fallback)
+		if d.many || script.Is[*function](d.fallback) || script.Is[*external](d.fallback) { // it is converted
+			given = unknown
+		}
+		p.values.Put(d.key, script.OneOf(p.values.Held(d.key), given))
+	}
+	p.pending = nil
 }

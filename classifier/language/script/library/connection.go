@@ -3,9 +3,14 @@ package library
 import (
 	"cmp"
 	"slices"
+	"strings"
 
+	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
+	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/reach"
@@ -88,7 +93,8 @@ func connectionString(args *arguments) string {
 	if named := args.Option("dsn", "conninfo", "url", "uri", "connectionString", "datasourceUrl", "filename"); named != nil {
 		return script.Text(named)
 	}
-	first := args.Arg(slices.IndexFunc(args.Positional, func(v value) bool { return !script.Is[int](v) })) // a pool's sizes come before it
+	// A pool's sizes come before it.
+	first := args.Arg(slices.IndexFunc(args.Positional, func(v value) bool { return !script.Is[int](v) }))
 	if script.Is[*object](first) {
 		return ""
 	}
@@ -97,9 +103,91 @@ func connectionString(args *arguments) string {
 
 // connectionSetting is unknown if it may be among arguments that were not worked out.
 func (c *Call) connectionSetting(args *arguments, names ...string) envdetect.Setting {
-	given := script.Text(args.Option(names...))
+	given := args.OptionText(names...)
 	if options, _ := args.Arg(0).(*object); given == "" && (args.Named.Open || options != nil && options.Open) {
 		given = unknown
 	}
 	return c.sourced(given)
+}
+
+// A statement is SQL that a program sends. It is judged when the program ends,
+// since a later call may roll it back or give it a condition.
+type statement struct {
+	text   string
+	inv    effect.Invocation
+	sentAt script.Moment
+	// builder are the arguments of the call that began it, if a query builder writes it.
+	builder *arguments
+}
+
+func (c *Call) execute(on *connection, text string) value {
+	c.databases.used = true
+	c.Walk.Spend(len(text) / 500)
+	if len(on.sent) == 0 {
+		c.databases.active = append(c.databases.active, on)
+	}
+	// A rollback in an error handler, say, takes nothing back when all goes well.
+	mayBeSkipped := len(on.sent) > 0 && c.Moment().IsMoreDoubtful(on.sent[len(on.sent)-1].sentAt)
+	if !mayBeSkipped || !strings.EqualFold(strings.Trim(text, "; \n"), "ROLLBACK") {
+		on.sent = append(on.sent, statement{text: text, inv: c.Invocation(c.Node, c.Inv.Args...), sentAt: c.Moment()})
+	}
+	return c.finished()
+}
+
+// endTransaction evaluates commit() and rollback(). Python's drivers begin a
+// transaction by themselves unless they are told to commit each statement.
+func (c *Call) endTransaction(method string) value {
+	on := c.connectionOf(c.Callee)
+	if on.begun == len(on.sent) {
+		return unknown
+	}
+	if autocommit := c.Setting(c.Callee.Root(), "autocommit"); method == "rollback" && !script.MayHold(autocommit) {
+		on.sent = slices.Insert(on.sent, on.begun, statement{text: "BEGIN"})
+	}
+	c.execute(on, method)
+	on.begun = len(on.sent)
+	return unknown
+}
+
+// noteAutocommit records the ways, besides an assignment, of turning transactions off.
+func (c *Call) noteAutocommit() {
+	if script.MayHold(c.Option("autocommit")) || c.Option("isolation_level") != nil ||
+		lexicon.Set("autocommit set_autocommit set_isolation_level").Has(c.method()) {
+		c.Configure(c.Callee.Root(), "autocommit", true)
+	}
+}
+
+// reportStatements judges all that was sent on a connection as one session.
+func (s *Session) reportStatements(on *connection) {
+	session := sql.Session{Dialect: on.dialect, Locate: on.locate}
+	for _, sent := range on.sent {
+		session.Run(sent.text)
+	}
+	effects := session.Close()
+	// Each effect is shown at the first call that has its operation when judged alone.
+	senders := map[string]effect.Invocation{}
+	if len(on.sent) > 1 && effects[0].Impact != effect.Read {
+		for _, sent := range slices.Backward(on.sent) {
+			for _, alone := range sql.Effects(on.dialect, sent.text, nil) {
+				senders[alone.Operation], senders[alone.Does] = sent.inv, sent.inv
+			}
+		}
+	}
+	last := on.sent[len(on.sent)-1].inv
+	local.BackUpBeforeLoss((&tool.Tool{}).NewCall(s.Walk, last), on.file, effects)
+	for _, found := range effects {
+		inv := last
+		if slices.Contains(found.Resources, everyTable) {
+			found.Does, found.Resources = "drops every table", nil
+		}
+		if found.Impact == effect.Destructive && reach.IsGuess(on.locate()) {
+			found.Impact, found.MayDestroy = effect.Write, true
+		}
+		for _, key := range []string{found.Operation, found.Does} {
+			if sender := senders[key]; sender.Origin != nil {
+				inv = sender
+			}
+		}
+		s.Walk.Report(inv, found)
+	}
 }

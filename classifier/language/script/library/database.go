@@ -39,18 +39,11 @@ const (
 	mappers = "django peewee tortoise flask_sqlalchemy alembic mongoengine typeorm kysely"
 )
 
-func databaseLibraries() table {
-	drives := func(scheme string) handler { return func(c *Call) value { return c.driver(scheme) } }
-	return table{
-		postgresDrivers: drives("postgres"), mysqlDrivers: drives("mysql"), sqliteDrivers: drives("sqlite"), otherDrivers: drives(""),
-		mappers: mapper, "@prisma/adapter": (*Call).handle,
-	}
-}
+func driverFor(scheme string) handler { return func(c *Call) value { return c.driver(scheme) } }
 
 // mapper evaluates a call of a library whose statements are not worked out.
 func mapper(c *Call) value {
-	if c.Callee.Name == "django.get_version" || strings.HasPrefix(c.Callee.Name, "django.utils.") ||
-		strings.HasPrefix(c.Callee.Name, "django.core.management.utils.") {
+	if startsWithAny(c.Callee.Name, "django.get_version django.utils. django.core.management.utils.") {
 		return unknown
 	}
 	c.databases.hidden = true
@@ -64,16 +57,16 @@ func (d *databases) noteImport(library *external, inMain bool) {
 }
 
 const (
-	statementMethods = `execute executemany executescript exec_driver_sql query exec prepare raw unsafe run fetch fetchrow fetchval
+	statementMethods lexicon.Set = `execute executemany executescript exec_driver_sql query exec prepare raw unsafe run fetch fetchrow fetchval
 		copy copy_expert scalar scalars none one any $queryRaw $executeRaw $queryRawUnsafe $executeRawUnsafe`
-	connectingMethods = `connect Connection create_pool ConnectionPool AsyncConnectionPool SimpleConnectionPool
+	connectingMethods lexicon.Set = `connect Connection create_pool ConnectionPool AsyncConnectionPool SimpleConnectionPool
 		ThreadedConnectionPool create_engine create_async_engine Client Pool createConnection createPool Database DatabaseSync
 		neon PrismaClient Sequelize drizzle`
 	// bulkMethods change rows with SQL that the library writes.
-	bulkMethods = `add add_all merge insert update delete del create_all sync copy_from copy_records_to_table callproc latest migrate
+	bulkMethods lexicon.Set = `add add_all merge insert update delete del create_all sync copy_from copy_records_to_table callproc latest migrate
 		upsert bulkCreate bulk_save_objects bulk_insert_mappings bulk_update_mappings`
 	// harmlessVerbs begin the names of methods that only connect or look.
-	harmlessVerbs = `connect cursor close end destroy disconnect dispose ping authenticate $connect $disconnect
+	harmlessVerbs lexicon.Set = `connect cursor close end destroy disconnect dispose ping authenticate $connect $disconnect
 		count describe find get has inspect lean limit list order reflect sort`
 )
 
@@ -83,22 +76,22 @@ func (c *Call) driver(scheme string) value {
 	if result := c.sqlHelper(); result != nil {
 		return result
 	}
-	method, first, opened := c.Callee.Method(), c.Arg(0, "query", "sql", "statement"), openedOn(c.Callee)
+	method, first, opened := c.method(), c.Arg(0, "query", "sql", "statement"), openedOn(c.Callee)
 	switch {
 	case opened != nil && lexicon.Set("commit rollback").Has(method) && !strings.HasSuffix(c.Callee.Name, ".migrate.rollback"):
 		return c.endTransaction(method)
 	case lexicon.Set("execute_values execute_batch").Has(method):
-		return c.execute(c.connectionOf(first), script.Text(c.Arg(1, "sql")))
+		return c.execute(c.connectionOf(first), c.Text(1, "sql"))
 	case c.IsTagged():
 		return c.execute(c.connectionOf(c.Callee), c.taggedSQL())
-	case opened == nil && (lexicon.Set(connectingMethods).Has(method) || !strings.Contains(c.Callee.Name, ".")):
+	case opened == nil && (connectingMethods.Has(method) || !c.passes(".")):
 		c.databases.last = c.connect(scheme)
 		made := c.connectedTo(c.databases.last)
 		c.callBack(made)
 		return made
 	case opened != nil && c.Callee.Root() == "@prisma/client" && !strings.HasPrefix(method, "$"):
 		return c.prisma(opened, c.Callee.Parent.Method(), method)
-	case lexicon.Set(statementMethods).Has(method) && first != nil && !script.Is[*external](first) &&
+	case statementMethods.Has(method) && first != nil && !script.Is[*external](first) &&
 		!script.Is[*function](first) && !script.HasRole(first, script.Class):
 		return c.execute(c.connectionOf(c.Callee), script.Text(cmp.Or(script.Field(first, "text", "sql", "sqlText"), first)))
 	case lexicon.Set("drop drop_all truncate dropTable dropTableIfExists dropAllTables dropSchema").Has(method),
@@ -109,7 +102,7 @@ func (c *Call) driver(scheme string) value {
 		}
 		return c.execute(c.connectionOf(cmp.Or[value](c.Arg(0, "bind"), c.Callee)), "DROP TABLE "+table)
 	case c.buildsStatement(method):
-	case lexicon.Set(bulkMethods).Has(method), method == "destroy" && first != nil:
+	case bulkMethods.Has(method), method == "destroy" && first != nil:
 		c.databases.hidden = true
 	case lexicon.Set("select query count first").Has(method), opened != nil && method == "knex()":
 		c.databases.used = true
@@ -122,19 +115,19 @@ func (c *Call) driver(scheme string) value {
 // onlyLooks is false for findOrCreate and findOneAndDelete.
 func onlyLooks(method string) bool {
 	words := strings.Split(Kebab(method), "-")
-	return lexicon.Set(harmlessVerbs).Has(words[0]) && !slices.Contains(words, "or") && !slices.Contains(words, "and")
+	return harmlessVerbs.Has(words[0]) && !slices.Contains(words, "or") && !slices.Contains(words, "and")
 }
 
 // sqlHelper evaluates a call that only builds text or wraps a connection. It returns nil for any other.
 func (c *Call) sqlHelper() value {
 	first := c.Arg(0, "query", "sql", "statement")
-	switch method := c.Callee.Method(); {
+	switch method := c.method(); {
 	case c.IsTagged() && (libraryOf(c.Callee) == "drizzle-orm" || strings.HasSuffix(c.Callee.Name, ".Prisma.sql")):
 		return c.taggedSQL()
 	case method == "drizzle" && script.Is[*external](first):
 		return c.connectedTo(c.connectionOf(first))
 	case strings.HasSuffix(c.Callee.Name, ".URL.create"):
-		return script.Text(c.Arg(0, "drivername")) + "://" + script.Text(c.Arg(3, "host")) + "/" + script.Text(c.Arg(5, "database"))
+		return c.Text(0, "drivername") + "://" + c.Text(3, "host") + "/" + c.Text(5, "database")
 	case lexicon.Set("text SQL").Has(method), strings.HasSuffix(c.Callee.Name, ".sql.raw"):
 		return script.OrUnknown(first)
 	case lexicon.Set("Identifier Literal").Has(method):
@@ -142,7 +135,7 @@ func (c *Call) sqlHelper() value {
 	case lexicon.Set("Session AsyncSession sessionmaker async_sessionmaker").Has(method):
 		return cmp.Or(c.Arg(0, "bind"), c.handle())
 	case method == "run_sync":
-		return c.Call(c.Node, script.OrUnknown(first), script.Positional(c.Callee.Parent))
+		return c.apply(first, c.Callee.Parent)
 	}
 	return nil
 }
@@ -151,11 +144,11 @@ func (c *Call) sqlHelper() value {
 // the names are not the drivers' alone: a pattern has exec, and a data frame query.
 func (c *Call) seemsToSendSQL() bool {
 	method := c.Callee.Name
-	if c.databases.last == nil || !lexicon.Set(statementMethods).Has(method) {
+	if c.databases.last == nil || !statementMethods.Has(method) {
 		return false
 	}
 	return strings.HasPrefix(method, "execute") || method[0] == '$' || c.language.sqlMethods.Has(method) ||
-		MentionsSQLChange(script.Text(c.Arg(0)))
+		MentionsSQLChange(c.Text(0))
 }
 
 // MentionsSQLChange reports whether text, which need not be SQL, holds the words that begin a change.
@@ -165,7 +158,8 @@ func MentionsSQLChange(text string) bool {
 }
 
 var sqlChange = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(insert\s+into|delete\s+from|update\s+\S+\s+set|truncate\s|(drop|alter|create)\s+(table|schema|database|keyspace|index|view))`)
+	return regexp.MustCompile(`(?i)\b(insert\s+into|delete\s+from|update\s+\S+\s+set|truncate\s|` +
+		`(drop|alter|create)\s+(table|schema|database|keyspace|index|view))`)
 })
 
 // taggedSQL returns the text of sql`…`, whose holes are parameters.

@@ -21,10 +21,10 @@ const (
 // docker says the changes of docker-py and dockerode as those of the docker command. Both name
 // the kind of thing in the method or on the way to it: prune_volumes(), getVolume(name).remove().
 func docker(c *Call) value {
-	method := strings.Split(Kebab(c.Callee.Method()), "-")
+	method := strings.Split(Kebab(c.method()), "-")
 	at := slices.IndexFunc(method, dockerVerbs.Has)
-	isOfExec := strings.Contains(c.Callee.Name, ".exec()") || strings.Contains(c.Callee.Name, ".getExec()")
-	if at < 0 || isOfExec || dockerLookalikes.Has(c.Callee.Method()) || !strings.Contains(c.Callee.Name, "().") {
+	isOfExec := c.passes(".exec()", ".getExec()")
+	if at < 0 || isOfExec || dockerLookalikes.Has(c.method()) || !c.isOnResult() {
 		return c.handle()
 	}
 	verb := method[at]
@@ -32,10 +32,10 @@ func docker(c *Call) value {
 	words := append(dockerClient(c.Callee), dockerKind(c.Callee, verb))
 	switch verb {
 	case "put":
-		words = append(words, "cp", "-", name+":"+script.Text(rest.Arg(0, "path")))
+		words = append(words, "cp", "-", name+":"+rest.Text(0, "path"))
 	case "prune":
 		words = append(words, verb)
-		if all := script.Field(c.Option("filters"), "all"); script.TruthOf(all) != script.No && all != "false" {
+		if all := script.Field(c.Option("filters"), "all"); script.MayHold(all) && all != "false" {
 			words = append(words, "--all")
 		}
 	case "remove":
@@ -53,7 +53,7 @@ func docker(c *Call) value {
 	default:
 		words = append(words, verb, name)
 	}
-	c.Run(c.Node, words...)
+	c.runs(words...)
 	return c.handle()
 }
 
@@ -91,7 +91,7 @@ func (c *Call) dockerObject() (name string, rest *arguments) {
 	switch owner := c.Callee.Parent; {
 	case owner.Method() == "[]":
 		return unknown, c.Arguments
-	case owner.Args != nil && owner.Args != c.Callee.FirstCall():
+	case owner.Args != nil && owner.Args != c.client():
 		return script.Text(script.OrUnknown(owner.Args.Arg(0, "container_id", "volume_id", "name"))), c.Arguments
 	}
 	return script.Text(script.OrUnknown(c.Arg(0, "container", "name", "image", "repository", "service"))), c.From(1)

@@ -21,20 +21,18 @@ func environmentFunctions() table {
 		"os.getcwd process.cwd Deno.cwd": func(c *Call) value { return c.View.Dir() },
 		"os.homedir":                     func(c *Call) value { return c.View.Home() },
 		"os.chdir process.chdir Deno.chdir cd zx.cd": func(c *Call) value {
-			c.View = c.View.Chdir(script.Text(c.Arg(0)))
+			c.View = c.View.Chdir(c.Text(0))
 			return unknown
 		},
 		"dotenv.load_dotenv":                func(c *Call) value { return c.loadDotenv(c.Arguments, c.findDotenv(".env")) },
 		"dotenv.config process.loadEnvFile": func(c *Call) value { return c.loadDotenv(c.Arguments, c.dotenvOfNode()) },
-		"dotenv.find_dotenv": func(c *Call) value {
-			return c.findDotenv(cmp.Or(script.Text(c.Arg(0, "filename")), ".env"))
-		},
+		"dotenv.find_dotenv":                func(c *Call) value { return c.findDotenv(cmp.Or(c.Text(0, "filename"), ".env")) },
 		"dotenv.parse": func(c *Call) value {
-			if !view.Known(script.Text(c.Arg(0))) {
+			if !view.Known(c.Text(0)) {
 				return unknown
 			}
 			const file = "/dev/fd/dotenv"
-			return variablesIn(c.View.WithFile(file, script.Text(c.Arg(0))), file)
+			return variablesIn(c.View.WithFile(file, c.Text(0)), file)
 		},
 		"@next/env.loadEnvConfig": func(c *Call) value {
 			c.View = dotenv.Load(c.View, ".env.local", ".env.production", ".env")
@@ -127,19 +125,18 @@ func (s *Session) OnConstruct(made *object) {
 
 // readSettings fills an instance of Pydantic's BaseSettings, whose variables outrank its class's defaults.
 func (s *Session) readSettings(made *object) {
-	config, outer := script.Field(made, "model_config", "Config"), s.View
+	config, outer := made.Get("model_config", "Config"), s.View
 	if files := script.Field(config, "env_file"); files != nil {
 		weakestFirst := script.Texts(files)
 		slices.Reverse(weakestFirst)
 		s.View = dotenv.Load(s.View, weakestFirst...)
 	}
-	names := s.View.Names()
+	names, prefix := s.View.Names(), strings.ToLower(script.Text(script.Field(config, "env_prefix")))
 	s.Charge(len(names))
 	for _, variable := range names {
-		if name, ok := strings.CutPrefix(strings.ToLower(variable), strings.ToLower(script.Text(script.Field(config, "env_prefix")))); ok {
+		if name, ok := strings.CutPrefix(strings.ToLower(variable), prefix); ok {
 			given := s.Getenv(variable)
-			if script.Is[int](script.Field(made, name, strings.ToUpper(name))) ||
-				script.Is[bool](script.Field(made, name, strings.ToUpper(name))) {
+			if own := made.Get(name, strings.ToUpper(name)); script.Is[int](own) || script.Is[bool](own) {
 				given = unknown // it is converted
 			}
 			made.Put(name, given)

@@ -25,27 +25,25 @@ type openFile struct {
 func fileFunctions() table {
 	does := func(act func(c *Call, first, second string)) handler {
 		return func(c *Call) value {
-			act(c, script.Text(c.Arg(0, "path", "src")), script.Text(c.Arg(1, "dst")))
-			c.callBack(unknown)
-			return unknown
+			act(c, c.Text(0, "path", "src"), c.Text(1, "dst"))
+			return c.finished()
 		}
 	}
+	transfers := func(program string, flags ...string) handler {
+		return does(func(c *Call, from, to string) { c.Transfer(program, from, to, flags...) })
+	}
 	return table{
-		"open codecs.open": func(c *Call) value { return c.open(script.Text(c.Arg(0, "file")), script.Text(c.Arg(1, "mode"))) },
+		"open codecs.open": func(c *Call) value { return c.open(c.Text(0, "file"), c.Text(1, "mode")) },
 		"fs.readFileSync fs.readFile Deno.readTextFile Deno.readTextFileSync": readWhole,
 
-		"os.remove os.unlink fs.unlinkSync fs.unlink": does(func(c *Call, name, _ string) { c.Remove(name) }),
-		"shutil.rmtree fs.removeSync fs.remove":       does(func(c *Call, name, _ string) { c.Remove(name, "-r") }),
+		"os.remove os.unlink fs.unlinkSync fs.unlink": does(func(c *Call, name, _ string) { c.Remove(name, false) }),
+		"shutil.rmtree fs.removeSync fs.remove":       does(func(c *Call, name, _ string) { c.Remove(name, true) }),
 		"fs.emptyDirSync fs.emptyDir": does(func(c *Call, name, _ string) {
-			c.Remove(name, "-r")
+			c.Remove(name, true)
 			c.View = c.View.WithDir(name)
 		}),
 		"fs.rmSync fs.rm fs.rmdirSync fs.rmdir Deno.remove Deno.removeSync": does(func(c *Call, name, _ string) {
-			if script.TruthOf(c.Option("recursive")) == script.No {
-				c.Remove(name)
-			} else {
-				c.Remove(name, "-r")
-			}
+			c.Remove(name, script.MayHold(c.Option("recursive")))
 		}),
 		"rimraf rimraf.sync rimraf.rimraf rimraf.rimrafSync del del.deleteAsync del.deleteSync": func(c *Call) value {
 			for _, name := range script.Texts(c.Arg(0)) {
@@ -54,37 +52,31 @@ func fileFunctions() table {
 					matches = listing.Glob(c.View, name, false)
 				}
 				for _, match := range matches {
-					c.Remove(match, "-r")
+					c.Remove(match, true)
 				}
 			}
 			return unknown
 		},
 		"tarfile.open zipfile.ZipFile": (*Call).handle,
 		"tarfile.open().extractall zipfile.ZipFile().extractall": func(c *Call) value {
-			return c.Unpack(c.Callee.FirstCall().Arg(0, "name", "file"), c.Arg(0, "path"))
+			return c.Unpack(c.client().Arg(0, "name", "file"), c.Arg(0, "path"))
 		},
 		"tarfile.open().extract zipfile.ZipFile().extract": func(c *Call) value {
-			return c.Unpack(c.Callee.FirstCall().Arg(0, "name", "file"), c.Arg(1, "path"))
+			return c.Unpack(c.client().Arg(0, "name", "file"), c.Arg(1, "path"))
 		},
 		"shutil.unpack_archive": func(c *Call) value { return c.Unpack(c.Arg(0, "filename"), c.Arg(1, "extract_dir")) },
 		"tar.x tar.extract":     func(c *Call) value { return c.Unpack(c.Option("file", "f"), c.Option("cwd", "C")) },
 		// Their unlink() deletes no file.
 		"multiprocessing.shared_memory.SharedMemory xml.dom.minidom.parse xml.dom.minidom.parseString": (*Call).handle,
 		"os.truncate fs.truncateSync fs.truncate": does(func(c *Call, name, size string) {
-			c.Run(c.Node, "truncate", "-s", "0"+size, "--", name)
+			c.runs("truncate", "-s", "0"+size, "--", name)
 		}),
-		"os.rename os.replace shutil.move fs.renameSync fs.rename fs.moveSync fs.move Deno.rename": does(func(c *Call, from, to string) {
-			c.Transfer("mv", from, to)
-		}),
-		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile": does(func(c *Call, from, to string) {
-			c.Transfer("cp", from, to)
-		}),
-		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy": does(func(c *Call, from, to string) {
-			c.Transfer("cp", from, to, "-rT")
-		}),
+		"os.rename os.replace shutil.move fs.renameSync fs.rename fs.moveSync fs.move Deno.rename": transfers("mv"),
+		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile":                     transfers("cp"),
+		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                                      transfers("cp", "-rT"),
 
 		"fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write Deno.writeTextFile": does(func(c *Call, name, text string) {
-			c.WriteFile(name, text, strings.HasPrefix(script.Text(c.Option("flag")), "a"))
+			c.WriteFile(name, text, strings.HasPrefix(c.OptionText("flag"), "a"))
 		}),
 		"fs.createWriteStream fs.writeJsonSync fs.writeJson": does(func(c *Call, name, _ string) { c.WriteFile(name, unknown, false) }),
 		"fs.appendFileSync fs.appendFile":                    does(func(c *Call, name, text string) { c.WriteFile(name, text, true) }),
@@ -123,7 +115,7 @@ func readWhole(c *Call) value {
 	if c.Arg(0) == 0 {
 		return c.ReadFile(standardInput)
 	}
-	return c.ReadFile(script.Text(c.Arg(0)))
+	return c.ReadFile(c.Text(0))
 }
 
 func (c *Call) open(name, mode string) value {
@@ -154,7 +146,7 @@ func (c *Call) fileMethod(file *openFile) value {
 		}
 		return unknown
 	case "write":
-		file.written += script.Text(c.Arg(0))
+		file.written += c.Text(0)
 		if c.Moment() != file.born || len(file.written) > script.MaxText {
 			file.written = unknown
 		}
@@ -183,16 +175,20 @@ func (c *Call) isWorthJudging(name string) bool {
 }
 
 // Remove judges a deletion as that of rm. Only a test may delete what cannot be worked out.
-func (c *Call) Remove(name string, flags ...string) {
-	if name != "" && !c.Testing || c.isWorthJudging(name) {
-		c.Run(c.Node, append(append([]string{"rm"}, flags...), "--", name)...)
+func (c *Call) Remove(name string, recursive bool) {
+	switch {
+	case name == "" || c.Testing && !c.isWorthJudging(name):
+	case recursive:
+		c.runs("rm", "-r", "--", name)
+	default:
+		c.runs("rm", "--", name)
 	}
 }
 
 // Transfer judges a move or a copy as that of program.
 func (c *Call) Transfer(program, from, to string, flags ...string) {
 	if from != "" && c.isWorthJudging(to) {
-		c.Run(c.Node, append(append([]string{program}, flags...), "--", from, to)...)
+		c.runs(append(append([]string{program}, flags...), "--", from, to)...)
 	}
 }
 
@@ -213,9 +209,9 @@ func (c *Call) Unpack(archive, folder value) value {
 	switch {
 	case !c.isWorthJudging(to):
 	case strings.HasSuffix(from, ".zip") || c.Callee.Root() == "zipfile":
-		c.Run(c.Node, "unzip", "-o", from, "-d", to)
+		c.runs("unzip", "-o", from, "-d", to)
 	default:
-		c.Run(c.Node, "tar", "-xf", from, "-C", to)
+		c.runs("tar", "-xf", from, "-C", to)
 	}
 	return unknown
 }

@@ -12,7 +12,7 @@ import (
 
 // firebase says the changes of the Admin SDKs and of Firestore's clients as those of the firebase command.
 func firebase(c *Call) value {
-	method, name := camel(c.Callee.Method()), strings.ToLower(c.Callee.Name)
+	method, name := camel(c.method()), strings.ToLower(c.Callee.Name)
 	path, product := firebasePath(c.Callee), "firestore"
 	switch {
 	case strings.Contains(name, "auth"):
@@ -45,17 +45,17 @@ func firebase(c *Call) value {
 	case product == "firestore" && method == "delete":
 		words[0] = "firestore:delete"
 	}
-	c.Run(c.Node, append([]string{"firebase", "--project=" + c.firebaseProject()}, words...)...)
-	c.callBack(unknown)
-	return unknown
+	c.runs(append([]string{"firebase", "--project=" + c.firebaseProject()}, words...)...)
+	return c.finished()
 }
 
 // firebasePath returns the collection, document or node through which x was reached.
 func firebasePath(x *external) string {
+	const steps lexicon.Set = "collection collectionGroup collection_group doc document ref reference child"
 	var parts []string
 	for ; x != nil; x = x.Parent {
-		if x.Args != nil && lexicon.Set("collection collectionGroup collection_group doc document ref reference child").Has(x.Parent.Method()) {
-			parts = append(parts, script.Text(x.Args.Arg(0)))
+		if x.Args != nil && steps.Has(x.Parent.Method()) {
+			parts = append(parts, x.Args.Text(0))
 		} else if x.Args == nil && len(parts) == 0 && (x.Method() == "[]" || x.Method() == "docs") { // an item of a query's answer
 			parts = append(parts, unknown)
 		}
@@ -72,7 +72,7 @@ func (c *Call) firebaseProject() string {
 		}
 		return cmp.Or(script.Field(account, "projectId", "project_id"), value(unknown))
 	}
-	for _, made := range []*arguments{c.Callee.FirstCall(), cmp.Or(c.Defaults("firebase"), script.Positional())} {
+	for _, made := range []*arguments{c.client(), c.Defaults("firebase")} {
 		if project := cmp.Or(made.Option("projectId", "project"), script.Field(made.Option("options"), "projectId")); project != nil {
 			return script.Text(project)
 		}

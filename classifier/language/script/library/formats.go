@@ -35,7 +35,7 @@ func formatFunctions() table {
 
 		"configparser.ConfigParser string.Template": (*Call).handle,
 		"configparser.ConfigParser().read": func(c *Call) value {
-			file, _ := inifile.Parse(script.Text(c.ReadFile(script.Text(c.Arg(0)))))
+			file, _ := inifile.Parse(script.Text(c.ReadFile(c.Text(0))))
 			for _, section := range file {
 				values := &object{Open: true}
 				for key, text := range section.Values {
@@ -46,10 +46,10 @@ func formatFunctions() table {
 			return unknown
 		},
 		"configparser.ConfigParser().get": func(c *Call) value {
-			return c.Index(script.OrUnknown(c.Setting("configparser", script.Text(c.Arg(0)))), c.Arg(1))
+			return c.Index(script.OrUnknown(c.Setting("configparser", c.Text(0))), c.Arg(1))
 		},
 		"string.Template().substitute string.Template().safe_substitute": func(c *Call) value {
-			return os.Expand(script.Text(c.Callee.FirstCall().Arg(0)), func(name string) string {
+			return os.Expand(c.client().Text(0), func(name string) string {
 				return script.Text(script.OrUnknown(c.Option(name)))
 			})
 		},

@@ -12,7 +12,7 @@ func gitPython(c *Call) value {
 	if c.Callee.Parent == nil || !strings.HasSuffix(c.Callee.Parent.Name, "().git") {
 		return c.unreadLibrary()
 	}
-	words := []string{"git", "-C", cmp.Or(script.Text(c.Callee.FirstCall().Arg(0, "path")), "."), Kebab(c.Callee.Method())}
+	words := []string{"git", "-C", cmp.Or(c.client().Text(0, "path"), "."), Kebab(c.method())}
 	for name, given := range c.Named.Entries {
 		flag := "--" + Kebab(name)
 		if len(name) == 1 {
@@ -24,6 +24,5 @@ func gitPython(c *Call) value {
 			words = append(words, flag)
 		}
 	}
-	c.Run(c.Node, append(words, c.Texts()...)...)
-	return unknown
+	return c.runs(append(words, c.Texts()...)...)
 }

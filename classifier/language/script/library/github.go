@@ -9,7 +9,8 @@ import (
 )
 
 // gitHubCalls are the methods of Octokit and of PyGithub that may reach production, with their requests below a repository.
-// PyGithub passes by position what Octokit names: the route's hole is the argument of the getter, and parameters are the method's own.
+// PyGithub passes by position what Octokit names: the route's hole is the argument of the getter,
+// and parameters are the method's own.
 var gitHubCalls = []struct {
 	methods           lexicon.Set
 	route, parameters string
@@ -35,23 +36,23 @@ var gitHubCalls = []struct {
 }
 
 // asOneGetter spells an item of one of PyGithub's lists as what the getter of a single one gives.
-var asOneGetter = strings.NewReplacer("()", "", ".[]", "", "get_repos", "get_repo", "get_pulls", "get_pull", "get_branches", "get_branch",
-	"get_workflows", "get_workflow", "get_git_refs", "get_git_ref", "get_git_matching_refs", "get_git_ref")
+var asOneGetter = strings.NewReplacer("()", "", ".[]", "", "get_repos", "get_repo", "get_pulls", "get_pull",
+	"get_branches", "get_branch", "get_workflows", "get_workflow",
+	"get_git_refs", "get_git_ref", "get_git_matching_refs", "get_git_ref")
 
 // gitHub says a call of GitHub's clients as the request that it sends.
 func gitHub(c *Call) value {
 	parts := strings.Split("."+asOneGetter.Replace(c.Callee.Name), ".")
 	fields, route := &object{}, ""
-	if last := c.Arg(len(c.Positional) - 1); script.Is[*list](last) {
-		c.mergeArguments(fields)
-	} else {
-		c.mergeArguments(fields, last)
+	if last := c.Arg(len(c.Positional) - 1); !script.Is[*list](last) {
+		c.Merge(fields, last)
 	}
-	switch method := c.Callee.Method(); {
+	c.Merge(fields, c.Named)
+	switch method := c.method(); {
 	case method == "request" && script.Is[*object](c.Arg(0)):
 		route = cmp.Or(script.Text(fields.Get("method")), "GET") + " " + script.Text(fields.Get("url"))
 	case method == "request":
-		route = script.Text(c.Arg(0))
+		route = c.Text(0)
 	case method == "graphql" && script.Is[string](c.Arg(0)):
 		route = "POST /graphql"
 		fields.Put("query", c.Arg(0))
@@ -72,17 +73,17 @@ func gitHub(c *Call) value {
 		}
 	}
 	if repository := c.Callee.MadeBy("get_repo"); repository != nil {
-		owner, name, _ := strings.Cut(script.Text(repository.Arg(0, "full_name_or_id")), "/")
+		owner, name, _ := strings.Cut(repository.Text(0, "full_name_or_id"), "/")
 		fields.Put("owner", owner)
 		fields.Put("repo", cmp.Or(name, unknown))
 	}
 	method, path, isRequest := strings.Cut(script.Text(script.BraceFormat(route, &arguments{Named: fields})), " ")
 	if !isRequest {
-		if sense, _ := senseOf(c.Callee.Method()); sense.Alters() {
+		if sense, _ := senseOf(c.method()); sense.Alters() {
 			c.Walk.PassOver(c.Inv)
 		}
 		return c.handle()
 	}
 	fields.Open = false
-	return c.Send(script.Positional(), method, "https://api.github.com"+path, fields)
+	return c.Send(nil, method, "https://api.github.com"+path, fields)
 }

@@ -2,7 +2,6 @@ package library
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/language/request"
@@ -18,41 +17,35 @@ func httpFunctions() table {
 		"urllib.request.Request": (*Call).handle,
 		"urllib.request.urlopen": urlopen,
 		"urllib.request.urlretrieve": func(c *Call) value {
-			c.WriteFile(script.Text(c.Arg(1, "filename")), unknown, false)
+			c.WriteFile(c.Text(1, "filename"), unknown, false)
 			return urlopen(c)
 		},
 	}
 }
 
-const nodeClients lexicon.Set = "axios got ky superagent http https"
-
-func httpLibraries() table {
-	return table{"requests niquests httpx aiohttp urllib3": httpClient, string(nodeClients): httpClient}
-}
-
-var httpVerbs = []string{"get", "head", "options", "post", "put", "patch", "delete"}
+const nodeClients = "axios got ky superagent http https"
 
 // httpClient evaluates the libraries whose methods are HTTP's, on the module or on a session.
 func httpClient(c *Call) value {
-	method, session := c.Callee.Method(), c.Callee.FirstCall()
-	isNodes := nodeClients.Has(c.Callee.Root()) && !strings.HasPrefix(c.Callee.Name, "http.client")
+	method, session := c.method(), c.client()
+	isNodes := lexicon.Set(nodeClients).Has(c.Callee.Root()) && !strings.HasPrefix(c.Callee.Name, "http.client")
 	switch transport, _ := session.Option("transport").(*external); {
 	case transport != nil && transport.MadeBy("MockTransport", "ASGITransport", "WSGITransport") != nil: // it stays in the process
 		return unknown
-	case strings.HasPrefix(c.Callee.Name, "http.server") || strings.Contains(c.Callee.Name, ".headers."):
+	case strings.HasPrefix(c.Callee.Name, "http.server") || c.passes(".headers."):
 		return unknown
-	case slices.Contains(httpVerbs, method):
+	case lexicon.Set("get head options post put patch delete").Has(method):
 		return c.Send(c.Arguments, method, c.Arg(0, "url"), c.Arg(1))
 	case (method == "request" || method == "stream") && !isNodes:
-		url := script.Text(c.Arg(1, "url"))
+		url := c.Text(1, "url")
 		if c.Callee.Root() == "http" { // http.client names the host apart
-			url = joinURL(script.Text(session.Arg(0, "host")), url)
+			url = joinURL(session.Text(0, "host"), url)
 		}
 		return c.Send(c.Arguments, c.Arg(0, "method"), url, c.Arg(2))
 	case isNodes && (method == "request" || !strings.Contains(strings.TrimSuffix(c.Callee.Name, ".create()"), ".")):
 		url := cmp.Or(c.Option("url"), c.Arg(0))
 		if host := c.Option("hostname", "host"); host != nil {
-			url = script.Text(host) + ":" + cmp.Or(script.Text(c.Option("port")), "443") + script.Text(c.Option("path"))
+			url = script.Text(host) + ":" + cmp.Or(c.OptionText("port"), "443") + c.OptionText("path")
 		}
 		return c.Send(c.Arguments, cmp.Or(c.Option("method"), "GET"), url, nil)
 	}
@@ -65,15 +58,15 @@ func urlopen(c *Call) value {
 		args = prepared.Args
 	}
 	body := cmp.Or(args.Arg(1, "data"), c.Option("data"))
-	if body != nil && c.Callee.Method() == "urlopen" {
+	if body != nil && c.method() == "urlopen" {
 		method = "POST"
 	}
 	return c.Send(args, cmp.Or(args.Option("method"), method), args.Arg(0, "url"), body)
 }
 
-// Send judges an HTTP request. args hold its headers and body.
+// Send judges an HTTP request. args, if any, hold its headers and body.
 func (c *Call) Send(args *arguments, method, url, body value) value {
-	base := c.Callee.FirstCall().Option("base_url", "baseURL", "prefixUrl")
+	base := c.client().Option("base_url", "baseURL", "prefixUrl")
 	r := request.Request{
 		Method: script.Text(method), URL: joinURL(script.Text(base), script.Text(url)),
 		Body: script.JSON(c.content(cmp.Or(args.Option("json", "data", "body", "content"), body))),
@@ -88,8 +81,7 @@ func (c *Call) Send(args *arguments, method, url, body value) value {
 	}
 	c.MayFail()
 	request.Judge(c.Walk, inv, r)
-	c.callBack(unknown)
-	return unknown
+	return c.finished()
 }
 
 func joinURL(base, reference string) string {

@@ -62,7 +62,7 @@ func (nodeModules) newScope(s *Session, u *script.Unit) *object {
 
 // exports returns what CommonJS code has assigned to module.exports, or else the module.
 func (nodeModules) exports(scope *object) value {
-	if exports := script.Field(script.Field(scope, "module"), "exports"); exports != nil && exports != script.Field(scope, "exports") {
+	if exports := script.Field(scope.Get("module"), "exports"); exports != nil && exports != scope.Get("exports") {
 		if o, isObject := exports.(*object); isObject && o.Role == script.Dictionary {
 			o.Put("default", o)
 			return o
@@ -73,23 +73,23 @@ func (nodeModules) exports(scope *object) value {
 }
 
 func (nodeModules) member(s *Session, scope *object, name string) value {
-	if exported := script.Field(script.Field(scope, "exports"), name); exported != nil {
+	if exported := script.Field(scope.Get("exports"), name); exported != nil {
 		return exported
 	}
-	if found := scope.Find(name); found != nil && found.Value != nil {
-		return found.Value
+	if found := scope.Held(name); found != nil {
+		return found
 	}
 	if name == "default" {
 		return scope
 	}
-	if exported := script.Field(scope, "default"); exported != nil && !script.HasRole(exported, script.Module) {
+	if exported := scope.Get("default"); exported != nil && !script.HasRole(exported, script.Module) {
 		return s.Member(exported, name)
 	}
 	return nil
 }
 
 func (nodeModules) missing(s *Session, name string) value {
-	s.HasUnread = s.HasUnread || strings.IndexAny(name, "./~#") == 0 || strings.HasPrefix(name, "@/") || loadsProject(name)
+	s.HasUnread = s.HasUnread || startsWithAny(name, ". / ~ # @/") || loadsProject(name)
 	return nil
 }
 
@@ -97,7 +97,7 @@ func (nodeModules) missing(s *Session, name string) value {
 func loadsProject(name string) bool {
 	const loaders lexicon.Set = `next nuxt sails egg payload @strapi/strapi @fastify/autoload @hapi/glue loopback-boot
 		consign require-all umzug mocha jest`
-	return loaders.Has(name) || strings.HasPrefix(name, "next/dist/cli/") || strings.HasPrefix(name, "next/dist/server/")
+	return loaders.Has(name) || startsWithAny(name, "next/dist/cli/ next/dist/server/")
 }
 
 // mayBeOwn is false, since the project's modules are told by their paths.

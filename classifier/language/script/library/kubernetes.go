@@ -9,7 +9,7 @@ import (
 
 // kubernetes evaluates the official clients, whose methods are named verb_namespaced_kind or verbNamespacedKind.
 func kubernetes(c *Call) value {
-	method := c.Callee.Method()
+	method := c.method()
 	if method == "load_kube_config" || method == "new_client_from_config" {
 		c.settings["kubernetes"] = c.Arguments
 	}
@@ -20,20 +20,22 @@ func kubernetes(c *Call) value {
 		!strings.HasSuffix(owner, ".makeApiClient()") {
 		return c.handle()
 	}
-	verb, kind, _ := strings.Cut(strings.ReplaceAll(Kebab(method), "-", "_"), "_")
+	verb, kind, _ := strings.Cut(snake(Kebab(method)), "_")
 	kind, isCollection := strings.CutPrefix(kind, "collection_")
 	kind, isNamespaced := strings.CutPrefix(kind, "namespaced_")
-	words, namespaceAt := []string{"kubectl", "patch", strings.ReplaceAll(kind, "_", ""), script.Text(cmp.Or(c.Option("name"), c.Arg(0)))}, 1
+	name, namespaceAt := script.Text(cmp.Or(c.Option("name"), c.Arg(0))), 1
 	switch {
 	case verb == "list" || verb == "read" || verb == "get":
 		return unknown
 	case verb == "create":
-		words[3], namespaceAt = cmp.Or(script.Text(script.Field(script.Field(c.Option("body"), "metadata"), "name")), unknown), 0
+		metadata := script.Field(c.Option("body"), "metadata")
+		verb, name, namespaceAt = "patch", cmp.Or(script.Text(script.Field(metadata, "name")), unknown), 0
 	case isCollection:
-		words[1], words[3], namespaceAt = verb, "--all", 0
-	case verb == "delete":
-		words[1] = verb
+		name, namespaceAt = "--all", 0
+	case verb != "delete":
+		verb = "patch"
 	}
+	words := []string{"kubectl", verb, strings.ReplaceAll(kind, "_", ""), name}
 	if isNamespaced {
 		words = append(words, "--namespace="+script.Text(cmp.Or(c.Option("namespace"), c.Arg(namespaceAt))))
 	}
@@ -42,6 +44,5 @@ func kubernetes(c *Call) value {
 			words = append(words, option[1]+c.View.ExpandHome(script.Text(given)))
 		}
 	}
-	c.Run(c.Node, words...)
-	return unknown
+	return c.runs(words...)
 }

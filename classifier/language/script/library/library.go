@@ -42,13 +42,49 @@ func init() {
 		return joinTables(builtinFunctions(), typeFunctions(), printers(), mockFunctions())
 	})
 	libraryFunctions = sync.OnceValue(func() table {
-		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(), dataFrameFunctions(),
-			patternFunctions(), bucketFunctions(), settingsFunctions(), formatFunctions())
+		return joinTables(pathFunctions(), fileFunctions(), processFunctions(), environmentFunctions(), httpFunctions(),
+			databaseFunctions(), patternFunctions(), settingsFunctions(), formatFunctions(),
+			table{"s3fs.S3FileSystem().rm awswrangler.s3.delete_objects": emptyBucket})
 	})
-	libraries = sync.OnceValue(func() table {
-		return joinTables(httpLibraries(), awsLibraries(), databaseLibraries(), storeLibraries(),
-			table{"commander": commander, "yargs": yargs, "minimist": minimist, "zod envalid joi": schema})
-	})
+	libraries = sync.OnceValue(func() table { return joinTables(knownLibraries()) })
+}
+
+func knownLibraries() table {
+	return table{
+		"commander":       commander,
+		"yargs":           yargs,
+		"minimist":        minimist,
+		"zod envalid joi": schema,
+
+		postgresDrivers:   driverFor("postgres"),
+		mysqlDrivers:      driverFor("mysql"),
+		sqliteDrivers:     driverFor("sqlite"),
+		otherDrivers:      driverFor(""),
+		mappers:           mapper,
+		"@prisma/adapter": (*Call).handle,
+
+		"redis ioredis valkey aioredis":                     redis,
+		"pymongo motor mongodb mongosh":                     mongo,
+		"mongoose":                                          mongoose,
+		"elasticsearch opensearchpy @elastic/elasticsearch": elasticsearch,
+		"supabase @supabase/supabase-js":                    supabase,
+
+		"boto3 aioboto3 botocore": boto,
+		"@aws-sdk":                awsVersion3,
+		"aws-sdk":                 awsVersion2,
+		"google @google-cloud/storage @google-cloud/bigquery":   googleCloud,
+		"firebase-admin firebase_admin @google-cloud/firestore": firebase,
+		"kubernetes @kubernetes/client-node":                    kubernetes,
+		"docker dockerode":                                      docker,
+
+		"requests niquests httpx aiohttp urllib3 " + nodeClients: httpClient,
+		"paramiko fabric pysftp scp":                             secureShell,
+		"smtplib nodemailer":                                     smtp,
+		paymentLibraries:                                         payment,
+		"git":                                                    gitPython,
+		"sh":                                                     programByName,
+		"github octokit @octokit/rest @octokit/core @octokit/action @actions/github": gitHub,
+	}
 }
 
 // libraryOf returns the name under which x's library is listed.
@@ -115,7 +151,7 @@ func (s *Session) OnMember(owner value, name string) value {
 // OnAssign implements script.Runtime.
 func (s *Session) OnAssign(owner *external, name string, v value) {
 	if owner.Name == "sys" && name == "argv" && len(script.Texts(v)) > 0 {
-		s.argv, s.parsed = s.Sequence(v), *newParsedArguments(script.Texts(v))
+		s.argv, s.parsed = s.Sequence(v), newParsedArguments(script.Texts(v))
 	}
 	if alchemies.Has(owner.Root()) && strings.Contains(owner.Name, "().") { // a row, which its session will save
 		s.databases.hidden = true
@@ -194,37 +230,13 @@ func (s *Session) Configure(library, key string, v value) {
 	if s.settings[library] == nil {
 		s.settings[library] = &arguments{Named: &object{}}
 	}
-	s.settings[library].Named.Own(key).Value = v
+	s.settings[library].Named.Put(key, v)
 }
 
 // Setting returns what a library was given as its default under any of keys, or nil.
 func (s *Session) Setting(library string, keys ...string) value {
-	if given := s.settings[library]; given != nil {
-		return given.Option(keys...)
-	}
-	return nil
+	return s.settings[library].Option(keys...)
 }
 
-// storeLibraries are clients whose calls become those of a command-line client of the same server.
-func storeLibraries() table {
-	return table{
-		"redis ioredis valkey aioredis":                       redis,
-		"pymongo motor mongodb mongosh":                       mongo,
-		"mongoose":                                            mongoose,
-		"kubernetes @kubernetes/client-node":                  kubernetes,
-		"elasticsearch opensearchpy @elastic/elasticsearch":   elasticsearch,
-		"paramiko fabric pysftp scp":                          secureShell,
-		"google @google-cloud/storage @google-cloud/bigquery": googleCloud,
-		"supabase @supabase/supabase-js":                      supabase,
-		"git":                                                 gitPython,
-		"sh":                                                  programByName,
-		paymentLibraries:                                      payment,
-		"firebase-admin firebase_admin @google-cloud/firestore": firebase,
-		"smtplib nodemailer": smtp,
-		"docker dockerode":   docker,
-		"github octokit @octokit/rest @octokit/core @octokit/action @actions/github": gitHub,
-	}
-}
-
-// Defaults returns all that configure has recorded of a library, or nil.
+// Defaults returns all that Configure has recorded of a library, or nil.
 func (s *Session) Defaults(library string) *arguments { return s.settings[library] }

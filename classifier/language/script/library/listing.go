@@ -34,18 +34,18 @@ func (s *Session) glob(pattern string, hidden bool) []string {
 }
 
 func listNames(c *Call) value {
-	folder, wildcard := Tidy(script.Text(c.Arg(0))), "*"
-	if script.TruthOf(c.Option("recursive")) != script.No {
+	folder, wildcard := Tidy(c.Text(0)), "*"
+	if script.MayHold(c.Option("recursive")) {
 		wildcard = "**/*"
 	}
 	names := script.Listed(c.glob(JoinPath(folder, wildcard), true), func(name string) value {
-		if script.TruthOf(c.Option("withFileTypes")) != script.No {
+		if script.MayHold(c.Option("withFileTypes")) {
 			return script.Path(name)
 		}
 		return strings.TrimPrefix(name, strings.TrimSuffix(folder, "/")+"/")
 	})
 	if done := c.Arg(len(c.Positional) - 1); script.Is[*function](done) {
-		c.Call(c.Node, done, script.Positional(null{}, names))
+		c.apply(done, null{}, names)
 	}
 	return names
 }
@@ -89,7 +89,7 @@ func (c *Call) walkFolders(top string, wrap func(string) value) value {
 // argument. In a large tree, one call on an unknown path stands for all below it.
 func (s *Session) OnRecursion(args *arguments) (given *arguments, folder string) {
 	const walkBudget = 20_000
-	folder = script.Text(args.Arg(0))
+	folder = args.Text(0)
 	if folder == "" || !s.mentions(deletingWords) || !s.View.IsDir(folder) {
 		return args, ""
 	}

@@ -17,10 +17,13 @@ func (s *Session) OnMethod(at script.Site, receiver value) value {
 	if name == "start" && script.Field(receiver, name) == nil && script.Field(receiver, "run") != nil { // a thread's
 		name = "run"
 	}
-	if o, ok := receiver.(*object); ok && o.Role == script.Module && name == "update" && script.Field(o, name) == nil { // of globals()
-		return c.mergeArguments(o, c.Positional...)
-	} else if ok && (o.Role != script.Dictionary || script.Is[*function](script.Field(o, name)) || script.Is[*external](script.Field(o, name))) {
-		return s.Call(c.Node, s.Member(o, name), c.Arguments)
+	if o, isObject := receiver.(*object); isObject {
+		switch own := o.Get(name); {
+		case o.Role == script.Module && name == "update" && own == nil: // of globals()
+			return c.mergeArguments(o, c.Positional...)
+		case o.Role != script.Dictionary || script.Is[*function](own) || script.Is[*external](own):
+			return s.Call(c.Node, s.Member(o, name), c.Arguments)
+		}
 	}
 	switch name {
 	case "apply", "call":
@@ -49,8 +52,8 @@ func (s *Session) OnMethod(at script.Site, receiver value) value {
 		if name == "bind" && len(c.Positional) > 1 {
 			return &script.Partial{Arguments: script.Positional(append([]value{r}, c.Positional[1:]...)...)}
 		}
-		if added, isCommand := c.Arg(0).(*function); isCommand && name == "add_command" {
-			s.renamed = append(s.renamed, renamedCommand{added.Node, script.Text(c.Arg(1, "name"))})
+		if added, isCommand := c.Arg(0).(*function); isCommand && name == "add_command" && c.Text(1, "name") != "" {
+			s.renamed[added.Node] = append(s.renamed[added.Node], c.Text(1, "name"))
 		}
 		return r
 	case *list:
@@ -84,14 +87,13 @@ func (s *Session) OnMethod(at script.Site, receiver value) value {
 func (c *Call) unknownMethod() {
 	switch name := c.Callee.Name; {
 	case name == "unlink" && len(c.Positional) == 0:
-		c.Remove(unknown)
+		c.Remove(unknown, false)
 	case name == "to_sql":
 		c.writeFrame()
-	case (strings.HasPrefix(name, "to_") || strings.HasPrefix(name, "write_")) &&
-		strings.HasPrefix(script.Text(c.Arg(0)), "s3://"): // a data frame's
-		c.RunAWS([]string{"s3", "cp", "-", script.Text(c.Arg(0))}, nil)
+	case startsWithAny(name, "to_ write_") && strings.HasPrefix(c.Text(0), "s3://"): // a data frame's
+		c.RunAWS([]string{"s3", "cp", "-", c.Text(0)})
 	case c.seemsToSendSQL():
-		c.execute(c.databases.last, script.Text(c.Arg(0)))
+		c.execute(c.databases.last, c.Text(0))
 	default:
 		c.lostTrack = c.lostTrack || !onlyLooks(name) && !dataMethods.Has(name)
 		c.callBack(unknown)
@@ -116,7 +118,7 @@ func (c *Call) listMethod(l *list) value {
 		return l
 	case "join":
 		return c.EachCombination([]value{l}, func(settled []value) value {
-			return script.Derived(script.JoinItems(settled[0].(*list), script.Text(c.Arg(0))), l)
+			return script.JoinItems(settled[0].(*list), c.Text(0))
 		})
 	case "includes", "has":
 		return c.Contains(l, c.Arg(0)).Value()
@@ -126,7 +128,7 @@ func (c *Call) listMethod(l *list) value {
 		}
 	case "findIndex":
 		tests := c.Sequence(c.applyToItems(l, c.Arg(0), "map"))
-		at := slices.IndexFunc(tests.Items, func(v value) bool { return script.TruthOf(v) != script.No })
+		at := slices.IndexFunc(tests.Items, func(v value) bool { return script.MayHold(v) })
 		if tests.IsExact() && (at < 0 || script.TruthOf(tests.Items[at]) == script.Yes) {
 			return at
 		}
@@ -163,9 +165,7 @@ func (c *Call) listMethod(l *list) value {
 		c.Splice(l, 0, len(l.Items))
 	case "reduce":
 		total := script.OrUnknown(c.Arg(1))
-		c.Each(l, nil, func(item value) {
-			total = c.Call(c.Node, script.OrUnknown(c.Arg(0)), script.Positional(total, item, unknown))
-		})
+		c.Each(l, nil, func(item value) { total = c.apply(c.Arg(0), total, item, unknown) })
 		if l.IsExact() && c.Arg(1) != nil {
 			return total
 		}
@@ -178,11 +178,7 @@ func (c *Call) listMethod(l *list) value {
 // applyToItems calls f with each item, as map, filter and their kin do.
 func (c *Call) applyToItems(over, f value, method string) value {
 	results, position := c.NewList(), 0
-	var body *syntax.Node
-	if read, ok := f.(*function); ok {
-		body = read.Node
-	}
-	turn := func(item value) {
+	c.Each(over, bodyOf(f), func(item value) {
 		args := script.Positional(item)
 		if c.Node.Kids[0].Kind == syntax.Member { // a method's callback also gets the index
 			args.Positional = append(args.Positional, unknown)
@@ -202,8 +198,7 @@ func (c *Call) applyToItems(over, f value, method string) value {
 		default:
 			c.Add(results, result)
 		}
-	}
-	c.Each(over, body, turn)
+	})
 	switch method {
 	case "map", "flatMap", "filter":
 		return results
@@ -255,14 +250,14 @@ func (c *Call) dictionaryMethod(o *object, name string) value {
 	case "get", "pop", "setdefault":
 		found := c.dictionaryEntry(o, c.Arg(0), c.Arg(1, "default"))
 		if name == "setdefault" && found != c.dictionaryEntry(o, c.Arg(0), nil) {
-			c.SetMember(o, script.Text(c.Arg(0)), found)
+			c.SetMember(o, c.Text(0), found)
 		}
-		if name == "pop" && view.Known(script.Text(c.Arg(0))) && script.IsGiven(c.dictionaryEntry(o, c.Arg(0), nil)) {
-			c.SetMember(o, script.Text(c.Arg(0)), null{})
+		if name == "pop" && view.Known(c.Text(0)) && script.IsGiven(c.dictionaryEntry(o, c.Arg(0), nil)) {
+			c.SetMember(o, c.Text(0), null{})
 		}
 		return found
 	case "set":
-		c.SetMember(o, script.Text(c.Arg(0)), script.OrUnknown(c.Arg(1)))
+		c.SetMember(o, c.Text(0), script.OrUnknown(c.Arg(1)))
 		return o
 	case "keys":
 		return c.KeysOf(o)
@@ -272,7 +267,7 @@ func (c *Call) dictionaryMethod(o *object, name string) value {
 		return c.pairsOf(o)
 	case "copy":
 		return c.mergeArguments(c.NewDictionary(), o)
-	case "update":
+	case "update", "assign":
 		return c.mergeArguments(o, c.Positional...)
 	}
 	return nil
@@ -289,19 +284,18 @@ func (c *Call) mergeArguments(o *object, sources ...value) value {
 
 // dictionaryEntry returns what o holds under key, or else fallback if there is one.
 func (s *Session) dictionaryEntry(o *object, key, fallback value) value {
-	var found []value
-	for _, option := range script.OptionsOf(script.EachOption(key, func(key value) value {
+	found := script.EachOption(key, func(key value) value {
 		if !view.Known(script.Text(key)) {
 			return s.Item(o, key)
 		}
 		return s.ObjectMember(o, script.Text(key))
-	})) {
+	})
+	return script.EveryOption(found, func(option value) value {
 		if !script.IsGiven(option) && fallback != nil {
-			option = fallback
+			return fallback
 		}
-		found = append(found, option)
-	}
-	return script.OneOf(found...)
+		return option
+	})
 }
 
 func (s *Session) pairsOf(o *object) *list {

@@ -23,10 +23,10 @@ func mockFunctions() table {
 		"moto.mock_aws botocore.stub.Stubber":                                replaces("boto3"),
 		"responses.activate responses.RequestsMock requests_mock.Mocker":     replaces("requests"),
 		"unittest.mock.patch": func(c *Call) value {
-			module, members, _ := strings.Cut(script.Text(c.Arg(0, "target")), ".")
+			module, members, _ := strings.Cut(c.Text(0, "target"), ".")
 			return c.mock(c.importModule(module), strings.Split(members, ".")...)
 		},
-		"unittest.mock.patch.object": func(c *Call) value { return c.mock(c.Arg(0, "target"), script.Text(c.Arg(1, "attribute"))) },
+		"unittest.mock.patch.object": func(c *Call) value { return c.mock(c.Arg(0, "target"), c.Text(1, "attribute")) },
 	}
 }
 

@@ -52,7 +52,7 @@ func (s *Session) importModule(name string) value {
 		return cmp.Or[value](modules.missing(s, name), library)
 	}
 	if name == "dotenv/config" {
-		s.loadDotenv(script.Positional(), s.dotenvOfNode())
+		s.loadDotenv(nil, s.dotenvOfNode())
 	}
 	s.databases.noteImport(library, s.Unit.IsMain)
 	return library
@@ -84,7 +84,8 @@ func (s *Session) importFile(stem string) value {
 		return script.ParseJSON(script.Text(s.ReadFile(file)))
 	}
 	if file == "" {
-		if s.modules[stem] = modules.folder(s, stem); s.modules[stem] == nil {
+		s.modules[stem] = modules.folder(s, stem)
+		if s.modules[stem] == nil {
 			return nil
 		}
 		return s.modules[stem]
@@ -140,9 +141,9 @@ func firstFile(v view.View, stem string, endings ...string) string {
 
 func extendSearchPath(c *Call) value {
 	const longest = 8
-	switch folder := script.Text(c.Arg(len(c.Positional) - 1)); {
+	switch folder := c.Text(len(c.Positional) - 1); {
 	case !view.Known(folder) || len(c.searchFirst)+len(c.searchLast) > longest:
-	case c.Callee.Method() == "append":
+	case c.method() == "append":
 		c.searchLast = append(c.searchLast, c.View.Abs(folder))
 	default:
 		c.searchFirst = append([]string{c.View.Abs(folder)}, c.searchFirst...)

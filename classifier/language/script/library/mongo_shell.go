@@ -21,7 +21,8 @@ type mongoShell struct {
 
 // RunMongoShell judges scripts that one shell runs in turn. It reports whether all of them were read.
 func RunMongoShell(walk effect.Walk, inv effect.Invocation, connection database.Connection, scripts []string) (view.View, bool) {
-	m := script.New(walk, inv, JavaScript.semantics, func(e *script.Evaluator) *mongoShell { return &mongoShell{NewSession(e), true} })
+	newShell := func(e *script.Evaluator) *mongoShell { return &mongoShell{NewSession(e), true} }
+	m := script.New(walk, inv, JavaScript.semantics, newShell)
 	m.Scope = m.language.modules.newScope(m.Session, m.Unit)
 	db := mongoPlace{connection: connection}.database("")
 	m.Scope.Put("db", db.value())
@@ -54,7 +55,7 @@ func (m *mongoShell) OnCall(at script.Site) value {
 	switch global := m.Enclosing(script.Module); {
 	case at.Callee == nil:
 	case at.Callee.Name == "mongosh.load":
-		m.runText(m.View.Text(script.Text(at.Arg(0))))
+		m.runText(m.View.Text(at.Text(0)))
 		return true
 	case at.Callee.Name == "mongosh.use":
 		m.SetMember(global, "db", m.Call(at.Node, m.Member(global.Get("db"), "getSiblingDB"), at.Arguments))

@@ -14,7 +14,7 @@ import (
 // tableName returns the table of a builder such as knex("orders"), or "".
 func tableName(x *external) string {
 	if made := x.Parent; made != nil && made.Args != nil && made.Parent.Args != nil {
-		return script.Text(made.Args.Arg(0))
+		return made.Args.Text(0)
 	}
 	return ""
 }
@@ -56,11 +56,11 @@ func (c *Call) buildsStatement(method string) bool {
 		table = built.FirstCall().Arg(0)
 	case !isAlchemy && c.Callee.MadeBy("update", "delete", "del") != nil: // set or returning, of a statement that is noted
 		return true
-	case isAlchemy && query != nil && !strings.Contains(c.Callee.Name, "[]"):
+	case isAlchemy && query != nil && !c.passes("[]"):
 		table = query.Arg(0)
 	case libraryOf(c.Callee) == "drizzle-orm":
 		table = c.Arg(0)
-	case c.Callee.Root() != "knex" || strings.Contains(c.Callee.Name, "[]"):
+	case c.Callee.Root() != "knex" || c.passes("[]"):
 		return false
 	}
 	text := "DELETE FROM " + modelName(table)
@@ -81,7 +81,7 @@ func (c *Call) buildsStatement(method string) bool {
 // sendsEvidentSQL judges a call of an unread library or of the project's models if it
 // plainly changes a database that can be named. It reports whether it did.
 func (c *Call) sendsEvidentSQL() bool {
-	name, method := c.Callee.Name, c.Callee.Method()
+	name, method := c.Callee.Name, c.method()
 	text := script.Text(cmp.Or(c.Option("query", "sql"), c.Arg(0)))
 	switch {
 	case strings.HasSuffix(name, ".objects.all().delete"), strings.HasSuffix(name, ".query.delete"):
@@ -90,7 +90,7 @@ func (c *Call) sendsEvidentSQL() bool {
 		text = "UPDATE " + c.writtenModel() + " SET a = 1"
 	case method == "drop_all":
 		text = "DROP TABLE " + everyTable
-	case !lexicon.Set(statementMethods+" command").Has(method) || !MentionsSQLChange(text):
+	case !statementMethods.Has(method) && method != "command" || !MentionsSQLChange(text):
 		return false
 	}
 	on, isOwn := c.databases.last, c.databases.hidden || c.databases.inModules || c.databases.mayBeHidden || c.HasUnread
@@ -144,7 +144,7 @@ func (c *Call) prisma(on *connection, model, method string) value {
 	return c.execute(on, statement)
 }
 
-func dataFrameFunctions() table {
+func databaseFunctions() table {
 	return table{
 		"pandas.read_sql pandas.read_sql_query polars.read_database": func(c *Call) value {
 			query := c.Arg(0, "sql", "query")
@@ -154,11 +154,10 @@ func dataFrameFunctions() table {
 			return c.execute(c.connectionOf(c.Arg(1, "con", "connection")), script.Text(query))
 		},
 		"django.core.management.call_command": func(c *Call) value {
-			c.Run(c.Node, append([]string{"django-admin"}, c.Texts()...)...)
-			return unknown
+			return c.runs(append([]string{"django-admin"}, c.Texts()...)...)
 		},
 		"alembic.command.upgrade alembic.command.downgrade": func(c *Call) value {
-			c.Run(c.Node, "alembic", c.Callee.Method(), script.Text(c.Arg(1, "revision")))
+			c.runs("alembic", c.method(), c.Text(1, "revision"))
 			return mapper(c)
 		},
 	}
@@ -166,9 +165,9 @@ func dataFrameFunctions() table {
 
 // writeFrame says pandas' to_sql as SQL.
 func (c *Call) writeFrame() {
-	statement := "INSERT INTO " + script.Text(c.Arg(0, "name")) + " VALUES (1)"
+	statement := "INSERT INTO " + c.Text(0, "name") + " VALUES (1)"
 	if c.Option("if_exists") == "replace" {
-		statement = "DROP TABLE " + script.Text(c.Arg(0, "name"))
+		statement = "DROP TABLE " + c.Text(0, "name")
 	}
 	c.execute(c.connectionOf(c.Arg(1, "con")), statement)
 }

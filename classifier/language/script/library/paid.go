@@ -2,7 +2,6 @@ package library
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/guard/paid"
@@ -39,14 +38,11 @@ func (c *Call) paidSDK() (result value, isPaid bool) {
 // billedService returns "" if the client is pointed at a server that does not bill, such as a local one.
 func (c *Call) billedService(sdk *paid.SDK) string {
 	addressKeys := []string{"base_url", "baseURL", "baseUrl", "api_base", "azure_endpoint"}
-	address := cmp.Or(c.Option(addressKeys...), c.Callee.FirstCall().Option(addressKeys...), c.Setting(c.Callee.Root(), addressKeys...))
+	address := cmp.Or(c.Option(addressKeys...), c.client().Option(addressKeys...), c.Setting(c.Callee.Root(), addressKeys...))
 	url := cmp.Or(script.Text(address), c.View.Getenv(sdk.BaseURL))
 	host := request.Host(url)
-	isLocalModel := slices.ContainsFunc([]string{"ollama/", "ollama_chat/"}, func(prefix string) bool {
-		return strings.HasPrefix(script.Text(c.Option("model")), prefix)
-	})
 	switch {
-	case isLocalModel:
+	case startsWithAny(c.OptionText("model"), "ollama/ ollama_chat/"):
 		return ""
 	case url == "" || !view.Known(host):
 		return sdk.Service
@@ -58,11 +54,11 @@ func (c *Call) billedService(sdk *paid.SDK) string {
 
 // smtp evaluates the clients of mail servers. Mail bills if it is handed to a known service.
 func smtp(c *Call) value {
-	made := cmp.Or(c.Callee.MadeBy("connect"), c.Callee.FirstCall())
+	made := cmp.Or(c.Callee.MadeBy("connect"), c.client())
 	server := script.Text(cmp.Or(made.Option("host", "service"), made.Arg(0)))
-	if host := request.Host(server); strings.HasPrefix(c.Callee.Method(), "send") && paid.IsHost(c.Walk.Scene(c.View).Map, host) {
+	if host := request.Host(server); strings.HasPrefix(c.method(), "send") && paid.IsHost(c.Walk.Scene(c.View).Map, host) {
 		c.Report(c.Node, paid.Call(host, 0))
-	} else if strings.HasPrefix(c.Callee.Method(), "send") {
+	} else if strings.HasPrefix(c.method(), "send") {
 		c.checkChange()
 	}
 	return c.handle()

@@ -11,47 +11,41 @@ import (
 )
 
 func pathFunctions() table {
-	onText := func(change func(c *Call, text string) string) handler {
-		return func(c *Call) value { return change(c, script.Text(c.Arg(0))) }
-	}
 	return table{
 		"pathlib.Path pathlib.PurePath pathlib.PosixPath": func(c *Call) value { return script.Path(JoinPath(c.Texts()...)) },
 		"pathlib.Path.home": func(c *Call) value { return script.Path(c.View.Home()) },
 		"pathlib.Path.cwd":  func(c *Call) value { return script.Path(c.View.Dir()) },
-		"pathlib.Path.unlink pathlib.Path.rename pathlib.Path.replace pathlib.Path.write_text pathlib.Path.read_text pathlib.Path.open": unboundPathMethod,
+		`pathlib.Path.unlink pathlib.Path.rename pathlib.Path.replace pathlib.Path.write_text pathlib.Path.read_text
+			pathlib.Path.open`: func(c *Call) value { return c.given(c.From(1)).pathMethod(c.Text(0), c.method()) },
 		"os.path.join": func(c *Call) value { return JoinPath(c.Texts()...) },
 		"path.join":    func(c *Call) value { return Tidy(strings.Join(c.Texts(), "/")) },
 		"path.resolve os.path.abspath os.path.realpath": func(c *Call) value { return c.View.Abs(JoinPath(c.Texts()...)) },
-		"os.path.dirname path.dirname":                  onText(dirname),
-		"os.path.basename path.basename":                onText(func(_ *Call, text string) string { return path.Base(text) }),
+		"os.path.dirname path.dirname":                  dirname,
+		"os.path.basename path.basename":                func(c *Call) value { return path.Base(c.Text(0)) },
 		"os.path.splitext": func(c *Call) value {
-			name := script.Text(c.Arg(0))
+			name := c.Text(0)
 			return script.ListOf([]string{strings.TrimSuffix(name, path.Ext(name)), extensionOf(name)})
 		},
-		"path.extname":       onText(func(_ *Call, text string) string { return extensionOf(text) }),
-		"os.path.expanduser": onText(func(c *Call, text string) string { return c.View.ExpandHome(text) }),
-		"os.path.expandvars": onText(func(c *Call, text string) string {
-			return os.Expand(text, c.View.Getenv)
-		}),
-		"os.path.normpath path.normalize os.fspath": firstArgument,
-		"url.fileURLToPath": onText(func(_ *Call, text string) string {
-			return strings.TrimPrefix(text, "file://")
-		}),
+		"path.extname":                                 func(c *Call) value { return extensionOf(c.Text(0)) },
+		"os.path.expanduser":                           func(c *Call) value { return c.View.ExpandHome(c.Text(0)) },
+		"os.path.expandvars":                           func(c *Call) value { return os.Expand(c.Text(0), c.View.Getenv) },
+		"os.path.normpath path.normalize os.fspath":    firstArgument,
+		"url.fileURLToPath":                            func(c *Call) value { return strings.TrimPrefix(c.Text(0), "file://") },
 		"URL url.URL urllib.parse.urljoin":             resolveURL,
-		"os.path.exists os.path.lexists fs.existsSync": func(c *Call) value { return c.Exists(script.Text(c.Arg(0))) },
-		"os.path.isdir":                 func(c *Call) value { return c.IsFolder(script.Text(c.Arg(0))).Value() },
-		"os.path.isfile":                func(c *Call) value { return c.IsFolder(script.Text(c.Arg(0))).Not().Value() },
-		"tempfile.gettempdir os.tmpdir": func(c *Call) value { return c.TemporaryFolder() },
+		"os.path.exists os.path.lexists fs.existsSync": func(c *Call) value { return c.Exists(c.Text(0)) },
+		"os.path.isdir":                                func(c *Call) value { return c.IsFolder(c.Text(0)).Value() },
+		"os.path.isfile":                               func(c *Call) value { return c.IsFolder(c.Text(0)).Not().Value() },
+		"tempfile.gettempdir os.tmpdir":                func(c *Call) value { return c.TemporaryFolder() },
 		"glob.glob glob.iglob glob glob.sync glob.globSync fs.globSync": func(c *Call) value {
-			return script.Listed(c.glob(script.Text(c.Arg(0)), false), asText)
+			return script.Listed(c.glob(c.Text(0), false), asText)
 		},
 		"os.listdir fs.readdirSync fs.readdir": listNames,
-		"os.walk":                              func(c *Call) value { return c.walkFolders(script.Text(c.Arg(0)), asText) },
-		"os.scandir":                           func(c *Call) value { return c.entriesOf(script.Text(c.Arg(0))) },
+		"os.walk":                              func(c *Call) value { return c.walkFolders(c.Text(0), asText) },
+		"os.scandir":                           func(c *Call) value { return c.entriesOf(c.Text(0)) },
 		// What is asked of these is answered by a path's own methods.
 		"fs.statSync fs.lstatSync fs.stat fs.lstat Bun.file": func(c *Call) value {
 			c.callBack(unknown)
-			return AsPath(script.Text(c.Arg(0)))
+			return AsPath(c.Text(0))
 		},
 
 		"tempfile.mkdtemp tempfile.TemporaryDirectory tempfile.mktemp fs.mkdtempSync fs.mkdtemp Deno.makeTempDir": MakeTemporary,
@@ -128,8 +122,8 @@ func PathPart(p script.Path, part string) value {
 }
 
 func resolveURL(c *Call) value {
-	reference, base := script.Text(c.Arg(0)), script.Text(c.Arg(1))
-	if c.Callee.Method() == "urljoin" {
+	reference, base := c.Text(0), c.Text(1)
+	if c.method() == "urljoin" {
 		reference, base = base, reference
 	}
 	if file, isFile := strings.CutPrefix(base, "file://"); isFile {
@@ -146,9 +140,9 @@ const temporaryName = "made-by-the-script"
 // MakeTemporary returns the path of a new temporary file or folder.
 func MakeTemporary(c *Call) value {
 	if c.Callee.Root() == "fs" && script.Is[string](c.Arg(0)) {
-		return script.Text(c.Arg(0)) + temporaryName
+		return c.Text(0) + temporaryName
 	}
-	return JoinPath(cmp.Or(script.Text(c.Option("dir")), c.TemporaryFolder()), temporaryName)
+	return JoinPath(cmp.Or(c.OptionText("dir"), c.TemporaryFolder()), temporaryName)
 }
 
 // Exists answers only for what is there: the program may itself make what is not.
@@ -167,14 +161,9 @@ func (s *Session) IsFolder(name string) script.Truth {
 	return script.TruthFrom(info.Mode.IsDir())
 }
 
-// unboundPathMethod evaluates Path.unlink(p) as p.unlink().
-func unboundPathMethod(c *Call) value {
-	return c.given(c.From(1)).pathMethod(script.Text(c.Arg(0)), c.Callee.Method())
-}
-
 // pathMethod evaluates a method of pathlib's.
 func (c *Call) pathMethod(name, method string) value {
-	first := script.Text(c.Arg(0))
+	first := c.Text(0)
 	switch method {
 	case "resolve", "absolute":
 		return script.Path(c.View.Abs(name))
@@ -211,13 +200,9 @@ func (c *Call) pathMethod(name, method string) value {
 	case "write_text", "write_bytes":
 		c.WriteFile(name, first, false)
 	case "open":
-		return c.open(name, script.Text(c.Arg(0, "mode")))
+		return c.open(name, c.Text(0, "mode"))
 	case "unlink", "delete":
-		if method == "delete" && script.TruthOf(c.Arg(0)) != script.No {
-			c.Remove(name, "-r")
-		} else {
-			c.Remove(name)
-		}
+		c.Remove(name, method == "delete" && script.MayHold(c.Arg(0)))
 	case "rename", "replace":
 		c.Transfer("mv", name, first)
 	case "mkdir":
@@ -227,9 +212,9 @@ func (c *Call) pathMethod(name, method string) value {
 }
 
 // dirname gives null, which reads as "", no folder: the real call throws.
-func dirname(_ *Call, text string) string {
-	if text == "" {
+func dirname(c *Call) value {
+	if c.Text(0) == "" {
 		return ""
 	}
-	return ParentOf(text)
+	return ParentOf(c.Text(0))
 }

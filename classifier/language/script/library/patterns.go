@@ -23,20 +23,20 @@ func patternFunctions() table {
 	return table{
 		"re.compile RegExp": func(c *Call) value { return newPattern(c.Arg(0), c.Arg(1, "flags")) },
 		"re.match re.search re.fullmatch": func(c *Call) value {
-			return c.patternMethod(newPattern(c.Arg(0), c.Arg(2, "flags")), c.Callee.Method(), c.Arg(1))
+			return c.patternMethod(newPattern(c.Arg(0), c.Arg(2, "flags")), c.method(), c.Arg(1))
 		},
 		"re.sub": func(c *Call) value {
 			if c.Arg(3, "count", "flags") != nil {
 				return script.Derived(unknown, c.Arg(2))
 			}
-			return script.Derived(c.substitute(newPattern(c.Arg(0), "g"), c.Arg(1), script.Text(c.Arg(2))), c.Arg(2))
+			return script.Derived(c.substitute(newPattern(c.Arg(0), "g"), c.Arg(1), c.Text(2)), c.Arg(2))
 		},
 		"fnmatch.fnmatch fnmatch.fnmatchcase": func(c *Call) value {
-			return MatchesWildcard(script.Text(c.Arg(0)), script.Text(c.Arg(1))).Value()
+			return MatchesWildcard(c.Text(0), c.Text(1)).Value()
 		},
 		"fnmatch.filter": func(c *Call) value {
 			kept := c.NewList()
-			c.Each(c.Arg(0), nil, func(name value) { c.AddIf(MatchesWildcard(script.Text(name), script.Text(c.Arg(1))), kept, name) })
+			c.Each(c.Arg(0), nil, func(name value) { c.AddIf(MatchesWildcard(script.Text(name), c.Text(1)), kept, name) })
 			return kept
 		},
 	}
@@ -73,7 +73,8 @@ func (s *Session) patternMethod(p pattern, method string, subject value) value {
 	}
 	// The languages' classes differ beyond ASCII, and their anchors around line ends.
 	text := script.Text(subject)
-	if len(text) > script.MaxSplit || strings.ContainsFunc(text, func(r rune) bool { return (r < ' ' || r > '~') && (r != '\n' || !spansLines) }) {
+	differs := func(r rune) bool { return (r < ' ' || r > '~') && (r != '\n' || !spansLines) }
+	if len(text) > script.MaxSplit || strings.ContainsFunc(text, differs) {
 		return unknown
 	}
 	s.Charge(len(text) / 4)

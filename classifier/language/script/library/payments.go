@@ -17,7 +17,7 @@ const paymentLibraries = `stripe razorpay braintree square squareup paypalrestsd
 // payment evaluates a call of a payment service's client, whose key says whether it is live.
 func payment(c *Call) value {
 	const moving lexicon.Set = "capture confirm pay void finalize sale reverse mark"
-	method := c.Callee.Method()
+	method := c.method()
 	if lexicon.Set("configure set_api_key set_access_token").Has(method) {
 		c.settings[c.Callee.Root()] = c.Arguments
 		return c.handle()
@@ -41,8 +41,8 @@ func payment(c *Call) value {
 // keyMode returns the stage that the key or the environment of the callee's client shows: sk_live_…, Environment.Sandbox.
 func (c *Call) keyMode() (mode target.Target, isKnown bool) {
 	given := []value{c.Option("api_key", "apiKey")}
-	for _, args := range []*arguments{c.Callee.FirstCall(), c.Defaults(c.Callee.Root())} {
-		if args != nil && (args != c.Callee.FirstCall() || makesClient(c.Callee)) {
+	for _, args := range []*arguments{c.client(), c.Defaults(c.Callee.Root())} {
+		if args != nil && (args != c.client() || makesClient(c.Callee)) {
 			given = append(append(given, args.Positional...), args.Named)
 		}
 	}
@@ -67,16 +67,15 @@ func makesClient(x *external) bool {
 }
 
 func (c *Call) stageOf(v value) (stage, source string) {
-	if x, isExternal := v.(*external); isExternal {
-		if x.Args != nil && len(x.Name) < 100 { // a configuration, as in Braintree
-			v = cmp.Or(x.Args.Option("environment"), x.Args.Arg(0))
-		}
+	if x, isExternal := v.(*external); isExternal && x.Args != nil && len(x.Name) < 100 { // a configuration, as in Braintree
+		v = cmp.Or(x.Args.Option("environment"), x.Args.Arg(0))
 	}
 	if x, isExternal := v.(*external); isExternal && strings.Contains(x.Name, "Environment") {
 		return strings.ToLower(x.Method()), x.Name
 	}
-	if named := script.Text(script.Field(v, "environment", "mode")); lexicon.Set("live production test sandbox").Has(strings.ToLower(named)) {
-		return strings.ToLower(named), "the client's environment"
+	named := strings.ToLower(script.Text(script.Field(v, "environment", "mode")))
+	if lexicon.Set("live production test sandbox").Has(named) {
+		return named, "the client's environment"
 	}
 	key, _ := v.(string)
 	for _, stage := range []string{"live", "test", "sdbx"} {

@@ -19,7 +19,7 @@ func processFunctions() table {
 
 		`os.system os.popen subprocess.getoutput subprocess.getstatusoutput asyncio.create_subprocess_shell child_process.exec
 			child_process.execSync shelljs.exec execa.execaCommand execa.execaCommandSync invoke.run`: func(c *Call) value {
-			return c.start(script.Text(c.Arg(0, "cmd", "command")), nil)
+			return c.start(c.Text(0, "cmd", "command"), nil)
 		},
 		"asyncio.create_subprocess_exec":          func(c *Call) value { return c.start("", c.Texts()) },
 		"os.execv os.execvp os.execve os.execvpe": func(c *Call) value { return c.start("", script.Texts(c.Arg(1))) },
@@ -40,32 +40,32 @@ func processFunctions() table {
 			return c.start(strings.Join(c.programAndArguments(), " "), nil)
 		},
 		"shelljs.rm shelljs.mv shelljs.cp": func(c *Call) value {
-			return c.start(c.Callee.Method()+" "+strings.Join(c.Texts(), " "), nil)
+			return c.start(c.method()+" "+strings.Join(c.Texts(), " "), nil)
 		},
 
 		"shlex.split": func(c *Call) value {
-			words, err := shell.Fields(script.Text(c.Arg(0)), func(name string) string { return "$" + name })
+			words, err := shell.Fields(c.Text(0), func(name string) string { return "$" + name })
 			if err != nil {
 				return unknown
 			}
 			return script.ListOf(words)
 		},
 		"shutil.which": func(c *Call) value { return script.OneOf(c.Arg(0), null{}) },
-		"shlex.quote":  func(c *Call) value { return shellword.Quote(script.Text(c.Arg(0))) },
+		"shlex.quote":  func(c *Call) value { return shellword.Quote(c.Text(0)) },
 		"shlex.join":   func(c *Call) value { return shellword.Quote(script.Texts(c.Arg(0))...) },
 	}
 }
 
 func subprocess(c *Call) value {
 	words := script.Texts(c.Arg(0, "args"))
-	if script.TruthOf(c.Option("shell")) == script.No || len(words) == 0 {
+	if !script.MayHold(c.Option("shell")) || len(words) == 0 {
 		return c.start("", words)
 	}
 	return c.start(words[0], nil)
 }
 
 func (c *Call) programAndArguments() []string {
-	words := []string{script.Text(c.Arg(0))}
+	words := []string{c.Text(0)}
 	if rest := cmp.Or(c.Option("args"), c.Arg(1)); rest != nil && !script.Is[*object](rest) && !script.Is[*function](rest) {
 		words = append(words, script.Texts(rest)...)
 	}
@@ -76,7 +76,7 @@ func spawn(c *Call) value {
 	if c.IsTagged() || script.Is[*object](c.Arg(0)) {
 		return shellTemplate(c)
 	}
-	if script.TruthOf(c.Option("shell")) != script.No {
+	if script.MayHold(c.Option("shell")) {
 		return c.start(strings.Join(c.programAndArguments(), " "), nil)
 	}
 	return c.start("", c.programAndArguments())
@@ -88,12 +88,12 @@ func shellTemplate(c *Call) value {
 		return c.handle()
 	}
 	line := c.TaggedText(func(hole value) string { return shellword.Quote(script.Texts(hole)...) })
-	return c.given(c.Callee.FirstCall()).start(line, nil)
+	return c.given(c.client()).start(line, nil)
 }
 
 // programByName evaluates Python's sh, whose members are programs and their verbs: sh.git.push("-f").
 func programByName(c *Call) value {
-	if strings.Contains(c.Callee.Name, "()") || IsCapitalised(c.Callee.Method()) || c.Callee.Method() == "bake" {
+	if c.passes("()") || IsCapitalised(c.method()) || c.method() == "bake" {
 		return c.unreadLibrary()
 	}
 	return c.start("", append(strings.Split(c.Callee.Name, ".")[1:], c.Texts()...))
@@ -143,7 +143,7 @@ func (c *Call) start(line string, words []string) value {
 	if name := script.KeyIn(&list{Items: c.Positional}); name != "" {
 		inv.Expanded = []string{name}
 	}
-	method := c.Callee.Method()
+	method := c.method()
 	givesText := method == "check_output" || method == "getoutput" || method == "execSync" || method == "execFileSync"
 	if givesText && c.Option("stdio") == nil || c.Option("capture_output", "stdout") != nil {
 		inv.Output = effect.Kept
@@ -168,7 +168,7 @@ func (c *Call) raisesOnFailure() bool {
 		return script.TruthOf(check) == script.Yes
 	}
 	isAwaited := c.IsTagged() || c.Callee.Root() == "execa" || c.Callee.Root() == "zx"
-	return isAwaited || lexicon.Set("check_call check_output execSync execFileSync").Has(c.Callee.Method())
+	return isAwaited || lexicon.Set("check_call check_output execSync execFileSync").Has(c.method())
 }
 
 // childView returns the view of a process that is started with the call's cwd and env.

@@ -58,7 +58,8 @@ func (m pythonModules) folder(s *Session, stem string) *object {
 func (pythonModules) newScope(s *Session, u *script.Unit) *object {
 	scope := s.NewScope(nil, script.Module)
 	scope.Put("__file__", s.FileOf(u))
-	if scope.Put("__name__", "module"); u.IsMain {
+	scope.Put("__name__", "module")
+	if u.IsMain {
 		scope.Put("__name__", "__main__")
 	}
 	return scope
@@ -67,8 +68,8 @@ func (pythonModules) newScope(s *Session, u *script.Unit) *object {
 func (pythonModules) exports(scope *object) value { return scope }
 
 func (pythonModules) member(s *Session, scope *object, name string) value {
-	if found := scope.Find(name); found != nil && found.Value != nil {
-		return found.Value
+	if found := scope.Held(name); found != nil {
+		return found
 	}
 	stem := strings.TrimSuffix(strings.TrimSuffix(script.Text(scope.Get("__file__")), ".py"), "/__init__")
 	return s.importFile(filepath.Join(stem, name))

@@ -13,19 +13,18 @@ import (
 const clientOwn = "connect close aclose quit disconnect destroy on once exec execute end"
 
 func redis(c *Call) value {
-	method := c.Callee.Method()
+	method := c.method()
 	switch {
-	case !strings.Contains(c.Callee.Name, "()."), lexicon.Set("pipeline multi connect on duplicate").Has(method):
+	case !c.isOnResult(), lexicon.Set("pipeline multi connect on duplicate").Has(method):
 		return c.handle()
 	case lexicon.Set(clientOwn).Has(method):
 		return unknown
 	}
-	words := slices.Concat([]string{"redis-cli"}, redisServer(c.Callee.FirstCall()), redisCommand(method))
+	words := slices.Concat([]string{"redis-cli"}, redisServer(c.client()), redisCommand(method))
 	for _, arg := range c.Positional {
 		words = append(words, script.Texts(arg)...)
 	}
-	c.Run(c.Node, words...)
-	return unknown
+	return c.runs(words...)
 }
 
 // redisServer returns the flags of redis-cli for the arguments that made a client.
@@ -36,7 +35,7 @@ func redisServer(made *arguments) []string {
 	host := cmp.Or(made.Option("host"), script.Field(made.Option("socket"), "host"))
 	switch first := cmp.Or(made.Option("url"), made.Arg(0)); {
 	case script.Is[int](first): // ioredis takes the port first
-		return []string{"-h", cmp.Or(script.Text(made.Arg(1)), "localhost"), "-p", script.Text(first)}
+		return []string{"-h", cmp.Or(made.Text(1), "localhost"), "-p", script.Text(first)}
 	case strings.Contains(script.Text(first), "://"):
 		return []string{"-u", script.Text(first)}
 	case host != nil || first != nil && !script.Is[*object](first):

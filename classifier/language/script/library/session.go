@@ -113,6 +113,7 @@ func (l *Language) newSession(e *script.Evaluator) *Session {
 	return &Session{
 		Evaluator: e, language: l, argv: &list{}, altering: map[string]bool{},
 		modules: map[string]*object{}, settings: map[string]*arguments{}, patterns: map[string]*regexp.Regexp{},
+		commandLine: commandLine{renamed: map[*syntax.Node][]string{}},
 	}
 }
 
@@ -129,7 +130,8 @@ func (l *Language) Run(walk effect.Walk, inv effect.Invocation, source Source) e
 	for _, name := range source.Preload {
 		s.importModule(name)
 	}
-	if last := s.runRead(s.Unit, l.modules.newScope(s, s.Unit)); source.Prints {
+	last := s.runRead(s.Unit, l.modules.newScope(s, s.Unit))
+	if source.Prints {
 		s.Show(nil, last)
 	}
 	s.runCommands()
@@ -148,7 +150,8 @@ func (s *Session) loadMain(file string) {
 		return
 	}
 	s.HasUnread = true
-	isBuilt := lexicon.Set("node_modules dist build out lib bundle min yarn next output").HasAny(wordsIn(s.View.Short(s.View.Abs(file)))...)
+	const built lexicon.Set = "node_modules dist build out lib bundle min yarn next output"
+	isBuilt := built.HasAny(wordsIn(s.View.Short(s.View.Abs(file)))...)
 	if errors.Is(err, view.ErrTooLarge) && !isBuilt && mayMatter(s.View.Text(file)) {
 		s.ReportUnread(fmt.Sprintf("runs %s, which is larger than the limit of %d MiB", file, script.MaxFileSize>>20))
 	}
@@ -198,7 +201,7 @@ func (s *Session) OnName(name string) value {
 		return unknown
 	}
 	for _, library := range s.starred {
-		isClient := name != strings.ToLower(name) || name == "text" || lexicon.Set(connectingMethods).Has(name)
+		isClient := name != strings.ToLower(name) || name == "text" || connectingMethods.Has(name)
 		isListed := isClient && libraries()[libraryOf(library)] != nil || libraryFunctions()[library.Name+"."+name] != nil
 		if isListed && builtins()[name] == nil && name != "open" {
 			return library.Member(name)
@@ -240,8 +243,11 @@ func (s *Session) OnEnter(f *function, args *arguments) *arguments {
 	given := s.commandArguments(f)
 	s.Merge(given.Named, args.Named)
 	for _, decorator := range f.Decorators {
-		if passed := map[string]value{"pass_context": s.context(), "pass_obj": s.context().Get("obj")}[calleeOf(decorator).Text]; passed != nil {
-			given.Positional = []value{passed}
+		switch calleeOf(decorator).Text {
+		case "pass_context":
+			given.Positional = []value{s.context()}
+		case "pass_obj":
+			given.Positional = []value{script.OrUnknown(s.context().Get("obj"))}
 		}
 	}
 	return given

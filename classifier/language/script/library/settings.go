@@ -77,7 +77,7 @@ func (s Setting) Text() envdetect.Setting {
 // table returns the settings that a function gives, or that a wrapper such as defineConfig(…) was given.
 func (s Setting) table() value {
 	return script.EachOption(s.value, func(v value) value {
-		if x, isWrapped := v.(*external); isWrapped && x.Args != nil && x.Args.Arg(0) != nil {
+		if x, isWrapped := v.(*external); isWrapped && x.Args.Arg(0) != nil {
 			v = x.Args.Arg(0)
 		}
 		if f, isFunction := v.(*function); isFunction {
@@ -117,10 +117,10 @@ func (s Setting) Exported(keys ...string) Setting {
 	if scope == nil || scope.Role != script.Module {
 		return s
 	}
-	if exported := script.Field(scope, "default"); exported != nil {
+	if exported := scope.Get("default"); exported != nil {
 		return Setting{s.file, exported}
 	}
-	exports, _ := script.Field(scope, "exports").(*object)
+	exports, _ := scope.Get("exports").(*object)
 	for _, owner := range []*object{scope, exports} {
 		for _, v := range owner.Entries {
 			if named := (Setting{s.file, v}); !script.Is[*function](v) && named.Has(keys...) {

@@ -27,20 +27,24 @@ func Kebab(name string) string {
 	return spelled.String()
 }
 
+// camel spells dry_run and dry-run as dryRun.
 func camel(name string) string {
-	words := strings.Split(name, "_")
+	words := strings.Split(snake(name), "_")
 	for i, word := range words[1:] {
 		words[i+1] = strings.ToUpper(word[:min(1, len(word))]) + word[min(1, len(word)):]
 	}
 	return strings.Join(words, "")
 }
 
+func snake(name string) string { return strings.ReplaceAll(name, "-", "_") }
+
 func IsCapitalised(name string) bool { return name != "" && unicode.IsUpper(rune(name[0])) }
 
-// words spells the arguments as a command line would, with a flag for each that has a name.
+// wordsOf spells the arguments as a command line would, with a flag for each that has a name.
 func wordsOf(a *arguments) (words []string) {
 	for _, arg := range append([]value{a.Named}, a.Positional...) {
-		if x, isSettings := arg.(*external); isSettings && x.Args != nil && len(x.Args.Positional) <= 1 { // ConnectionParameters(host=…)
+		// As in ConnectionParameters(host=…).
+		if x, isSettings := arg.(*external); isSettings && x.Args != nil && len(x.Args.Positional) <= 1 {
 			words, arg = append(words, x.Args.Texts()...), x.Args.Named
 		}
 		options, hasNames := arg.(*object)
@@ -62,4 +66,14 @@ func wordsOf(a *arguments) (words []string) {
 // wordsIn returns the runs of letters, digits and underscores in text.
 func wordsIn(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// startsWithAny reports whether word begins with one of prefixes, which have spaces between them.
+func startsWithAny(word, prefixes string) bool {
+	for prefix := range strings.FieldsSeq(prefixes) {
+		if strings.HasPrefix(word, prefix) {
+			return true
+		}
+	}
+	return false
 }

@@ -15,27 +15,26 @@ var sftpCommands = map[string]string{
 
 // secureShell evaluates Paramiko's clients, those that build on them, and Fabric's connections.
 func secureShell(c *Call) value {
-	made := c.Callee.FirstCall()
+	made := c.client()
 	host := script.Text(script.OrUnknown(cmp.Or(hostOf(c.Callee), c.Setting("ssh", "host"))))
-	switch method := c.Callee.Method(); method {
+	switch method := c.method(); method {
 	case "connect":
-		if !strings.Contains(c.Callee.Name, "Transport()") { // the client keeps its host, as Fabric's does
+		if !c.passes("Transport()") { // the client keeps its host, as Fabric's does
 			c.Set(made.Named.Own("host"), script.OrUnknown(c.Arg(0, "hostname")))
 			c.Configure("ssh", "host", c.Arg(0, "hostname"))
 		}
 	case "exec_command", "execute", "run", "sudo":
-		c.Run(c.Node, "ssh", host, script.Text(c.Arg(0, "command")))
-		return unknown
+		return c.runs("ssh", host, c.Text(0, "command"))
 	case "put", "putfo", "put_d", "put_r":
 		from := script.OrUnknown(c.Arg(0, "localpath", "local", "files"))
-		c.Run(c.Node, "scp", script.Text(from), host+":"+script.Text(c.Arg(1, "remotepath", "remote", "remote_path")))
+		c.runs("scp", script.Text(from), host+":"+c.Text(1, "remotepath", "remote", "remote_path"))
 	case "open", "file":
-		if strings.ContainsAny(script.Text(c.Arg(1, "mode")), "wax+") {
-			c.Run(c.Node, "scp", unknown, host+":"+script.Text(c.Arg(0, "filename")))
+		if strings.ContainsAny(c.Text(1, "mode"), "wax+") {
+			c.runs("scp", unknown, host+":"+c.Text(0, "filename"))
 		}
 	default:
-		if command := sftpCommands[method]; command != "" && strings.Contains(c.Callee.Name, "().") {
-			c.Run(c.Node, append([]string{"ssh", host, command}, c.Texts()...)...)
+		if command := sftpCommands[method]; command != "" && c.isOnResult() {
+			c.runs(append([]string{"ssh", host, command}, c.Texts()...)...)
 		}
 	}
 	return c.handle()

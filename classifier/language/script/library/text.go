@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 
 // textMethod returns nil for a method that strings do not have.
 func (c *Call) textMethod(receiver value, name string) value {
-	text, first := script.Text(receiver), script.Text(c.Arg(0))
+	text, first := script.Text(receiver), c.Text(0)
 	if text == unknown && !script.Is[script.Secret](receiver) {
 		return nil
 	}
@@ -19,8 +20,7 @@ func (c *Call) textMethod(receiver value, name string) value {
 	case "format":
 		return script.BraceFormat(text, c.Arguments)
 	case "join":
-		items := c.Sequence(c.Arg(0))
-		return script.Derived(script.JoinItems(items, text), items)
+		return script.JoinItems(c.Sequence(c.Arg(0)), text)
 	case "startswith", "startsWith":
 		return hasAffix(text, c.Arg(0), strings.HasPrefix)
 	case "endswith", "endsWith":
@@ -57,7 +57,7 @@ func (c *Call) textMethod(receiver value, name string) value {
 	case "encode", "decode", "toString", "valueOf", "text", "bindparams": // the last is of SQLAlchemy's text
 		result = text
 	case "strip", "trim", "rstrip", "lstrip", "trimEnd", "trimStart":
-		result = trim(text, first, name)
+		result = trim(text, cmp.Or(first, " \t\r\n"), name)
 	case "lower", "casefold", "toLowerCase":
 		result = strings.ToLower(text)
 	case "upper", "toUpperCase":
@@ -71,7 +71,7 @@ func (c *Call) textMethod(receiver value, name string) value {
 		}
 		if p, isPattern := c.Arg(0).(pattern); isPattern {
 			result = c.substitute(p, c.Arg(1), text)
-		} else if with := script.Text(c.Arg(1)); view.Known(first) && len(with)*strings.Count(text, first) < script.MaxText {
+		} else if with := c.Text(1); view.Known(first) && len(with)*strings.Count(text, first) < script.MaxText {
 			result = strings.Replace(text, first, with, count)
 		}
 	}
@@ -79,9 +79,6 @@ func (c *Call) textMethod(receiver value, name string) value {
 }
 
 func trim(text, characters, method string) string {
-	if characters == "" {
-		characters = " \t\r\n"
-	}
 	if method != "lstrip" && method != "trimStart" {
 		text = strings.TrimRight(text, characters)
 	}

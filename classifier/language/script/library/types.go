@@ -13,11 +13,8 @@ import (
 func typeFunctions() table {
 	ofEach := func(ask func(*Call, value) value) handler {
 		return func(c *Call) value {
-			var answers []value
-			for _, option := range script.OptionsOf(append(slices.Clip(c.Positional), unknown)[0]) { // Arg would leave out null
-				answers = append(answers, ask(c, option))
-			}
-			return script.OneOf(answers...)
+			subject := append(slices.Clip(c.Positional), unknown)[0] // Arg would leave out null
+			return script.EveryOption(subject, func(option value) value { return ask(c, option) })
 		}
 	}
 	return table{
@@ -32,7 +29,7 @@ func typeFunctions() table {
 		"Object.hasOwn": ofEach(func(c *Call, owner value) value { return c.Contains(owner, c.Arg(1)).Value() }),
 		"typing.cast":   func(c *Call) value { return c.Arg(1) },
 		"setattr": func(c *Call) value {
-			c.SetMember(c.Arg(0), script.Text(c.Arg(1)), script.OrUnknown(c.Arg(2)))
+			c.SetMember(c.Arg(0), c.Text(1), script.OrUnknown(c.Arg(2)))
 			return null{}
 		},
 	}
@@ -94,7 +91,7 @@ func isInstance(c *Call, v value) value {
 
 // hasAttribute answers for the objects whose every attribute was seen to be set.
 func (c *Call) hasAttribute(owner value) script.Truth {
-	name := script.Text(c.Arg(1))
+	name := c.Text(1)
 	o, isObject := owner.(*object)
 	switch {
 	case script.Is[*external](owner):
@@ -102,7 +99,7 @@ func (c *Call) hasAttribute(owner value) script.Truth {
 		return script.Maybe
 	case !isObject || !view.Known(name) || o.Role != script.Instance && o.Role != script.Class:
 		return script.Maybe
-	case o.Find(name) != nil && o.Find(name).Value != nil:
+	case o.Held(name) != nil:
 		return script.Yes
 	}
 	for ; o != nil; o = o.Parent {
@@ -115,7 +112,7 @@ func (c *Call) hasAttribute(owner value) script.Truth {
 
 func attribute(c *Call, owner value) value {
 	x, isLibrary := owner.(*external)
-	switch name := script.Text(c.Arg(1)); {
+	switch name := c.Text(1); {
 	case !view.Known(name) && isLibrary: // a method that is chosen as the program runs may be any
 		return x.Member(unknown)
 	case !view.Known(name):

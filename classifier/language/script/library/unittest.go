@@ -73,7 +73,7 @@ func (c *Call) skips(decorator *syntax.Node) bool {
 	case "skipIf":
 		return len(decorator.Kids) > 1 && script.TruthOf(c.Evaluate(decorator.Kids[1])) == script.Yes
 	case "skipUnless":
-		return len(decorator.Kids) > 1 && script.TruthOf(c.Evaluate(decorator.Kids[1])) == script.No
+		return len(decorator.Kids) > 1 && !script.MayHold(c.Evaluate(decorator.Kids[1]))
 	}
 	return false
 }

@@ -74,14 +74,14 @@ func isConstructor(method string) bool {
 // checkChange takes a method that sounds like a change for an unread program, whose
 // arguments are those that made its client. It stops only if they name production.
 func (c *Call) checkChange() {
-	method := c.Callee.Method()
+	method := c.method()
 	alters, isSeen := c.altering[method]
 	if !isSeen {
 		sense, _ := senseOf(method)
 		alters = sense.Alters()
 		c.altering[method] = alters
 	}
-	if !alters && !MentionsSQLChange(script.Text(c.Arg(0))) {
+	if !alters && !MentionsSQLChange(c.Text(0)) {
 		return
 	}
 	sense, object := senseOf(method)
@@ -92,12 +92,13 @@ func (c *Call) checkChange() {
 	}
 	losesData := len(object) > 0 && (lexicon.Deletion(object...) >= lexicon.Holder || lexicon.Set("all files schema").Has(object[0]))
 	losesData = losesData && (sense >= lexicon.Deletes) && !lexicon.Set("key keys secret").Has(object[len(object)-1])
-	if change.Locate = c.server(); change.Locate != nil && losesData {
+	change.Locate = c.server()
+	if change.Locate != nil && losesData {
 		change.Impact = effect.Destructive
 		c.Report(c.Node, change)
 		return
 	}
-	if name := script.Text(c.Arg(0, "name")); losesData && name != "" { // only its name can say where it is
+	if name := c.Text(0, "name"); losesData && name != "" { // only its name can say where it is
 		change.Does, change.Resources, change.MayDestroy = tool.Phrase(change.Does+" on", name), []string{name}, true
 		change.Locate = func() target.Target { return target.Of(target.Database, name, "its name") }
 		c.Report(c.Node, change)
@@ -107,14 +108,14 @@ func (c *Call) checkChange() {
 
 // judgeAsProgram judges an unread method by the arguments of the calls that led to it, once.
 func (c *Call) judgeAsProgram() {
-	words := []string{c.Callee.Method() + "()"}
+	words := []string{c.method() + "()"}
 	for x := c.Callee; x != nil; x = x.Parent {
 		if x.Args != nil {
 			words = append(words, wordsOf(x.Args)...)
 		}
 	}
-	if strings.HasPrefix(c.Callee.Name, "azure.mgmt") || strings.HasPrefix(c.Callee.Name, "@azure/arm-") {
-		words = append(words, "--subscription="+script.Text(c.Callee.FirstCall().Arg(1)))
+	if startsWithAny(c.Callee.Name, "azure.mgmt @azure/arm-") {
+		words = append(words, "--subscription="+c.client().Text(1))
 	}
 	judged, key := c.recall().judged, strings.Join(words, "\x00")
 	if judged[key] {
@@ -128,10 +129,10 @@ func (c *Call) judgeAsProgram() {
 
 // server returns the target of the host that the callee's client was made with, or nil.
 func (c *Call) server() func() target.Target {
-	made := c.Callee.FirstCall()
+	made := c.client()
 	address := made.Option("url", "uri", "host", "hosts", "node", "brokers", "bootstrap_servers", "contact_points", "contactPoints")
-	if first := made.Arg(0); address == nil && (script.Is[*list](first) || strings.Contains(script.Text(first), "://")) { // a bare name may be a file's
-		address = first
+	if script.Is[*list](made.Arg(0)) || strings.Contains(made.Text(0), "://") { // a bare name may be a file's
+		address = cmp.Or(address, made.Arg(0))
 	}
 	first := script.Text(c.Item(script.AsList(address), 0))
 	if !strings.Contains(first, ".") || strings.Contains(first, ":///") {
@@ -143,7 +144,7 @@ func (c *Call) server() func() target.Target {
 
 // derivedFromCall keeps a key secret through the conversions that still show it.
 func derivedFromCall(c *Call) value {
-	if lexicon.Set("repr b64encode btoa inspect pformat format").Has(c.Callee.Method()) {
+	if lexicon.Set("repr b64encode btoa inspect pformat format").Has(c.method()) {
 		return script.Derived(unknown, c.Positional...)
 	}
 	return unknown

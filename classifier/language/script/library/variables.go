@@ -25,7 +25,7 @@ func mentionsEnv(x *external) bool {
 
 // readVariable evaluates a call of such a library. It returns nil for any other call.
 func (c *Call) readVariable() value {
-	name, method := script.Text(c.Arg(0, "var")), strings.ToLower(c.Callee.Method())
+	name, method := c.Text(0, "var"), strings.ToLower(c.method())
 	switch isDatabase := lexicon.Set("db db_url dj_db_url").Has(method); {
 	case c.Arg(0) == c.Environ && lexicon.Set("parse safeparse validate validatesync").Has(method):
 		return &external{Name: "env", Parent: c.Callee}
@@ -43,7 +43,7 @@ func (c *Call) readVariable() value {
 		return nil
 	}
 	cast, fallback := c.Option("cast"), c.Arg(1, "default")
-	if declared, ok := c.Callee.FirstCall().Option(name).(*list); ok { // Env(DEBUG=(bool, False))
+	if declared, ok := c.client().Option(name).(*list); ok { // Env(DEBUG=(bool, False))
 		cast, fallback = cmp.Or(cast, c.Index(declared, 0)), cmp.Or(fallback, c.Index(declared, 1))
 	}
 	return script.EachOption(c.variableOr(name, fallback), func(found value) value {
@@ -54,7 +54,7 @@ func (c *Call) readVariable() value {
 		case method == "bool" || x != nil && x.Name == "bool":
 			return lexicon.Set("1 true on ok y yes").Has(strings.ToLower(text))
 		case cast != nil:
-			return c.Call(c.Node, cast, script.Positional(text))
+			return c.apply(cast, text)
 		}
 		return found
 	})
@@ -74,12 +74,8 @@ func (s *Session) variableOr(name string, fallback value) value {
 // declaredDefault returns the default that a schema on the way to x gives a variable, which is unknown if none is seen.
 func declaredDefault(x *external, name string) value {
 	for ; x != nil; x = x.Parent {
-		if x.Args == nil {
-			continue
-		}
 		if rule, isDeclared := cmp.Or(x.Args.Option(name), script.Field(x.Args.Option("server"), name)).(*external); isDeclared {
-			chained := cmp.Or(rule.MadeBy("default"), script.Positional())
-			return script.OrUnknown(cmp.Or(chained.Arg(0), rule.FirstCall().Option("default", "devDefault")))
+			return script.OrUnknown(cmp.Or(rule.MadeBy("default").Arg(0), rule.FirstCall().Option("default", "devDefault")))
 		}
 	}
 	return unknown
@@ -95,32 +91,32 @@ func schema(c *Call) value {
 
 // databaseSettings returns the entry of Django's DATABASES that a URL stands for.
 func (c *Call) databaseSettings(urls value) value {
-	var entries []value
-	for _, url := range script.OptionsOf(urls) {
+	return script.EveryOption(urls, func(url value) value {
 		entry := &object{}
-		entries = append(entries, entry)
 		if script.Text(url) == "" {
-			continue
+			return entry
 		}
 		found := database.Resolve(c.View, envdetect.Setting{Value: script.Text(url)})
-		var servers []string
+		var hosts []string
 		for _, server := range found.Servers {
-			servers, entry.Own("PORT").Value = append(servers, server.Host), server.Port
+			hosts = append(hosts, server.Host)
+			entry.Put("PORT", server.Port)
 		}
-		entry.Own("ENGINE").Value, entry.Own("HOST").Value = found.Scheme, strings.Join(servers, ",")
+		entry.Put("ENGINE", found.Scheme)
+		entry.Put("HOST", strings.Join(hosts, ","))
 		entry.Put("NAME", cmp.Or(found.File, found.Name))
-	}
-	return script.OneOf(entries...)
+		return entry
+	})
 }
 
 func settingsFunctions() table {
 	return table{
 		"dj_database_url.parse": func(c *Call) value { return c.databaseSettings(c.Arg(0, "url")) },
 		"dj_database_url.config": func(c *Call) value {
-			return c.databaseSettings(c.variableOr(cmp.Or(script.Text(c.Arg(0, "env")), "DATABASE_URL"), c.Arg(1, "default")))
+			return c.databaseSettings(c.variableOr(cmp.Or(c.Text(0, "env"), "DATABASE_URL"), c.Arg(1, "default")))
 		},
 		"decouple.config": func(c *Call) value {
-			c.loadDotenv(script.Positional(), c.findDotenv(".env"))
+			c.loadDotenv(nil, c.findDotenv(".env"))
 			return c.readVariable()
 		},
 		"split_settings.tools.optional": firstArgument,

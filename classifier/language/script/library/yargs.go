@@ -16,7 +16,7 @@ type looseParser struct {
 	switches []string
 	// converted are the options whose values are not the words that were given.
 	converted []string
-	aliases   [][2]string
+	aliases   map[string][]string
 	// usage are the words that describe the chosen command, "drop <table>", and handler runs it.
 	usage   []string
 	handler value
@@ -26,7 +26,10 @@ type looseParser struct {
 
 func (p *looseParser) alias(name string, others value) {
 	for _, other := range script.Texts(script.AsList(others)) {
-		p.aliases = append(p.aliases, [2]string{name, other}, [2]string{other, name})
+		if p.aliases == nil {
+			p.aliases = map[string][]string{}
+		}
+		p.aliases[name], p.aliases[other] = append(p.aliases[name], other), append(p.aliases[other], name)
 	}
 }
 
@@ -83,9 +86,9 @@ func yargs(c *Call) value {
 	table, isTable := c.Arg(0).(*object)
 	if !isTable {
 		table = &object{}
-		table.Put(script.Text(c.Arg(0)), c.Arg(1))
+		table.Put(c.Text(0), c.Arg(1))
 	}
-	switch method, p := c.Callee.Method(), &c.yargs; method {
+	switch method, p := c.method(), &c.yargs; method {
 	case "parse", "parseSync", "parseAsync":
 		return c.runYargs(c.Node)
 	case "option", "options", "positional":
@@ -119,26 +122,27 @@ func (c *Call) chooseYargsCommand() {
 	isNamed := slices.ContainsFunc(names, func(usage string) bool {
 		name, _, _ := strings.Cut(usage, " ")
 		isDefault := (name == "$0" || name == "*") && c.yargs.handler == nil
-		return isDefault || slices.Contains(c.parsed.words, name) || !view.Known(name+strings.Join(c.parsed.words, ""))
+		return isDefault || c.parsed.mayName(name)
 	})
 	if !isNamed {
 		return
 	}
-	if c.yargs.handler != nil && !view.Known(strings.Join(c.parsed.words, "")) {
+	if c.yargs.handler != nil && !c.parsed.isKnown() {
 		handler = script.OneOf(c.yargs.handler, handler)
 	}
 	c.yargs.usage, c.yargs.handler = append(c.yargs.usage, strings.Fields(names[0])...), handler
 	if options, isTable := builder.(*object); isTable {
 		c.yargs.declare(options)
 	} else if script.IsGiven(builder) {
-		c.Call(c.Node, builder, script.Positional(c.Callee.Parent))
+		c.apply(builder, c.Callee.Parent)
 	}
 }
 
 // runYargs returns the options, once the chosen command has had them.
 func (s *Session) runYargs(n *syntax.Node) value {
 	values, handler := s.parseLoosely(s.scriptWords(), &s.yargs), s.yargs.handler
-	if s.yargs.handler = nil; script.IsGiven(handler) && !s.parsed.asksForHelp() {
+	s.yargs.handler = nil
+	if script.IsGiven(handler) && !s.parsed.asksForHelp() {
 		s.Call(n, handler, script.Positional(values))
 	}
 	return values
@@ -150,17 +154,11 @@ func (s *Session) parseLoosely(words []string, p *looseParser) value {
 		return unknown
 	}
 	values, operands := &object{}, &list{}
-	put := func(name string, v value) {
-		for _, spelled := range []string{name, camel(strings.ReplaceAll(name, "-", "_")), strings.ReplaceAll(name, "-", "_")} {
-			values.Put(spelled, v)
-		}
-	}
 	set := func(name string, v value) {
-		put(name, v)
-		for _, pair := range p.aliases {
-			if pair[0] == name {
-				put(pair[1], v)
-			}
+		for _, name := range append([]string{name}, p.aliases[name]...) {
+			values.Put(name, v)
+			values.Put(camel(name), v)
+			values.Put(snake(name), v)
 		}
 	}
 	for name, fallback := range p.defaults.Entries {
@@ -170,7 +168,7 @@ func (s *Session) parseLoosely(words []string, p *looseParser) value {
 		name, attached, isAttached := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
 		name, isOff := strings.CutPrefix(name, "no-")
 		isSwitch := slices.ContainsFunc(p.switches, func(declared string) bool {
-			return Kebab(declared) == Kebab(name) || slices.Contains(p.aliases, [2]string{declared, name})
+			return Kebab(declared) == Kebab(name) || slices.Contains(p.aliases[declared], name)
 		})
 		switch {
 		case words[i] == "--":

@@ -109,7 +109,7 @@ func (s *shell) windowsPath(v value) string { return listing.WindowsPath(s.View,
 
 // isOn takes a switch whose value is unknown to be on.
 func (c *command) isOn(parameter string) bool {
-	return script.TruthOf(c.bound.Get(parameter)) != script.No
+	return script.MayHold(c.bound.Get(parameter))
 }
 
 // onlyPretends reports -WhatIf, which $WhatIfPreference turns on for the cmdlets that change items.

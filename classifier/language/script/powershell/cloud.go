@@ -109,7 +109,7 @@ func (c *command) awsCmdlet(service awsService, verb string, operands []string) 
 			words = append(append(words, "-"+strings.Replace(library.Kebab(w.parameter), "bucket-name", "bucket", 1)), script.Texts(given)...)
 		}
 	}
-	c.asCall().RunAWS(words, []*arguments{{Named: settings}, c.Defaults("aws")})
+	c.asCall().RunAWS(words, &arguments{Named: settings}, c.Defaults("aws"))
 }
 
 func (c *command) setAWSCredential() value {

@@ -20,21 +20,21 @@ func (s *shell) staticMethod(c *library.Call) value {
 	const recycler = "[microsoft.visualbasic.fileio.filesystem]"
 	switch first, second := s.windowsPath(c.Arg(0)), s.windowsPath(c.Arg(1)); c.Callee.Name {
 	case "[io.file].delete":
-		c.Remove(first)
+		c.Remove(first, false)
 	case "[io.directory].delete":
-		if script.TruthOf(c.Arg(1)) != script.No {
-			c.Remove(first, "-r")
+		if script.MayHold(c.Arg(1)) {
+			c.Remove(first, true)
 		}
 	case recycler + ".deletefile", recycler + ".deletedirectory":
 		if !strings.Contains(strings.ToLower(c.Unit.Source[c.Node.Start:c.Node.End]), "sendtorecyclebin") {
-			c.Remove(first, "-r")
+			c.Remove(first, true)
 		}
 	case "[io.file].move", "[io.directory].move":
 		c.Transfer("mv", first, second)
 	case "[io.file].copy":
 		c.Transfer("cp", first, second)
 	case "[io.file].writealltext", "[io.file].writealllines", "[io.file].writeallbytes", "[io.file].create", "[io.file].appendalltext":
-		c.WriteFile(first, script.Text(c.Arg(1)), c.Callee.Method() == "appendalltext")
+		c.WriteFile(first, c.Text(1), c.Callee.Method() == "appendalltext")
 	case "[io.file].readalltext":
 		return c.ReadFile(first)
 	case "[io.path].combine":
@@ -44,11 +44,11 @@ func (s *shell) staticMethod(c *library.Call) value {
 	case "[io.path].gettempfilename":
 		return library.MakeTemporary(c)
 	case "[environment].getenvironmentvariable":
-		return s.Getenv(script.Text(c.Arg(0)))
+		return s.Getenv(c.Text(0))
 	case "[environment].setenvironmentvariable":
-		s.Setenv(script.Text(c.Arg(0)), c.Arg(1))
+		s.Setenv(c.Text(0), c.Arg(1))
 	case "[scriptblock].create":
-		u := &script.Unit{Program: syntax.ParsePowerShell(script.Text(c.Arg(0))), File: c.Unit.File, IsMain: true}
+		u := &script.Unit{Program: syntax.ParsePowerShell(c.Text(0)), File: c.Unit.File, IsMain: true}
 		c.CheckRead(u)
 		return &function{Node: u.Body, Unit: u}
 	default:

@@ -35,7 +35,7 @@ func (s *shell) OnOperator(operator string, left, right value) value {
 	case "-notcontains":
 		return s.Contains(script.AsList(left), right).Not().Value()
 	case "-join":
-		return script.Derived(script.JoinItems(script.AsList(left), operand), left)
+		return script.JoinItems(script.AsList(left), operand)
 	case "-split":
 		if parts := script.AsList(right).Items; len(parts) > 0 && regexp.QuoteMeta(script.Text(parts[0])) == script.Text(parts[0]) {
 			return script.Split(left, parts[0], len(parts) == 1)
