@@ -2,11 +2,11 @@ package interpreter
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/powershell"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -23,7 +23,7 @@ func (b *batch) run(text string) {
 	const deepest = 16
 	b.depth++
 	if b.depth > deepest {
-		b.Emit(effect.Effect{Kind: effect.Unread, Impact: effect.CannotTell, Does: "nests batch files deeper than the limit of 16"})
+		b.Emit(effect.Unreadable("nests batch files deeper than the limit of 16"))
 	}
 	for _, command := range splitBatch(strings.ReplaceAll(text, "^\n", "")) {
 		if b.depth > deepest || !b.Walk.Spend(1) {
@@ -89,7 +89,8 @@ func (b *batch) command(text string) {
 		for more := true; more; {
 			word, rest = cutWord(rest)
 			next, _ := cutWord(rest)
-			more = isComparison(word) || isComparison(next) || slices.Contains([]string{"not", "/i", "exist", "defined", "errorlevel"}, strings.ToLower(word))
+			word, next = strings.ToLower(word), strings.ToLower(next)
+			more = comparisons.HasAny(word, next) || lexicon.Set("not /i exist defined errorlevel").Has(word)
 		}
 		b.run(rest)
 	case name == "for":
@@ -99,9 +100,7 @@ func (b *batch) command(text string) {
 	}
 }
 
-func isComparison(word string) bool {
-	return slices.Contains([]string{"==", "equ", "neq", "gtr", "geq", "lss", "leq"}, strings.ToLower(word))
-}
+const comparisons lexicon.Set = "== equ neq gtr geq lss leq"
 
 // loop reads "[/d] %f in (set) do command". With any other switch the items are unknown.
 func (b *batch) loop(text string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 )
 
@@ -30,9 +31,7 @@ var cmd = &tool.Tool{
 }
 
 func judgeCmd(c *tool.Call) {
-	at := slices.IndexFunc(c.Operands, func(arg string) bool {
-		return slices.Contains([]string{"/c", "/k", "//c"}, strings.ToLower(arg))
-	})
+	at := slices.IndexFunc(c.Operands, func(arg string) bool { return lexicon.Set("/c /k //c").Has(strings.ToLower(arg)) })
 	words := slices.Clone(c.Operands[at+1:])
 	for i, word := range words {
 		if len(words) > 1 && strings.Contains(word, " ") {

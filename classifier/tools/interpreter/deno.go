@@ -1,7 +1,7 @@
 package interpreter
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"prodgate/classifier/tool"
@@ -11,45 +11,42 @@ import (
 var deno = &tool.Tool{
 	Names: "deno",
 	About: "Reads the code that run and eval run.",
-	Flags: tool.Flags{Raw: true},
+	Flags: tool.Flags{Leading: true, Values: `-c --config --cert --conditions --ext --import-map --location --preload --require
+		--seed --minimum-dependency-age --cpu-prof-dir --cpu-prof-interval --cpu-prof-name`},
 	Judge: judgeDeno,
 	Examples: tool.Examples{
 		Allow: []string{"deno fmt drafts", `deno eval "console.log(Deno.cwd())"`},
 		Write: []string{"export $(cat .env.main); deno test -A"},
-		Ask:   []string{`echo '{"tasks": {"tidy": "rm -r drafts"}}' > deno.json; deno task tidy`, `deno eval --ext ts "await Deno.remove('drafts', {recursive: true})"`, `deno eval -p "Deno.env.get('GROQ_API_KEY')"`},
+		Ask: []string{
+			`echo '{"tasks": {"tidy": "rm -r drafts"}}' > deno.json; deno task tidy`,
+			`deno eval --ext ts "await Deno.remove('drafts', {recursive: true})"`,
+			`deno eval -p "Deno.env.get('GROQ_API_KEY')"`,
+		},
 	},
 }
 
-var denoValueFlags = []string{
-	"-c", "--config", "--cert", "--conditions", "--ext", "--import-map", "--location", "--preload", "--require", "--seed",
-	"--minimum-dependency-age", "--cpu-prof-dir", "--cpu-prof-interval", "--cpu-prof-name",
-}
-
 func judgeDeno(c *tool.Call) {
-	verb, rest := c.Operand(0), c.Operands[min(1, len(c.Operands)):]
-	if strings.ContainsAny(verb, "./") || strings.HasPrefix(verb, "-") {
-		verb, rest = "run", c.Operands
+	verb := "run"
+	if len(c.Options) == 0 && !strings.ContainsAny(c.Operand(0), "./") && c.Operand(0) != "-" {
+		verb = c.Operand(0)
+		c.Descend()
 	}
 	args := []string{"node"}
-	for ; len(rest) > 0 && len(rest[0]) > 1 && rest[0][0] == '-'; rest = rest[1:] {
-		switch name, _, hasValue := strings.Cut(rest[0], "="); {
-		case name == "--env-file" && hasValue:
-			args = append(args, rest[0])
-		case name == "--env-file" || name == "--env":
-			args = append(args, "--env-file=.env")
-		case name == "-p" || name == "--print":
+	for _, option := range c.Options {
+		switch option.Name {
+		case "--env-file", "--env":
+			args = append(args, "--env-file="+cmp.Or(option.Value, ".env"))
+		case "-p", "--print":
 			args = append(args, "--print")
-		case slices.Contains(denoValueFlags, name) && !hasValue && len(rest) > 1:
-			rest = rest[1:]
 		}
 	}
 	switch verb {
 	case "run":
-		c.Run(c.Child(append(args, rest...)...))
+		c.Run(c.Child(append(args, c.Operands...)...))
 	case "eval":
-		c.Run(c.Child(append(append(args, "-e"), rest...)...))
+		c.Run(c.Child(append(append(args, "-e"), c.Operands...)...))
 	case "task":
-		if !runner.Script(c, c.View, rest) {
+		if !runner.Script(c, c.View, c.Operands) {
 			c.Opaque()
 		}
 	case "test":

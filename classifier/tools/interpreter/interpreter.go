@@ -2,11 +2,11 @@ package interpreter
 
 import (
 	"path"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script/library"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -18,7 +18,7 @@ func runDeclared(c *tool.Call, operands []string) bool {
 	if isInstalled {
 		file = strings.TrimSuffix(file, path.Ext(file))
 		// An entry point with such a name is that of its package's program.
-		if at := strings.LastIndex(file, "node_modules/"); at >= 0 && slices.Contains([]string{"index", "cli", "main", "bin", "run"}, path.Base(file)) {
+		if at := strings.LastIndex(file, "node_modules/"); at >= 0 && lexicon.Set("index cli main bin run").Has(path.Base(file)) {
 			file, _, _ = strings.Cut(file[at+len("node_modules/"):], "/")
 		}
 	}

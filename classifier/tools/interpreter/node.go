@@ -42,7 +42,8 @@ func judgeNode(c *tool.Call) {
 		loadEnvFiles(c)
 		c.Run(c.Child("node:test"))
 	default:
-		source := library.Source{Text: c.Value("-e", "--eval", "-pe"), Preload: c.Values("-r", "--require", "--import"), Prints: c.Has("-p", "--print", "-pe")}
+		source := library.Source{Text: c.Value("-e", "--eval", "-pe"), Preload: c.Values("-r", "--require", "--import")}
+		source.Prints = c.Has("-p", "--print", "-pe")
 		operands := c.Operands
 		if source.Text == "" && source.Prints && len(operands) > 0 {
 			source.Text, operands = operands[0], operands[1:]

@@ -95,7 +95,7 @@ func runEncoded(c *tool.Call, encoded string) {
 	case err == nil:
 		runCommand(c, []string{string(data)})
 	case view.Known(encoded):
-		c.Emit(effect.Effect{Kind: effect.Unread, Impact: effect.CannotTell, Does: "has an -EncodedCommand that is not Base64"})
+		c.Emit(effect.Unreadable("has an -EncodedCommand that is not Base64"))
 	default:
 		c.Opaque()
 	}

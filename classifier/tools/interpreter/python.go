@@ -1,10 +1,12 @@
 package interpreter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"prodgate/classifier/language/script/library"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 )
 
@@ -41,8 +43,9 @@ var moduleTools = map[string]string{"awscli": "aws", "django": "django-admin", "
 
 // onlyPrints reports a module that changes nothing, even on a production host. json.tool writes its second file.
 func onlyPrints(module string, args []string) bool {
-	files := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "--") || strings.Trim(arg, "0123456789") == "" })
-	return slices.Contains([]string{"json.tool", "json", "platform", "site", "sysconfig"}, module) && len(files) < 2
+	isOption := func(arg string) bool { return strings.HasPrefix(arg, "--") || strings.Trim(arg, "0123456789") == "" }
+	files := slices.DeleteFunc(slices.Clone(args), isOption)
+	return lexicon.Set("json.tool json platform site sysconfig").Has(module) && len(files) < 2
 }
 
 // judgePython reads the options itself, since -c and -m end them.
@@ -53,7 +56,7 @@ func judgePython(c *tool.Call) {
 		args = args[1:]
 		at := strings.IndexAny(option, "cmWX")
 		switch {
-		case slices.Contains([]string{"-V", "-VV", "-h", "--help"}, option):
+		case lexicon.Set("-V -VV -h --help").Has(option):
 			runsNothing(c)
 			return
 		case at < 0 || option[1] == '-':
@@ -103,10 +106,7 @@ func runModule(c *tool.Call, module string, args []string) {
 			return
 		}
 	}
-	child := c.Child(append([]string{module}, args...)...)
-	if renamed := moduleTools[module]; renamed != "" {
-		child.Args[0] = renamed
-	}
+	child := c.Child(append([]string{cmp.Or(moduleTools[module], module)}, args...)...)
 	if c.Walk.Declares(child) {
 		c.Run(child)
 	} else if onlyPrints(module, args) {

@@ -1,6 +1,7 @@
 package interpreter
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"prodgate/classifier/language/listing"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/library"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -70,13 +72,13 @@ func databaseSettings(tokens []skimToken) (words []string) {
 }
 
 func reachesOut(token skimToken) bool {
-	return token.kind == skimWord && slices.Contains([]string{"use", "require", "load", "eval", "open", "rename", "kill", "File", "IO", "Dir"}, token.text)
+	return token.kind == skimWord && lexicon.Set("use require load eval open rename kill File IO Dir").Has(token.text)
 }
 
-var (
-	startingCalls = []string{"system", "exec", "spawn", "shell_exec", "passthru", "popen", "capture2", "capture3"}
-	deletingCalls = []string{"unlink", "rmtree", "remove_tree", "rm_rf", "rm_r", "rm_f", "remove_dir", "remove_entry", "File.delete", "FileUtils.rm"}
-	printingCalls = []string{"print", "printf", "puts", "say", "echo", "p", "var_dump"}
+const (
+	startingCalls lexicon.Set = "system exec spawn shell_exec passthru popen capture2 capture3"
+	deletingCalls lexicon.Set = "unlink rmtree remove_tree rm_rf rm_r rm_f remove_dir remove_entry File.delete FileUtils.rm"
+	printingCalls lexicon.Set = "print printf puts say echo p var_dump"
 )
 
 func judgeStart(c *tool.Call, args []string) {
@@ -107,12 +109,13 @@ func judgeCalls(c *tool.Call, tokens []skimToken, isInline bool) {
 		case token.kind == skimCommand:
 			c.Shell(c.View, token.text)
 		case token.kind != skimWord:
-		case slices.Contains(startingCalls, token.text) && (i == 0 || tokens[i-1].text != ">"):
+		case startingCalls.Has(token.text) && (i == 0 || tokens[i-1].text != ">"):
 			assigned.eachWay(c, tokens[i+1:], func(args []string) { judgeStart(c, args) })
-		case slices.Contains(deletingCalls, token.text) || slices.Contains(deletingCalls, owner+token.text):
+		case deletingCalls.HasAny(token.text, owner+token.text):
 			assigned.eachWay(c, tokens[i+1:], func(paths []string) { judgeDeletion(c, paths, isInline) })
-		case slices.Contains(printingCalls, token.text) && c.Output != effect.Kept && i+3 < len(tokens):
-			if source, name := tokens[i+1].text, tokens[i+3].text; (strings.HasSuffix(source, "ENV") || source == "getenv") && paid.IsKeyName(name) {
+		case printingCalls.Has(token.text) && c.Output != effect.Kept && i+3 < len(tokens):
+			source, name := tokens[i+1].text, tokens[i+3].text
+			if (strings.HasSuffix(source, "ENV") || source == "getenv") && paid.IsKeyName(name) {
 				c.Emit(paid.Printing(name))
 			}
 		}
@@ -125,7 +128,7 @@ func untilEnd(tokens []skimToken) []skimToken {
 	tokens = tokens[:min(len(tokens), longest)]
 	for i, token := range tokens {
 		if token.kind == skimMark && strings.Contains(");\n}", token.text) ||
-			token.kind == skimWord && slices.Contains([]string{"or", "if", "unless", "for"}, token.text) {
+			token.kind == skimWord && lexicon.Set("or if unless for").Has(token.text) {
 			return tokens[:i]
 		}
 	}
@@ -154,4 +157,55 @@ func skimArguments(c *tool.Call, tokens []skimToken) []string {
 		args = append(args, current)
 	}
 	return args
+}
+
+// assignments are the values that skimmed code spells out for each variable, anywhere in its text.
+type assignments map[string][][]skimToken
+
+func assignmentsIn(tokens []skimToken) assignments {
+	const mostValues = 8
+	found := assignments{}
+	for i := 0; i+2 < len(tokens); i++ {
+		name, first := tokens[i], tokens[i+2]
+		if name.kind != skimWord || tokens[i+1] != (skimToken{skimMark, "="}) || len(found[name.text]) == mostValues {
+			continue
+		}
+		if first.kind == skimString || first.text == "[" || first.text == "(" || first.text == "array" {
+			value := untilEnd(tokens[i+2:])
+			if first == (skimToken{skimWord, "array"}) {
+				value = value[1:]
+			}
+			found[name.text] = append(found[name.text], value)
+		}
+	}
+	return found
+}
+
+// eachWay judges the arguments that begin tokens. Those with variables are guesses, one for each value.
+func (a assignments) eachWay(c *tool.Call, tokens []skimToken, judge func(args []string)) {
+	tokens = untilEnd(tokens)
+	ways := 0
+	for _, token := range tokens {
+		if token.kind == skimWord {
+			ways = max(ways, len(a[token.text]))
+		}
+	}
+	if ways == 0 {
+		judge(skimArguments(c, tokens))
+		return
+	}
+	origin, guess := c.Origin, *cmp.Or(c.Origin, &effect.Origin{})
+	guess.Guessed, c.Origin = true, &guess
+	for way := range ways {
+		var filled []skimToken
+		for _, token := range tokens {
+			if values := a[token.text]; token.kind == skimWord && len(values) > 0 {
+				filled = append(filled, values[min(way, len(values)-1)]...)
+			} else {
+				filled = append(filled, token)
+			}
+		}
+		judge(skimArguments(c, filled))
+	}
+	c.Origin = origin
 }

@@ -2,10 +2,10 @@ package interpreter
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"unicode"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -41,7 +41,7 @@ func skimTokens(code string) []skimToken {
 				after = rest[len(rest)-len(after)-1:] // one mark ends the pattern and begins the replacement
 			}
 			_, code = delimited(after)
-		case isQuoting && slices.Contains([]string{"m", "q", "qq", "qr", "qx"}, word):
+		case isQuoting && lexicon.Set("m q qq qr qx").Has(word):
 			token.text, code = delimited(rest)
 			if word == "qx" {
 				token.kind = skimCommand
@@ -100,7 +100,7 @@ func opensPattern(before []skimToken) bool {
 	}
 	last := before[len(before)-1]
 	return last.kind == skimMark && !strings.Contains(")]}", last.text) ||
-		last.kind == skimWord && slices.Contains([]string{"if", "unless", "while", "and", "or", "split", "grep"}, last.text)
+		last.kind == skimWord && lexicon.Set("if unless while and or split grep").Has(last.text)
 }
 
 // delimited returns what lies between the first byte of text and its partner, and what follows.

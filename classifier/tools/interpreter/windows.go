@@ -19,7 +19,8 @@ var wsl = &tool.Tool{
 			c.View = c.View.Chdir(listing.WindowsPath(c.View, dir))
 		}
 		if c.Has("--unregister") {
-			c.Emit(effect.Effect{Impact: tool.Destructive, Does: tool.Phrase("deletes, with all its files, the distribution", c.Operands...), Erases: target.Clue{Kind: target.Volume, Value: c.Operand(0)}})
+			does := tool.Phrase("deletes, with all its files, the distribution", c.Operands...)
+			c.Emit(effect.Effect{Impact: tool.Destructive, Does: does, Erases: target.Clue{Kind: target.Volume, Value: c.Operand(0)}})
 		} else if !c.Has("--set-default", "-s", "--terminate", "-t", "--install", "--export", "--import") {
 			c.Run(c.Child(c.Operands...))
 		}
@@ -42,7 +43,8 @@ var robocopy = &tool.Tool{
 		if len(c.Operands) < 2 || has("/l") {
 			return
 		}
-		args := []string{"rsync", "-r", c.View.Abs(listing.WindowsPath(c.View, c.Operands[0])) + "/", c.View.Abs(listing.WindowsPath(c.View, c.Operands[1]))}
+		from, to := listing.WindowsPath(c.View, c.Operands[0]), listing.WindowsPath(c.View, c.Operands[1])
+		args := []string{"rsync", "-r", c.View.Abs(from) + "/", c.View.Abs(to)}
 		if has("/mir", "/purge") {
 			args = append(args, "--delete")
 		}

@@ -57,14 +57,14 @@ func (d *databases) noteImport(library *external, inMain bool) {
 }
 
 const (
-	statementMethods lexicon.Set = `execute executemany executescript exec_driver_sql query exec prepare raw unsafe run fetch fetchrow fetchval
-		copy copy_expert scalar scalars none one any $queryRaw $executeRaw $queryRawUnsafe $executeRawUnsafe`
+	statementMethods lexicon.Set = `execute executemany executescript exec_driver_sql query exec prepare raw unsafe run
+		fetch fetchrow fetchval copy copy_expert scalar scalars none one any $queryRaw $executeRaw $queryRawUnsafe $executeRawUnsafe`
 	connectingMethods lexicon.Set = `connect Connection create_pool ConnectionPool AsyncConnectionPool SimpleConnectionPool
 		ThreadedConnectionPool create_engine create_async_engine Client Pool createConnection createPool Database DatabaseSync
 		neon PrismaClient Sequelize drizzle`
 	// bulkMethods change rows with SQL that the library writes.
-	bulkMethods lexicon.Set = `add add_all merge insert update delete del create_all sync copy_from copy_records_to_table callproc latest migrate
-		upsert bulkCreate bulk_save_objects bulk_insert_mappings bulk_update_mappings`
+	bulkMethods lexicon.Set = `add add_all merge insert update delete del create_all sync copy_from copy_records_to_table
+		callproc latest migrate upsert bulkCreate bulk_save_objects bulk_insert_mappings bulk_update_mappings`
 	// harmlessVerbs begin the names of methods that only connect or look.
 	harmlessVerbs lexicon.Set = `connect cursor close end destroy disconnect dispose ping authenticate $connect $disconnect
 		count describe find get has inspect lean limit list order reflect sort`

@@ -75,7 +75,8 @@ func fileFunctions() table {
 		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile":                     transfers("cp"),
 		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                                      transfers("cp", "-rT"),
 
-		"fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write Deno.writeTextFile": does(func(c *Call, name, text string) {
+		`fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write
+			Deno.writeTextFile`: does(func(c *Call, name, text string) {
 			c.WriteFile(name, text, strings.HasPrefix(c.OptionText("flag"), "a"))
 		}),
 		"fs.createWriteStream fs.writeJsonSync fs.writeJson": does(func(c *Call, name, _ string) { c.WriteFile(name, unknown, false) }),

@@ -104,8 +104,9 @@ func libraryOf(x *external) string {
 
 var moduleAliases = sync.OnceValue(func() map[string]string {
 	return map[string]string{
-		"fs/promises": "fs", "fs-extra": "fs", "graceful-fs": "fs", "path/posix": "path", "posixpath": "os.path", "node-fetch": "fetch",
-		"cross-fetch": "fetch", "mysql2/promise": "mysql2", "@dotenvx/dotenvx": "dotenv", "fast-glob": "glob", "zx/globals": "zx", "bun": "Bun",
+		"fs/promises": "fs", "fs-extra": "fs", "graceful-fs": "fs", "path/posix": "path", "posixpath": "os.path",
+		"node-fetch": "fetch", "cross-fetch": "fetch", "mysql2/promise": "mysql2", "@dotenvx/dotenvx": "dotenv",
+		"fast-glob": "glob", "zx/globals": "zx", "bun": "Bun",
 	}
 })
 

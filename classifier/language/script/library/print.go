@@ -13,7 +13,8 @@ func printers() table {
 	return table{
 		`print pprint.pprint pprint.pp rich.print click.echo typer.echo sys.stdout.write sys.stderr.write logging.info logging.warning
 			logging.error logging.getLogger().info logging.getLogger().warning logging.getLogger().error console.log console.info
-			console.warn console.error console.debug console.dir console.table process.stdout.write process.stderr.write`: func(c *Call) value {
+			console.warn console.error console.debug console.dir console.table process.stdout.write
+			process.stderr.write`: func(c *Call) value {
 			if !script.Is[*openFile](c.Named.Get("file")) {
 				for _, shown := range c.Positional {
 					c.Show(c.Node, shown)

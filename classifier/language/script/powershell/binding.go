@@ -52,7 +52,8 @@ func (c *command) bind(s signature) bool {
 			return lexicon.Set("-uri -method -outfile -body").Has(strings.ToLower(w.parameter))
 		})
 	}
-	return len(extra) == 0 && !slices.ContainsFunc(c.words, func(w word) bool { return strings.HasPrefix(script.Text(w.value), "--") })
+	isLongFlag := func(w word) bool { return strings.HasPrefix(script.Text(w.value), "--") }
+	return len(extra) == 0 && !slices.ContainsFunc(c.words, isLongFlag)
 }
 
 // bindLoosely fills c.bound, and returns the words that no parameter takes.
@@ -101,20 +102,21 @@ func (c *command) bindLoosely(s signature) (extra []value) {
 // unbound is a parameter that the command does not declare.
 type unbound string
 
-func (c *command) text(parameter string) string { return script.Text(c.bound.Get(parameter)) }
+// arg returns the value of the first of the parameters that was given, or nil.
+func (c *command) arg(parameters ...string) value { return c.bound.Get(parameters...) }
 
-func (c *command) path(parameter string) string { return c.windowsPath(c.bound.Get(parameter)) }
+func (c *command) text(parameters ...string) string { return script.Text(c.arg(parameters...)) }
+
+func (c *command) path(parameters ...string) string { return c.windowsPath(c.arg(parameters...)) }
 
 func (s *shell) windowsPath(v value) string { return listing.WindowsPath(s.View, script.Text(v)) }
 
 // isOn takes a switch whose value is unknown to be on.
-func (c *command) isOn(parameter string) bool {
-	return script.MayHold(c.bound.Get(parameter))
-}
+func (c *command) isOn(parameter string) bool { return script.MayHold(c.arg(parameter)) }
 
 // onlyPretends reports -WhatIf, which $WhatIfPreference turns on for the cmdlets that change items.
 func (c *command) onlyPretends() bool {
-	given := c.bound.Get("whatif")
+	given := c.arg("whatif")
 	if given == nil && !strings.HasPrefix(cmdletName(c.name), "invoke-") && !strings.HasPrefix(cmdletName(c.name), "start-") {
 		given = c.Scope.Get("whatifpreference")
 	}

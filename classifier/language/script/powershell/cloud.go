@@ -14,10 +14,11 @@ import (
 // awsServices are found by how a cmdlet's noun begins. A "|" ends the service's
 // prefix where that is too short to tell it by: SECSecret is SEC and Secret.
 var awsServices = []awsService{
-	{"s3", "s3api"}, {"ec2", "ec2"}, {"rds", "rds"}, {"ddb", "dynamodb"}, {"lm", "lambda"}, {"iam", "iam"}, {"cfn", "cloudformation"},
+	{"s3", "s3api"}, {"ec2", "ec2"}, {"rds", "rds"}, {"ddb", "dynamodb"}, {"lm", "lambda"}, {"iam", "iam"}, {"kms", "kms"},
 	{"ecs", "ecs"}, {"eks", "eks"}, {"efs", "efs"}, {"elb2", "elbv2"}, {"sqs", "sqs"}, {"sns", "sns"}, {"ssm", "ssm"},
-	{"sec|secret", "secretsmanager"}, {"kms", "kms"}, {"r53", "route53"}, {"cwl", "logs"}, {"ct|trail", "cloudtrail"}, {"ct|logging", "cloudtrail"},
-	{"as|autoscaling", "autoscaling"}, {"rs|cluster", "redshift"}, {"ec|cache", "elasticache"}, {"ec|replicationgroup", "elasticache"},
+	{"sec|secret", "secretsmanager"}, {"r53", "route53"}, {"cwl", "logs"}, {"cfn", "cloudformation"}, {"rs|cluster", "redshift"},
+	{"ct|trail", "cloudtrail"}, {"ct|logging", "cloudtrail"}, {"as|autoscaling", "autoscaling"},
+	{"ec|cache", "elasticache"}, {"ec|replicationgroup", "elasticache"},
 	{"ecr", "ecr"}, // after the longer one that it begins
 }
 
@@ -35,9 +36,9 @@ var cliVerbs = map[string]string{"remove": "delete", "new": "create", "write": "
 
 // azureNouns are the resources whose command is not their noun in lower case.
 var azureNouns = map[string]string{
-	"resourcegroup": "group", "sqldatabase": "sql db", "sqlserver": "sql server", "storageaccount": "storage account", "akscluster": "aks",
-	"storagecontainer": "storage container", "storageblob": "storage blob", "keyvaultsecret": "keyvault secret", "keyvaultkey": "keyvault key",
-	"cosmosdbaccount": "cosmosdb", "rediscache": "redis", "containerregistry": "acr",
+	"resourcegroup": "group", "sqldatabase": "sql db", "sqlserver": "sql server", "akscluster": "aks", "containerregistry": "acr",
+	"storageaccount": "storage account", "storagecontainer": "storage container", "storageblob": "storage blob",
+	"keyvaultsecret": "keyvault secret", "keyvaultkey": "keyvault key", "cosmosdbaccount": "cosmosdb", "rediscache": "redis",
 	"postgresqlflexibleserver": "postgres flexible-server", "mysqlflexibleserver": "mysql flexible-server",
 	"postgresqlserver": "postgres server", "postgresqlflexibleserverdatabase": "postgres flexible-server db",
 }
@@ -78,10 +79,10 @@ func (c *command) azureCmdlet(resource, verb string, operands []string) {
 	for _, name := range operands {
 		words = append(words, "--name="+name)
 	}
-	if id := cmp.Or(c.text("resourceid"), c.text("id")); id != "" {
+	if id := c.text("resourceid", "id"); id != "" {
 		words = append(words, "--ids="+id)
 	}
-	if subscription := script.Text(cmp.Or(c.bound.Get("subscriptionid"), c.Setting("azure", "subscription"))); subscription != "" {
+	if subscription := script.Text(cmp.Or(c.arg("subscriptionid"), c.Setting("azure", "subscription"))); subscription != "" {
 		words = append(words, "--subscription="+subscription)
 	}
 	c.Run(c.node, words...)
@@ -103,23 +104,24 @@ func (c *command) awsCmdlet(service awsService, verb string, operands []string) 
 	settings := &object{}
 	for _, w := range c.words {
 		name := strings.ToLower(strings.TrimPrefix(w.parameter, "-"))
-		if given := c.bound.Get(name); awsSettings[name] != "" {
+		if given := c.arg(name); awsSettings[name] != "" {
 			settings.Put(awsSettings[name], given)
 		} else if script.Is[string](given) || script.Is[*list](given) {
-			words = append(append(words, "-"+strings.Replace(library.Kebab(w.parameter), "bucket-name", "bucket", 1)), script.Texts(given)...)
+			flag := "-" + strings.Replace(library.Kebab(w.parameter), "bucket-name", "bucket", 1)
+			words = append(append(words, flag), script.Texts(given)...)
 		}
 	}
 	c.asCall().RunAWS(words, &arguments{Named: settings}, c.Defaults("aws"))
 }
 
 func (c *command) setAWSCredential() value {
-	c.Configure("aws", "profile", c.bound.Get("profilename"))
-	c.Configure("aws", "accessKeyId", c.bound.Get("accesskey"))
-	c.Configure("aws", "secretAccessKey", c.bound.Get("secretkey"))
+	c.Configure("aws", "profile", c.arg("profilename"))
+	c.Configure("aws", "accessKeyId", c.arg("accesskey"))
+	c.Configure("aws", "secretAccessKey", c.arg("secretkey"))
 	return nil
 }
 
 func (c *command) setAzureContext() value {
-	c.Configure("azure", "subscription", script.Field(c.bound, "subscription", "subscriptionid", "subscriptionname"))
+	c.Configure("azure", "subscription", c.arg("subscription", "subscriptionid", "subscriptionname"))
 	return nil
 }

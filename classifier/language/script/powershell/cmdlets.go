@@ -36,8 +36,9 @@ var cmdlets func() map[string]cmdlet
 
 func init() {
 	cmdlets = sync.OnceValue(func() map[string]cmdlet {
-		web := acts(`uri | method body headers contenttype infile outfile form timeoutsec useragent credential token authentication websession
-			sessionvariable proxy maximumredirection maximumretrycount retryintervalsec statuscodevariable responseheadersvariable custommethod
+		web := acts(`uri | method body headers contenttype infile outfile form timeoutsec useragent credential token
+			authentication websession sessionvariable proxy maximumredirection maximumretrycount retryintervalsec
+			statuscodevariable responseheadersvariable custommethod
 			| usebasicparsing skipcertificatecheck skiphttperrorcheck passthru usedefaultcredentials`, (*command).webRequest)
 		remote := acts("scriptblock | computername hostname session argumentlist credential filepath name", (*command).invokeCommand)
 		all := itemCmdlets()
@@ -48,7 +49,8 @@ func init() {
 			"foreach-object": reads("process | begin end parallel throttlelimit membername", (*command).forEach),
 			"where-object":   reads("filterscript | property value like notlike eq ne match notmatch in notin", (*command).where),
 			"select-object":  reads("property | expandproperty first last skip | unique", (*command).selectObject),
-			"select-string":  reads("pattern path | context | simplematch quiet list casesensitive notmatch allmatches", (*command).selectString),
+			"select-string": reads(`pattern path | context
+				| simplematch quiet list casesensitive notmatch allmatches`, (*command).selectString),
 			"convertto-json": reads("inputobject | depth | compress", func(c *command) value {
 				return script.Derived(script.JSON(c.subject()), c.subject())
 			}),
@@ -62,15 +64,17 @@ func init() {
 			"invoke-expression": acts("command", (*command).invokeExpression),
 			"invoke-command":    remote,
 			"start-job":         remote,
-			"start-process": acts(`filepath argumentlist | args workingdirectory verb windowstyle redirectstandardoutput redirectstandarderror
-				redirectstandardinput credential | wait nonewwindow passthru`, (*command).startProcess),
+			"start-process": acts(`filepath argumentlist | args workingdirectory verb windowstyle
+				redirectstandardoutput redirectstandarderror redirectstandardinput credential
+				| wait nonewwindow passthru`, (*command).startProcess),
 			"invoke-restmethod": web,
 			"invoke-webrequest": web,
-			"invoke-sqlcmd": acts(`query | serverinstance database inputfile connectionstring username password credential querytimeout variable
-				accesstoken encrypt | trustservercertificate`, (*command).sqlCommand),
+			"invoke-sqlcmd": acts(`query | serverinstance database inputfile connectionstring username password credential
+				querytimeout variable accesstoken encrypt | trustservercertificate`, (*command).sqlCommand),
 			"set-awscredential": reads("profilename | accesskey secretkey sessiontoken storeas scope", (*command).setAWSCredential),
 			"set-azcontext":     reads("subscription | subscriptionid subscriptionname tenant", (*command).setAzureContext),
-			"connect-azaccount": reads("| subscription subscriptionid subscriptionname tenant credential | identity serviceprincipal", (*command).setAzureContext),
+			"connect-azaccount": reads(`| subscription subscriptionid subscriptionname tenant credential
+				| identity serviceprincipal`, (*command).setAzureContext),
 		})
 		return all
 	})
@@ -95,7 +99,7 @@ func (c *command) passOn(name string) value {
 }
 
 // subject returns what a cmdlet works on: its -InputObject, or else the pipeline.
-func (c *command) subject() value { return cmp.Or(c.bound.Get("inputobject"), c.input) }
+func (c *command) subject() value { return cmp.Or(c.arg("inputobject"), c.input) }
 
 func (c *command) writeOutput() value {
 	items := c.NewList()
@@ -128,21 +132,24 @@ func (c *command) runBlock(block, item value) value {
 }
 
 func (c *command) forEach() value {
-	results, block := c.NewList(), cmp.Or(c.bound.Get("process"), c.bound.Get("parallel"), c.bound.Get("membername"))
+	results, block := c.NewList(), c.arg("process", "parallel", "membername")
 	c.Each(script.AsList(c.input), c.node, func(item value) { c.Extend(results, script.AsList(c.runBlock(block, item))) })
 	return unwrap(results)
 }
 
+// comparisons are the operators that Where-Object's parameters stand for.
+var comparisons = map[string]string{"like": "-like", "notlike": "-notlike", "match": "-match", "eq": "==", "ne": "!="}
+
 func (c *command) where() value {
 	kept := c.NewList()
 	c.Each(script.AsList(c.input), c.node, func(item value) {
-		tested := c.runBlock(cmp.Or(c.bound.Get("filterscript"), c.bound.Get("property")), item)
+		tested := c.runBlock(c.arg("filterscript", "property"), item)
 		holds := script.TruthOf(tested)
-		if !script.Is[*function](c.bound.Get("filterscript")) && len(c.words) > 1 {
+		if !script.Is[*function](c.arg("filterscript")) && len(c.words) > 1 {
 			holds = script.Maybe
-			for _, comparison := range [][2]string{{"like", "-like"}, {"notlike", "-notlike"}, {"match", "-match"}, {"eq", "=="}, {"ne", "!="}} {
-				if operand := c.bound.Get(comparison[0]); operand != nil {
-					holds = script.TruthOf(c.Operate(comparison[1], tested, operand))
+			for parameter, operand := range c.bound.Entries {
+				if operator := comparisons[parameter]; operator != "" && script.IsGiven(operand) {
+					holds = script.TruthOf(c.Operate(operator, tested, operand))
 				}
 			}
 		}
@@ -159,7 +166,7 @@ func (c *command) selectObject() value {
 			items.Items[i] = script.OrUnknown(c.Member(item, strings.ToLower(property)))
 		}
 	}
-	if first, ok := c.bound.Get("first").(int); ok && items.Repeats > first {
+	if first, ok := c.arg("first").(int); ok && items.Repeats > first {
 		items.Repeats = first
 	}
 	return unwrap(items)
@@ -168,7 +175,7 @@ func (c *command) selectObject() value {
 // selectString works out only whether a key is among the lines that it shows.
 func (c *command) selectString() value {
 	text := linesOf(c.input)
-	for _, file := range script.AsList(c.bound.Get("path")).Items {
+	for _, file := range script.AsList(c.arg("path")).Items {
 		text += script.Text(c.ReadFile(c.windowsPath(file)))
 	}
 	if paid.HoldsKey(text) && !c.isOn("quiet") {
@@ -182,7 +189,7 @@ func (c *command) selectString() value {
 }
 
 func (c *command) setVariable() value {
-	c.Set(c.Scope.Own(strings.ToLower(c.text("name"))), c.bound.Get("value"))
+	c.Set(c.Scope.Own(strings.ToLower(c.text("name"))), c.arg("value"))
 	return nil
 }
 
@@ -202,7 +209,7 @@ func (c *command) importScriptModule() value {
 }
 
 func (c *command) invokeExpression() value {
-	text := strings.TrimSpace(linesOf(cmp.Or(c.bound.Get("command"), c.input)))
+	text := strings.TrimSpace(linesOf(cmp.Or(c.arg("command"), c.input)))
 	c.words, c.input = nil, nil
 	if !c.Walk.Spend(len(text) / 100) {
 		return unknown
@@ -212,12 +219,12 @@ func (c *command) invokeExpression() value {
 
 func (c *command) invokeCommand() value {
 	run := func() value {
-		inner := &command{shell: c.shell, node: c.node, input: c.input}
-		inner.splat(c.bound.Get("argumentlist"))
-		return inner.dispatch(cmp.Or(c.bound.Get("scriptblock"), c.bound.Get("filepath")))
+		inner := c.calling(c.node, c.arg("argumentlist"))
+		inner.input = c.input
+		return inner.dispatch(c.arg("scriptblock", "filepath"))
 	}
-	hosts := cmp.Or(c.bound.Get("computername"), c.bound.Get("hostname"))
-	if c.bound.Get("session") != nil {
+	hosts := c.arg("computername", "hostname")
+	if c.arg("session") != nil {
 		hosts = unknown
 	}
 	if hosts == nil {
@@ -235,12 +242,9 @@ func (c *command) invokeCommand() value {
 
 // startProcess joins the arguments with spaces and nothing else, as Start-Process does.
 func (c *command) startProcess() value {
-	line := strings.Join(script.Texts(cmp.Or(c.bound.Get("argumentlist"), c.bound.Get("args"))), " ")
-	started := &command{shell: c.shell, node: c.node, name: c.text("filepath")}
-	for _, text := range WindowsFields(line) {
-		started.words = append(started.words, word{value: text})
-	}
-	dir := c.View.Dir()
+	line := strings.Join(script.Texts(c.arg("argumentlist", "args")), " ")
+	started, dir := c.calling(c.node, script.ListOf(WindowsFields(line))), c.View.Dir()
+	started.name = c.text("filepath")
 	if there := c.text("workingdirectory"); there != "" {
 		c.View = c.View.Chdir(c.windowsPath(there))
 	}
@@ -248,7 +252,7 @@ func (c *command) startProcess() value {
 		started.native()
 	}
 	c.View = c.View.Chdir(dir)
-	c.writeTo(c.bound.Get("redirectstandardoutput"), unknown, false)
+	c.writeTo(c.arg("redirectstandardoutput"), unknown, false)
 	return unknown
 }
 
@@ -266,12 +270,12 @@ func WindowsFields(line string) []string {
 }
 
 func (c *command) webRequest() value {
-	body := cmp.Or(c.bound.Get("body"), c.input)
+	body := cmp.Or(c.arg("body"), c.input)
 	if file := c.text("infile"); file != "" {
 		body = c.ReadFile(c.windowsPath(file))
 	}
-	c.asCall().Send(&arguments{Named: c.bound}, cmp.Or(c.text("custommethod"), c.text("method"), "GET"), c.bound.Get("uri"), body)
-	c.writeTo(c.bound.Get("outfile"), unknown, false)
+	c.asCall().Send(&arguments{Named: c.bound}, cmp.Or(c.text("custommethod"), c.text("method"), "GET"), c.arg("uri"), body)
+	c.writeTo(c.arg("outfile"), unknown, false)
 	return unknown
 }
 

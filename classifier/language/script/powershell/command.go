@@ -91,6 +91,13 @@ func (c *command) splat(v value) {
 	}
 }
 
+// calling returns a command that has only arguments, and is started by the code at n.
+func (s *shell) calling(n *syntax.Node, args value) *command {
+	c := &command{shell: s, node: n}
+	c.splat(args)
+	return c
+}
+
 func (c *command) writeTo(file value, text string, appends bool) {
 	c.asCall().WriteFile(c.windowsPath(file), text, appends)
 }
@@ -108,7 +115,7 @@ func (c *command) dispatch(callee value) value {
 	if alias := c.Setting("alias", strings.ToLower(c.name)); alias != nil {
 		c.name = script.Text(alias)
 	}
-	if defined, ok := script.Field(c.Scope, syntax.FunctionPrefix+strings.ToLower(c.name)).(*function); ok {
+	if defined, ok := c.Scope.Get(syntax.FunctionPrefix + strings.ToLower(c.name)).(*function); ok {
 		return c.invoke(defined, false)
 	}
 	name := cmdletName(c.name)
@@ -148,7 +155,8 @@ func (c *command) nativeWords() []string {
 			words = append(words, strings.Join(script.Texts(w.value), ","))
 		case script.Is[*function](w.value):
 			block := w.value.(*function)
-			words = append(words, strings.TrimSuffix(strings.TrimPrefix(block.Unit.Source[block.Node.Start:block.Node.End], "{"), "}"))
+			source := block.Unit.Source[block.Node.Start:block.Node.End]
+			words = append(words, strings.TrimSuffix(strings.TrimPrefix(source, "{"), "}"))
 		case script.IsGiven(w.value):
 			words = append(words, script.Texts(w.value)...)
 		}

@@ -33,8 +33,10 @@ func (s *shell) staticMethod(c *library.Call) value {
 		c.Transfer("mv", first, second)
 	case "[io.file].copy":
 		c.Transfer("cp", first, second)
-	case "[io.file].writealltext", "[io.file].writealllines", "[io.file].writeallbytes", "[io.file].create", "[io.file].appendalltext":
-		c.WriteFile(first, c.Text(1), c.Callee.Method() == "appendalltext")
+	case "[io.file].writealltext", "[io.file].writealllines", "[io.file].writeallbytes", "[io.file].create":
+		c.WriteFile(first, c.Text(1), false)
+	case "[io.file].appendalltext":
+		c.WriteFile(first, c.Text(1), true)
 	case "[io.file].readalltext":
 		return c.ReadFile(first)
 	case "[io.path].combine":
@@ -66,9 +68,7 @@ var dotNetMethods = map[string]string{
 // OnMethod implements script.Runtime.
 func (s *shell) OnMethod(at script.Site, receiver value) value {
 	if block, isBlock := receiver.(*function); isBlock {
-		inner := &command{shell: s, node: at.Node}
-		inner.splat(&list{Items: at.Positional})
-		return inner.invoke(block, false)
+		return s.calling(at.Node, &list{Items: at.Positional}).invoke(block, false)
 	}
 	if class, isType := receiver.(*external); isType && at.Callee.Name == "new" {
 		s.guessMethod(at.Node, strings.Trim(class.Name, "[]"), at.Positional)
@@ -84,12 +84,10 @@ func (s *shell) OnMethod(at script.Site, receiver value) value {
 // guessMethod evaluates each method or constructor of that name, since the classes of objects are not followed.
 func (s *shell) guessMethod(n *syntax.Node, name string, args []value) {
 	wasGuessing := s.IsGuessing
-	for _, option := range script.OptionsOf(script.Field(s.Scope, syntax.MethodPrefix+name)) {
+	for _, option := range script.OptionsOf(s.Scope.Get(syntax.MethodPrefix + name)) {
 		if method, isRead := option.(*function); isRead {
-			inner := &command{shell: s, node: n}
-			inner.splat(&list{Items: args})
 			s.IsGuessing = true
-			s.Perhaps(func() { inner.invoke(method, false) })
+			s.Perhaps(func() { s.calling(n, &list{Items: args}).invoke(method, false) })
 		}
 	}
 	s.IsGuessing = wasGuessing

@@ -33,23 +33,25 @@ func itemCmdlets() map[string]cmdlet {
 		"copy-item":   transfers("cp", "-r"),
 		"rename-item": acts("path newname | literalpath | force passthru", (*command).renameItem),
 		"new-item":    acts("path | name itemtype type value | force", (*command).newItem),
-		"new-folder":  reads("path || force", func(c *command) value { c.bound.Own("itemtype").Value = "directory"; return c.newItem() }),
+		"new-folder":  reads("path || force", (*command).newItem),
 		"set-item":    reads("path value || force", (*command).newItem),
 		"set-content": writes("path value | literalpath encoding | force nonewline passthru", "value", false),
 		"add-content": writes("path value | literalpath encoding | force nonewline passthru", "value", true),
-		"out-file":    writes("filepath encoding | path literalpath inputobject width | append force nonewline noclobber", "inputobject", false),
-		"export-csv":  writes("path | literalpath inputobject delimiter encoding | append force notypeinformation", "", false),
-		"tee-object":  writes("filepath | path variable inputobject | append", "inputobject", false),
+		"out-file": writes(`filepath encoding | path literalpath inputobject width
+			| append force nonewline noclobber`, "inputobject", false),
+		"export-csv": writes("path | literalpath inputobject delimiter encoding | append force notypeinformation", "", false),
+		"tee-object": writes("filepath | path variable inputobject | append", "inputobject", false),
 		"expand-archive": acts("path destinationpath | literalpath | force passthru", func(c *command) value {
 			if !c.isOn("force") { // or it overwrites nothing
 				return nil
 			}
-			return c.asCall().Unpack(cmp.Or(c.path("path"), c.path("literalpath")), c.path("destinationpath"))
+			return c.asCall().Unpack(c.path("path", "literalpath"), c.path("destinationpath"))
 		}),
 		"clear-content": acts("path |"+picking+"| force", (*command).clearContent),
 
-		"get-item":          reads("path |"+picking+"| force", (*command).getItem),
-		"get-childitem":     reads("path filter | literalpath include exclude depth attributes | recurse force file directory name hidden", (*command).children),
+		"get-item": reads("path |"+picking+"| force", (*command).getItem),
+		"get-childitem": reads(`path filter | literalpath include exclude depth attributes
+			| recurse force file directory name hidden`, (*command).children),
 		"get-content":       reads("path | literalpath encoding totalcount head tail | raw wait", (*command).getContent),
 		"test-path":         reads("path | literalpath pathtype", func(c *command) value { return c.Exists(c.path("path")) }),
 		"join-path":         reads("path childpath additionalchildpath || resolve", (*command).joinPath),
@@ -77,10 +79,10 @@ const locationsKey = "location stack"
 // paths returns the paths that a cmdlet is given or piped, wildcards expanded.
 func (c *command) paths() []string {
 	var paths []string
-	given := cmp.Or(c.bound.Get("path"), c.bound.Get("filepath"), c.bound.Get("literalpath"), c.input)
+	given := cmp.Or(c.arg("path", "filepath", "literalpath"), c.input)
 	for _, item := range script.AsList(given).Possible() {
 		for _, option := range script.OptionsOf(item) {
-			if name := script.Text(option); script.Is[script.Path](option) || c.bound.Get("literalpath") != nil || isVariablePath(name) {
+			if name := script.Text(option); script.Is[script.Path](option) || c.arg("literalpath") != nil || isVariablePath(name) {
 				paths = append(paths, c.windowsPath(name))
 			} else if name != "" {
 				paths = append(paths, listing.Expand(c.View, name)...)
@@ -97,15 +99,13 @@ func variableOf(name string) string { return strings.TrimLeft(name[len("env:"):]
 
 // picks reports whether a path passes -Filter, -Include and -Exclude.
 func (c *command) picks(name string) bool {
-	anyIs := func(patterns value, want script.Truth) bool {
-		return slices.ContainsFunc(script.Texts(patterns), func(pattern string) bool { return like(path.Base(name), pattern) == want })
+	mayMatch := func(pattern string) bool { return like(path.Base(name), pattern) != script.No }
+	matches := func(pattern string) bool { return like(path.Base(name), pattern) == script.Yes }
+	passes := func(patterns value) bool {
+		return patterns == nil || slices.ContainsFunc(script.Texts(patterns), mayMatch)
 	}
-	for _, parameter := range []string{"filter", "include"} {
-		if patterns := c.bound.Get(parameter); patterns != nil && !anyIs(patterns, script.Yes) && !anyIs(patterns, script.Maybe) {
-			return false
-		}
-	}
-	return c.bound.Get("exclude") == nil || !anyIs(c.bound.Get("exclude"), script.Yes)
+	isExcluded := c.arg("exclude") != nil && slices.ContainsFunc(script.Texts(c.arg("exclude")), matches)
+	return passes(c.arg("filter")) && passes(c.arg("include")) && !isExcluded
 }
 
 // below returns the entries in dir down to depth. If they cannot be listed, one stands for them all.
@@ -120,7 +120,7 @@ func (c *command) below(dir string, depth int) []listing.Entry {
 
 func (c *command) removeItem() value {
 	var doomed []string
-	isSelective := c.bound.Get("include") != nil || c.bound.Get("filter") != nil
+	isSelective := c.arg("include", "filter") != nil
 	for _, name := range c.paths() {
 		switch {
 		case isVariablePath(name):
@@ -150,15 +150,15 @@ func (c *command) renameItem() value {
 }
 
 func (c *command) newItem() value {
-	if c.bound.Get("path") == nil {
+	if c.arg("path") == nil {
 		c.bound.Put("path", ".")
 	}
-	kind := strings.ToLower(cmp.Or(c.text("itemtype"), c.text("type"), "file"))
+	kind := strings.ToLower(cmp.Or(c.text("itemtype", "type"), "file"))
 	for _, name := range c.paths() {
 		switch full := library.JoinPath(name, c.text("name")); {
 		case isVariablePath(name):
-			c.Setenv(variableOf(name)+c.text("name"), c.bound.Get("value"))
-		case strings.HasPrefix(kind, "d"):
+			c.Setenv(variableOf(name)+c.text("name"), c.arg("value"))
+		case strings.HasPrefix(kind, "d") || cmdletName(c.name) == "new-folder":
 			c.View = c.View.WithDir(full)
 		case strings.HasPrefix(kind, "f") && (c.isOn("force") || !c.View.IsFile(full)):
 			c.writeTo(full, c.text("value"), false)
@@ -170,7 +170,7 @@ func (c *command) newItem() value {
 func (c *command) writeContent(parameter string, appends bool) value {
 	input, text := c.input, unknown
 	if parameter != "" {
-		text = linesOf(cmp.Or(c.bound.Get(parameter), input))
+		text = linesOf(cmp.Or(c.arg(parameter), input))
 	}
 	c.input = nil
 	for _, name := range c.paths() {
@@ -199,7 +199,8 @@ func (c *command) variables(name string) value {
 	for _, candidate := range c.View.Names() {
 		if like(candidate, pattern) == script.Yes {
 			entry := &object{}
-			entry.Own("name").Value, entry.Own("value").Value = candidate, c.Getenv(candidate)
+			entry.Put("name", candidate)
+			entry.Put("value", c.Getenv(candidate))
 			shown.Items = append(shown.Items, entry)
 		}
 	}
@@ -216,7 +217,7 @@ func (c *command) getItem() value {
 
 func (c *command) children() value {
 	depth, root := 1, c.text("path")
-	if levels, ok := c.bound.Get("depth").(int); ok {
+	if levels, ok := c.arg("depth").(int); ok {
 		depth = levels + 1
 	} else if c.isOn("recurse") {
 		depth = -1
@@ -228,10 +229,11 @@ func (c *command) children() value {
 		return unknown
 	case isWild && depth != 1: // the wildcard is then a filter at every level
 		root = c.windowsPath(root)
-		c.bound.Own("path").Value, c.bound.Own("filter").Value = library.ParentOf(root), cmp.Or(c.text("filter"), path.Base(root))
+		c.bound.Put("path", library.ParentOf(root))
+		c.bound.Put("filter", cmp.Or(c.text("filter"), path.Base(root)))
 	case isWild:
 		depth = 0
-	case root == "" && c.input == nil && c.bound.Get("literalpath") == nil:
+	case root == "" && c.input == nil && c.arg("literalpath") == nil:
 		c.bound.Put("path", ".")
 	}
 	found := c.childrenOf(c.paths(), depth)
@@ -275,15 +277,12 @@ func (c *command) getContent() value {
 }
 
 func (c *command) joinPath() value {
-	parts := []string{c.text("path"), c.text("childpath"), c.text("additionalchildpath")}
-	if parts[0] == "" {
-		parts[0] = unknown
-	}
+	parts := []string{cmp.Or(c.text("path"), unknown), c.text("childpath"), c.text("additionalchildpath")}
 	return library.Tidy(c.windowsPath(strings.Join(parts, "/")))
 }
 
 func (c *command) splitPath() value {
-	name := c.windowsPath(cmp.Or(c.bound.Get("path"), c.input))
+	name := c.windowsPath(cmp.Or(c.arg("path"), c.input))
 	if c.isOn("leaf") {
 		return path.Base(name)
 	}

@@ -87,5 +87,6 @@ func isPassive(name string) bool {
 	case "write":
 		return lexicon.Set("output host warning error verbose debug information progress").Has(noun)
 	}
-	return lexicon.Set("out-null out-string out-host out-default start-sleep set-strictmode new-object new-timespan new-guid import-csv clear-host").Has(name)
+	return lexicon.Set(`out-null out-string out-host out-default start-sleep set-strictmode new-object new-timespan new-guid
+		import-csv clear-host`).Has(name)
 }

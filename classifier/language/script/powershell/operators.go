@@ -19,21 +19,16 @@ func (s *shell) OnOperator(operator string, left, right value) value {
 		}
 	case "-like":
 		return like(text, operand).Value()
-	case "-notlike":
-		return like(text, operand).Not().Value()
-	case "-match", "-notmatch":
+	case "-match":
 		holds, groups := s.Match(text, "(?i)"+operand)
 		if holds != script.No {
 			s.Set(s.Scope.Own("matches"), groups)
 		}
-		if operator == "-notmatch" {
-			holds = holds.Not()
-		}
 		return holds.Value()
 	case "-contains":
 		return s.Contains(script.AsList(left), right).Value()
-	case "-notcontains":
-		return s.Contains(script.AsList(left), right).Not().Value()
+	case "-notlike", "-notmatch", "-notcontains":
+		return script.TruthOf(s.OnOperator("-"+operator[len("-not"):], left, right)).Not().Value()
 	case "-join":
 		return script.JoinItems(script.AsList(left), operand)
 	case "-split":

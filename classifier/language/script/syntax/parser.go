@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,8 +96,8 @@ func (p *parser) name() string {
 
 // node returns a node that reaches from the token at start to the last one read.
 func (p *parser) node(start int, kind Kind, text string, kids ...*Node) *Node {
-	first := &p.tokens[start]
-	return p.add(Node{Kind: kind, Text: text, Kids: kids, Start: first.start, End: max(first.start, p.tokens[max(p.at-1, 0)].end), Line: first.line})
+	first, last := &p.tokens[start], &p.tokens[max(p.at-1, 0)]
+	return p.add(Node{Kind: kind, Text: text, Kids: kids, Start: first.start, End: max(first.start, last.end), Line: first.line})
 }
 
 // add returns a node's place in the tree, unless that would be too deep.
@@ -155,9 +156,7 @@ func (p *parser) statements(closer string, statement func() *Node, skip func()) 
 	var list []*Node
 	for !p.is(closer) && p.peek().kind != endToken && !p.program.TooDeep {
 		if !p.attempt(func() { list = append(list, p.nested(statement)) }) {
-			if p.program.SkippedLine == 0 {
-				p.program.SkippedLine = int(p.peek().line)
-			}
+			p.program.SkippedLine = cmp.Or(p.program.SkippedLine, int(p.peek().line))
 			from := p.peek().start
 			skip()
 			p.program.Skipped = append(p.program.Skipped, p.program.Source[from:max(from, p.tokens[max(p.at-1, 0)].end)])

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -38,9 +39,7 @@ func ParsePowerShell(source string) *Program {
 	var statements []*Node
 	for p.skipSeparators(); p.at < len(source) && !p.program.TooDeep; p.skipSeparators() {
 		if !p.attempt(func() { statements = append(statements, p.terminated()) }) {
-			if p.program.SkippedLine == 0 {
-				p.program.SkippedLine = p.lineOf(p.at)
-			}
+			p.program.SkippedLine = cmp.Or(p.program.SkippedLine, p.lineOf(p.at))
 			p.skipLine()
 		}
 	}
@@ -165,10 +164,8 @@ func (p *powerShell) leaving(start int, word string) *Node {
 	switch {
 	case word == "return":
 		return p.node(start, Block, "", p.node(start, Output, "", operand), p.node(start, Return, "", nil))
-	case word == "exit" && operand == nil:
-		return p.node(start, Call, "", p.node(start, Name, "(exit)"))
 	case word == "exit":
-		return p.node(start, Call, "", p.node(start, Name, "(exit)"), operand)
+		return p.node(start, Call, "", p.node(start, Name, "(exit)"), cmp.Or(operand, p.node(start, Number, "0")))
 	case word == "throw":
 		return p.node(start, Raise, "")
 	case operand != nil:
@@ -310,7 +307,7 @@ func (p *powerShell) parameterBlock() *Node {
 	return p.node(start, List, "")
 }
 
-// parameters gives each a default, which for a switch is the name "false".
+// parameters gives each an Assign, whose Text is its type, of its default. That of a switch is the name "false".
 func (p *powerShell) parameters() *Node {
 	start := p.at
 	var list []*Node
@@ -323,10 +320,9 @@ func (p *powerShell) parameters() *Node {
 			fallback = p.expression(false)
 		}
 		if kind == "switch" {
-			list = append(list, p.node(start, Assign, "switch", variable, p.node(start, Name, "false")))
-		} else {
-			list = append(list, p.node(start, Assign, "", variable, fallback))
+			fallback = p.node(start, Name, "false")
 		}
+		list = append(list, p.node(start, Assign, kind, variable, fallback))
 		p.skipLines()
 		p.accept(",")
 	}

@@ -75,7 +75,7 @@ func (p *powerShell) assignment(start int, target *Node) *Node {
 		if operator != "" {
 			value = p.node(start, Binary, operator, target, value)
 		}
-		if lower := strings.ToLower(p.source[start:min(p.at, start+len("$script:"))]); strings.HasPrefix(lower, "$script:") || strings.HasPrefix(lower, "$global:") {
+		if scope := strings.ToLower(p.source[start:min(p.at, start+len("$script:"))]); scope == "$script:" || scope == "$global:" {
 			return p.node(start, Assign, "", target, value)
 		}
 		return p.node(start, Assign, "let", target, value)

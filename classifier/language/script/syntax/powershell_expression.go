@@ -23,7 +23,8 @@ func (p *powerShell) number() *Node {
 		p.at++
 	}
 	digits := p.source[start:p.at]
-	if suffix := strings.ToLower(wordOf(p.rest(), false)); slices.Contains([]string{"kb", "mb", "gb", "tb"}, suffix) || strings.HasPrefix(suffix, "x") {
+	suffix := strings.ToLower(wordOf(p.rest(), false))
+	if slices.Contains([]string{"kb", "mb", "gb", "tb"}, suffix) || strings.HasPrefix(suffix, "x") {
 		digits += p.word()
 	}
 	return p.node(start, Number, digits)
@@ -46,7 +47,9 @@ func powerShellOperator(text string) (operator string, power int) {
 	return cmp.Or(comparisons[text], text), comparisonPower
 }
 
-var comparisons = map[string]string{"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">=", "-in": "in", "-notin": "not in"}
+var comparisons = map[string]string{
+	"-eq": "==", "-ne": "!=", "-lt": "<", "-le": "<=", "-gt": ">", "-ge": ">=", "-in": "in", "-notin": "not in",
+}
 
 // operator returns the binary operator that comes next, or "".
 func (p *powerShell) operator() string {
