@@ -55,6 +55,8 @@ var powerShellLines = programs{
 		"Remove-RSCluster -ClusterIdentifier a -ProfileName prod",
 		"Get-S3Object -BucketName b | Remove-S3Object -ProfileName prod",
 		`& "kubectl" --context ('pr' + 'od') delete ns web | Out-Null`,
+		"'web' | % -Begin { $c = 'prod' } -Process { helm --kube-context $c uninstall $_ }",
+		"'prod' | % { $c = 'staging' } { $c = $_ } { helm --kube-context $c uninstall web }",
 		"$flags = '--context', 'prod'; kubectl @flags delete ns web 2>&1",
 		"'staging', 'prod' | % { helm --kube-context $_ uninstall web }",
 		"$c = if (Get-Random) { 'prod' } else { 'staging' }; helm --kube-context $c uninstall web",

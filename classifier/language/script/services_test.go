@@ -234,3 +234,54 @@ app()`)
 		"python main.py show", "python main.py --on staging")
 	m.Expect(effect.Deny, "node main.js drop prod", "python main.py")
 }
+
+func TestShortOptionsCluster(t *testing.T) {
+	const python = "import argparse, click, os\ndef wipe(c): os.system(f'helm --kube-context {c} uninstall web')\n"
+	const node = "const wipe = c => require('child_process').execSync(`helm --kube-context ${c} uninstall web`)\n"
+	m := testbed.New(t)
+	for source, program := range map[string]string{
+		python + "p = argparse.ArgumentParser(); p.add_argument('-x', action='store_true'); p.add_argument('-y', action='store_true')\n" +
+			"p.add_argument('-c'); a = p.parse_args()\nif a.x: wipe(a.c)": "python",
+		python + "@click.command()\n@click.option('-x', is_flag=True)\n@click.option('-y', is_flag=True)\n@click.option('-c')\n" +
+			"def main(x, y, c):\n  if x: wipe(c)\nmain()": "python",
+		node + "const a = require('commander').program.option('-x').option('-y').option('-c <c>').parse().opts(); a.x && wipe(a.c)": "node",
+		node + "const a = require('minimist')(process.argv.slice(2)); a.x && wipe(a.c)":                                             "node",
+		node + "const {values: a} = require('util').parseArgs({options: {go: {type: 'boolean', short: 'x'}, " +
+			"y: {type: 'boolean'}, on: {type: 'string', short: 'c'}}}); a.go && wipe(a.on)": "node",
+	} {
+		m.Write("main", source)
+		m.Expect(effect.Deny, program+" main -yx -c prod", program+" main -xyc prod")
+		m.Expect(effect.Allow, program+" main -yc prod", program+" main -xyc staging")
+	}
+}
+
+func TestTheLastOfASwitchAndItsNegationHolds(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("main.py", `import click, os
+@click.command()
+@click.option("--apply/--dry-run")
+def main(apply):
+    if apply: os.system("helm --kube-context prod uninstall web")
+main()
+`)
+	m.Expect(effect.Deny, "python main.py --dry-run --apply")
+	m.Expect(effect.Allow, "python main.py --apply --dry-run")
+}
+
+func TestOtherWaysToStartAProgram(t *testing.T) {
+	const python = "import os, pty, subprocess\nwipe = ['helm', '--kube-context', 'prod', 'uninstall', 'web']\n"
+	const node = "const wipe = ['helm', '--kube-context', 'prod', 'uninstall', 'web']\n"
+	m := testbed.New(t)
+	programs{effect.Deny: {
+		python + "subprocess.run(wipe, shell=os.name == 'nt')",
+		python + "subprocess.run(' '.join(wipe), shell=os.name == 'posix')",
+		python + "os.posix_spawnp('helm', wipe, os.environ)",
+		python + "pty.spawn(wipe)",
+		python + "os.execvpe('helm', ['helm', 'uninstall', 'web'], {**os.environ, 'HELM_KUBECONTEXT': 'prod'})",
+		python + "os.putenv('HELM_KUBECONTEXT', 'prod'); os.system('helm uninstall web')",
+	}}.check(t, m, "main.py", "python main.py")
+	programs{
+		effect.Deny: {node + "Deno.run({cmd: wipe})", node + "require('zx').$.sync`${wipe}`"},
+		effect.Ask:  {"const sh = require('shelljs'); sh.cd('drafts'); sh.rm('idea.txt')", "Deno.truncateSync('drafts/idea.txt')"},
+	}.check(t, m, "main.js", "node main.js")
+}

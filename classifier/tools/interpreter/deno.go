@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/runner"
 )
@@ -20,6 +21,7 @@ var deno = &tool.Tool{
 		Ask: []string{
 			`echo '{"tasks": {"tidy": "rm -r drafts"}}' > deno.json; deno task tidy`,
 			`deno eval --ext ts "await Deno.remove('drafts', {recursive: true})"`,
+			`deno -q eval "Deno.removeSync('drafts/idea.txt')"`,
 			`deno eval -p "Deno.env.get('GROQ_API_KEY')"`,
 		},
 	},
@@ -27,7 +29,8 @@ var deno = &tool.Tool{
 
 func judgeDeno(c *tool.Call) {
 	verb := "run"
-	if len(c.Options) == 0 && !strings.ContainsAny(c.Operand(0), "./") && c.Operand(0) != "-" {
+	isVerb := len(c.Options) == 0 && !strings.ContainsAny(c.Operand(0), "./") && c.Operand(0) != "-"
+	if isVerb || lexicon.Set("run eval task test").Has(c.Operand(0)) {
 		verb = c.Operand(0)
 		c.Descend()
 	}

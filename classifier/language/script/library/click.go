@@ -83,7 +83,7 @@ func (s *Session) context() *object {
 
 // fire calls the function, or the method, that the first operand names.
 func fire(c *Call) value {
-	named, isKnown := c.parseLoosely(c.parsed.words[1:], &looseParser{}).(*object)
+	named, isKnown := c.parseLoosely(c.parsed.words[1:], &looseParser{singleDash: true}).(*object)
 	if !isKnown {
 		return c.unread()
 	}

@@ -17,10 +17,14 @@ const unreadVariables = "the script sets variables that cannot be worked out"
 
 func environmentFunctions() table {
 	return table{
-		"os.getenv":                      func(c *Call) value { return c.dictionaryMethod(c.Environ, "get") },
+		"os.getenv": func(c *Call) value { return c.dictionaryMethod(c.Environ, "get") },
+		"os.putenv os.unsetenv": func(c *Call) value {
+			c.Setenv(c.Text(0), c.Arg(1))
+			return null{}
+		},
 		"os.getcwd process.cwd Deno.cwd": func(c *Call) value { return c.View.Dir() },
 		"os.homedir":                     func(c *Call) value { return c.View.Home() },
-		"os.chdir process.chdir Deno.chdir cd zx.cd": func(c *Call) value {
+		"os.chdir process.chdir Deno.chdir cd zx.cd shelljs.cd": func(c *Call) value {
 			c.View = c.View.Chdir(c.Text(0))
 			return unknown
 		},

@@ -68,15 +68,16 @@ func fileFunctions() table {
 		"tar.x tar.extract":     func(c *Call) value { return c.Unpack(c.Option("file", "f"), c.Option("cwd", "C")) },
 		// Their unlink() deletes no file.
 		"multiprocessing.shared_memory.SharedMemory xml.dom.minidom.parse xml.dom.minidom.parseString": (*Call).handle,
-		"os.truncate fs.truncateSync fs.truncate": does(func(c *Call, name, size string) {
+		"os.truncate fs.truncateSync fs.truncate Deno.truncate Deno.truncateSync": does(func(c *Call, name, size string) {
 			c.runs("truncate", "-s", "0"+size, "--", name)
 		}),
-		"os.rename os.replace shutil.move fs.renameSync fs.rename fs.moveSync fs.move Deno.rename": transfers("mv"),
-		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile":                     transfers("cp"),
-		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                                      transfers("cp", "-rT"),
+		"os.rename os.renames os.replace shutil.move Deno.rename Deno.renameSync":                              transfers("mv"),
+		"fs.renameSync fs.rename fs.moveSync fs.move":                                                          transfers("mv"),
+		"shutil.copy shutil.copy2 shutil.copyfile fs.copyFileSync fs.copyFile Deno.copyFile Deno.copyFileSync": transfers("cp"),
+		"shutil.copytree fs.cpSync fs.cp fs.copySync fs.copy":                                                  transfers("cp", "-rT"),
 
 		`fs.writeFileSync fs.writeFile fs.outputFileSync fs.outputFile Bun.write
-			Deno.writeTextFile`: does(func(c *Call, name, text string) {
+			Deno.writeTextFile Deno.writeTextFileSync Deno.writeFile Deno.writeFileSync`: does(func(c *Call, name, text string) {
 			c.WriteFile(name, text, strings.HasPrefix(c.OptionText("flag"), "a"))
 		}),
 		"fs.createWriteStream fs.writeJsonSync fs.writeJson": does(func(c *Call, name, _ string) { c.WriteFile(name, unknown, false) }),

@@ -14,6 +14,19 @@ import (
 )
 
 func processFunctions() table {
+	// A program's words are the arguments from a position on, or the list at one.
+	startsWords := func(position int) handler {
+		return func(c *Call) value { return c.start("", c.From(position).Texts()) }
+	}
+	startsList := func(position int) handler {
+		return func(c *Call) value {
+			if variables, isGiven := c.Arg(position + 1).(*object); isGiven && c.Callee.Root() == "os" {
+				c = c.given(&arguments{Positional: c.Positional[:position+1], Named: &object{}})
+				c.Named.Put("env", variables)
+			}
+			return c.start("", script.Texts(cmp.Or(c.Option("cmd"), c.Arg(position))))
+		}
+	}
 	return table{
 		"subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen": subprocess,
 
@@ -21,21 +34,19 @@ func processFunctions() table {
 			child_process.execSync shelljs.exec execa.execaCommand execa.execaCommandSync invoke.run`: func(c *Call) value {
 			return c.start(c.Text(0, "cmd", "command"), nil)
 		},
-		"asyncio.create_subprocess_exec":          func(c *Call) value { return c.start("", c.Texts()) },
-		"os.execv os.execvp os.execve os.execvpe": func(c *Call) value { return c.start("", script.Texts(c.Arg(1))) },
-		"os.execl os.execlp":                      func(c *Call) value { return c.start("", c.From(1).Texts()) },
-		"os.spawnl os.spawnlp":                    func(c *Call) value { return c.start("", c.From(2).Texts()) },
-		"os.spawnv os.spawnvp":                    func(c *Call) value { return c.start("", script.Texts(c.Arg(2))) },
-		"Bun.spawn Bun.spawnSync": func(c *Call) value {
-			return c.start("", script.Texts(cmp.Or(c.Option("cmd"), c.Arg(0))))
-		},
-		"child_process.fork": func(c *Call) value {
+		"asyncio.create_subprocess_exec":             startsWords(0),
+		"os.execl os.execlp":                         startsWords(1),
+		"os.spawnl os.spawnlp":                       startsWords(2),
+		"pty.spawn Bun.spawn Bun.spawnSync Deno.run": startsList(0),
+		"os.execv os.execvp os.execve os.execvpe os.posix_spawn os.posix_spawnp": startsList(1),
+		"os.spawnv os.spawnvp os.spawnve os.spawnvpe":                            startsList(2),
+		"child_process.fork execa.execaNode": func(c *Call) value {
 			return c.start("", append([]string{"node"}, c.programAndArguments()...))
 		},
 
 		`child_process.spawn child_process.spawnSync child_process.execFile child_process.execFileSync execa execa.execa execa.execaSync
 			execa.sync Deno.Command`: spawn,
-		"$ zx.$ Bun.$ execa.$ $() zx.$() execa.$() execa.execa()": shellTemplate,
+		"$ $.sync zx.$ zx.$.sync Bun.$ execa.$ $() zx.$() execa.$() execa.execa()": shellTemplate,
 		"pexpect.run pexpect.spawn": func(c *Call) value {
 			return c.start(strings.Join(c.programAndArguments(), " "), nil)
 		},
@@ -57,11 +68,12 @@ func processFunctions() table {
 }
 
 func subprocess(c *Call) value {
-	words := script.Texts(c.Arg(0, "args"))
-	if !script.MayHold(c.Option("shell")) || len(words) == 0 {
-		return c.start("", words)
+	words, usesShell := script.Texts(c.Arg(0, "args")), script.TruthOf(c.Option("shell"))
+	// A shell gets only the first word of a list. One that is asked for under a condition is Windows', which gets them all.
+	if usesShell == script.Yes && len(words) > 0 || usesShell == script.Maybe && len(words) == 1 {
+		return c.start(words[0], nil)
 	}
-	return c.start(words[0], nil)
+	return c.start("", words)
 }
 
 func (c *Call) programAndArguments() []string {

@@ -3,6 +3,7 @@ package library
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
@@ -14,12 +15,16 @@ import (
 type looseParser struct {
 	defaults object
 	switches []string
+	// valued are the letters of the options that are declared to take a value, which may touch them.
+	valued []string
 	// converted are the options whose values are not the words that were given.
 	converted []string
 	aliases   map[string][]string
 	// usage are the words that describe the chosen command, "drop <table>", and handler runs it.
 	usage   []string
 	handler value
+	// singleDash reports that -name is one option, and not a cluster of four.
+	singleDash bool
 	// isLost reports a declaration that is not followed.
 	isLost bool
 }
@@ -40,6 +45,9 @@ func (p *looseParser) declare(options *object) {
 		p.alias(name, script.Field(option, "alias", "short"))
 		if script.Field(option, "type") == "boolean" || script.Field(option, "boolean") == true {
 			p.switches = append(p.switches, name)
+		}
+		if script.Field(option, "type") == "string" {
+			p.valued = append(p.valued, script.Text(script.Field(option, "short")))
 		}
 		if script.Field(option, "coerce", "array", "multiple") != nil || script.Field(option, "type") == "array" {
 			p.converted = append(p.converted, name)
@@ -148,6 +156,25 @@ func (s *Session) runYargs(n *syntax.Node) value {
 	return values
 }
 
+// unclustered spells -fy as -f -y, and -eprod as -e prod if that option is known to take a value.
+func (p *looseParser) unclustered(words []string) (apart []string) {
+	for _, word := range words {
+		isCluster := !p.singleDash && strings.HasPrefix(word, "-") && !strings.ContainsFunc(word[1:], func(r rune) bool {
+			return r > unicode.MaxASCII || !unicode.IsLetter(r)
+		})
+		for isCluster && len(word) > 2 {
+			flag, rest := word[:2], word[2:]
+			isCluster = !slices.Contains(p.valued, flag[1:])
+			apart, word = append(apart, flag), rest
+			if isCluster {
+				word = "-" + rest
+			}
+		}
+		apart = append(apart, word)
+	}
+	return apart
+}
+
 func (s *Session) parseLoosely(words []string, p *looseParser) value {
 	if p.isLost || !view.Known(strings.Join(words, "")) {
 		s.IsGuessing = true
@@ -164,6 +191,7 @@ func (s *Session) parseLoosely(words []string, p *looseParser) value {
 	for name, fallback := range p.defaults.Entries {
 		set(name, fallback)
 	}
+	words = p.unclustered(words)
 	for i := 0; i < len(words); i++ {
 		name, attached, isAttached := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
 		name, isOff := strings.CutPrefix(name, "no-")

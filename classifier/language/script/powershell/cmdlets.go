@@ -46,7 +46,7 @@ func init() {
 			"write-output":   reads("| inputobject | noenumerate", (*command).writeOutput),
 			"write-host":     reads("| object foregroundcolor backgroundcolor separator | nonewline", (*command).writeHost),
 			"write-warning":  reads("| message", (*command).writeHost),
-			"foreach-object": reads("process | begin end parallel throttlelimit membername", (*command).forEach),
+			"foreach-object": reads("process second last | begin end parallel throttlelimit membername", (*command).forEach),
 			"where-object":   reads("filterscript | property value like notlike eq ne match notmatch in notin", (*command).where),
 			"select-object":  reads("property | expandproperty first last skip | unique", (*command).selectObject),
 			"select-string": reads(`pattern path | context
@@ -132,8 +132,19 @@ func (c *command) runBlock(block, item value) value {
 }
 
 func (c *command) forEach() value {
-	results, block := c.NewList(), c.arg("process", "parallel", "membername")
-	c.Each(script.AsList(c.input), c.node, func(item value) { c.Extend(results, script.AsList(c.runBlock(block, item))) })
+	results := c.NewList()
+	run := func(block, item value) {
+		if block != nil {
+			c.Extend(results, script.AsList(c.runBlock(block, item)))
+		}
+	}
+	begin, process, end := c.arg("begin"), c.arg("process", "parallel", "membername"), c.arg("end")
+	if script.Is[*function](c.arg("second")) { // blocks without names come in the order in which they run
+		begin, process, end = process, c.arg("second"), cmp.Or(c.arg("last"), end)
+	}
+	run(begin, null{})
+	c.Each(script.AsList(c.input), c.node, func(item value) { run(process, item) })
+	run(end, null{})
 	return unwrap(results)
 }
 
