@@ -3,6 +3,7 @@ package library
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
@@ -14,19 +15,26 @@ import (
 type looseParser struct {
 	defaults object
 	switches []string
+	// valued are the letters of the options that are declared to take a value, which may touch them.
+	valued []string
 	// converted are the options whose values are not the words that were given.
 	converted []string
-	aliases   [][2]string
+	aliases   map[string][]string
 	// usage are the words that describe the chosen command, "drop <table>", and handler runs it.
 	usage   []string
 	handler value
+	// singleDash reports that -name is one option, and not a cluster of four.
+	singleDash bool
 	// isLost reports a declaration that is not followed.
 	isLost bool
 }
 
 func (p *looseParser) alias(name string, others value) {
 	for _, other := range script.Texts(script.AsList(others)) {
-		p.aliases = append(p.aliases, [2]string{name, other}, [2]string{other, name})
+		if p.aliases == nil {
+			p.aliases = map[string][]string{}
+		}
+		p.aliases[name], p.aliases[other] = append(p.aliases[name], other), append(p.aliases[other], name)
 	}
 }
 
@@ -37,6 +45,9 @@ func (p *looseParser) declare(options *object) {
 		p.alias(name, script.Field(option, "alias", "short"))
 		if script.Field(option, "type") == "boolean" || script.Field(option, "boolean") == true {
 			p.switches = append(p.switches, name)
+		}
+		if script.Field(option, "type") == "string" {
+			p.valued = append(p.valued, script.Text(script.Field(option, "short")))
 		}
 		if script.Field(option, "coerce", "array", "multiple") != nil || script.Field(option, "type") == "array" {
 			p.converted = append(p.converted, name)
@@ -83,9 +94,9 @@ func yargs(c *Call) value {
 	table, isTable := c.Arg(0).(*object)
 	if !isTable {
 		table = &object{}
-		table.Put(script.Text(c.Arg(0)), c.Arg(1))
+		table.Put(c.Text(0), c.Arg(1))
 	}
-	switch method, p := c.Callee.Method(), &c.yargs; method {
+	switch method, p := c.method(), &c.yargs; method {
 	case "parse", "parseSync", "parseAsync":
 		return c.runYargs(c.Node)
 	case "option", "options", "positional":
@@ -119,29 +130,49 @@ func (c *Call) chooseYargsCommand() {
 	isNamed := slices.ContainsFunc(names, func(usage string) bool {
 		name, _, _ := strings.Cut(usage, " ")
 		isDefault := (name == "$0" || name == "*") && c.yargs.handler == nil
-		return isDefault || slices.Contains(c.parsed.words, name) || !view.Known(name+strings.Join(c.parsed.words, ""))
+		return isDefault || c.parsed.mayName(name)
 	})
 	if !isNamed {
 		return
 	}
-	if c.yargs.handler != nil && !view.Known(strings.Join(c.parsed.words, "")) {
+	if c.yargs.handler != nil && !c.parsed.isKnown() {
 		handler = script.OneOf(c.yargs.handler, handler)
 	}
 	c.yargs.usage, c.yargs.handler = append(c.yargs.usage, strings.Fields(names[0])...), handler
 	if options, isTable := builder.(*object); isTable {
 		c.yargs.declare(options)
 	} else if script.IsGiven(builder) {
-		c.Call(c.Node, builder, script.Positional(c.Callee.Parent))
+		c.apply(builder, c.Callee.Parent)
 	}
 }
 
 // runYargs returns the options, once the chosen command has had them.
 func (s *Session) runYargs(n *syntax.Node) value {
 	values, handler := s.parseLoosely(s.scriptWords(), &s.yargs), s.yargs.handler
-	if s.yargs.handler = nil; script.IsGiven(handler) && !s.parsed.asksForHelp() {
+	s.yargs.handler = nil
+	if script.IsGiven(handler) && !s.parsed.asksForHelp() {
 		s.Call(n, handler, script.Positional(values))
 	}
 	return values
+}
+
+// unclustered spells -fy as -f -y, and -eprod as -e prod if that option is known to take a value.
+func (p *looseParser) unclustered(words []string) (apart []string) {
+	for _, word := range words {
+		isCluster := !p.singleDash && strings.HasPrefix(word, "-") && !strings.ContainsFunc(word[1:], func(r rune) bool {
+			return r > unicode.MaxASCII || !unicode.IsLetter(r)
+		})
+		for isCluster && len(word) > 2 {
+			flag, rest := word[:2], word[2:]
+			isCluster = !slices.Contains(p.valued, flag[1:])
+			apart, word = append(apart, flag), rest
+			if isCluster {
+				word = "-" + rest
+			}
+		}
+		apart = append(apart, word)
+	}
+	return apart
 }
 
 func (s *Session) parseLoosely(words []string, p *looseParser) value {
@@ -150,27 +181,22 @@ func (s *Session) parseLoosely(words []string, p *looseParser) value {
 		return unknown
 	}
 	values, operands := &object{}, &list{}
-	put := func(name string, v value) {
-		for _, spelled := range []string{name, camel(strings.ReplaceAll(name, "-", "_")), strings.ReplaceAll(name, "-", "_")} {
-			values.Put(spelled, v)
-		}
-	}
 	set := func(name string, v value) {
-		put(name, v)
-		for _, pair := range p.aliases {
-			if pair[0] == name {
-				put(pair[1], v)
-			}
+		for _, name := range append([]string{name}, p.aliases[name]...) {
+			values.Put(name, v)
+			values.Put(camel(name), v)
+			values.Put(snake(name), v)
 		}
 	}
 	for name, fallback := range p.defaults.Entries {
 		set(name, fallback)
 	}
+	words = p.unclustered(words)
 	for i := 0; i < len(words); i++ {
 		name, attached, isAttached := strings.Cut(strings.TrimLeft(words[i], "-"), "=")
 		name, isOff := strings.CutPrefix(name, "no-")
 		isSwitch := slices.ContainsFunc(p.switches, func(declared string) bool {
-			return Kebab(declared) == Kebab(name) || slices.Contains(p.aliases, [2]string{declared, name})
+			return Kebab(declared) == Kebab(name) || slices.Contains(p.aliases[declared], name)
 		})
 		switch {
 		case words[i] == "--":

@@ -20,21 +20,23 @@ func (s *shell) staticMethod(c *library.Call) value {
 	const recycler = "[microsoft.visualbasic.fileio.filesystem]"
 	switch first, second := s.windowsPath(c.Arg(0)), s.windowsPath(c.Arg(1)); c.Callee.Name {
 	case "[io.file].delete":
-		c.Remove(first)
+		c.Remove(first, false)
 	case "[io.directory].delete":
-		if script.TruthOf(c.Arg(1)) != script.No {
-			c.Remove(first, "-r")
+		if script.MayHold(c.Arg(1)) {
+			c.Remove(first, true)
 		}
 	case recycler + ".deletefile", recycler + ".deletedirectory":
 		if !strings.Contains(strings.ToLower(c.Unit.Source[c.Node.Start:c.Node.End]), "sendtorecyclebin") {
-			c.Remove(first, "-r")
+			c.Remove(first, true)
 		}
 	case "[io.file].move", "[io.directory].move":
 		c.Transfer("mv", first, second)
 	case "[io.file].copy":
 		c.Transfer("cp", first, second)
-	case "[io.file].writealltext", "[io.file].writealllines", "[io.file].writeallbytes", "[io.file].create", "[io.file].appendalltext":
-		c.WriteFile(first, script.Text(c.Arg(1)), c.Callee.Method() == "appendalltext")
+	case "[io.file].writealltext", "[io.file].writealllines", "[io.file].writeallbytes", "[io.file].create":
+		c.WriteFile(first, c.Text(1), false)
+	case "[io.file].appendalltext":
+		c.WriteFile(first, c.Text(1), true)
 	case "[io.file].readalltext":
 		return c.ReadFile(first)
 	case "[io.path].combine":
@@ -44,11 +46,11 @@ func (s *shell) staticMethod(c *library.Call) value {
 	case "[io.path].gettempfilename":
 		return library.MakeTemporary(c)
 	case "[environment].getenvironmentvariable":
-		return s.Getenv(script.Text(c.Arg(0)))
+		return s.Getenv(c.Text(0))
 	case "[environment].setenvironmentvariable":
-		s.Setenv(script.Text(c.Arg(0)), c.Arg(1))
+		s.Setenv(c.Text(0), c.Arg(1))
 	case "[scriptblock].create":
-		u := &script.Unit{Program: syntax.ParsePowerShell(script.Text(c.Arg(0))), File: c.Unit.File, IsMain: true}
+		u := &script.Unit{Program: syntax.ParsePowerShell(c.Text(0)), File: c.Unit.File, IsMain: true}
 		c.CheckRead(u)
 		return &function{Node: u.Body, Unit: u}
 	default:
@@ -66,9 +68,7 @@ var dotNetMethods = map[string]string{
 // OnMethod implements script.Runtime.
 func (s *shell) OnMethod(at script.Site, receiver value) value {
 	if block, isBlock := receiver.(*function); isBlock {
-		inner := &command{shell: s, node: at.Node}
-		inner.splat(&list{Items: at.Positional})
-		return inner.invoke(block, false)
+		return s.calling(at.Node, &list{Items: at.Positional}).invoke(block, false)
 	}
 	if class, isType := receiver.(*external); isType && at.Callee.Name == "new" {
 		s.guessMethod(at.Node, strings.Trim(class.Name, "[]"), at.Positional)
@@ -84,12 +84,10 @@ func (s *shell) OnMethod(at script.Site, receiver value) value {
 // guessMethod evaluates each method or constructor of that name, since the classes of objects are not followed.
 func (s *shell) guessMethod(n *syntax.Node, name string, args []value) {
 	wasGuessing := s.IsGuessing
-	for _, option := range script.OptionsOf(script.Field(s.Scope, syntax.MethodPrefix+name)) {
+	for _, option := range script.OptionsOf(s.Scope.Get(syntax.MethodPrefix + name)) {
 		if method, isRead := option.(*function); isRead {
-			inner := &command{shell: s, node: n}
-			inner.splat(&list{Items: args})
 			s.IsGuessing = true
-			s.Perhaps(func() { inner.invoke(method, false) })
+			s.Perhaps(func() { s.calling(n, &list{Items: args}).invoke(method, false) })
 		}
 	}
 	s.IsGuessing = wasGuessing
