@@ -20,7 +20,8 @@ var cockroach = &tool.Tool{
 	},
 	Rules: []tool.Rule{
 		{Verbs: "sql", Then: sendsSQL(sql.PostgreSQL, "-e --execute", "-f --file")},
-		{Verbs: "node ls|status, demo, gen, cert, debug zip, sqlfmt", Impact: tool.Read},
+		{Verbs: "gen, cert create-*", Impact: tool.Read, Builds: true},
+		{Verbs: "node ls|status, demo, cert, debug zip, sqlfmt", Impact: tool.Read},
 		{Verbs: "init, node decommission|recommission|drain, workload, import", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

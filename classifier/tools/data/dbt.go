@@ -24,7 +24,8 @@ var dbt = &tool.Tool{
 	Target: dbtTarget,
 	Rules: []tool.Rule{
 		{Verbs: "test", When: tool.Flag("--store-failures"), Impact: tool.Write, Does: "stores failing rows in tables", Resources: provider.None},
-		{Verbs: "compile|parse|ls|list|debug|deps|clean|docs|show|test|source|init", Impact: tool.Read},
+		{Verbs: "compile|parse|deps|clean|init, docs generate", Impact: tool.Read, Builds: true},
+		{Verbs: "ls|list|debug|docs|show|test|source", Impact: tool.Read},
 		{Verbs: "run|build|seed|snapshot|clone|retry", Impact: tool.Write, Does: "rebuilds tables", Resources: provider.None},
 		{Verbs: "run-operation", Impact: tool.CannotTell, Does: "runs the macro"},
 	},

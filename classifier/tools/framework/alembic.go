@@ -15,7 +15,8 @@ import (
 // alembicRules are Alembic's verbs, after a prefix such as Flask-Migrate's "db ".
 func alembicRules(prefix string) []tool.Rule {
 	return []tool.Rule{
-		reads(prefix + "current|history|heads|branches|show|check|revision|migrate|merge|init|edit|list*"),
+		reads(prefix + "current|history|heads|branches|show|check|list*"),
+		generates(prefix + "revision|migrate|merge|init|edit"),
 		empties(prefix+"downgrade base", nil),
 		migrates(prefix + "upgrade|downgrade|stamp|ensure_version"),
 	}

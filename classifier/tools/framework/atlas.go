@@ -29,7 +29,8 @@ var atlas = &tool.Tool{
 	},
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		reads("schema inspect|diff|fmt|lint|test|plan|push, migrate status|diff|new|hash|lint|validate|import|edit|rebase|rm|test|checkpoint|push, login|logout|whoami|license"),
+		reads("schema inspect|diff|lint|test|plan|push, migrate status|lint|validate|test|push, login|logout|whoami|license"),
+		generates("schema fmt, migrate diff|new|hash|import|edit|rebase|rm|checkpoint"),
 		empties("schema clean", nil),
 		migrates("schema apply, migrate apply|down|set"),
 		reads("auth|config|logs|metrics, ** list|ls|describe|watch"),

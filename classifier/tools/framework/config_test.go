@@ -224,3 +224,19 @@ spring:
 	machine.Expect(effect.Allow, "mvn package")
 	machine.Expect(effect.Ask, "mvn spring-boot:run")
 }
+
+func TestGeneratorsChangeTheServerThatTheyRunOn(t *testing.T) {
+	machine := testbed.New(t)
+	for _, command := range []string{
+		"wp core download", "flask db migrate", "alembic revision -m carts", "./manage.py makemigrations", "rails g model Cart",
+		"rails credentials:edit", "./artisan vendor:publish", "bin/console make:entity", "mix phx.digest", "prisma generate",
+		"knex migrate:make carts", "dotnet ef migrations add Carts", "aerich migrate", "sqitch tag v1", "dbt deps",
+	} {
+		machine.Expect(effect.Ask, "ssh app1 "+command)
+		machine.Expect(effect.Allow, "export $(cat .env.main); "+command, "ssh trial1 "+command)
+	}
+	machine.Expect(effect.Ask, "wp --ssh=app1 core download", "wp @prod core download")
+	machine.Expect(effect.Allow,
+		"ssh app1 ./manage.py makemigrations --check --dry-run", "ssh app1 rails g model Cart --pretend", "ssh app1 flask db current",
+		"ssh app1 ./artisan db:table carts", "ssh app1 rails credentials:show")
+}

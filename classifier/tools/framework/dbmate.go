@@ -21,7 +21,7 @@ var dbmate = &tool.Tool{
 	About:  "--url, or the variable that --env names (DATABASE_URL), with .env",
 	Flags:  tool.Flags{Values: "-u --url -e --env --env-file -d --migrations-dir --migrations-table -s --schema-file --wait-timeout --wait-interval --driver", Help: "-h"},
 	Target: dbmateDatabase.target,
-	Rules:  []tool.Rule{reads("new|n|status|dump|wait"), empties("drop", nil), migrates("up|create|migrate|rollback|down|load")},
+	Rules:  []tool.Rule{reads("status|dump|wait"), generates("new|n"), empties("drop", nil), migrates("up|create|migrate|rollback|down|load")},
 	Examples: tool.Examples{
 		Read:        []string{"dbmate --env-file .env.main status", "dbmate --env-file .env.main drop -h"},
 		NonProd:     []string{"dbmate drop"},

@@ -35,9 +35,10 @@ var django = &tool.Tool{
 	Target: djangoDatabase.target,
 	Rules: []tool.Rule{
 		{Verbs: "sqlflush", Impact: tool.Read, Then: func(c *tool.Call) { c.Stdout = "TRUNCATE " + view.Unknown + ";\n" }},
-		reads("help|version|check|makemigrations|squashmigrations|optimizemigration|showmigrations|sql*|dumpdata|inspectdb|diffsettings|startapp|startproject"),
+		reads("help|version|check|showmigrations|sql*|dumpdata|inspectdb|diffsettings"),
+		reads("findstatic|show_urls|graph_models|spectacular|generateschema"),
 		builds("compilemessages|collectstatic"),
-		reads("makemessages|findstatic|show_urls|graph_models|spectacular|generateschema"),
+		generates("makemigrations|squashmigrations|optimizemigration|makemessages|startapp|startproject"),
 		{Verbs: "migrate", When: tool.Flag("--plan", "--check"), Impact: tool.Read},
 		empties("flush|reset_db|reset_schema", nil),
 		{

@@ -37,6 +37,7 @@ var dotnet = &tool.Tool{
 		empties("database drop, database update 0", nil),
 		migrates("database update"),
 		{Verbs: "migrations remove", When: tool.Flag("-f", "--force"), Impact: tool.Write, Does: "reverts the last migration"},
+		generates("migrations add|remove|bundle, dbcontext scaffold|optimize"),
 		reads("migrations|dbcontext"),
 	},
 	Examples: tool.Examples{

@@ -19,7 +19,8 @@ var drizzle = &tool.Tool{
 	Target: drizzleDatabase.target,
 	DryRun: tool.Flag("--explain"),
 	Rules: []tool.Rule{
-		reads("generate*|check*|up|up:*|drop|pull|introspect*|export"),
+		reads("check*|export"),
+		generates("generate*|up|up:*|drop|pull|introspect*"),
 		{Verbs: "push*", When: tool.Flag("--force"), Impact: tool.Destructive, Does: "pushes the schema, dropping whatever data does not fit it,"},
 		migrates("push*|migrate"),
 		opensConsole("studio"),

@@ -42,7 +42,8 @@ var flyway = &tool.Tool{
 	DryRun: func(c *tool.Call) bool { return c.Has("-dryRunOutput") && c.Verb != "clean" },
 	Judge:  eachOperand,
 	Rules: []tool.Rule{
-		reads("info|validate|check|snapshot|diff|generate|add|init|auth|list-engines"),
+		reads("info|validate|check|snapshot|diff|auth|list-engines"),
+		generates("generate|add|init"),
 		empties("clean", nil),
 		migrates("migrate|undo|baseline|repair|deploy"),
 	},

@@ -30,10 +30,14 @@ var golang = &tool.Tool{
 }
 
 var goTestRunners = &tool.Tool{
-	Names:    "gotestsum ginkgo",
-	About:    "as go test",
-	Flags:    tool.Flags{Help: "-h"},
-	Rules:    []tool.Rule{reads("version|help|bootstrap|generate|build|labels|outline|unfocus|tool"), {Verbs: "**", Then: in(reach.Go).tests}},
+	Names: "gotestsum ginkgo",
+	About: "as go test",
+	Flags: tool.Flags{Help: "-h"},
+	Rules: []tool.Rule{
+		reads("version|help|labels|outline|tool"),
+		generates("bootstrap|generate|build|unfocus"),
+		{Verbs: "**", Then: in(reach.Go).tests},
+	},
 	Examples: tool.Examples{Allow: []string{"ginkgo -r"}, Write: []string{"export $(cat .env.main); gotestsum", "export $(cat .env.main); ginkgo ./..."}},
 }
 

@@ -41,7 +41,8 @@ var goose = &tool.Tool{
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{
-		reads("status|version|create|fix|validate|env|init"),
+		reads("status|version|validate|env"),
+		generates("create|fix|init"),
 		empties("reset, down-to 0", nil),
 		migrates("up|up-by-one|up-to|down|down-to|redo"),
 		{Verbs: "run|session|configure|info|recipe|mcp|update", Then: (*tool.Call).Opaque}, // the coding agent of the same name

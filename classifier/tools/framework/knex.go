@@ -14,7 +14,8 @@ var knex = &tool.Tool{
 	Flags:  tool.Flags{Values: "--env --knexfile --cwd --client --connection --migrations-directory --migrations-table-name --knexpath -x --specific", Help: "-h"},
 	Target: knexDatabase.target,
 	Rules: []tool.Rule{
-		reads("init|migrate:make|seed:make|migrate:list|migrate:status|migrate:currentVersion"),
+		reads("migrate:list|migrate:status|migrate:currentVersion"),
+		generates("init|migrate:make|seed:make"),
 		empties("migrate:rollback", tool.Flag("--all")),
 		migrates("migrate:latest|migrate:up|migrate:down|migrate:to|migrate:before|migrate:rollback|migrate:unlock"),
 		writes("seed:run", "seeds the database"),

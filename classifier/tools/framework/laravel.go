@@ -33,8 +33,10 @@ var artisan = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "config:clear|optimize:clear", Impact: tool.Read, Then: func(c *tool.Call) { c.View = c.View.Without(configCache) }},
 		builds("route:c*|view:*|config:c*|event:c*|optimize*|clear-compiled|key:generate|storage:link"),
-		reads("list|help|about|env|inspire|make:*|route:*|config:*|event:*|vendor:publish|package:discover"),
-		reads("migrate:status|db:show|*:table|queue:*-table|db:monitor|model:show|schema:dump|schedule:list|queue:failed|ide-helper:*|lang:publish|stub:publish"),
+		reads("migrate:status|db:show|db:table|db:monitor|model:show|schema:dump|schedule:list|queue:failed"),
+		generates("make:*|*:table|queue:*-table|ide-helper:*|event:generate|package:discover"),
+		generates("vendor:publish|config:publish|lang:publish|stub:publish"),
+		reads("list|help|about|env|inspire|route:*|config:*|event:*"),
 		empties("migrate:fresh|migrate:refresh|migrate:reset|db:wipe", func(c *tool.Call) bool { return c.Verb != "migrate:refresh" || !c.Has("--step") }),
 		migrates("migrate|migrate:*"),
 		writes("db:seed", "seeds the database"),

@@ -22,7 +22,9 @@ var liquibase = &tool.Tool{
 		{Verbs: "execute-sql|executeSql", Then: func(c *tool.Call) {
 			liquibaseDatabase.sendsSQL(c, cmp.Or(c.Value("--sql"), c.Input(c.Value("--sql-file", "--sqlFile"))))
 		}},
-		reads("*-sql|*SQL|*Sql|status|history|validate|diff*|snapshot*|generate*|list*|db-doc|dbDoc|tag-exists|tagExists|unexpected*|calculate*|checks|init|connect|lpm"),
+		reads("*-sql|*SQL|*Sql|status|history|validate|diff*|snapshot*|generate*|list*"),
+		reads("tag-exists|tagExists|unexpected*|calculate*|checks|connect"),
+		generates("init|db-doc|dbDoc|lpm"),
 		empties("drop-all|dropAll", nil),
 		migrates("update*|rollback*|migrate|tag|changelog*|clear*|release*|mark*"),
 	},

@@ -13,7 +13,8 @@ var migrate = &tool.Tool{
 	Target: migrateDatabase.target,
 	Rules: []tool.Rule{
 		{Verbs: "*,", When: func(c *tool.Call) bool { return !c.Has("-database") }, Then: namesake},
-		reads("version|create"),
+		reads("version"),
+		generates("create"),
 		empties("drop", nil),
 		empties("down", func(c *tool.Call) bool { return len(c.Objects) == 0 }),
 		migrates("up|down|goto|force"),

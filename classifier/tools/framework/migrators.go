@@ -41,6 +41,11 @@ func migratorDryRun(c *tool.Call) bool {
 	return false
 }
 
+func onlyIn(program string, rule tool.Rule) tool.Rule {
+	rule.When = func(c *tool.Call) bool { return c.Name == program }
+	return rule
+}
+
 // migrators are the smaller migration tools, which agree on their verbs and on the usual variables.
 var migrators = &tool.Tool{
 	Names:  "mikro-orm mikro-orm-esm node-pg-migrate db-migrate graphile-migrate migrate-mongo kysely payload medusa aerich yoyo phinx",
@@ -49,10 +54,11 @@ var migrators = &tool.Tool{
 	Target: migratorDatabase.target,
 	DryRun: migratorDryRun,
 	Rules: []tool.Rule{
-		{Verbs: "new", When: func(c *tool.Call) bool { return c.Name == "yoyo" }, Impact: tool.Read},
-		reads("init|create|status|check|list|history|heads|inspectdb|debug|build|generate*|db:generate|*:make|*:list|*:status|*:pending|*:check"),
-		reads("migrate|seed make|list, migration:create|migrate:create|seeder:create|seed:create"),
-		{Verbs: "migrate", When: func(c *tool.Call) bool { return c.Name == "aerich" }, Impact: tool.Read}, // it writes the file
+		onlyIn("yoyo", generates("new")),
+		onlyIn("aerich", generates("migrate")),
+		generates("init|create|build|generate*|db:generate|*:make, migrate|seed make"),
+		generates("migration:create|migrate:create|seeder:create|seed:create"),
+		reads("status|check|list|history|heads|inspectdb|debug|*:list|*:status|*:pending|*:check, migrate|seed list"),
 		empties("reset|reset:*|db:drop|schema:drop|*:fresh|migrate:reset|migrate:refresh", nil),
 		empties("rollback|migrate:rollback, migrate rollback", func(c *tool.Call) bool { return c.On("--all") || lexicon.Set("0 all").Has(c.Value("-t", "--target")) }),
 		migrates("up|down|redo|upgrade|downgrade|apply|reapply|develop|rollback|migrate|migrate:*|migration:*|schema:*|db:migrate|db:rollback"),

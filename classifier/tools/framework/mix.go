@@ -21,8 +21,9 @@ var mix = &tool.Tool{
 	Judge:  judgeMix,
 	Rules: []tool.Rule{
 		builds("compile*|deps.get|deps.update|deps.clean|clean|release*|assets.*"),
-		reads("help|new|deps*|format|docs|credo|dialyzer|xref|sobelow|local.*|archive*|gettext.*|hex.info|hex.outdated|tailwind*|esbuild*"),
-		reads("phx.new|phx.gen.*|phx.digest*|phx.routes|ecto.gen.*|ecto.migrations|ecto.dump"),
+		generates("new|deps.compile|deps.unlock|format|docs|local.*|archive.*|gettext.*|tailwind*|esbuild*"),
+		generates("phx.new|phx.gen.*|phx.digest*|ecto.gen.*"),
+		reads("help|deps*|credo|dialyzer|xref|sobelow|archive*|hex.info|hex.outdated|phx.routes|ecto.migrations|ecto.dump"),
 		empties("ecto.drop|ecto.reset", nil),
 		empties("ecto.rollback", func(c *tool.Call) bool { return c.On("--all") || c.Value("--to") == "0" }),
 		migrates("ecto.migrate|ecto.rollback|ecto.create|ecto.setup|ecto.load"),

@@ -29,7 +29,8 @@ var prisma = &tool.Tool{
 				return database.Target(c.Scene(), c.Value("--shadow-database-url"), "--shadow-database-url")
 			},
 		},
-		reads("generate|format|validate|init|debug|dev|introspect|mcp, migrate status|diff, db pull"),
+		reads("validate|debug|dev|mcp, migrate status|diff"),
+		generates("generate|format|init|introspect, db pull"),
 		empties("migrate reset", nil),
 		empties("db push", tool.Flag("--force-reset")),
 		{Verbs: "db push", When: tool.Flag("--accept-data-loss"), Impact: tool.Destructive, Does: "pushes the schema, dropping whatever data does not fit it,"},

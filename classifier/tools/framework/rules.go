@@ -20,6 +20,15 @@ func reads(verbs string) tool.Rule { return tool.Rule{Verbs: verbs, Impact: tool
 // builds is the rule for verbs that reach no database, but rewrite the files that a server runs on.
 func builds(verbs string) tool.Rule { return tool.Rule{Verbs: verbs, Impact: tool.Read, Builds: true} }
 
+// generates is builds for generators and formatters, which can be told only to show what they would write.
+func generates(verbs string) tool.Rule {
+	return tool.Rule{Verbs: verbs, Impact: tool.Read, Then: func(c *tool.Call) {
+		if remote := c.View.Remote(); remote != nil && !c.On("--dry-run", "--pretend", "--check", "--check-formatted", "--print") {
+			c.Emit(effect.Effect{Impact: tool.Write, Does: "writes files with " + c.Operation(), Locate: remote.Locate})
+		}
+	}}
+}
+
 func writes(verbs, does string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Impact: tool.Write, Does: does, Resources: unnamed}
 }

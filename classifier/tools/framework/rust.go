@@ -22,7 +22,8 @@ var sqlx = &tool.Tool{
 	Target: rustDatabase.target,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		reads("prepare|print-schema|completions, migrate add|info|build-script, migration generate|list|pending"),
+		reads("print-schema|completions, migrate info, migration list|pending"),
+		generates("prepare, migrate add|build-script, migration generate"),
 		empties("database|db drop|reset", nil),
 		empties("migration revert|redo", tool.Flag("-a", "--all")),
 		migrates("setup, database|db create|setup, migrate|migration run|revert|redo"),

@@ -24,7 +24,8 @@ var sequelize = &tool.Tool{
 	Flags:  tool.Flags{Values: "--env --config --options-path --url --to --name --seed --migrations-path --attributes", Help: "-h"},
 	Target: sequelizeDatabase.target,
 	Rules: []tool.Rule{
-		reads("init*|migration:*|model:*|seed:*|db:migrate:status"),
+		reads("db:migrate:status"),
+		generates("init*|migration:*|model:*|seed:*"),
 		empties("db:drop", nil),
 		empties("db:migrate:undo:all", func(c *tool.Call) bool { return !c.Has("--to") }),
 		migrates("db:migrate*|db:create"),

@@ -21,7 +21,8 @@ var sqitch = &tool.Tool{
 		"-h --db-host -p --db-port -f --plan-file --top-dir"},
 	Target: sqitchDatabase.target,
 	Rules: []tool.Rule{
-		reads("add|bundle|check|config|engine|init|log|plan|rework|show|status|tag|target"),
+		generates("add|bundle|init|rework, tag *, config * *, engine|target add|alter|remove|rm|rename"),
+		reads("check|config|engine|log|plan|show|status|tag|target"),
 		empties("revert|rebase", revertsEverything),
 		migrates("deploy|revert|rebase|checkout|upgrade"),
 		{Verbs: "verify", Then: sqitchDatabase.runs("verify scripts")},

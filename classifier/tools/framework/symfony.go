@@ -33,9 +33,10 @@ var symfony = &tool.Tool{
 	Target: symfonyDatabase.target,
 	DryRun: func(c *tool.Call) bool { return c.On("--dry-run") || c.On("--dump-sql") && !c.On("--force", "-f") },
 	Rules: []tool.Rule{
-		builds("cache:clear|cache:warmup|cache:pool:clear|cache:pool:prune|assets:install"),
-		reads("list|about|debug:*|lint:*|make:*|cache:*|assets:*, doctrine:schema:validate|doctrine:mapping:*"),
-		reads("doctrine:migrations:status|doctrine:migrations:list|doctrine:migrations:diff|doctrine:migrations:generate|doctrine:migrations:current|doctrine:migrations:up-to-date"),
+		reads("list|about|debug:*|lint:*|cache:pool:list|doctrine:schema:validate|doctrine:mapping:*"),
+		reads("doctrine:migrations:status|doctrine:migrations:list|doctrine:migrations:current|doctrine:migrations:up-to-date"),
+		builds("cache:*|assets:*"),
+		generates("make:*|doctrine:migrations:diff|doctrine:migrations:generate"),
 		empties("doctrine:database:drop|doctrine:schema:drop|d:d:d|d:s:d", tool.Flag("-f", "--force")),
 		empties("doctrine:fixtures:load|d:f:l", func(c *tool.Call) bool { return !c.On("--append") }),
 		empties("doctrine:migrations:migrate|d:m:m first|0", nil),

@@ -15,7 +15,8 @@ var typeorm = &tool.Tool{
 	Flags:  tool.Flags{Values: "-d --dataSource -t --transaction", Help: "-h"},
 	Target: typeormDatabase.target,
 	Rules: []tool.Rule{
-		reads("init|*:create|migration:generate|migration:show|schema:log"),
+		reads("migration:show|schema:log"),
+		generates("init|*:create|migration:generate"),
 		empties("schema:drop", nil),
 		migrates("migration:run|migration:revert|schema:sync|cache:clear"),
 		{Verbs: "query", Then: func(c *tool.Call) { typeormDatabase.sendsSQL(c, c.Object(0)) }},

@@ -35,7 +35,7 @@ var wp = &tool.Tool{
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{
-		{Verbs: "cli|package|scaffold|i18n", Impact: tool.Read, When: func(c *tool.Call) bool { // these change files, not the database
+		{Verbs: "cli|package|scaffold|i18n, core download", Impact: tool.Read, When: func(c *tool.Call) bool { // these change files, not the database
 			return c.View.Remote() == nil && !c.Has("--ssh") && wpAlias(c) == ""
 		}},
 		reads("export, cli info|version|check-update, db check|columns|dump|export|prefix|search|size|tables"),
@@ -44,6 +44,7 @@ var wp = &tool.Tool{
 		{Verbs: "db query", When: func(c *tool.Call) bool { return len(c.Objects) > 0 }, Then: func(c *tool.Call) { wordpressDatabase.sendsSQL(c, c.Object(0)) }},
 		{Verbs: "db query|cli|connect", Then: wordpressDatabase.sqlConsole},
 		{Verbs: "site delete", Impact: tool.Destructive, Does: "deletes the site"},
+		writes("core download", "replaces WordPress's files"),
 		writes("search-replace", "replaces text throughout the database"),
 		{Verbs: "eval|eval-file|shell", Impact: tool.CannotTell, Does: "runs PHP inside the site", Resources: unnamed},
 		reads("** list|get|pluck|status|search|version|path|type|has|exists|is-*|check-update|verify-checksums"),
