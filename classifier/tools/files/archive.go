@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -119,7 +120,7 @@ func spellOutTarFlags(letters string, rest []string) []string {
 	var args []string
 	for _, letter := range letters {
 		args = append(args, "-"+string(letter))
-		if len(rest) > 0 && slices.Contains(strings.Fields(tarValues), "-"+string(letter)) {
+		if len(rest) > 0 && lexicon.Set(tarValues).Has("-"+string(letter)) {
 			args, rest = append(args, rest[0]), rest[1:]
 		}
 	}

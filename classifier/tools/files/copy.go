@@ -154,7 +154,7 @@ var ln = &tool.Tool{
 		if len(c.Operands) == 1 && !c.Has("-t", "--target-directory") {
 			c.Operands = []string{c.Operands[0], "."}
 		}
-		forced := c.Has("-f", "--force")
+		forced, symbolic := c.Has("-f", "--force"), c.Has("-s", "--symbolic")
 		if last := c.Operand(max(len(c.Operands)-1, 0)); forced && c.Has("-n", "-h", "--no-dereference") {
 			unlinkIfLink(c, last)
 		}
@@ -163,14 +163,15 @@ var ln = &tool.Tool{
 			if forced {
 				unlinkIfLink(c, to)
 			}
-			if !c.Has("-s", "--symbolic") {
+			if !symbolic {
 				disk.Link(from)
 			}
 			if info, err := c.View.Lstat(to); err != nil || forced && !info.Mode.IsDir() {
-				if c.Has("-s", "--symbolic") && !c.Has("-r", "--relative") && view.Known(to) {
+				if symbolic && !c.Has("-r", "--relative") && view.Known(to) {
 					from = c.View.Chdir(filepath.Dir(to)).Abs(from)
 				}
-				if disk.Copy(from, to); c.Has("-s", "--symbolic") && c.View.Remote() == nil && view.Known(c.View.Abs(to)) {
+				disk.Copy(from, to)
+				if symbolic && c.View.Remote() == nil && view.Known(c.View.Abs(to)) {
 					c.View = c.View.WithLink(from, to)
 				}
 			}

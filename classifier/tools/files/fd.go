@@ -31,7 +31,7 @@ var fd = &tool.Tool{
 func judgeFd(c *tool.Call) {
 	var m command
 	limit := maxSearchedForOutput
-	if at := slices.IndexFunc(c.Args, func(arg string) bool { return slices.Contains([]string{"-x", "--exec", "-X", "--exec-batch"}, arg) }); at > 0 {
+	if at := slices.IndexFunc(c.Args, lexicon.Set("-x --exec -X --exec-batch").Has); at > 0 {
 		m = fdCommand(c.Args[at], c.Args[at+1:])
 		c.Parse(c.Args[1:at])
 		if limit = maxSearchedForAction; !m.dependsOnFiles() {

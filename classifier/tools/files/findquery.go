@@ -59,7 +59,7 @@ type query struct {
 
 func parseFind(c *tool.Call) *query {
 	q := &query{call: c, args: c.Operands, maxDepth: math.MaxInt}
-	for len(q.args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-E", "-X", "-x", "-s", "-d", "--"}, q.args[0]) {
+	for q.at("-H", "-L", "-P", "-E", "-X", "-x", "-s", "-d", "--") {
 		q.next()
 	}
 	for len(q.args) > 0 && !strings.HasPrefix(q.args[0], "-") && q.args[0] != "(" && q.args[0] != "!" {
@@ -270,9 +270,7 @@ func (q *query) filter(word string) test {
 		return q.onDisk(func(_ entry, info fs.FileInfo) truth { return compared(math.Ceil(float64(info.Size())/unit), number) })
 	case "-mtime":
 		days := q.next()
-		return q.onDisk(func(_ entry, info fs.FileInfo) truth {
-			return compared(math.Floor(q.age(info).Hours()/24), days)
-		})
+		return q.onDisk(func(_ entry, info fs.FileInfo) truth { return compared(math.Floor(q.age(info).Hours()/24), days) })
 	case "-mmin":
 		minutes := q.next()
 		return q.onDisk(func(_ entry, info fs.FileInfo) truth { return compared(q.age(info).Minutes(), minutes) })

@@ -7,5 +7,5 @@ import "prodgate/classifier/tool"
 // Tools lists the family's declarations.
 var Tools = []*tool.Tool{
 	rm, rmdir, rimraf, shred, truncate, trash, trashEmpty, gio, mv, cp, install, ln, mkdir, touch, tee, split, dd, chmod, mkfs,
-	ditto, tar, zip, unzip, sevenZip, cpio, gzip, sed, patch, find, fd, rsync, prodgate,
+	ditto, tar, zip, unzip, sevenZip, cpio, gzip, patch, find, fd, rsync, prodgate,
 }

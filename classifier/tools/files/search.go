@@ -101,11 +101,12 @@ type command struct {
 }
 
 // readersAndFormatters are judged the same whichever files they get.
-var readersAndFormatters = strings.Fields(`basename cat cmp diff dirname du echo file grep head ls md5sum printf readlink realpath rg sha256sum
-	shasum stat tail wc black clang-format eslint gofmt gofumpt goimports isort prettier ruff rustfmt shellcheck shfmt yamllint`)
+const readersAndFormatters lexicon.Set = `basename cat cmp diff dirname du echo file grep head ls md5sum printf readlink realpath rg
+	sha256sum shasum stat tail wc black clang-format eslint gofmt gofumpt goimports isort prettier ruff rustfmt shellcheck shfmt
+	yamllint`
 
 func (m command) dependsOnFiles() bool {
-	return len(m.args) > 0 && !slices.Contains(readersAndFormatters, m.args[0])
+	return len(m.args) > 0 && !readersAndFormatters.Has(m.args[0])
 }
 
 func (m command) run(c *tool.Call, paths []string) {
@@ -125,7 +126,8 @@ func (m command) run(c *tool.Call, paths []string) {
 		for i, arg := range child.Args {
 			child.Args[i] = strings.ReplaceAll(arg, "{}", found)
 		}
-		if runFound(c, child); !c.Walk.Spend(1) {
+		runFound(c, child)
+		if !c.Walk.Spend(1) {
 			return
 		}
 	}

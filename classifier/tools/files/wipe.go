@@ -1,10 +1,10 @@
 package files
 
 import (
-	"slices"
 	"strings"
 
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -58,7 +58,7 @@ var dd = &tool.Tool{
 		}
 		switch output := settings["of"]; {
 		case output == "":
-		case slices.Contains([]string{"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"}, settings["if"]) && c.View.IsFile(output):
+		case lexicon.Set("/dev/null /dev/zero /dev/random /dev/urandom").Has(settings["if"]) && c.View.IsFile(output):
 			local.Of(c).Wipe(output)
 		default:
 			local.Of(c).Write(output, view.Unknown)

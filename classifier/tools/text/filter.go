@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/paid"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -15,11 +16,11 @@ import (
 const maxFiltered = 256 << 10
 
 // keyFiles are the names, besides those with ".env", of files that often hold keys.
-var keyFiles = []string{".bashrc", ".zshrc", ".bash_profile", ".zprofile", ".profile", ".zshenv", ".dev.vars", "environ"}
+const keyFiles lexicon.Set = ".bashrc .zshrc .bash_profile .zprofile .profile .zshenv .dev.vars environ"
 
 func mayHoldKeys(file string) bool {
 	name := path.Base(file)
-	return strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || slices.Contains(keyFiles, name)
+	return strings.HasPrefix(name, ".env") || strings.HasSuffix(name, ".env") || keyFiles.Has(name)
 }
 
 // filter gives the call the output of change on its files, or on its standard
@@ -100,9 +101,8 @@ func eachLine(input string, change func(line string) (changed string, keep bool)
 }
 
 // onlyHas reports whether every flag of the call is among names.
-func onlyHas(c *tool.Call, names string) bool {
-	known := strings.Fields(names)
-	return !slices.ContainsFunc(c.Options, func(option tool.Option) bool { return !slices.Contains(known, option.Name) })
+func onlyHas(c *tool.Call, names lexicon.Set) bool {
+	return !slices.ContainsFunc(c.Options, func(option tool.Option) bool { return !names.Has(option.Name) })
 }
 
 func unknownChange(string) (string, bool) { return "", false }

@@ -162,22 +162,7 @@ func search(c *tool.Call, patterns []string, input string) (string, bool) {
 }
 
 // fromBasic respells a basic regular expression, in which a backslash makes these characters special.
-func fromBasic(pattern string) string {
-	const special = "(){}|+?"
-	var out strings.Builder
-	for i := 0; i < len(pattern); i++ {
-		switch char := pattern[i]; {
-		case char == '\\' && i+1 < len(pattern):
-			if i++; strings.IndexByte(special, pattern[i]) < 0 {
-				out.WriteByte('\\')
-			}
-			out.WriteByte(pattern[i])
-		case strings.IndexByte(special, char) >= 0:
-			out.WriteByte('\\')
-			fallthrough
-		default:
-			out.WriteByte(char)
-		}
-	}
-	return out.String()
-}
+var fromBasic = strings.NewReplacer(
+	`\\`, `\\`, `\(`, `(`, `\)`, `)`, `\{`, `{`, `\}`, `}`, `\|`, `|`, `\+`, `+`, `\?`, `?`,
+	`(`, `\(`, `)`, `\)`, `{`, `\{`, `}`, `\}`, `|`, `\|`, `+`, `\+`, `?`, `\?`,
+).Replace

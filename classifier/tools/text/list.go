@@ -9,8 +9,8 @@ import (
 
 // Tools lists the family's declarations.
 var Tools = []*tool.Tool{
-	&echo, &printf, &printenv, &cat, &grep, &cut, &headTail, &tr, &sortUniq, &awk, &jq, &base64Tool, &envsubst,
-	&viewers, &measurers, &summarisers, &paths, &ls, &mktemp, &seq, &date, &inspectors, &setups,
+	&echo, &printf, &printenv, &cat, &grep, &cut, &headTail, &tr, &sortUniq, &sed, &awk, &jq, &base64Tool, &envsubst,
+	&viewers, &measurers, &paths, &ls, &mktemp, &seq, &date, &inspectors, &setups,
 }
 
 // filters are the traits of a program that only prints some of what it reads.

@@ -23,14 +23,6 @@ var measurers = tool.Tool{
 	Examples: tool.Examples{Read: []string{"ssh app1 'wc -l /var/log/app.log; sha256sum /usr/bin/app'"}},
 }
 
-var summarisers = tool.Tool{
-	Names:    "cmp diff comm join bc expr numfmt pbcopy xclip cloc tokei",
-	About:    "prints a calculation or a comparison",
-	Harmless: true,
-	Traits:   effect.OnlyPrints,
-	Examples: tool.Examples{Read: []string{"ssh app1 diff /etc/app.conf /etc/app.conf.old"}},
-}
-
 var inspectors = tool.Tool{
 	Names: "ll dir tree eza exa stat file du df ncdu lsblk blkid findmnt lsof lscpu lsmod lspci lsusb nproc getconf getent " +
 		"uptime uname id groups who w last lastlog users logname tty locale sw_vers lsb_release " +
@@ -38,9 +30,9 @@ var inspectors = tool.Tool{
 		"netstat ping ping6 traceroute tracepath mtr dig nslookup host whois " +
 		"type whereis whatis man info hash help history jobs wait disown sleep clear reset tput stty yes cal uuidgen " +
 		"umask ulimit dirs times enable autoload compdef complete compgen bindkey zstyle zmodload rehash " +
-		"nm objdump readelf ldd otool true false test",
-	About:    "looks at the machine, or tunes the shell",
+		"nm objdump readelf ldd otool true false test cmp diff comm join bc expr numfmt pbcopy xclip cloc tokei",
+	About:    "looks at the machine, calculates, compares, or tunes the shell",
 	Harmless: true,
 	Traits:   effect.OnlyPrints,
-	Examples: tool.Examples{Read: []string{"ssh app1 'uptime; df -h; ps aux | grep nginx; ss -ltn'"}},
+	Examples: tool.Examples{Read: []string{"ssh app1 'uptime; df -h; ps aux | grep nginx; ss -ltn'", "ssh app1 diff /etc/app.conf /etc/app.conf.old"}},
 }

@@ -6,57 +6,118 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/effect"
+	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
 
-// Sed judges a call of sed that edits nothing in place.
-func Sed(c *tool.Call) {
-	scripts, files := c.Values("-e", "--expression"), c.Operands
+var sed = tool.Tool{
+	Names: "sed gsed", About: "filters text; with -i it edits files, which are backed up", Harmless: true,
+	Flags: tool.Flags{
+		Values: "-e --expression -f --file -l --line-length", Attached: "-i -I", Switches: "--in-place", Abbreviates: true,
+	},
+	Judge:  judgeSed,
+	Traits: effect.ShowsInput,
+	Examples: tool.Examples{
+		Allow: []string{
+			"sed -n 1,5p .prodgate.yaml", "sed -i s/a/b/ drafts/idea.txt", "sed -i '' -e s/a/b/ .env", "ssh app1 sed -n 1p /etc/hosts",
+			"sed -i.bak s/a/b/ .env && rm .env.bak", "sed -i s/.prodgate.yaml/map/ drafts/idea.txt", `ssh app1 "sed '/w x/s|a|w y|' /etc/hosts"`,
+			`sed -i 's/[^/]*/w .prodgate.yaml/' .env`, "sed -i '1a\\\nw .prodgate.yaml' .env",
+		},
+		Ask: []string{
+			"sed -i 2d .prodgate.yaml", "sed -Ei '' s/a/b/ .prodgate.yaml", "sed --in-place -e 2d .prodgate.yaml",
+			"sed -i 'w .prodgate.yaml' .env", "echo 'w .prodgate.yaml' > copy.sed; sed -f copy.sed .env",
+		},
+		Destructive: []string{"sed -i '1e kubectl --context prod delete ns store' .env"},
+		Write:       []string{"ssh app1 sed -i s/on/off/ /etc/store.conf", `ssh app1 "sed -n '/^on/w /etc/store.conf' new.conf"`},
+	},
+}
+
+func judgeSed(c *tool.Call) {
+	files := c.Operands
+	suffix, inPlace := c.Last("-i", "-I", "--in-place")
+	// BSD's sed takes the suffix as an argument of its own.
+	if first := c.Operand(0); inPlace && suffix.Value == "" && len(files) > 1 {
+		if first == "" || strings.HasPrefix(first, ".") && !strings.Contains(first, "/") && !c.View.IsFile(first) {
+			suffix.Value, files = first, files[1:]
+		}
+	}
+	scripts := c.Values("-e", "--expression")
+	for _, file := range c.Values("-f", "--file") {
+		scripts = append(scripts, c.Input(file))
+	}
 	if len(scripts) == 0 && len(files) > 0 {
 		scripts, files = files[:1], files[1:]
 	}
-	filter(c, files, func(input string) (string, bool) {
-		if !onlyHas(c, "-e --expression -n --quiet -E -r --regexp-extended") {
-			return "", false
-		}
-		return Editor(c, strings.Join(scripts, "\n"))(input)
-	})
-	written, commands := sedSideEffects(strings.Join(scripts, "\n"))
-	for _, file := range written {
-		c.WriteFile(file, view.Unknown)
+	script := strings.Join(scripts, "\n")
+	switch {
+	case inPlace:
+		editInPlace(c, script, files, suffix.Value)
+	case onlyHas(c, "-e --expression -n --quiet -E -r --regexp-extended"):
+		filter(c, files, func(input string) (string, bool) { return editor(c, script)(input) })
+	default:
+		filter(c, files, unknownChange)
 	}
-	for _, command := range commands {
-		runsPrinted(c, cmp.Or(command, view.Unknown))
+	sedSideEffects(c, script)
+}
+
+func editInPlace(c *tool.Call, script string, files []string, suffix string) {
+	disk, edit := local.Of(c), editor(c, script)
+	for _, name := range files {
+		if _, err := c.View.Stat(name); view.Absent(err) || !c.Walk.Spend(1) {
+			continue
+		}
+		if suffix != "" {
+			disk.Copy(name, name+suffix)
+		}
+		edited, ok := edit(disk.Text(name))
+		if !ok || c.Has("-f", "--file") {
+			edited = view.Unknown
+		}
+		disk.Edit(name, edited)
 	}
 }
 
-// sedSideEffects returns the files of a script's w commands and flags, and the commands of its e. An empty one is the edited line.
-func sedSideEffects(script string) (files, commands []string) {
+// sedSideEffects judges the files of a script's w commands and flags, and the commands of its e. An empty one is the edited line.
+func sedSideEffects(c *tool.Call, script string) {
 	for script += "\n"; len(script) > 1; {
 		verb, rest := script[0], script[1:]
 		switch verb {
 		case '/':
-			_, rest, _ = cutUnescaped(rest, '/')
+			rest = skipPattern(rest, '/')
 		case '\\':
-			_, rest, _ = cutUnescaped(rest[1:], rest[0])
+			rest = skipPattern(rest[1:], rest[0])
 		case 's', 'y':
-			_, rest, _ = cutUnescaped(rest[1:], script[1])
-			_, rest, _ = cutUnescaped(rest, script[1])
+			_, rest, _ = cutUnescaped(skipPattern(rest[1:], rest[0]), rest[0])
 		case 'w', 'W':
-			var file string
-			file, rest, _ = strings.Cut(rest, "\n")
-			files = append(files, strings.TrimSpace(file))
+			file, after, _ := strings.Cut(rest, "\n")
+			rest = after
+			c.WriteFile(strings.TrimSpace(file), view.Unknown)
 		case 'e':
-			var command string
-			command, rest, _ = strings.Cut(rest, "\n")
-			commands = append(commands, strings.TrimSpace(strings.TrimLeft(command, "gp;")))
+			command, after, _ := strings.Cut(rest, "\n")
+			rest = after
+			runsPrinted(c, cmp.Or(strings.TrimSpace(strings.TrimLeft(command, "gp;")), view.Unknown))
 		case 'a', 'i', 'c', 'r', 'R', 'b', 't', 'T', ':', '#': // text, a file or a label follows
-			_, rest, _ = strings.Cut(rest, "\n")
+			_, rest, _ = cutUnescaped(rest, '\n')
 		}
 		script = rest
 	}
-	return files, commands
+}
+
+// skipPattern returns what follows a regular expression, whose delimiter may stand within brackets.
+func skipPattern(text string, delimiter byte) string {
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case delimiter:
+			return text[i+1:]
+		case '\\':
+			i++
+		case '[':
+			i += strings.IndexByte(text[i+1:], ']') + 1
+		}
+	}
+	return ""
 }
 
 // A sedCommand is s, d or p, on every line or on those that match an address.
@@ -67,9 +128,9 @@ type sedCommand struct {
 	flags            string
 }
 
-// Editor returns what the script of a call of sed does to text. It follows s, d and
+// editor returns what the script of a call of sed does to text. It follows s, d and
 // p with at most one pattern as the address, and reports false for any other script.
-func Editor(c *tool.Call, script string) func(input string) (string, bool) {
+func editor(c *tool.Call, script string) func(input string) (string, bool) {
 	commands, ok := parseSed(script, c.Has("-E", "-r", "--regexp-extended"))
 	quiet := c.Has("-n", "--quiet")
 	return func(input string) (string, bool) {
@@ -177,26 +238,7 @@ func cutUnescaped(text string, delimiter byte) (before, after string, found bool
 }
 
 // template respells sed's replacement text as package regexp has it.
-func template(replacement string) string {
-	var out strings.Builder
-	for i := 0; i < len(replacement); i++ {
-		char, escaped := replacement[i], replacement[i] == '\\' && i+1 < len(replacement)
-		if escaped {
-			i++
-			char = replacement[i]
-		}
-		switch {
-		case char == '$':
-			out.WriteString("$$")
-		case char == '&' && !escaped:
-			out.WriteString("${0}")
-		case escaped && char >= '0' && char <= '9':
-			out.WriteString("${" + string(char) + "}")
-		case escaped && char == 'n':
-			out.WriteByte('\n')
-		default:
-			out.WriteByte(char)
-		}
-	}
-	return out.String()
-}
+var template = strings.NewReplacer(
+	`$`, `$$`, `\$`, `$$`, `&`, `${0}`, `\&`, `&`, `\n`, "\n", `\\`, `\`, `\0`, `${0}`, `\1`, `${1}`, `\2`, `${2}`, `\3`, `${3}`,
+	`\4`, `${4}`, `\5`, `${5}`, `\6`, `${6}`, `\7`, `${7}`, `\8`, `${8}`, `\9`, `${9}`, `\`, ``,
+).Replace
