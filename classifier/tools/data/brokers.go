@@ -1,8 +1,6 @@
 package data
 
 import (
-	"strings"
-
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
@@ -36,12 +34,7 @@ var rpk = &tool.Tool{
 	About: "-X brokers, --brokers or RPK_BROKERS, or else the name of --profile",
 	Flags: tool.Flags{Values: "-X --config-opt --brokers --profile --config --user --password -o --offset -p --partitions", Help: "-h"},
 	Target: func(c *tool.Call) target.Target {
-		brokers := c.Setting("--brokers", "$RPK_BROKERS")
-		for _, option := range c.Values("-X", "--config-opt") {
-			if listed, ok := strings.CutPrefix(option, "brokers="); ok {
-				brokers = envdetect.Setting{Value: listed, Source: "-X"}
-			}
-		}
+		brokers := property(c.Values("-X", "--config-opt"), "brokers").Or(c.Setting("--brokers", "$RPK_BROKERS"))
 		return serverOrProfile(c, "9092", brokers, c.Setting("--profile", "$RPK_PROFILE"), c.View.SettingsHome("rpk", "rpk.yaml"))
 	},
 	Rules: []tool.Rule{

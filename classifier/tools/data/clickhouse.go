@@ -46,7 +46,7 @@ func judgeClickHouse(c *tool.Call) {
 			c.Options = append(c.Options, tool.Option{Name: "--query", Value: argument, HasValue: true})
 		}
 	}
-	sendsSQL(sql.ClickHouse, "-q --query", "--queries-file")(c)
+	sendsSQL(sql.ClickHouse, nil, "-q --query", "--queries-file")(c)
 }
 
 type clickhouseServer struct {

@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -39,13 +40,13 @@ func newClient(c *tool.Call, dialect sql.Dialect, command func(cl *client, name,
 
 // runInput reads, in order, the values of the flags that give SQL and of those
 // that name files. With neither, it reads standard input.
-func (cl *client) runInput(textFlags, fileFlags string) {
+func (cl *client) runInput(textFlags, fileFlags lexicon.Set) {
 	given := false
 	for _, option := range cl.Options {
 		switch {
-		case slices.Contains(strings.Fields(textFlags), option.Name):
+		case textFlags.Has(option.Name):
 			cl.runText(option.Value)
-		case slices.Contains(strings.Fields(fileFlags), option.Name):
+		case fileFlags.Has(option.Name):
 			cl.runFile(option.Value)
 		default:
 			continue
@@ -114,10 +115,24 @@ func (cl *client) disconnect() {
 	cl.session.Made = nil
 }
 
-// sendsSQL returns the Judge of a client that has no commands of its own.
-func sendsSQL(dialect sql.Dialect, textFlags, fileFlags string) func(*tool.Call) {
+// command follows the commands that clients share, each under its own spelling.
+func (cl *client) command(name, argument string) {
+	switch name {
+	case "source", `\.`, "!source", "!load", ":r", ".read":
+		cl.runFile(cl.View.ExpandHome(unquote(strings.TrimSuffix(argument, ";"))))
+	case "system", `\!`, "!system", "!!", ":!!", ".shell", ".system":
+		cl.runShell(argument)
+	case `\u`:
+		cl.session.Use(argument)
+	case `\r`, `\e`, "!connect", "!abort":
+		cl.session.Unread("runs " + name)
+	}
+}
+
+// sendsSQL returns the Judge of a client that does nothing else. command is as for newClient.
+func sendsSQL(dialect sql.Dialect, command func(*client, string, string), textFlags, fileFlags lexicon.Set) func(*tool.Call) {
 	return func(c *tool.Call) {
-		cl := newClient(c, dialect, nil)
+		cl := newClient(c, dialect, command)
 		cl.runInput(textFlags, fileFlags)
 		cl.disconnect()
 	}

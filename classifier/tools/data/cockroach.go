@@ -19,7 +19,7 @@ var cockroach = &tool.Tool{
 		return database.At("cockroachdb", host, c.Value("-p", "--port"), c.Value("-d", "--database")).Target(c.Scene())
 	},
 	Rules: []tool.Rule{
-		{Verbs: "sql", Then: sendsSQL(sql.PostgreSQL, "-e --execute", "-f --file")},
+		{Verbs: "sql", Then: sendsSQL(sql.PostgreSQL, nil, "-e --execute", "-f --file")},
 		{Verbs: "gen, cert create-*", Impact: tool.Read, Builds: true},
 		{Verbs: "node ls|status, demo, cert, debug zip, sqlfmt", Impact: tool.Read},
 		{Verbs: "init, node decommission|recommission|drain, workload, import", Impact: tool.Write},

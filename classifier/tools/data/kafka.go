@@ -2,13 +2,13 @@ package data
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 )
@@ -34,16 +34,9 @@ var kafka = &tool.Tool{
 		--entity-name --entity-type --add-config --delete-config --config --command-config --producer-props`},
 	Target: func(c *tool.Call) target.Target {
 		servers := c.Setting("--bootstrap-server", "--bootstrap-servers", "--bootstrap-controller", "--broker-list", "--zookeeper")
-		for _, argument := range c.Args {
-			if listed, ok := strings.CutPrefix(argument, "bootstrap.servers="); ok && servers.Value == "" {
-				servers.Value = listed
-			}
-		}
-		if servers.Value == "" {
-			return target.Target{}
-		}
+		servers = servers.Or(property(c.Args, "bootstrap.servers"))
 		servers.Value = chroot().ReplaceAllString(servers.Value, "$1")
-		return database.At("kafka", servers, "", "").Target(c.Scene())
+		return kafkaCluster(c, servers)
 	},
 	DryRun: tool.Flag("--dry-run", "--validate-only"),
 	Judge:  judgeKafka,
@@ -70,10 +63,26 @@ var kafka = &tool.Tool{
 	},
 }
 
-var (
-	chroot    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(:\d+)/.*`) })
-	retention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|,)retention\.ms=(\d+)`) })
-)
+// chroot matches the folder that may follow ZooKeeper's address.
+var chroot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(:\d+)/.*`) })
+
+// property returns the last value that words of the form name=value give to any of names.
+func property(words []string, names lexicon.Set) (setting envdetect.Setting) {
+	for _, word := range words {
+		if name, value, _ := strings.Cut(word, "="); names.Has(name) {
+			setting = envdetect.Setting{Value: value, Source: name}
+		}
+	}
+	return setting
+}
+
+// kafkaCluster is unknown with no servers: they are then in a file that is not read.
+func kafkaCluster(c *tool.Call, servers envdetect.Setting) target.Target {
+	if servers.Value == "" {
+		return target.Target{}
+	}
+	return database.At("kafka", servers, "", "").Target(c.Scene())
+}
 
 func judgeKafka(c *tool.Call) {
 	program := strings.TrimSuffix(strings.TrimPrefix(c.Name, "kafka-"), ".sh")
@@ -91,7 +100,7 @@ func judgeKafka(c *tool.Call) {
 	case strings.HasSuffix(program, "console-consumer") && c.Has("--group"):
 		reportOn(c, tool.Write, "moves the offsets of", c.Value("--group"))
 	case c.On("--create", "--alter", "--delete", "--delete-offsets", "--add", "--remove", "--execute", "--cancel"),
-		lexicon.Set("leader-election streams-application-reset").Has(program), changesCluster(c.Operands):
+		lexicon.Set("leader-election streams-application-reset").Has(program), clusterChanges.HasAny(c.Operands...):
 		reportOn(c, tool.Write, "runs "+c.Name, names...)
 	case lexicon.Set("topics configs acls consumer-groups share-groups streams-groups").Has(program) &&
 		!c.On("--list", "--describe", "--reset-offsets"):
@@ -101,21 +110,14 @@ func judgeKafka(c *tool.Call) {
 	}
 }
 
-// changesCluster looks for the verb of the programs that take one, such as kafka-features.
-func changesCluster(operands []string) bool {
-	return slices.ContainsFunc(operands, func(word string) bool {
-		return lexicon.Set("add-controller remove-controller upgrade downgrade disable unregister abort forceTerminateTransaction").Has(word)
-	})
-}
+// clusterChanges are the verbs of the programs that take one, such as kafka-features.
+const clusterChanges lexicon.Set = "add-controller remove-controller upgrade downgrade disable unregister abort forceTerminateTransaction"
 
 // purges reports a retention so short that it is the usual way to empty a topic.
 func purges(settings []string) bool {
 	const minute = 60_000
-	match := retention().FindStringSubmatch(strings.Join(settings, ","))
-	if match == nil {
-		return false
-	}
-	milliseconds, err := strconv.Atoi(match[1])
+	retention := property(strings.Split(strings.Join(settings, ","), ","), "retention.ms")
+	milliseconds, err := strconv.ParseUint(retention.Value, 10, 64)
 	return err == nil && milliseconds <= minute
 }
 
@@ -124,16 +126,7 @@ var kcat = &tool.Tool{
 	About: "-b, or bootstrap.servers given with -X",
 	Flags: tool.Flags{Values: "-b -t -p -G -X -F -o -c -f -K -D -s -r -H -k -z -d -m"},
 	Target: func(c *tool.Call) target.Target {
-		brokers := c.Setting("-b")
-		for _, property := range c.Values("-X") {
-			if name, value, _ := strings.Cut(property, "="); name == "bootstrap.servers" || name == "metadata.broker.list" {
-				brokers.Value = value
-			}
-		}
-		if brokers.Value == "" {
-			return target.Target{}
-		}
-		return database.At("kafka", brokers, "", "").Target(c.Scene())
+		return kafkaCluster(c, property(c.Values("-X"), "bootstrap.servers metadata.broker.list").Or(c.Setting("-b")))
 	},
 	Judge: func(c *tool.Call) {
 		switch {

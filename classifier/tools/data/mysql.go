@@ -44,7 +44,7 @@ var mysql = &tool.Tool{
 			c.Report(tool.Read, "prints its options")
 			return
 		}
-		cl := newClient(c, sql.MySQL, mysqlCommand)
+		cl := newClient(c, sql.MySQL, (*client).command)
 		cl.session.StopsAtError = !c.On("-f", "--force")
 		cl.session.Run(c.Value("--init-command"))
 		cl.runInput("-e --execute", "--file")
@@ -74,19 +74,6 @@ var mysql = &tool.Tool{
 		Unknown: []string{`mysql --login-path=absent -e 'TRUNCATE carts'`},
 		Ask:     []string{`mysql -e 'DROP SCHEMA diary'`, `mysql -e 'CREATE DATABASE IF NOT EXISTS diary; DROP DATABASE diary'`},
 	},
-}
-
-func mysqlCommand(cl *client, name, argument string) {
-	switch name {
-	case "source", `\.`:
-		cl.runFile(cl.View.ExpandHome(argument))
-	case "system", `\!`:
-		cl.runShell(argument)
-	case `\u`:
-		cl.session.Use(argument)
-	case `\r`, `\e`:
-		cl.session.Unread("runs " + name)
-	}
 }
 
 var mysqldump = &tool.Tool{

@@ -123,7 +123,7 @@ func judgePsql(c *tool.Call) {
 		return
 	}
 	run := &psqlRun{}
-	run.client = newClient(c, sql.PostgreSQL, func(_ *client, name, argument string) { run.command(name, argument) })
+	run.client = newClient(c, sql.PostgreSQL, func(_ *client, name, argument string) { run.metaCommand(name, argument) })
 	started := *c // \setenv and \cd come too late for the first connection
 	run.connect(func() database.Connection { return psqlConnection(&started) })
 	run.session.ReadOnly = strings.Contains(c.View.Getenv("PGOPTIONS"), "default_transaction_read_only=on")
@@ -155,7 +155,7 @@ func (run *psqlRun) connect(connection func() database.Connection) {
 	}
 }
 
-func (run *psqlRun) command(name, argument string) {
+func (run *psqlRun) metaCommand(name, argument string) {
 	switch name {
 	case `\!`:
 		run.runShell(argument)

@@ -27,8 +27,8 @@ const (
 		BF.EXISTS BF.INFO DIGEST VINFO VISMEMBER VLINKS VRANGE VEMB VDIM VSIM VCARD VRANDMEMBER VGETATTR
 		ARGET ARMGET ARGETRANGE ARSCAN ARGREP ARLEN ARCOUNT ARNEXT ARLASTITEMS ARINFO AROP`
 	// redisGroups take a subcommand, which only reads if it is among redisGroupReads.
-	redisGroups     = "CONFIG CLIENT CLUSTER SLOWLOG MEMORY LATENCY ACL SCRIPT FUNCTION MODULE SENTINEL DEBUG"
-	redisGroupReads = `GET LIST INFO HELP ID GETNAME SETNAME NODES SLOTS SHARDS MYID KEYSLOT COUNTKEYSINSLOT GETKEYSINSLOT
+	redisGroups     lexicon.Set = "CONFIG CLIENT CLUSTER SLOWLOG MEMORY LATENCY ACL SCRIPT FUNCTION MODULE SENTINEL DEBUG"
+	redisGroupReads lexicon.Set = `GET LIST INFO HELP ID GETNAME SETNAME NODES SLOTS SHARDS MYID KEYSLOT COUNTKEYSINSLOT GETKEYSINSLOT
 		REPLICAS SLAVES LINKS LEN USAGE STATS DOCTOR MALLOC-STATS LATEST HISTORY HISTOGRAM GRAPH WHOAMI USERS GETUSER CAT LOG EXISTS
 		DUMP MASTERS MASTER SENTINELS GET-MASTER-ADDR-BY-NAME CKQUORUM OBJECT`
 )
@@ -50,7 +50,7 @@ func redisImpact(words []string) (effect.Impact, string) {
 	switch {
 	case !view.Known(command), lexicon.Set("EVALSHA FCALL").Has(command):
 		return tool.CannotTell, "runs a command or script that cannot be read"
-	case redisReadSet()[command], lexicon.Set(redisGroups).Has(command) && lexicon.Set(redisGroupReads).Has(next):
+	case redisReadSet()[command], redisGroups.Has(command) && redisGroupReads.Has(next):
 		return tool.Read, "reads keys"
 	case lexicon.Set("FLUSHALL FLUSHDB").Has(command), lexicon.Set("DEL UNLINK").Has(command) && slices.Contains(words, everyKey):
 		return tool.Destructive, "deletes every key"
@@ -61,7 +61,7 @@ func redisImpact(words []string) (effect.Impact, string) {
 		return tool.Destructive, "discards data with " + command
 	case command == "EVAL":
 		return luaImpact(strings.Join(words[1:], " ")), "runs a Lua script"
-	case lexicon.Set(redisGroups).Has(command):
+	case redisGroups.Has(command):
 		return tool.Write, "runs " + command + " " + next
 	}
 	return tool.Write, "runs " + command

@@ -24,20 +24,7 @@ func snowflakeTarget(account, connection envdetect.Setting, name string) target.
 		With(target.Database, strings.ToLower(name), "")
 }
 
-func judgeSnowflake(c *tool.Call) {
-	cl := newClient(c, sql.Snowflake, func(cl *client, name, argument string) {
-		switch name {
-		case "!source", "!load":
-			cl.runFile(strings.TrimSuffix(argument, ";"))
-		case "!system":
-			cl.runShell(argument)
-		case "!connect", "!abort":
-			cl.session.Unread("runs " + name)
-		}
-	})
-	cl.runInput("-q --query", "-f --filename")
-	cl.disconnect()
-}
+var judgeSnowflake = sendsSQL(sql.Snowflake, (*client).command, "-q --query", "-f --filename")
 
 var snowsql = &tool.Tool{
 	Names: "snowsql",

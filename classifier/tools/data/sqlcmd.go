@@ -85,14 +85,11 @@ func sqlcmdContext(v view.View) envdetect.Setting {
 }
 
 func sqlcmdCommand(cl *client, name, argument string) {
-	switch name {
-	case ":r":
-		cl.runFile(unquote(argument))
-	case "!!", ":!!":
-		cl.runShell(argument)
-	case ":connect":
-		cl.disconnect()
-		address, _, _ := strings.Cut(argument, " ")
-		cl.session.Locate = func() target.Target { return sqlServer(cl.Call, envdetect.Setting{Value: address, Source: name}) }
+	if name != ":connect" {
+		cl.command(name, argument)
+		return
 	}
+	cl.disconnect()
+	address, _, _ := strings.Cut(argument, " ")
+	cl.session.Locate = func() target.Target { return sqlServer(cl.Call, envdetect.Setting{Value: address, Source: name}) }
 }

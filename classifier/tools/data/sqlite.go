@@ -111,10 +111,6 @@ func dotCommand(cl *client, name, argument string) {
 		if alias, address, _ := strings.Cut(argument, " "); database.IsConnectionString(address) {
 			cl.attached[strings.ToLower(alias)] = address
 		}
-	case ".read":
-		cl.runFile(unquote(argument))
-	case ".shell", ".system":
-		cl.runShell(argument)
 	case ".output", ".once", ".backup", ".save":
 		if argument = unquote(argument); strings.HasPrefix(argument, "|") {
 			cl.output(argument)
@@ -134,5 +130,7 @@ func dotCommand(cl *client, name, argument string) {
 		if cl.View.Remote() != nil || cl.View.IsFile(cl.file) {
 			eraseDatabase(cl.Call, "restores a backup over", cl.file)
 		}
+	default:
+		cl.command(name, argument)
 	}
 }

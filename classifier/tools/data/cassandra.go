@@ -25,11 +25,7 @@ var cqlsh = &tool.Tool{
 		keyspace := cmp.Or(c.Value("-k", "--keyspace"), config.Get("authentication", "keyspace"))
 		return database.At("cassandra", host.Or(localhost), port, keyspace).Target(c.Scene())
 	},
-	Judge: unlessVersion(func(c *tool.Call) {
-		cl := newClient(c, sql.CQL, func(cl *client, _, file string) { cl.runFile(file) }) // SOURCE is its only command
-		cl.runInput("-e --execute", "-f --file")
-		cl.disconnect()
-	}),
+	Judge: unlessVersion(sendsSQL(sql.CQL, (*client).command, "-e --execute", "-f --file")),
 	Examples: tool.Examples{
 		Read:  []string{"cqlsh db.main.corp.example -e 'DESCRIBE KEYSPACES'", "cqlsh db.main.corp.example --version"},
 		Write: []string{"cqlsh db.main.corp.example 9042 -e 'BEGIN BATCH DELETE FROM store.carts WHERE id = 4; APPLY BATCH'"},
@@ -37,5 +33,25 @@ var cqlsh = &tool.Tool{
 			"cqlsh --credentials keys db.main.corp.example -e 'TRUNCATE store.carts'",
 			"CQLSH_HOST=db.main.corp.example cqlsh -e 'DROP KEYSPACE store'", "cqlsh -k store_main -e 'TRUNCATE carts'",
 		},
+	},
+}
+
+var nodetool = &tool.Tool{
+	Names: "nodetool",
+	About: "-h, or else the machine that it runs on",
+	Flags: tool.Flags{Values: "-h -host -p -port -u -username -pw -password -pwf -password-file", SingleDash: true},
+	Target: func(c *tool.Call) target.Target {
+		host := c.Setting("-h", "-host").Or(localhost)
+		return c.Scene().Host(host.Value, cmp.Or(c.Value("-p", "-port"), "7199"), host.Source)
+	},
+	Rules: []tool.Rule{
+		{Verbs: "help|version|ring|status*|*info|*stats|*histograms|*history|describe*|get*|list*", Impact: tool.Read},
+		{Verbs: "clearsnapshot", Impact: tool.Destructive, Does: "deletes snapshots"},
+		{Verbs: "disableauditlog|disablebackup", Impact: tool.Destructive, Does: "stops the audit log or the backups"},
+	},
+	Examples: tool.Examples{
+		Read:        []string{"nodetool -h 10.50.0.9 status"},
+		Write:       []string{"ssh app1 nodetool drain"},
+		Destructive: []string{"nodetool --host 10.50.0.9 clearsnapshot --all"},
 	},
 }
