@@ -15,8 +15,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var atlasDatabase finder = findAtlas
-
 var atlas = &tool.Tool{
 	Names: "atlas",
 	About: "--url, or that of --env in atlas.hcl; MongoDB's program of the same name goes by its cluster and --profile",
@@ -25,7 +23,8 @@ var atlas = &tool.Tool{
 		if c.Operand(0) == "schema" || c.Operand(0) == "migrate" {
 			return atlasDatabase.target(c)
 		}
-		return target.Of(target.App, cmp.Or(c.Value("--clusterName"), c.Object(0)), "argument").With(target.Alias, c.Value("-P", "--profile"), "--profile")
+		cluster := cmp.Or(c.Value("--clusterName"), c.Object(0))
+		return target.Of(target.App, cluster, "argument").With(target.Alias, c.Value("-P", "--profile"), "--profile")
 	},
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
@@ -65,7 +64,7 @@ var atlasProject = view.Format[map[string]string]{MaxSize: 64 << 10, Parse: func
 
 var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
 
-func findAtlas(c *tool.Call) setup {
+var atlasDatabase finder = func(c *tool.Call) setup {
 	if url := c.Setting("-u", "--url"); url.Value != "" {
 		return setup{connections: given(c.View, url)}
 	}

@@ -38,8 +38,8 @@ var celery = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "events", When: func(c *tool.Call) bool { return c.Has("-c", "--camera") }, Then: celeryTasks.runs("a camera")},
 		reads("inspect|status|report|list|result|events|graph"),
-		{Verbs: "purge, amqp queue.purge|queue.delete", Impact: tool.Destructive, Does: "discards every waiting task", Target: celeryBroker.target},
-		{Verbs: "worker", When: tool.Flag("--purge", "--discard"), Impact: tool.Destructive, Does: "discards every waiting task", Target: celeryBroker.target},
+		{Verbs: "purge, amqp queue.purge|queue.delete", Impact: tool.Destructive, Does: "discards every waiting task"},
+		{Verbs: "worker", When: tool.Flag("--purge", "--discard"), Impact: tool.Destructive, Does: "discards every waiting task"},
 		{Verbs: "*", Then: celeryTasks.runs("tasks")},
 	},
 	Examples: tool.Examples{

@@ -79,10 +79,6 @@ func (s settings) text(setting library.Setting) envdetect.Setting {
 	return text
 }
 
-func isVariableName(name string) bool {
-	return name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
-}
-
 // fromParts returns the connection that separate settings give, unless they are all empty.
 func fromParts(driver string, host envdetect.Setting, port, name string) []database.Connection {
 	scheme := database.Scheme(driver[strings.LastIndexByte(driver, '.')+1:])

@@ -13,7 +13,8 @@ var dbmateDatabase finder = func(c *tool.Call) setup {
 		files = []string{".env"}
 	}
 	variables := database.LoadVariables(c.View, files...)
-	return setup{exact: true, connections: given(variables.View, c.Setting("-u", "--url").Or(variables.Get(cmp.Or(c.Value("-e", "--env"), "DATABASE_URL"))))}
+	url := c.Setting("-u", "--url").Or(variables.Get(cmp.Or(c.Value("-e", "--env"), "DATABASE_URL")))
+	return setup{exact: true, connections: given(variables.View, url)}
 }
 
 var dbmate = &tool.Tool{

@@ -16,18 +16,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var (
-	djangoDatabase finder = findDjango
-	// Django's tests make a database of their own, on the same server.
-	djangoTestDatabase finder = func(c *tool.Call) setup {
-		s := findDjango(c)
-		for i := range s.connections {
-			s.connections[i].Name = "test_" + s.connections[i].Name
-		}
-		return s
-	}
-)
-
 var django = &tool.Tool{
 	Names:  "manage.py django-admin django-admin.py django",
 	About:  "DATABASES in the settings that --settings, DJANGO_SETTINGS_MODULE or manage.py names, with .env",
@@ -74,7 +62,7 @@ const onDefaultDatabase lexicon.Set = "migrate createcachetable flush reset_db r
 
 var djangoSettings view.Memo[setup]
 
-func findDjango(c *tool.Call) setup {
+var djangoDatabase finder = func(c *tool.Call) setup {
 	v, module := c.View, c.Setting("--settings", "$DJANGO_SETTINGS_MODULE")
 	if c.Name == "manage.py" {
 		text, _ := v.ReadFile(c.Args[0])
@@ -97,5 +85,14 @@ func findDjango(c *tool.Call) setup {
 	})
 	s.connections = slices.Clone(found.connections)
 	s.routed = found.routed && !c.Has("--database") && !onDefaultDatabase.Has(c.Verb)
+	return s
+}
+
+// Django's tests make a database of their own, on the same server.
+var djangoTestDatabase finder = func(c *tool.Call) setup {
+	s := djangoDatabase(c)
+	for i := range s.connections {
+		s.connections[i].Name = "test_" + s.connections[i].Name
+	}
 	return s
 }

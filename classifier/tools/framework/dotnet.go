@@ -10,8 +10,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var dotnetDatabase finder = findDotnet
-
 var dotnet = &tool.Tool{
 	Names:  "dotnet dotnet-ef",
 	About:  "--connection, or what the startup project's configuration names for --context",
@@ -70,7 +68,7 @@ func withSettingArguments(c *tool.Call) view.View {
 	return v
 }
 
-func findDotnet(c *tool.Call) setup {
+var dotnetDatabase finder = func(c *tool.Call) setup {
 	if text := c.Setting("--connection"); text.Value != "" {
 		return setup{connections: given(c.View, text)}
 	}

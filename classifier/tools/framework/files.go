@@ -1,17 +1,12 @@
 package framework
 
 import (
-	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
-	"prodgate/envdetect"
 	"prodgate/envdetect/database"
-	"prodgate/envdetect/inifile"
 	"prodgate/envdetect/view"
 )
 
@@ -46,30 +41,6 @@ func fromRoot(v view.View, marks ...string) view.View {
 		return v.Chdir(filepath.Dir(mark))
 	}
 	return v
-}
-
-// property returns the value that a Java properties file gives to the first of names that it has.
-func property(v view.View, path string, names ...string) envdetect.Setting {
-	file, _ := inifile.Load(v, path)
-	for _, name := range names {
-		if value := file.Get("DEFAULT", name); value != "" {
-			return envdetect.Setting{Value: expandPlaceholders(v, strings.ReplaceAll(value, `\:`, ":")), Source: v.Short(v.Abs(path))}
-		}
-	}
-	return envdetect.Setting{}
-}
-
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(?:env\.)?([^:}]*):?([^}]*)\}`) })
-
-// expandPlaceholders fills in ${NAME}, ${env.NAME} and ${NAME:fallback}. One with no value is unknown.
-func expandPlaceholders(v view.View, text string) string {
-	return placeholder().ReplaceAllStringFunc(text, func(reference string) string {
-		match := placeholder().FindStringSubmatch(reference)
-		if strings.Contains(match[2], "${") {
-			match[2] = ""
-		}
-		return cmp.Or(v.Getenv(match[1]), match[2], view.Unknown)
-	})
 }
 
 // pinpointed returns a connection whose source, if that is a whole file, is the line or the variable there that gives its host.

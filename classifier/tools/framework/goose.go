@@ -6,25 +6,15 @@ import (
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
-	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 )
 
-// gooseArguments splits "DRIVER DBSTRING COMMAND", or a command alone.
-func gooseArguments(c *tool.Call) (url string, command []string) {
-	c.Parse(c.Args[1:])
-	const drivers = "postgres pgx mysql sqlite3 sqlite mssql sqlserver redshift tidb clickhouse vertica ydb turso starrocks"
-	if len(c.Operands) > 2 && lexicon.Set(drivers).Has(c.Operand(0)) {
-		return c.Operand(1), c.Operands[2:]
-	}
-	return "", c.Operands
-}
+const gooseDrivers lexicon.Set = `postgres pgx mysql sqlite3 sqlite mssql sqlserver redshift tidb clickhouse vertica ydb turso
+	starrocks`
 
 var gooseDatabase finder = func(c *tool.Call) setup {
-	typed := *c
-	text, _ := gooseArguments(&typed)
 	variables := database.LoadVariables(c.View, cmp.Or(c.Value("-env"), ".env"))
-	url := envdetect.Setting{Value: text, Source: "argument"}.Or(variables.Get("GOOSE_DBSTRING"))
+	url := c.Setting("argument").Or(variables.Get("GOOSE_DBSTRING"))
 	if strings.Contains(url.Value, "@/") && !strings.Contains(url.Value, "://") { // the MySQL driver's way to say localhost
 		url.Value = "mysql://" + url.Value
 	}
@@ -37,7 +27,9 @@ var goose = &tool.Tool{
 	Flags:  tool.Flags{Values: "-dir -table -env -timeout -certfile", SingleDash: true, Help: "-h"},
 	Target: gooseDatabase.target,
 	Judge: func(c *tool.Call) {
-		_, c.Operands = gooseArguments(c)
+		if len(c.Operands) > 2 && gooseDrivers.Has(c.Operand(0)) { // DRIVER DBSTRING COMMAND
+			c.Options, c.Operands = append(c.Options, tool.Option{Name: "argument", Value: c.Operand(1)}), c.Operands[2:]
+		}
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{

@@ -16,13 +16,11 @@ var jest = &tool.Tool{
 	Flags:  tool.Flags{Values: "--mode", Help: "-h"},
 	Target: jestDatabase.target,
 	Judge: func(c *tool.Call) {
-		if c.Name == "playwright" && c.Operand(0) != "test" {
-			if verb := c.Operand(0); verb != "screenshot" && verb != "pdf" {
-				c.Opaque()
-			}
-		} else if c.Name == "cypress" && c.Operand(0) != "run" && c.Operand(0) != "open" {
+		switch verb := c.Operand(0); {
+		case c.Name == "playwright" && (verb == "screenshot" || verb == "pdf"):
+		case c.Name == "playwright" && verb != "test", c.Name == "cypress" && verb != "run" && verb != "open":
 			c.Opaque()
-		} else if !c.On("--listTests", "--list", "--showConfig", "--clearCache", "--init") && c.Operand(0) != "list" {
+		case verb != "list" && !c.On("--listTests", "--list", "--showConfig", "--clearCache", "--init"):
 			jestDatabase.tests(c)
 		}
 	},

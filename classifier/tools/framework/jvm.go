@@ -21,7 +21,7 @@ func jvmTests(c *tool.Call) { withProperties(c, in(reach.JVM).tests) }
 
 func jvmCode(c *tool.Call) {
 	application := setup{run: reach.Run{Language: reach.JVM, Arguments: slices.Concat(c.Operands, buildProperties(c))}}
-	withProperties(c, finder(func(*tool.Call) setup { return application }).runs("application code"))
+	withProperties(c, func(c *tool.Call) { application.judge(c, "application code") })
 }
 
 // withProperties judges a task with the line's properties as the variables that stand for them.
@@ -142,7 +142,7 @@ func judgeGradle(c *tool.Call) {
 		return
 	}
 	project := c.View.Chdir(c.Value("-p", "--project-dir"))
-	skipsTests := slices.ContainsFunc(c.Values("-x", "--exclude-task"), func(task string) bool { return task == "test" || strings.HasSuffix(task, ":test") })
+	skipsTests := slices.ContainsFunc(c.Values("-x", "--exclude-task"), func(task string) bool { return strings.HasSuffix(":"+task, ":test") })
 	for _, c.Verb = range c.Operands {
 		module, task := filepath.Split(strings.ReplaceAll(strings.TrimPrefix(c.Verb, ":"), ":", "/"))
 		c.View = c.View.Chdir(project.Dir())

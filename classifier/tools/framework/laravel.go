@@ -37,7 +37,8 @@ var artisan = &tool.Tool{
 		generates("make:*|*:table|queue:*-table|ide-helper:*|event:generate|package:discover"),
 		generates("vendor:publish|config:publish|lang:publish|stub:publish"),
 		reads("list|help|about|env|inspire|route:*|config:*|event:*"),
-		empties("migrate:fresh|migrate:refresh|migrate:reset|db:wipe", func(c *tool.Call) bool { return c.Verb != "migrate:refresh" || !c.Has("--step") }),
+		empties("migrate:fresh|migrate:reset|db:wipe", nil),
+		empties("migrate:refresh", tool.Lacks("--step")),
 		migrates("migrate|migrate:*"),
 		writes("db:seed", "seeds the database"),
 		{Verbs: "tinker", Then: laravelDatabase.console("--execute")},
@@ -115,15 +116,17 @@ func laravelSetup(c *tool.Call, v view.View, stage envdetect.Setting) setup {
 	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.PHP}}
 	// While the configuration is cached, no variable counts, not even in tests.
 	if cached, _ := cachedConfig.Load(v, configCache); len(cached) > 0 {
+		host := envdetect.Setting{Value: cached["host"], Source: configCache}
 		if s.connections = given(v, envdetect.Setting{Value: cached["url"], Source: configCache}); s.connections == nil {
-			s.connections = fromParts(cached["driver"], envdetect.Setting{Value: cached["host"], Source: configCache}, cached["port"], cached["database"])
+			s.connections = fromParts(cached["driver"], host, cached["port"], cached["database"])
 		}
 		return s
 	}
 	s.run.EnvFiles = []string{v.Abs(cmp.Or(firstFile(v, ".env."+stage.Value), ".env"))}
 	variables := database.LoadVariables(v, s.run.EnvFiles...)
 	// A connection that is not named after its driver has settings of its own in config/database.php.
-	if name := c.Setting("--database").Or(variables.Get("DB_CONNECTION")).Value; !lexicon.Set("mysql mariadb pgsql sqlsrv sqlite").Has(name) && name != "" {
+	name := c.Setting("--database").Or(variables.Get("DB_CONNECTION")).Value
+	if name != "" && !lexicon.Set("mysql mariadb pgsql sqlsrv sqlite").Has(name) {
 		run := s.run
 		run.Choice = name
 		for _, server := range reach.Of(c.Scene().In(v), run).Chosen(name) {

@@ -1,6 +1,9 @@
 package framework
 
-import "prodgate/classifier/tool"
+import (
+	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
+)
 
 var migrateDatabase finder = func(c *tool.Call) setup {
 	return setup{exact: true, connections: given(c.View, c.Setting("-database"))}
@@ -12,11 +15,11 @@ var migrate = &tool.Tool{
 	Flags:  tool.Flags{Values: "-database -path -source -prefetch -lock-timeout -ext -dir -digits -format", SingleDash: true},
 	Target: migrateDatabase.target,
 	Rules: []tool.Rule{
-		{Verbs: "*,", When: func(c *tool.Call) bool { return !c.Has("-database") }, Then: namesake},
+		{Verbs: "*,", When: tool.Lacks("-database"), Then: namesake},
 		reads("version"),
 		generates("create"),
 		empties("drop", nil),
-		empties("down", func(c *tool.Call) bool { return len(c.Objects) == 0 }),
+		empties("down", provider.NoObjects),
 		migrates("up|down|goto|force"),
 	},
 	Examples: tool.Examples{

@@ -11,8 +11,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var ectoDatabase finder = findEcto
-
 var mix = &tool.Tool{
 	Names:  "mix",
 	About:  "what the project's configuration names for MIX_ENV, after the aliases of mix.exs",
@@ -41,12 +39,13 @@ var mix = &tool.Tool{
 	},
 }
 
-func findEcto(c *tool.Call) setup {
+var ectoDatabase finder = func(c *tool.Call) setup {
 	return setup{stage: c.Setting("$MIX_ENV"), run: reach.Run{Language: reach.Elixir, Choice: c.Value("-r", "--repo")}}
 }
 
 func judgeMix(c *tool.Call) {
-	tasks := mixAlias(c)
+	aliases, _ := mixAliases.Load(c.View, "mix.exs")
+	tasks := aliases[c.Operand(0)]
 	if c.Operand(0) == "do" {
 		tasks = strings.Split(strings.ReplaceAll(strings.Join(c.Args[2:], " "), " + ", ","), ",")
 	} else if tasks == nil {
@@ -80,11 +79,6 @@ var mixAliases = view.Format[map[string][]string]{Parse: func(_, text string) (m
 	}
 	return aliases, nil
 }}
-
-func mixAlias(c *tool.Call) []string {
-	aliases, _ := mixAliases.Load(c.View, "mix.exs")
-	return aliases[c.Operand(0)]
-}
 
 var iex = &tool.Tool{
 	Names: "iex elixir",

@@ -7,12 +7,11 @@ import (
 	"sync"
 
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/target"
 )
-
-var prismaDatabase finder = findPrisma
 
 var prisma = &tool.Tool{
 	Names:  "prisma",
@@ -24,7 +23,7 @@ var prisma = &tool.Tool{
 			Verbs: "migrate diff", When: func(c *tool.Call) bool {
 				return c.Has("--shadow-database-url") && c.Has("--from-migrations", "--to-migrations")
 			},
-			Impact: tool.Destructive, Does: "empties the database that it is given as a shadow", Resources: unnamed,
+			Impact: tool.Destructive, Does: "empties the database that it is given as a shadow", Resources: provider.None,
 			Target: func(c *tool.Call) target.Target {
 				return database.Target(c.Scene(), c.Value("--shadow-database-url"), "--shadow-database-url")
 			},
@@ -58,7 +57,7 @@ var prismaURL = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\s*(url|directUrl)\s*=\s*(env\(\s*)?"([^"]*)"`)
 })
 
-func findPrisma(c *tool.Call) setup {
+var prismaDatabase finder = func(c *tool.Call) setup {
 	v := c.View
 	if url := c.Setting("--url"); url.Value != "" {
 		return setup{connections: given(v, url)}
@@ -82,7 +81,8 @@ func findPrisma(c *tool.Call) setup {
 	text, _ := v.ReadFile(schema)
 	urls := map[string]envdetect.Setting{}
 	for _, match := range prismaURL().FindAllStringSubmatch(text, -1) {
-		if urls[match[1]] = (envdetect.Setting{Value: match[3], Source: schema}); match[2] != "" {
+		urls[match[1]] = envdetect.Setting{Value: match[3], Source: schema}
+		if match[2] != "" {
 			urls[match[1]] = variables.Get(match[3])
 		}
 	}

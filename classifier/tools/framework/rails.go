@@ -76,7 +76,8 @@ var rails = &tool.Tool{
 func judgeRails(c *tool.Call) {
 	c.Operands = slices.DeleteFunc(c.Operands, func(word string) bool {
 		name, value, assigns := strings.Cut(word, "=")
-		if assigns = assigns && isVariableName(name); assigns {
+		assigns = assigns && name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+		if assigns {
 			c.View = c.View.Setenv(name, value)
 		}
 		return assigns
@@ -126,8 +127,10 @@ func railsEntries(text, stage string) ([]railsEntry, error) {
 	}
 	var entries []railsEntry
 	for _, name := range slices.Sorted(maps.Keys(several)) {
-		if entries = append(entries, several[name]); name == "primary" {
-			entries[0], entries[len(entries)-1] = several[name], entries[0]
+		if name == "primary" {
+			entries = slices.Insert(entries, 0, several[name])
+		} else {
+			entries = append(entries, several[name])
 		}
 	}
 	return entries, nil

@@ -8,12 +8,10 @@ import (
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 )
-
-// unnamed is the Resources of a rule whose operands are versions or files, not things in the database.
-func unnamed(*tool.Call) []string { return nil }
 
 func reads(verbs string) tool.Rule { return tool.Rule{Verbs: verbs, Impact: tool.Read} }
 
@@ -30,14 +28,14 @@ func generates(verbs string) tool.Rule {
 }
 
 func writes(verbs, does string) tool.Rule {
-	return tool.Rule{Verbs: verbs, Impact: tool.Write, Does: does, Resources: unnamed}
+	return tool.Rule{Verbs: verbs, Impact: tool.Write, Does: does, Resources: provider.None}
 }
 
 // migrates is the rule for verbs that apply migrations, or take some back.
 func migrates(verbs string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Then: func(c *tool.Call) {
 		t := c.Locate()
-		e := owncode.Migration(c.Scene(), t, slices.Concat([]string{c.Verb}, c.Objects))
+		e := owncode.Migration(c.Scene(), t, c.Operands)
 		c.Emit(e)
 		if t.Local != "" && !c.IsDryRun() { // the label of a database that has no server is its file
 			local.BackUpBeforeLoss(c, t.Label, []effect.Effect{e})
@@ -61,7 +59,7 @@ func empties(verbs string, when func(*tool.Call) bool) tool.Rule {
 }
 
 func opensConsole(verbs string) tool.Rule {
-	return tool.Rule{Verbs: verbs, Impact: tool.CannotTell, Does: "opens a console on the database", Resources: unnamed}
+	return tool.Rule{Verbs: verbs, Impact: tool.CannotTell, Does: "opens a console on the database", Resources: provider.None}
 }
 
 // eachOperand judges a program that runs all its operands in turn.

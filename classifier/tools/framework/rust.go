@@ -63,7 +63,7 @@ func judgeCargo(c *tool.Call) {
 	if i := slices.Index(own, "--"); i >= 0 {
 		own = own[:i]
 	}
-	if slices.ContainsFunc(own, func(word string) bool { return lexicon.Set("-h --help --no-run").Has(word) }) {
+	if lexicon.Set("-h --help --no-run").HasAny(own...) {
 		return
 	}
 	if at := slices.IndexFunc(own, lexicon.Set("-p --package").Has); at >= 0 {

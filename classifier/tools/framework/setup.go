@@ -57,8 +57,7 @@ func given(v view.View, text envdetect.Setting) []database.Connection {
 // orApplication falls back on the conventional variables where the
 // configuration says nothing, or nothing that can be read.
 func orApplication(configured []database.Connection, variables database.Variables) []database.Connection {
-	readable := slices.ContainsFunc(configured, func(c database.Connection) bool { return !isUnread(c) })
-	if application, ok := variables.Connection(); ok && !readable {
+	if application, ok := variables.Connection(); ok && !slices.ContainsFunc(configured, isRead) {
 		return []database.Connection{application}
 	}
 	return configured
@@ -74,7 +73,7 @@ func (s setup) reachRun() reach.Run {
 
 func (s setup) target(scene envdetect.Scene) target.Target {
 	// Where the evaluator lost its way in a library, the scan may still see every setting's value.
-	isLost := s.run.Language == reach.Node && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isUnread(c) })
+	isLost := s.run.Language == reach.Node && !slices.ContainsFunc(s.connections, isRead)
 	if len(s.connections) > 0 && !isLost && !s.routed && !s.byConvention {
 		return s.targetOf(scene, s.connections)
 	}
@@ -85,13 +84,11 @@ func (s setup) target(scene envdetect.Scene) target.Target {
 		servers = slices.DeleteFunc(servers, isOther)
 		all.HasUnread = len(servers) == 0
 	}
-	if len(s.connections) > 0 && s.routed && servers != nil {
-		return target.All(s.targetOf(scene, s.connections), reach.Either(scene, servers))
-	}
-	if len(s.connections) > 0 && (all.HasUnread || servers == nil) {
-		return s.targetOf(scene, s.connections)
-	}
 	switch {
+	case len(s.connections) > 0 && s.routed && servers != nil:
+		return target.All(s.targetOf(scene, s.connections), reach.Either(scene, servers))
+	case len(s.connections) > 0 && (all.HasUnread || servers == nil):
+		return s.targetOf(scene, s.connections)
 	case len(servers) == 1:
 		return s.targetOf(scene, []database.Connection{servers[0].Connection})
 	case len(servers) > 1:
@@ -125,8 +122,8 @@ func (s setup) targetOf(scene envdetect.Scene, connections []database.Connection
 	for _, connection := range connections {
 		connection.File = s.fileOf(scene.View, connection)
 		t := pinpointed(scene.View, connection).Target(scene).With(target.Alias, reach.ProductionStage(scene, s.stage.Value), s.stage.Source)
-		if holdsNothing(scene.View, connection.File) {
-			t = t.With(target.Database, "scratch", "")
+		if file := connection.File; file != "" && view.Known(scene.View.Abs(file)) && !scene.View.IsFile(file) {
+			t = t.With(target.Database, "scratch", "") // it is in memory, or not there yet
 		}
 		targets = append(targets, t)
 	}
@@ -145,18 +142,11 @@ func (s setup) withStage(scene envdetect.Scene, t target.Target, source string) 
 
 // fileOf returns the path of a database's file, which starts at the application's folder if it is found there.
 func (s setup) fileOf(v view.View, c database.Connection) string {
-	if c.File == "" || filepath.IsAbs(c.File) {
-		return c.File
-	}
-	if path := filepath.Join(s.folder, c.File); v.Abs(path) != v.Abs(c.File) && v.IsFile(path) {
+	path := filepath.Join(s.folder, c.File)
+	if c.File != "" && !filepath.IsAbs(c.File) && v.Abs(path) != v.Abs(c.File) && v.IsFile(path) {
 		return path
 	}
 	return c.File
-}
-
-// holdsNothing reports a database that is in memory, or in a file that is not there yet.
-func holdsNothing(v view.View, file string) bool {
-	return file != "" && view.Known(v.Abs(file)) && !v.IsFile(file)
 }
 
 // in returns the finder of a framework that has no lookup of its own.
@@ -200,7 +190,7 @@ func (s setup) judge(c *tool.Call, what string) {
 	code := owncode.Code{Run: s.reachRun(), Operation: c.Operation(), What: what}
 	if len(s.connections) > 0 {
 		code.Also = s.targetOf(c.Scene(), s.connections)
-		code.KnowsDatabase = !s.routed && !slices.ContainsFunc(s.connections, isUnread)
+		code.KnowsDatabase = !s.routed && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isRead(c) })
 	} else if stage := reach.ProductionStage(c.Scene(), s.stage.Value); stage != "" && c.View.Getenv("DATABASE_URL") == "" {
 		code.Also = target.Of(target.Stage, stage, s.stage.Source)
 	}
@@ -211,9 +201,7 @@ func (s setup) judge(c *tool.Call, what string) {
 	}
 }
 
-func isUnread(c database.Connection) bool {
-	return len(c.Servers) > 0 && !view.Known(c.Servers[0].Host)
-}
+func isRead(c database.Connection) bool { return len(c.Servers) == 0 || view.Known(c.Servers[0].Host) }
 
 // sendsSQL reports what text does to the application's database.
 func (find finder) sendsSQL(c *tool.Call, text string) {
@@ -232,5 +220,6 @@ func (find finder) sendsSQL(c *tool.Call, text string) {
 // required returns the setup of a tool that has no default: a URL that is not
 // found is in some place that was not read.
 func required(v view.View, url, stage envdetect.Setting) setup {
-	return setup{connections: given(v, url.Or(envdetect.Setting{Value: view.Unknown, Source: "the database's URL in its configuration"})), stage: stage}
+	url = url.Or(envdetect.Setting{Value: view.Unknown, Source: "the database's URL in its configuration"})
+	return setup{connections: given(v, url), stage: stage}
 }

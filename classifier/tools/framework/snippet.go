@@ -86,10 +86,7 @@ func (find finder) console(flags ...string) func(*tool.Call) {
 
 // sqlConsole judges the database's own client, opened by the framework.
 func (find finder) sqlConsole(c *tool.Call) {
-	text := view.Unknown
-	if c.HasStdin {
-		text = c.Stdin
-	}
+	text := c.Input("-")
 	if len(c.Rest) == 2 && (c.Rest[0] == "-c" || c.Rest[0] == "-e") {
 		text = c.Rest[1]
 	}

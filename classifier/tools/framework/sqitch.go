@@ -11,8 +11,6 @@ import (
 	"prodgate/envdetect/git"
 )
 
-var sqitchDatabase finder = findSqitch
-
 var sqitch = &tool.Tool{
 	Names: "sqitch",
 	About: "--target or an operand, SQITCH_TARGET, then the default in sqitch.conf; a name is looked up there, and --db-host replaces the host",
@@ -40,7 +38,8 @@ var sqitch = &tool.Tool{
 
 func sqitchConfig(c *tool.Call) git.Config {
 	v := c.View.Chdir(c.Value("-C", "--chdir", "--cd"))
-	return git.ConfigIn(v, nil, cmp.Or(v.Getenv("SQITCH_USER_CONFIG"), v.Home(".sqitch", "sqitch.conf")), cmp.Or(v.Getenv("SQITCH_CONFIG"), "sqitch.conf"))
+	personal := cmp.Or(v.Getenv("SQITCH_USER_CONFIG"), v.Home(".sqitch", "sqitch.conf"))
+	return git.ConfigIn(v, nil, personal, cmp.Or(v.Getenv("SQITCH_CONFIG"), "sqitch.conf"))
 }
 
 // sqitchOperands tells the target from the changes, which may come in any order.
@@ -59,7 +58,7 @@ func revertsEverything(c *tool.Call) bool {
 	return len(changes) == 0 && !c.Has("--to", "--to-change", "--change", "--onto", "--onto-change", "-m", "--modified", "--log-only")
 }
 
-func findSqitch(c *tool.Call) setup {
+var sqitchDatabase finder = func(c *tool.Call) setup {
 	config := sqitchConfig(c)
 	operand, others := sqitchOperands(c, config)
 	name := cmp.Or(c.Value("-t", "--target"), operand, c.View.Getenv("SQITCH_TARGET"), config.Get("core.target"))
@@ -74,9 +73,6 @@ func findSqitch(c *tool.Call) setup {
 		return required(c.View, uri, envdetect.Setting{Value: cmp.Or(name, strings.Join(others, " ")), Source: uri.Source})
 	}
 	engine, rest, _ := strings.Cut(strings.TrimPrefix(uri.Value, "db:"), ":")
-	if engine == "pg" {
-		engine = "postgres"
-	}
 	if !strings.HasPrefix(rest, "//") { // only a database's name
 		rest = "///" + rest
 	}

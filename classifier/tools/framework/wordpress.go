@@ -11,6 +11,7 @@ import (
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/ssh"
@@ -18,35 +19,34 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var wordpressDatabase finder = findWordPress
-
 var wp = &tool.Tool{
 	Names:  "wp wp-cli.phar",
 	About:  "the host of --ssh, or of an @alias in wp-cli.yml; or else DB_HOST in wp-config.php",
 	Target: wpTarget,
 	DryRun: func(c *tool.Call) bool {
 		// A command that takes any field, as post update does, takes --dry-run for one.
-		return c.On("--dry-run") && lexicon.Set("search-replace plugin theme language core media").Has(c.Operand(0)) || c.Verb == "search-replace" && c.Has("--export")
+		hasDryRun := lexicon.Set("search-replace plugin theme language core media").Has(c.Operand(0))
+		return hasDryRun && c.On("--dry-run") || c.Verb == "search-replace" && c.Has("--export")
 	},
 	Judge: func(c *tool.Call) {
-		if wpAlias(c) != "" {
-			c.Operands = c.Operands[1:]
+		if alias := c.Operand(0); strings.HasPrefix(alias, "@") {
+			c.Options, c.Operands = append(c.Options, tool.Option{Name: "@", Value: alias}), c.Operands[1:]
 		}
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{
 		{Verbs: "cli|package|scaffold|i18n, core download", Impact: tool.Read, When: func(c *tool.Call) bool { // these change files, not the database
-			return c.View.Remote() == nil && !c.Has("--ssh") && wpAlias(c) == ""
+			return c.View.Remote() == nil && !c.Has("--ssh", "@")
 		}},
 		reads("export, cli info|version|check-update, db check|columns|dump|export|prefix|search|size|tables"),
 		empties("db drop|reset|clean, site empty", nil),
-		{Verbs: "db import", Impact: tool.Destructive, Does: "replaces the database's tables with a dump", Erases: target.Database, Resources: unnamed},
-		{Verbs: "db query", When: func(c *tool.Call) bool { return len(c.Objects) > 0 }, Then: func(c *tool.Call) { wordpressDatabase.sendsSQL(c, c.Object(0)) }},
+		{Verbs: "db import", Impact: tool.Destructive, Does: "replaces the database's tables with a dump", Erases: target.Database, Resources: provider.None},
+		{Verbs: "db query", When: provider.HasObjects, Then: func(c *tool.Call) { wordpressDatabase.sendsSQL(c, c.Object(0)) }},
 		{Verbs: "db query|cli|connect", Then: wordpressDatabase.sqlConsole},
 		{Verbs: "site delete", Impact: tool.Destructive, Does: "deletes the site"},
 		writes("core download", "replaces WordPress's files"),
 		writes("search-replace", "replaces text throughout the database"),
-		{Verbs: "eval|eval-file|shell", Impact: tool.CannotTell, Does: "runs PHP inside the site", Resources: unnamed},
+		{Verbs: "eval|eval-file|shell", Impact: tool.CannotTell, Does: "runs PHP inside the site", Resources: provider.None},
 		reads("** list|get|pluck|status|search|version|path|type|has|exists|is-*|check-update|verify-checksums"),
 		writes("** add|add-*|create|update|update-db|upgrade|set|set-*|patch|edit|replace|incr|decr|delete|remove|remove-*|reset|reset-*|install|uninstall|"+
 			"activate|deactivate|toggle|enable|disable|flush|flush-*|run|schedule|unschedule|import|generate|regenerate|assign|move|migrate|clean-*", "changes the site"),
@@ -66,18 +66,6 @@ var wp = &tool.Tool{
 	},
 }
 
-func wpAlias(c *tool.Call) string {
-	for _, argument := range c.Args[1:] {
-		if !strings.HasPrefix(argument, "-") {
-			if strings.HasPrefix(argument, "@") {
-				return argument
-			}
-			break
-		}
-	}
-	return ""
-}
-
 var (
 	// bareAlias matches an alias that is a key or an item, which WP-CLI allows without the quotes that YAML wants.
 	bareAlias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t-]*)(@[\w.-]+)`) })
@@ -93,11 +81,12 @@ var wpSettingsFile = view.Format[map[string]any]{Parse: func(_, text string) (se
 
 func wpTarget(c *tool.Call) target.Target {
 	settings := map[string]any{}
-	for _, path := range []string{cmp.Or(c.View.Getenv("WP_CLI_CONFIG_PATH"), c.View.Home(".wp-cli", "config.yml")), c.View.FindUp("wp-cli.local.yml", "wp-cli.yml")} {
+	global := cmp.Or(c.View.Getenv("WP_CLI_CONFIG_PATH"), c.View.Home(".wp-cli", "config.yml"))
+	for _, path := range []string{global, c.View.FindUp("wp-cli.local.yml", "wp-cli.yml")} {
 		file, _ := wpSettingsFile.Load(c.View, path)
 		maps.Copy(settings, file)
 	}
-	alias := wpAlias(c)
+	alias := c.Value("@")
 	if alias == "" {
 		address, _ := settings["ssh"].(string)
 		return wpSite(c, cmp.Or(c.Value("--ssh"), address))
@@ -131,7 +120,7 @@ func wpSite(c *tool.Call, address string) target.Target {
 	return ssh.Target(c.Scene(), strings.TrimSuffix(host[:strings.IndexAny(host+"/", "/~")], ":"))
 }
 
-func findWordPress(c *tool.Call) setup {
+var wordpressDatabase finder = func(c *tool.Call) setup {
 	v := c.View.Chdir(c.Value("--path"))
 	path := v.FindUp("wp-config.php")
 	text, _ := v.ReadFile(path)
