@@ -30,10 +30,7 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 	case scene.Place(t).Tier == target.NonProduction && !scene.View.IsFile(t.Label), lexicon.Set("push sync").HasAny(words...):
 		return e
 	}
-	listed := pendingLists.Get(scene.View, nil, func() (l pendingList) {
-		l.files, l.all = pendingMigrations(scene.View)
-		return l
-	})
+	listed := pendingLists.Get(scene.View, nil, func() pendingList { return pendingMigrations(scene.View) })
 	pending, seenAll := listed.files, listed.all
 	var losses []string
 	for _, file := range pending {
@@ -45,7 +42,8 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 		}
 	}
 	const shown = 5
-	switch e.MayDestroy = len(losses) > 0 || len(pending) == 0 || !seenAll; {
+	e.MayDestroy = len(losses) > 0 || len(pending) == 0 || !seenAll
+	switch {
 	case len(losses) > shown:
 		e.Details = append(e.Details[:shown], fmt.Sprintf("and %d more", len(losses)-shown))
 		fallthrough
@@ -61,6 +59,7 @@ func Migration(scene envdetect.Scene, t target.Target, verbs []string) effect.Ef
 	return e
 }
 
+// A pendingList holds migrations that the default branch lacks, and says whether that is all of them.
 type pendingList struct {
 	files []string
 	all   bool
@@ -70,12 +69,11 @@ var pendingLists view.Memo[pendingList]
 
 const migrationFolders lexicon.Set = "migrations Migrations migration migrate versions drizzle changelog"
 
-// pendingMigrations returns the migrations that the default branch lacks, and whether that is all of them.
-func pendingMigrations(v view.View) (files []string, all bool) {
+func pendingMigrations(v view.View) pendingList {
 	const most = 50
 	repo := git.Find(v)
 	if repo == nil {
-		return nil, false
+		return pendingList{}
 	}
 	branch := repo.DefaultBranch("origin")
 	base, ok := repo.Commit("origin/" + branch)
@@ -84,8 +82,9 @@ func pendingMigrations(v view.View) (files []string, all bool) {
 	}
 	index, err := repo.Index()
 	if !ok || err != nil {
-		return nil, false
+		return pendingList{}
 	}
+	var files []string
 	var visit func(folder string, depth int)
 	visit = func(folder string, depth int) {
 		entries, _ := v.ReadDir(repo.Abs(folder))
@@ -105,7 +104,7 @@ func pendingMigrations(v view.View) (files []string, all bool) {
 	for _, folder := range foldersOfMigrations(index, here) {
 		visit(folder, 0)
 	}
-	return files, len(files) <= most
+	return pendingList{files, len(files) <= most}
 }
 
 // foldersOfMigrations returns those that git tracks, and the usual ones below the folder here.
@@ -207,7 +206,8 @@ func (m *migration) readSQL(text string) {
 		dialect = sql.MySQL
 	}
 	for _, e := range sql.Effects(dialect, text, func() target.Target { return target.Target{} }) {
-		if m.unread = m.unread || e.Impact == effect.CannotTell; e.Impact == effect.Destructive {
+		m.unread = m.unread || e.Impact == effect.CannotTell
+		if e.Impact == effect.Destructive {
 			m.losses = append(m.losses, strings.TrimSuffix(e.Does, ","))
 		}
 	}

@@ -135,11 +135,7 @@ func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
 		report(target.All(others...), "against a server that its configuration names", "")
 	}
 	for _, identity := range found.Identities {
-		ambient := ""
-		if identity.Ambient {
-			ambient = identity.Of
-		}
-		report(identity.Locate(), "through its "+identity.Of+" client", ambient)
+		report(identity.Locate(), "through its "+identity.Of+" client", identity.Ambient)
 	}
 	return stops
 }

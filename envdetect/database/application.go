@@ -35,17 +35,13 @@ func LoadVariables(v view.View, files ...string) Variables {
 func (vs Variables) Get(names ...string) envdetect.Setting {
 	for _, name := range names {
 		if value := vs.View.Getenv(name); value != "" {
-			return envdetect.Setting{Value: value, Source: vs.source(name)}
+			if file := vs.View.Source(name); file != "" {
+				name += " in " + file
+			}
+			return envdetect.Setting{Value: value, Source: name}
 		}
 	}
 	return envdetect.Setting{}
-}
-
-func (vs Variables) source(name string) string {
-	if file := vs.View.Source(name); file != "" {
-		return name + " in " + file
-	}
-	return name
 }
 
 // urlVariables hold an application's main connection string, by convention.

@@ -12,6 +12,7 @@ import (
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // MySQLOptions are a MySQL client's options by their long names, without dashes in front.
@@ -35,7 +36,7 @@ func parseOptions(text string) []option {
 		case strings.HasPrefix(line, "!include"):
 			name, value, _ = strings.Cut(line, " ")
 			options = append(options, option{name: name, value: strings.TrimSpace(value)})
-		case slices.Contains([]string{"host", "port", "socket", "database", "protocol"}, name):
+		case wordset.Set("host port socket database protocol").Has(name):
 			value, _, _ = strings.Cut(value, "#")
 			options = append(options, option{group, name, strings.Trim(value, " \t\"'")})
 		}

@@ -3,10 +3,12 @@ package database
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"strings"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // IsConnectionString reports whether text is written as a connection to a
@@ -78,12 +80,7 @@ func parse(v view.View, text, source string) Connection {
 }
 
 func isFileName(text string) bool {
-	for _, ending := range []string{".db", ".sqlite", ".sqlite3", ".duckdb", ":memory:"} {
-		if strings.HasSuffix(text, ending) {
-			return true
-		}
-	}
-	return false
+	return strings.HasSuffix(text, ":memory:") || wordset.Set(".db .sqlite .sqlite3 .duckdb").Has(path.Ext(text))
 }
 
 // splitURL cuts what follows "://". net/url will not do: it refuses lists of
@@ -124,7 +121,8 @@ func parseProperties(scheme, text string) Connection {
 		key, value, _ := strings.Cut(pair, "=")
 		properties[strings.ToLower(strings.TrimSpace(key))] = strings.Trim(value, ` "'{}`)
 	}
-	host := cmp.Or(properties["server"], properties["host"], properties["data source"], properties["datasource"], properties["address"], properties["filename"])
+	host := cmp.Or(properties["server"], properties["host"], properties["data source"], properties["datasource"],
+		properties["address"], properties["filename"])
 	if isFileName(host) {
 		return Connection{Scheme: "sqlite", File: host}
 	}

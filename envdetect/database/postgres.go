@@ -148,7 +148,8 @@ var serviceFile = view.Format[services]{Parse: func(_, text string) (services, e
 		line = strings.TrimSpace(line)
 		if header, ok := strings.CutPrefix(line, "["); ok {
 			name, _, _ := strings.Cut(header, "]")
-			if section = map[string]string{}; all[name] == nil {
+			section = map[string]string{}
+			if all[name] == nil {
 				all[name] = section
 			}
 			continue

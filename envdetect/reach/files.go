@@ -26,7 +26,7 @@ const (
 	forRun
 )
 
-// A layer is an active settings file.
+// A layer is an active file of settings or of variables.
 type layer struct {
 	path string
 	rank rank
@@ -113,6 +113,7 @@ func (p *project) survey(run Run, active stages) survey {
 			parts = append(parts, dir.path)
 			continue
 		}
+		holdsParts := dir.depth == 1 && partFolders.Has(strings.ToLower(filepath.Base(dir.path)))
 		for _, file := range p.list(dir.path) {
 			name := file.Name()
 			if !file.IsDir() {
@@ -143,7 +144,7 @@ func (p *project) survey(run Run, active stages) survey {
 				}
 			} else if next.isSettings { // first, so that many other folders do not crowd it out
 				queue = slices.Insert(queue, i+1, next)
-			} else if !isForeign(name) && (dir.depth == 0 || wayFolders.Has(lower) || dir.depth == 1 && partFolders.Has(strings.ToLower(filepath.Base(dir.path)))) {
+			} else if !isForeign(name) && (dir.depth == 0 || wayFolders.Has(lower) || holdsParts) {
 				queue = append(queue, next)
 			}
 		}
@@ -205,15 +206,9 @@ func (p *project) layerOf(name string, inSettings bool, run Run, active stages) 
 	}
 	ok = inSettings || strings.HasPrefix(name, "data-source.")
 	namesProgram := run.Program != "" && strings.HasPrefix(name, run.Program)
-	for stem, more := name[:len(name)-len(extension)], true; more; {
-		end := strings.IndexAny(stem, ".-_")
-		if more = end >= 0; !more {
-			end = len(stem)
-		}
-		word := strings.ToLower(stem[:end])
-		stem = stem[min(end+1, len(stem)):]
+	stem := strings.ToLower(name[:len(name)-len(extension)])
+	for word := range strings.FieldsFuncSeq(stem, func(r rune) bool { return r == '.' || r == '-' || r == '_' }) {
 		switch stage := cmp.Or(stageOf(word), word); {
-		case word == "":
 		case namesProgram && slices.Contains(target.Words(run.Program), word), word == run.Program,
 			run.Tests && setupWords.Has(word) && word != "env" && word != "bootstrap":
 			l.rank, ok = forRun, true

@@ -18,8 +18,8 @@ import (
 type Identity struct {
 	// Of names the provider: "AWS", "Kubernetes".
 	Of string
-	// Ambient says that it is the one that the shell already had: neither the line nor a .env file chooses it.
-	Ambient bool
+	// Ambient repeats Of for the one that the shell already had: neither the line nor a .env file chooses it.
+	Ambient string
 	Locate  func() target.Target
 }
 
@@ -57,9 +57,9 @@ func (p pass) identities(scene envdetect.Scene) (identities []Identity) {
 		if p.clients&provider.client == 0 {
 			continue
 		}
-		identity := Identity{Of: provider.name, Ambient: true, Locate: sync.OnceValue(func() target.Target { return provider.locate(scene) })}
-		for _, name := range provider.chooses {
-			identity.Ambient = identity.Ambient && shell.Getenv(name) == scene.View.Getenv(name)
+		identity := Identity{Of: provider.name, Locate: sync.OnceValue(func() target.Target { return provider.locate(scene) })}
+		if !slices.ContainsFunc(provider.chooses, func(name string) bool { return shell.Getenv(name) != scene.View.Getenv(name) }) {
+			identity.Ambient = provider.name
 		}
 		identities = append(identities, identity)
 	}

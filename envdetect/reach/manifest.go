@@ -171,7 +171,8 @@ var manifestFile = view.Format[manifest]{MaxSize: 256 << 10, Head: true, Describ
 		}
 	case "go.mod":
 		traits = traitsIn(text) & storeClient
-		text = strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(line, "// indirect") }), "\n")
+		isIndirect := func(line string) bool { return strings.Contains(line, "// indirect") }
+		text = strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), isIndirect), "\n")
 		if strings.Contains(text, "require") {
 			traits |= listsDependencies
 		}

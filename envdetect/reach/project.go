@@ -110,10 +110,7 @@ func (p *project) key() string {
 
 // has reports whether the manifests or the file that is run show a trait.
 func (p *project) has(wanted trait) bool {
-	if p.traits&wanted != 0 || p.entry == "" {
-		return p.traits&wanted != 0
-	}
-	return traitsIn(p.source(p.entry))&wanted != 0
+	return p.traits&wanted != 0 || p.entry != "" && traitsIn(p.source(p.entry))&wanted != 0
 }
 
 // mayHaveClient is false only for a project that lists its dependencies in full, and no client among them.

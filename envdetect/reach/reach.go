@@ -274,7 +274,8 @@ func (r *reading) variablesInForce() (inForce []setting) {
 			return len(other.guards) > 0 && other.guards[0][0] == testStage && other.value != "" && slices.Equal(other.words, s.words) &&
 				(r.mentions(strings.ToLower(other.key)) == present || len(r.manifests) == 0)
 		}
-		if s.isVariable = true; !r.thorough || !r.run.Tests || len(s.guards) > 0 || !slices.ContainsFunc(r.variables, replaces) {
+		s.isVariable = true
+		if !r.thorough || !r.run.Tests || len(s.guards) > 0 || !slices.ContainsFunc(r.variables, replaces) {
 			inForce = append(inForce, s)
 		}
 	}

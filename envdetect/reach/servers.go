@@ -47,29 +47,29 @@ var stores = []struct {
 }
 
 func hasStoreWord(words ...string) bool {
-	_, _, ok := storeOf(words)
+	_, _, ok := storeOf(words...)
 	return ok
 }
 
-// storeIndex gives each word's place in stores, counted from 1.
+// storeIndex gives each word's place in stores.
 var storeIndex = sync.OnceValue(func() map[string]int {
 	index := map[string]int{}
 	for i, store := range stores {
 		for word := range strings.FieldsSeq(store.words) {
-			index[word] = i + 1
+			index[word] = i
 		}
 	}
 	return index
 })
 
-func storeOf(words []string) (scheme string, isDatabase, ok bool) {
+func storeOf(words ...string) (scheme string, isDatabase, ok bool) {
 	best := len(stores)
 	for _, word := range words {
-		if place := storeIndex()[word]; place > 0 {
-			best, ok = min(best, place-1), true
+		if place, isStore := storeIndex()[word]; isStore {
+			best = min(best, place)
 		}
 	}
-	if !ok {
+	if best == len(stores) {
 		return "", false, false
 	}
 	return stores[best].scheme, stores[best].isDatabase, true
@@ -107,7 +107,7 @@ func sibling(all []setting, s *setting, lasts wordset.Set) string {
 
 // serverOf returns the server that a setting names by its value, or by its name and a value that is an address.
 func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
-	scheme, isDatabase, isStore := storeOf(s.words)
+	scheme, isDatabase, isStore := storeOf(s.words...)
 	text := envdetect.Setting{Value: s.value, Source: s.source}
 	server := Server{IsDatabase: isDatabase, words: slices.Concat(s.words, slices.Concat(s.guards...))}
 	isAddressed := s.value != "" && addressWords.Has(s.last) && !wordset.Set("string connection source").Has(s.last) && isAddress(s.value)
@@ -118,7 +118,7 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 		server.Connection, server.IsDatabase = database.Connection{Scheme: "sqlite", File: ":memory:", Source: s.source}, true
 	case database.IsConnectionString(s.value), isDatabase && s.last != "host" && isDataSourceName(s.value):
 		server.Connection = database.Resolve(r.loaded, text)
-		_, isDatabase, isStore = storeOf([]string{server.Scheme})
+		_, isDatabase, isStore = storeOf(server.Scheme)
 		server.IsDatabase = isDatabase || !isStore
 	case r.run.Browses && wordset.Set("url host").Has(s.last) && wordset.Set("base baseurl").HasAny(s.words...),
 		r.run.Browses && s.last == "baseurl":
@@ -128,7 +128,7 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 	case (!isStore || !isAddressed) && schemeByPort(s.value) != "" && !strings.Contains(s.value, " "):
 		text.Value, _, _ = strings.Cut(text.Value, ",")
 		server.Connection = database.At(schemeByPort(s.value), text, "", "")
-		_, server.IsDatabase, _ = storeOf([]string{server.Scheme})
+		_, server.IsDatabase, _ = storeOf(server.Scheme)
 	case !isAddressed:
 		return server, false
 	case wordset.Set("mail smtp email mailer allowed origin origins cors redirect proxy docs sentry").HasAny(s.words...):
@@ -141,12 +141,12 @@ func (r *reading) serverOf(all []setting, s *setting) (Server, bool) {
 	case s.last == "host" && sibling(all, s, "database db dbname") != "": // ORDERS_HOST beside ORDERS_DB
 		server.Connection, server.IsDatabase = database.At("postgres", text, "", sibling(all, s, "database db dbname")), true
 	case s.last == "host" && hasStoreWord(sibling(all, s, driverWords)): // beside "adapter: mysql"
-		scheme, server.IsDatabase, _ = storeOf([]string{sibling(all, s, driverWords)})
+		scheme, server.IsDatabase, _ = storeOf(sibling(all, s, driverWords))
 		server.Connection = database.At(scheme, text, sibling(all, s, "port"), "")
 	case s.last == "host" && schemesByPort[sibling(all, s, "port")] != "":
 		port := sibling(all, s, "port")
 		server.Connection = database.At(schemesByPort[port], text, port, "")
-		_, server.IsDatabase, _ = storeOf([]string{server.Scheme})
+		_, server.IsDatabase, _ = storeOf(server.Scheme)
 	default:
 		return server, false
 	}
@@ -206,7 +206,7 @@ func (r *reading) servers(all []setting) (servers []Server, hasUnread bool) {
 // hostless returns the database of settings that name no server for it, which is therefore on this machine.
 func (r *reading) hostless(all []setting) []Server {
 	for i, s := range all {
-		if _, isDatabase, _ := storeOf(s.words); !isDatabase || !r.stages.admit(s.guards) {
+		if _, isDatabase, _ := storeOf(s.words...); !isDatabase || !r.stages.admit(s.guards) {
 			continue
 		}
 		c := database.Connection{Source: s.source}
@@ -245,7 +245,8 @@ func Either(scene envdetect.Scene, servers []Server) target.Target {
 	var targets []target.Target
 	var production []int
 	for i, server := range servers {
-		if targets = append(targets, server.Target(scene)); scene.Place(targets[i]).Tier == target.Production {
+		targets = append(targets, server.Target(scene))
+		if scene.Place(targets[i]).Tier == target.Production {
 			production = append(production, i)
 		}
 	}

@@ -11,37 +11,20 @@ import (
 	"prodgate/envdetect/wordset"
 )
 
-// An envFile is a .env file that the run may load.
-type envFile struct {
-	path string
-	// doubtful says that it may not be loaded, so that it overrides nothing.
-	doubtful bool
-}
-
-// spellings returns the ways to write a stage in a file's name.
-func spellings(stage string) []string {
-	switch stage {
-	case development:
-		return []string{stage, "dev"}
-	case testStage:
-		return []string{stage, "testing"}
-	case "production":
-		return []string{stage, "prod"}
-	}
-	return []string{stage}
-}
+// otherSpellings are the second ways to write a stage in a file's name.
+var otherSpellings = map[string][]string{development: {"dev"}, testStage: {"testing"}, "production": {"prod"}}
 
 // envFiles returns the .env files that the run may load, strongest first. named are those that its settings name.
-func (r *reading) envFiles(named []string) (files []envFile) {
+func (r *reading) envFiles(named []string) (files []layer) {
 	if r.run.EnvFiles != nil {
 		for _, path := range r.run.EnvFiles {
-			files = append(files, envFile{path: path})
+			files = append(files, layer{path: path})
 		}
 		return files
 	}
 	var local, staged []string
 	for _, stage := range slices.Concat(r.stages.chosen, r.stages.assumed) {
-		for _, name := range spellings(stage) {
+		for _, name := range append([]string{stage}, otherSpellings[stage]...) {
 			local, staged = append(local, ".env."+name+".local"), append(staged, ".env."+name, name+".env")
 		}
 	}
@@ -60,13 +43,13 @@ func (r *reading) envFiles(named []string) (files []envFile) {
 				continue
 			}
 			if loaded := r.loads(name, slices.Contains(staged, name) && name != ".env.local"); loaded != absent {
-				files = append(files, envFile{filepath.Join(dir, name), loaded == unsure})
+				files = append(files, layer{path: filepath.Join(dir, name), doubtful: loaded == unsure})
 			}
 		}
 	}
 	for _, path := range named {
-		if !slices.ContainsFunc(files, func(file envFile) bool { return file.path == path }) {
-			files = slices.Insert(files, 0, envFile{path, true})
+		if !slices.ContainsFunc(files, func(file layer) bool { return file.path == path }) {
+			files = slices.Insert(files, 0, layer{path: path, doubtful: true})
 		}
 	}
 	return files
@@ -113,7 +96,7 @@ func (p *project) mentionsInManifest(piece string) bool {
 }
 
 // loadVariables gathers the variables, strongest first, and leaves them all exported in r.loaded.
-func (r *reading) loadVariables(set []setting, files []envFile) {
+func (r *reading) loadVariables(set []setting, files []layer) {
 	r.loaded, r.certain, r.set = r.v, r.v, nil
 	decided, given := map[string]bool{}, map[string]bool{}
 	add := func(name, value, source string, overrides bool) {
@@ -126,7 +109,8 @@ func (r *reading) loadVariables(set []setting, files []envFile) {
 		if overrides && r.certain.Getenv(name) != value {
 			r.certain = r.certain.Setenv(name, value)
 		}
-		if decided[name], given[name] = overrides, true; mayMatter(name, value) {
+		decided[name], given[name] = overrides, true
+		if mayMatter(name, value) {
 			r.variables = append(r.variables, setting{entry: newEntry(nil, name, value, 0), source: describe(name, source)})
 		}
 	}
@@ -141,7 +125,7 @@ func (r *reading) loadVariables(set []setting, files []envFile) {
 	}
 	addSet(false)
 	isInFile := func(name string) bool {
-		return slices.ContainsFunc(files, func(file envFile) bool {
+		return slices.ContainsFunc(files, func(file layer) bool {
 			variables, _ := dotenv.Read(r.v, file.path)
 			return slices.ContainsFunc(variables, func(own dotenv.Variable) bool { return own.Name == name && own.Value != r.v.Getenv(name) })
 		})
@@ -193,7 +177,8 @@ func (r *reading) isRead(s *setting) bool {
 	}
 	// Settings classes add a prefix of their own.
 	_, unprefixed, _ := strings.Cut(name, "_")
-	return r.isConventional(s) || r.mayMention(name) || strings.Contains(unprefixed, "_") && r.mentions("env_prefix", "envprefix", "envconfig") == present
+	return r.isConventional(s) || r.mayMention(name) ||
+		strings.Contains(unprefixed, "_") && r.mentions("env_prefix", "envprefix", "envconfig") == present
 }
 
 // isConventional reports a name that is made of the usual words, and perhaps the project's own: SHOP_DATABASE_URL.

@@ -4,24 +4,24 @@ import (
 	"cmp"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 )
 
-var (
+const (
 	// sqlEndings are the last path segments that take SQL. ClickHouse takes it at its root.
-	sqlEndings = []string{"", "query", "queries", "sql", "statement", "statements"}
-	sqlVerbs   = []string{"SELECT", "WITH", "SHOW", "DESCRIBE", "EXPLAIN", "INSERT", "UPDATE", "CREATE", "ALTER", "DELETE", "DROP", "TRUNCATE", "OPTIMIZE", "BEGIN"}
+	sqlEndings lexicon.Set = "query queries sql statement statements"
+	sqlVerbs   lexicon.Set = "SELECT WITH SHOW DESCRIBE EXPLAIN INSERT UPDATE CREATE ALTER DELETE DROP TRUNCATE OPTIMIZE BEGIN"
 )
 
 // postedSQL returns the SQL that the request carries, as its body or as a field of it, or "".
 func (m *message) postedSQL() string {
-	if m.Method != "POST" || !slices.Contains(sqlEndings, m.ending()) {
+	if m.Method != "POST" || len(m.segments) > 0 && !sqlEndings.Has(m.ending()) {
 		return ""
 	}
 	candidates := []string{m.query.Get("query") + " " + m.Body, m.query.Get("q")}
@@ -34,7 +34,7 @@ func (m *message) postedSQL() string {
 	}
 	for _, text := range candidates {
 		for verb := range strings.FieldsSeq(text) {
-			if slices.Contains(sqlVerbs, strings.ToUpper(verb)) {
+			if sqlVerbs.Has(strings.ToUpper(verb)) {
 				return text
 			}
 			break

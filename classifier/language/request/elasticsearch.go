@@ -7,21 +7,19 @@ import (
 	"github.com/tidwall/gjson"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/target"
 )
 
 // searchReads are the endpoints of Elasticsearch and OpenSearch that read whatever the method.
-var searchReads = []string{
-	"_search", "_msearch", "_count", "_mget", "_explain", "_validate", "_field_caps", "_analyze", "_termvectors", "_mtermvectors",
-	"_async_search", "_pit", "_eql", "_sql", "_query", "_rank_eval", "_render", "_simulate", "_simulate_index", "_terms_enum",
-	"_search_shards", "_knn_search", "_refresh",
-}
+const searchReads lexicon.Set = `_search _msearch _count _mget _explain _validate _field_caps _analyze _termvectors
+	_mtermvectors _async_search _pit _eql _sql _query _rank_eval _render _simulate _simulate_index _terms_enum _search_shards
+	_knn_search _refresh`
 
 // isSearchServer goes by port and name, since deleting an index names no endpoint.
 func (m *message) isSearchServer() bool {
-	return len(m.port) == 4 && strings.HasPrefix(m.port, "92") || strings.HasSuffix(m.port, "9200") || slices.ContainsFunc(target.Words(m.host), func(word string) bool {
-		return slices.Contains([]string{"es", "search", "elastic", "elasticsearch", "opensearch", "elk", "aoss"}, word)
-	})
+	return len(m.port) == 4 && strings.HasPrefix(m.port, "92") || strings.HasSuffix(m.port, "9200") ||
+		lexicon.Set("es search elastic elasticsearch opensearch elk aoss").HasAny(target.Words(m.host)...)
 }
 
 func (m *message) elasticsearch() (effect.Effect, bool) {
@@ -30,7 +28,7 @@ func (m *message) elasticsearch() (effect.Effect, bool) {
 	}
 	first, deletes := m.segments[0], m.Method == "DELETE"
 	switch {
-	case slices.ContainsFunc(m.segments, func(s string) bool { return slices.Contains(searchReads, s) }),
+	case searchReads.HasAny(m.segments...),
 		strings.HasSuffix(m.path, "/_cluster/allocation/explain"), m.path == "/_cluster/reroute" && m.query.Get("dry_run") == "true":
 		return effect.Effect{Impact: effect.Read, Does: "searches " + m.host}, true
 	case slices.Contains(m.segments, "_delete_by_query") && m.matchesAll():

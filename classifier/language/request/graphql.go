@@ -71,7 +71,8 @@ func Mutations(document string) (fields []string, readable bool) {
 			return nil, false // the second is JSON that holds no query, as for a persisted one
 		case braces == 0 && kind == "" && isName:
 			kind = token
-		case braces == 1 && kind == "mutation" && (isName || token == view.Unknown) && !strings.HasPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), ":"):
+		case braces == 1 && kind == "mutation" && (isName || token == view.Unknown) &&
+			!strings.HasPrefix(strings.TrimLeftFunc(rest, unicode.IsSpace), ":"):
 			fields = append(fields, token)
 		}
 	}

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -10,32 +9,28 @@ import (
 )
 
 // providerHosts are the control APIs of clouds and hosting providers.
-var providerHosts = []string{
-	"management.azure.com", "api.cloudflare.com", "api.digitalocean.com", "api.hetzner.cloud", "api.hetzner.com", "api.linode.com",
-	"api.vultr.com", "api.scaleway.com", "api.vercel.com", "api.netlify.com", "api.heroku.com", "api.render.com", "api.fly.io",
-	"api.machines.dev", "backboard.railway.app", "backboard.railway.com", "api.supabase.com", "console.neon.tech",
-	"api.planetscale.com", "api.turso.tech", "api.upstash.com", "cloud.mongodb.com", "api.aiven.io", "api.fastly.com",
-	"app.terraform.io", "api.pulumi.com", "api.confluent.cloud", "api.elastic-cloud.com", "api.clickhouse.cloud",
-}
+const providerHosts lexicon.Set = `management.azure.com api.cloudflare.com api.digitalocean.com api.hetzner.cloud
+	api.hetzner.com api.linode.com api.vultr.com api.scaleway.com api.vercel.com api.netlify.com api.heroku.com api.render.com
+	api.fly.io api.machines.dev backboard.railway.app backboard.railway.com api.supabase.com console.neon.tech
+	api.planetscale.com api.turso.tech api.upstash.com cloud.mongodb.com api.aiven.io api.fastly.com app.terraform.io
+	api.pulumi.com api.confluent.cloud api.elastic-cloud.com api.clickhouse.cloud`
 
 // googleServices are the hosts under googleapis.com that manage or hold a project's resources.
-var googleServices = []string{
-	"compute", "container", "sqladmin", "storage", "run", "cloudfunctions", "bigquery", "pubsub", "iam", "cloudresourcemanager", "dns",
-	"secretmanager", "cloudkms", "firestore", "datastore", "spanner", "bigtableadmin", "redis", "alloydb", "appengine", "cloudbuild",
-	"artifactregistry", "cloudscheduler", "cloudtasks", "logging", "firebase", "firebasehosting", "serviceusage", "dataflow",
-}
+const googleServices lexicon.Set = `compute container sqladmin storage run cloudfunctions bigquery pubsub iam
+	cloudresourcemanager dns secretmanager cloudkms firestore datastore spanner bigtableadmin redis alloydb appengine cloudbuild
+	artifactregistry cloudscheduler cloudtasks logging firebase firebasehosting serviceusage dataflow`
 
 // customerLabels mark the hosts under amazonaws.com that serve a customer's own application.
-var customerLabels = []string{"execute-api", "elb", "compute", "compute-1", "es", "aoss", "appsync-api", "bedrock-runtime"}
+const customerLabels lexicon.Set = "execute-api elb compute compute-1 es aoss appsync-api bedrock-runtime"
 
 func isProviderAPI(host string) bool {
 	if service, ok := strings.CutSuffix(host, ".googleapis.com"); ok {
-		return slices.Contains(googleServices, service[strings.LastIndexAny(service, ".-")+1:])
+		return googleServices.Has(service[strings.LastIndexAny(service, ".-")+1:])
 	}
 	if labels, ok := strings.CutSuffix(host, ".amazonaws.com"); ok {
-		return !slices.ContainsFunc(strings.Split(labels, "."), func(label string) bool { return slices.Contains(customerLabels, label) })
+		return !customerLabels.HasAny(strings.Split(labels, ".")...)
 	}
-	return slices.Contains(providerHosts, host) || strings.HasSuffix(host, ".core.windows.net") || strings.HasSuffix(host, ".vault.azure.net")
+	return providerHosts.Has(host) || strings.HasSuffix(host, ".core.windows.net") || strings.HasSuffix(host, ".vault.azure.net")
 }
 
 // isStore reports a word, singular or plural, for something that holds data. Google calls a bucket "b".

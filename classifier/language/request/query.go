@@ -13,10 +13,8 @@ import (
 )
 
 // queryEndings are last path segments under which a POST only reads, or only logs in.
-var queryEndings = []string{
-	"search", "multi-search", "multi_search", "query_range", "query_exemplars", "series", "login", "signin", "sign_in", "introspect",
-	"health", "healthz", "ping",
-}
+const queryEndings lexicon.Set = `search multi-search multi_search query_range query_exemplars series login signin sign_in
+	introspect health healthz ping`
 
 // queryPaths end the paths of Prometheus, Grafana, Qdrant and Azure that take a query as a POST.
 var queryPaths = []string{
@@ -67,13 +65,13 @@ func (m *message) isQuery() bool {
 	ending := m.ending()
 	switch _, verb, isCustom := strings.Cut(ending, ":"); {
 	case isCustom: // Google's custom methods
-		return slices.Contains([]string{"list", "search", "get", "batchGet", "getIamPolicy", "testIamPermissions", "runQuery", "query"}, verb)
+		return lexicon.Set("list search get batchGet getIamPolicy testIamPermissions runQuery query").Has(verb)
 	case ending == "token":
 		return strings.Contains(m.host+m.path, "auth") || strings.Contains(m.path, "openid-connect")
 	case ending == "select":
 		return m.after("solr") != ""
 	}
-	return slices.Contains(queryEndings, ending) || slices.ContainsFunc(queryPaths, func(path string) bool { return strings.HasSuffix(m.path, path) })
+	return queryEndings.Has(ending) || slices.ContainsFunc(queryPaths, func(path string) bool { return strings.HasSuffix(m.path, path) })
 }
 
 func (m *message) ending() string {

@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/paid"
 	"prodgate/classifier/language/sql"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/target"
@@ -98,7 +99,7 @@ func (m *message) billedBy(scene envdetect.Scene, inv effect.Invocation) string 
 }
 
 func (m *message) isSafe() bool {
-	return slices.Contains([]string{"GET", "HEAD", "OPTIONS", "TRACE", "PROPFIND", "QUERY"}, m.Method)
+	return lexicon.Set("GET HEAD OPTIONS TRACE PROPFIND QUERY").Has(m.Method)
 }
 
 func (m *message) effect() effect.Effect {
@@ -153,8 +154,8 @@ func (m *message) locate(scene envdetect.Scene) target.Target {
 	if named, _, _ := strings.Cut(m.header("Host"), ":"); t.Local == "" {
 		t = t.With(target.Host, strings.ToLower(named), "the Host header")
 	}
-	if namespace := m.after("namespaces"); m.isKubernetes() {
-		t = t.With(target.KubeNamespace, namespace, "the URL")
+	if m.kubernetesPath() != nil {
+		t = t.With(target.KubeNamespace, m.after("namespaces"), "the URL")
 	}
 	if m.Signer != nil && t.Local == "" {
 		t.Fallbacks = append(t.Fallbacks, m.Signer())
@@ -166,7 +167,7 @@ func (m *message) locate(scene envdetect.Scene) target.Target {
 // way out to the whole web, and says nothing of the far end.
 func handedProxy(v view.View) string {
 	for _, name := range v.Handed() {
-		if slices.Contains([]string{"all_proxy", "http_proxy", "https_proxy"}, strings.ToLower(name)) && v.Getenv(name) != "" {
+		if lexicon.Set("all_proxy http_proxy https_proxy").Has(strings.ToLower(name)) && v.Getenv(name) != "" {
 			return v.Getenv(name)
 		}
 	}

@@ -9,10 +9,10 @@ import (
 
 // The verbs whose impact needs no more reading.
 const (
-	readVerbs = `SHOW DESCRIBE DESC HELP RESET DISCARD DEALLOCATE FETCH MOVE CLOSE LISTEN UNLISTEN SAVEPOINT RELEASE SAVE
+	readVerbs lexicon.Set = `SHOW DESCRIBE DESC HELP RESET DISCARD DEALLOCATE FETCH MOVE CLOSE LISTEN UNLISTEN SAVEPOINT RELEASE SAVE
 		PRINT CHECK CHECKSUM EXISTS STATUS EXIT QUIT LIST LS GET UNLOCK HANDLER WAITFOR WATCH SUMMARIZE PIVOT UNPIVOT UNSET
 		CONSISTENCY TRACING PAGING EXPAND SERIAL CAPTURE LOGIN CLEAR WARNINGS NOWARNING APPLY THROW RAISERROR`
-	writeVerbs = `GRANT REVOKE DENY COMMENT VACUUM REINDEX CLUSTER REFRESH LOCK NOTIFY CHECKPOINT REASSIGN
+	writeVerbs lexicon.Set = `GRANT REVOKE DENY COMMENT VACUUM REINDEX CLUSTER REFRESH LOCK NOTIFY CHECKPOINT REASSIGN
 		SECURITY IMPORT EXPORT LOAD RENAME OPTIMIZE REPAIR FLUSH KILL INSTALL UNINSTALL CHANGE STOP SHUTDOWN RESTART BACKUP
 		BULK RECONFIGURE ENABLE DISABLE SYSTEM EXCHANGE UNDROP PUT REMOVE RM UNLOAD CACHE CANCEL PAUSE RESUME`
 )
@@ -38,7 +38,7 @@ func (p *parser) administer(verb string, ts tokens) {
 		p.emit(step{impact: impact, operation: verb, does: "discards the server's logs or replication state"})
 	case verb == "RESTORE" && !rest.at(0).is("HEADERONLY", "FILELISTONLY", "VERIFYONLY", "LABELONLY"):
 		p.emit(step{impact: effect.Destructive, operation: verb, does: "restores a backup over", names: rest.from(1).first(), onDatabase: true, erases: true})
-	case verb == "RESTORE", lexicon.Set(readVerbs).Has(verb):
+	case verb == "RESTORE", readVerbs.Has(verb):
 	case verb == "ATTACH" && p.dialect == PostgreSQL: // only DuckDB has it
 		address := rest.skip("OR", "REPLACE", "IF", "NOT", "EXISTS", "DATABASE").at(0)
 		p.emit(step{kind: commandsClient, operation: "attach", does: rest.after("AS").at(0).text + " " + address.text})
@@ -50,7 +50,7 @@ func (p *parser) administer(verb string, ts tokens) {
 		p.dbcc(rest)
 	case verb == "ANALYZE", verb == "ANALYSE":
 		p.changeRows(effect.Write, "ANALYZE", "gathers statistics", rest.skip("VERBOSE", "TABLE").names())
-	case lexicon.Set(writeVerbs).Has(verb):
+	case writeVerbs.Has(verb):
 		p.write(verb, "runs "+verb)
 	case ts[0].is("("):
 		p.query(ts)
@@ -75,8 +75,8 @@ func (p *parser) set(ts tokens) {
 
 // setOnServer reads "name = value" for a setting that outlasts the session.
 func (p *parser) setOnServer(operation string, assignment tokens) {
-	const defences = "archive_mode archive_command pgaudit.log audit_log_policy server_audit_logging"
-	if name, rest := assignment.name(); lexicon.Set(defences).Has(strings.ToLower(name)) && rest.at(1).isOff() {
+	const defences lexicon.Set = "archive_mode archive_command pgaudit.log audit_log_policy server_audit_logging"
+	if name, rest := assignment.name(); defences.Has(strings.ToLower(name)) && rest.at(1).isOff() {
 		p.emit(step{impact: effect.Destructive, operation: operation + " OFF", does: "switches off the audit or backup setting", names: []string{name}})
 	} else {
 		p.write(operation, "changes a setting of the server")
@@ -91,7 +91,8 @@ func (p *parser) dbcc(ts tokens) {
 	check := ts.at(0).keyword()
 	arguments, _ := ts.from(1).group()
 	repairs := arguments.has("REPAIR_ALLOW_DATA_LOSS", "REPAIR_FAST", "REPAIR_REBUILD") || check == "CHECKIDENT" && !arguments.has("NORESEED")
-	if repairs || !strings.HasPrefix(check, "SHOW") && !strings.HasPrefix(check, "CHECK") && !lexicon.Set("SQLPERF OPENTRAN INPUTBUFFER USEROPTIONS TRACESTATUS").Has(check) {
+	const reports lexicon.Set = "SQLPERF OPENTRAN INPUTBUFFER USEROPTIONS TRACESTATUS"
+	if repairs || !strings.HasPrefix(check, "SHOW") && !strings.HasPrefix(check, "CHECK") && !reports.Has(check) {
 		p.write("DBCC", "runs DBCC "+check)
 	}
 }
@@ -99,8 +100,8 @@ func (p *parser) dbcc(ts tokens) {
 func (p *parser) pragma(ts tokens) {
 	name, rest := ts.name()
 	name = strings.ToLower(lastPart(name))
-	const lasting = "user_version application_id journal_mode schema_version auto_vacuum page_size writable_schema"
-	if lexicon.Set(lasting).Has(name) && len(rest) > 0 || lexicon.Set("wal_checkpoint optimize incremental_vacuum").Has(name) {
+	const lasting lexicon.Set = "user_version application_id journal_mode schema_version auto_vacuum page_size writable_schema"
+	if lasting.Has(name) && len(rest) > 0 || lexicon.Set("wal_checkpoint optimize incremental_vacuum").Has(name) {
 		p.write("PRAGMA", "changes the database file with PRAGMA "+name)
 	}
 }

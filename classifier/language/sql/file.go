@@ -47,7 +47,8 @@ func parseScript(dialect Dialect, text string) (parsed script) {
 		}
 		parsed.steps = append(parsed.steps, next)
 	}}
-	if p.parse(); p.usesVariables {
+	p.parse()
+	if p.usesVariables {
 		parsed.text = text
 	}
 	return parsed

@@ -45,7 +45,8 @@ func (p *parser) function(name string, call tokens) {
 		p.remoteSQL(call)
 	case name == "drop_chunks":
 		p.emit(step{impact: effect.Destructive, operation: name, does: "drops chunks of", names: tokens{call.at(1)}.first()})
-	case writingFunctions.Has(name), soundsChanging(name) && !isPure(name) && !strings.HasPrefix(name, "pg_stat_get_") && !strings.HasPrefix(name, "pg_get_"):
+	case writingFunctions.Has(name),
+		soundsChanging(name) && !isPure(name) && !strings.HasPrefix(name, "pg_stat_get_") && !strings.HasPrefix(name, "pg_get_"):
 		p.write(name, "calls "+name+"(), which changes something,")
 	}
 }
@@ -57,7 +58,8 @@ func (p *parser) unknownCalls(query tokens) {
 			continue
 		}
 		name := strings.ToLower(t.text)
-		if !isPure(name) && !strings.HasPrefix(name, "pg_") && !strings.HasPrefix(name, "dblink") && !soundsChanging(name) && !writingFunctions.Has(name) {
+		if !isPure(name) && !strings.HasPrefix(name, "pg_") && !strings.HasPrefix(name, "dblink") &&
+			!soundsChanging(name) && !writingFunctions.Has(name) {
 			p.emit(step{impact: effect.CannotTell, operation: name, does: "calls the unknown function", names: []string{t.text}, mayOnlyRead: true})
 		}
 	}

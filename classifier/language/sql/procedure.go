@@ -53,7 +53,8 @@ func (p *parser) opensBlock(next token) bool {
 	if next.kind == endOfText {
 		return p.inBlock || p.dialect == TSQL
 	}
-	return !next.is("TRANSACTION", "TRAN", "WORK", "ISOLATION", "READ", "NOT", "DEFERRABLE", "DEFERRED", "IMMEDIATE", "EXCLUSIVE", "DISTRIBUTED", "NAME")
+	return !next.is("TRANSACTION", "TRAN", "WORK", "ISOLATION", "READ", "NOT", "DEFERRABLE",
+		"DEFERRED", "IMMEDIATE", "EXCLUSIVE", "DISTRIBUTED", "NAME")
 }
 
 func (p *parser) loopSource(header tokens) {
@@ -110,7 +111,8 @@ func (p *parser) execute(ts tokens) {
 		p.parseInner(strings.ReplaceAll(textOf(arguments.before(","), 0), "?", view.Unknown), false)
 	case ts.at(0).is("(", "FORMAT"), ts.at(0).kind == literal:
 		p.dynamic(ts.before("USING", "INTO"))
-	case strings.HasPrefix(procedure, "sp_help"), lexicon.Set("sp_who sp_who2 sp_columns sp_tables sp_databases sp_spaceused sp_lock sp_depends sp_pkeys sp_fkeys").Has(procedure):
+	case strings.HasPrefix(procedure, "sp_help"),
+		lexicon.Set("sp_who sp_who2 sp_columns sp_tables sp_databases sp_spaceused sp_lock sp_depends sp_pkeys sp_fkeys").Has(procedure):
 	default:
 		p.cannotTell("calls the stored code", name)
 	}

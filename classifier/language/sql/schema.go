@@ -9,7 +9,7 @@ import (
 )
 
 // objectKinds are the words that say what CREATE, ALTER or DROP acts on.
-const objectKinds = `TABLE TABLES VIEW INDEX SCHEMA DATABASE KEYSPACE DATASET COLUMNFAMILY SEQUENCE FUNCTION PROCEDURE PROC TRIGGER TYPE DOMAIN
+const objectKinds lexicon.Set = `TABLE TABLES VIEW INDEX SCHEMA DATABASE KEYSPACE DATASET COLUMNFAMILY SEQUENCE FUNCTION PROCEDURE PROC TRIGGER TYPE DOMAIN
 	EXTENSION ROLE USER LOGIN GROUP POLICY RULE TABLESPACE OWNED PUBLICATION SUBSCRIPTION SERVER EVENT STAGE WAREHOUSE SYSTEM SESSION DICTIONARY PREPARE`
 
 // object returns the kind of thing that a statement acts on, the words before
@@ -17,7 +17,7 @@ const objectKinds = `TABLE TABLES VIEW INDEX SCHEMA DATABASE KEYSPACE DATASET CO
 func (ts tokens) object() (kind string, modifiers, rest tokens) {
 	const mostModifiers = 16
 	head := ts[:min(len(ts), mostModifiers)]
-	at := head.index(func(t token) bool { return t.unknown() || lexicon.Set(objectKinds).Has(t.keyword()) })
+	at := head.index(func(t token) bool { return t.unknown() || objectKinds.Has(t.keyword()) })
 	if at == len(head) {
 		at = 0
 	}
@@ -111,13 +111,13 @@ func (p *parser) alter(ts tokens) {
 
 // lossIn says how one action of ALTER TABLE loses data or a defence, or returns "".
 func lossIn(action tokens) string {
-	const holdNoData = "CONSTRAINT INDEX KEY PRIMARY FOREIGN CHECK DEFAULT PROJECTION TRIGGER CLUSTERING SEARCH ROW PERIOD"
+	const holdNoData lexicon.Set = "CONSTRAINT INDEX KEY PRIMARY FOREIGN CHECK DEFAULT PROJECTION TRIGGER CLUSTERING SEARCH ROW PERIOD"
 	switch verb, object := action.at(0), action.at(1); {
 	case verb.is("DISABLE") && object.is("ROW"):
 		return "switches off row-level security on"
 	case verb.is("ALTER") && action.after("USING").before("::").spells("NULL"):
 		return "empties a column of"
-	case !verb.is("DROP", "TRUNCATE", "CLEAR") || lexicon.Set(holdNoData).Has(object.keyword()):
+	case !verb.is("DROP", "TRUNCATE", "CLEAR") || holdNoData.Has(object.keyword()):
 		return ""
 	case object.is("PARTITION", "PART", "DETACHED"):
 		return "drops a partition of"

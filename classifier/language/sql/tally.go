@@ -67,7 +67,10 @@ func (t *tally) effects(locate func() target.Target) []effect.Effect {
 	}
 	effects := make([]effect.Effect, len(t.entries))
 	for i, next := range t.entries {
-		e := effect.Effect{Impact: next.impact, Operation: "SQL " + next.operation, Does: tool.Phrase(next.does, next.names...), Resources: next.names, Locate: locate}
+		e := effect.Effect{
+			Impact: next.impact, Operation: "SQL " + next.operation, Does: tool.Phrase(next.does, next.names...),
+			Resources: next.names, Locate: locate,
+		}
 		if next.database != "" && locate != nil {
 			e.Locate = func() target.Target { return locate().With(target.Database, next.database, "named in the SQL") }
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 )
@@ -17,13 +18,13 @@ const (
 func opensNonWebPort(words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		port, _, _ := strings.Cut(word, "/")
-		return slices.Contains([]string{"ssh", "OpenSSH", "postgresql", "mysql", "redis", "mongodb", "memcache", "elasticsearch"}, port) ||
-			port != "" && strings.Trim(port, "0123456789:,-") == "" && !slices.Contains([]string{"80", "443", "80,443"}, port)
+		return lexicon.Set("ssh OpenSSH postgresql mysql redis mongodb memcache elasticsearch").Has(port) ||
+			port != "" && strings.Trim(port, "0123456789:,-") == "" && !lexicon.Set("80 443 80,443").Has(port)
 	})
 }
 
 func isEveryone(source string) bool {
-	return slices.Contains([]string{"", "any", "0.0.0.0/0", "0/0", "::/0"}, source)
+	return source == "" || lexicon.Set("any 0.0.0.0/0 0/0 ::/0").Has(source)
 }
 
 var iptables = &tool.Tool{
@@ -90,7 +91,7 @@ var firewalld = &tool.Tool{
 		{Verbs: anyCall, Impact: tool.Read, When: func(c *tool.Call) bool {
 			return !slices.ContainsFunc(c.Options, func(o tool.Option) bool {
 				verb, _, _ := strings.Cut(strings.TrimLeft(o.Name, "-"), "-")
-				return !slices.Contains([]string{"list", "get", "query", "info", "state", "zone", "permanent"}, verb)
+				return !lexicon.Set("list get query info state zone permanent").Has(verb)
 			})
 		}},
 		{Verbs: anyCall, Impact: tool.Write, Does: "changes the firewall"},

@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/view"
 )
@@ -51,12 +52,10 @@ func assigns(c *tool.Call) bool {
 	return slices.ContainsFunc(c.Operands, func(operand string) bool { return strings.Contains(operand, "=") })
 }
 
-// mentions returns a condition: an operand is one of the words, separated by spaces.
-func mentions(words string) func(*tool.Call) bool {
+// mentions returns a condition: an operand is one of the words.
+func mentions(words lexicon.Set) func(*tool.Call) bool {
 	return func(c *tool.Call) bool {
-		return slices.ContainsFunc(c.Operands, func(operand string) bool {
-			return slices.Contains(strings.Fields(words), strings.TrimSuffix(operand, ".service"))
-		})
+		return slices.ContainsFunc(c.Operands, func(operand string) bool { return words.Has(strings.TrimSuffix(operand, ".service")) })
 	}
 }
 

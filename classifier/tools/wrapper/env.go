@@ -22,10 +22,7 @@ var env = tool.Tool{
 		for _, name := range c.Values("-u", "--unset") {
 			v = v.Unsetenv(name)
 		}
-		if dir := c.Value("-C", "--chdir"); dir != "" {
-			v = v.Chdir(dir)
-		}
-		v, words = assignments(v, words)
+		v, words = assignments(v.Chdir(c.Value("-C", "--chdir")), words)
 		switch {
 		case c.Has("-S", "--split-string"):
 			c.Shell(v, c.Value("-S", "--split-string")+" "+shellword.Quote(words...))

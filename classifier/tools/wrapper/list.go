@@ -14,7 +14,7 @@ var Tools = append([]*tool.Tool{
 	&xargs, &parallel, &concurrently, &npx, &pythonEnvironments, &bundle, &composer,
 	&versionManagers, &nix, &dotenvTool, &direnv, &secretManagers, &builders, &compilers,
 	&pageReaders, &nodemon, &createVite, &vite, &virtualenv, &machines, &orb,
-	&arch, &xcrun, &osascript, launchers, &packageEnvironments,
+	&arch, &xcrun, &osascript, &packageEnvironments,
 }, prefixes...)
 
 // runs returns a Judge that runs the operands, after the first skip, as a command.

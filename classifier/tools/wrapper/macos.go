@@ -1,8 +1,8 @@
 package wrapper
 
 import (
+	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -50,7 +50,7 @@ var osascript = tool.Tool{
 	Judge: func(c *tool.Call) {
 		script := strings.Join(c.Values("-e"), "\n")
 		if script == "" && (len(c.Operands) > 0 || c.HasStdin) {
-			script = c.Input(append(slices.Clip(c.Operands), "-")[0])
+			script = c.Input(cmp.Or(c.Operand(0), "-"))
 		}
 		if !view.Known(script) {
 			c.Opaque()
@@ -91,5 +91,3 @@ func joinedStrings(expression string) string {
 	}
 	return text
 }
-
-var launchers = prefix("sandbox-exec taskpolicy", "-f -n -p -D -c -d -g -t -l", "sandbox-exec -n no-write taskpolicy -c utility")

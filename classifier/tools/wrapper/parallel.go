@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
@@ -100,7 +101,7 @@ var concurrently = tool.Tool{
 	Flags: tool.Flags{Values: "-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --restart-tries"},
 	Judge: func(c *tool.Call) {
 		for _, command := range c.Operands {
-			if runner, script, ok := strings.Cut(command, ":"); ok && slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, runner) {
+			if runner, script, ok := strings.Cut(command, ":"); ok && lexicon.Set("npm pnpm yarn bun").Has(runner) {
 				command = "run-p " + shellword.Quote(script)
 			}
 			c.Shell(c.View, command)

@@ -26,6 +26,7 @@ var prefixes = []*tool.Tool{
 	prefix("stdbuf", "-i -o -e", "stdbuf -oL"),
 	&strace,
 	prefix("caffeinate", "-t -w", "caffeinate -i -t 60"),
+	prefix("sandbox-exec taskpolicy", "-f -n -p -D -c -d -g -t -l", "sandbox-exec -n no-write taskpolicy -c utility"),
 	prefix("sshpass", "-p -f -d -P", "sshpass -f secret.txt"),
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/runner"
 	"prodgate/classifier/tools/text"
@@ -54,9 +55,7 @@ func judgeVersionManager(c *tool.Call) {
 		c.Stdout = text.Settings("FNM_DIR")
 	}
 	// These words end the manager's own arguments, wherever they stand.
-	end := slices.IndexFunc(c.Args, func(arg string) bool {
-		return slices.Contains([]string{"--run", "--", "--command", "do"}, arg)
-	})
+	end := slices.IndexFunc(c.Args, lexicon.Set("--run -- --command do").Has)
 	switch {
 	case end >= 0 && end+1 < len(c.Args) && (c.Args[end] == "--run" || c.Args[end] == "--command"):
 		c.Shell(c.View, c.Args[end+1])
@@ -77,14 +76,14 @@ func judgeVersionManager(c *tool.Call) {
 // judgeMise judges what mise runs or prints with the project's variables, and reports whether the call is such.
 func judgeMise(c *tool.Call) bool {
 	verb, words := c.Operand(0), c.Operands
-	if slices.Contains([]string{"exec", "x", "env", "e", "run", "r"}, verb) {
+	if lexicon.Set("exec x env e run r").Has(verb) {
 		c.Descend()
 		words = c.Operands
 	} else if slices.Contains(lookingVerbs, verb) {
 		return false
 	}
 	v := runner.WithMise(c.View.Chdir(cmp.Or(c.Value("-C", "--cd"), ".")), c.Value("-E", "--env"))
-	end := slices.IndexFunc(c.Args, func(arg string) bool { return arg == "--" || arg == "-c" || arg == "--command" })
+	end := slices.IndexFunc(c.Args, lexicon.Set("-- -c --command").Has)
 	switch {
 	case verb == "env" || verb == "e":
 		c.Stdout = exports(v, c.View)

@@ -11,10 +11,7 @@ var sudo = tool.Tool{
 	About: "runs a command as another user, taken to keep the caller's variables",
 	Flags: tool.Flags{Values: "-u --user -g --group -C -D --chdir -h --host -p --prompt -R -r -t -T -U", Leading: true},
 	Judge: func(c *tool.Call) {
-		v, words := assignments(c.View, c.Operands)
-		if dir := c.Value("-D", "--chdir"); dir != "" {
-			v = v.Chdir(dir)
-		}
+		v, words := assignments(c.View.Chdir(c.Value("-D", "--chdir")), c.Operands)
 		switch {
 		case c.Has("-l", "--list", "-v", "--validate"):
 			c.Report(tool.Read, "")
