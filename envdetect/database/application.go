@@ -47,7 +47,8 @@ func (vs Variables) Get(names ...string) envdetect.Setting {
 // urlVariables hold an application's main connection string, by convention.
 var urlVariables = []string{
 	"DATABASE_URL", "DATABASE_URI", "DB_URL", "DB_URI", "DB_DSN", "DATABASE_DSN", "SQLALCHEMY_DATABASE_URI", "SQLALCHEMY_DATABASE_URL",
-	"POSTGRES_URL", "POSTGRES_URI", "POSTGRES_DSN", "POSTGRESQL_URL", "POSTGRES_PRISMA_URL", "PG_URL", "PG_DSN", "SUPABASE_DB_URL", "MYSQL_URL", "MYSQL_DSN",
+	"POSTGRES_URL", "POSTGRES_URI", "POSTGRES_DSN", "POSTGRESQL_URL", "POSTGRES_PRISMA_URL", "PG_URL", "PG_DSN", "SUPABASE_DB_URL",
+	"MYSQL_URL", "MYSQL_DSN",
 	"MONGODB_URI", "MONGODB_URL", "MONGO_URI", "MONGO_URL", "SPRING_DATASOURCE_URL", "JDBC_DATABASE_URL", "TURSO_DATABASE_URL",
 	"DB_CONNECTION_STRING", "ConnectionStrings__DefaultConnection",
 }
@@ -124,14 +125,14 @@ func KnownHosts(v view.View) []target.Clue {
 			}
 		}
 	}
-	bare := v.ClearEnv()
+	bare, stores := v.ClearEnv(), []string{"DB", "DATABASE", "PG", "POSTGRES", "SQL", "MONGO", "REDIS"}
 	for _, file := range envFiles(v) {
 		variables, _ := dotenv.Read(bare, file)
 		for _, variable := range variables {
 			setting := envdetect.Setting{Value: variable.Value, Source: variable.Name + " in " + file}
 			if IsConnectionString(variable.Value) {
 				add(Resolve(bare, setting))
-			} else if isHostVariable(variable.Name) {
+			} else if strings.HasSuffix(variable.Name, "HOST") && containsAny(variable.Name, stores...) {
 				add(At("", setting, "", ""))
 			}
 		}
@@ -145,9 +146,8 @@ func KnownHosts(v view.View) []target.Clue {
 	return clues
 }
 
-func isHostVariable(name string) bool {
-	return strings.HasSuffix(name, "HOST") && slices.ContainsFunc([]string{"DB", "DATABASE", "PG", "POSTGRES", "SQL", "MONGO", "REDIS"},
-		func(store string) bool { return strings.Contains(name, store) })
+func containsAny(text string, pieces ...string) bool {
+	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }
 
 // envFiles lists the .env files of v's folder, without the samples that hold invented hosts.
@@ -156,7 +156,7 @@ func envFiles(v view.View) []string {
 	var files []string
 	for _, entry := range entries {
 		name := entry.Name()
-		isSample := slices.ContainsFunc([]string{"example", "sample", "template", "dist"}, func(word string) bool { return strings.Contains(name, word) })
+		isSample := containsAny(name, "example", "sample", "template", "dist")
 		if (strings.HasPrefix(name, ".env.") || strings.HasSuffix(name, ".env")) && !isSample {
 			files = append(files, name)
 		}

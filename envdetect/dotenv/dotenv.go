@@ -30,7 +30,8 @@ type Variable struct {
 // from the daemon's own environment.
 var (
 	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=[ \t]*|:[ \t]+)('[^']*'|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|[^\n]*)`)
+		return regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=[ \t]*|:[ \t]+)` +
+			`('[^']*'|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|[^\n]*)`)
 	})
 	trailingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[ \t])#.*`) })
 	phpPair         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'(\w+)' *=> *`) })

@@ -61,7 +61,8 @@ const (
 
 // mayMatter tells the few values that can bear on a connection from the rest.
 func mayMatter(key, value string) bool {
-	isConnection := strings.Contains(value, "://") || database.IsConnectionString(value) || strings.Contains(value, "=") && isDataSourceName(value)
+	isConnection := strings.Contains(value, "://") || database.IsConnectionString(value) ||
+		strings.Contains(value, "=") && isDataSourceName(value)
 	if isConnection || IsEnvFile(value) || isLiveKey(value) || schemeByPort(value) != "" {
 		return true
 	}
@@ -100,8 +101,9 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describe
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	isForStore := hasStoreWord(target.Words(filepath.Base(filepath.Dir(path)) + " " + filepath.Base(path))...)
 	add := func(e entry) {
-		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") || IsEnvFile(e.value) ||
-			wordset.Set("host port url active").Has(e.last) || hasStoreWord(e.value) || isLiveKey(e.value) || namesStage(e.key)
+		isTelling := isForStore || hasStoreWord(e.words...) || isVariableName(e.key) || strings.ContainsAny(e.value, ":=") ||
+			IsEnvFile(e.value) || wordset.Set("host port url active").Has(e.last) || hasStoreWord(e.value) ||
+			isLiveKey(e.value) || namesStage(e.key)
 		if len(entries) < maxEntries && (isTelling && mayMatter(e.key, e.value) || refersToAddress(e.value)) {
 			e.key, e.value = strings.Clone(e.key), strings.Clone(e.value)
 			entries = append(entries, e)

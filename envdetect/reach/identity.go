@@ -76,7 +76,8 @@ func (r *reading) usesStandIn() bool {
 		return true
 	}
 	return r.run.Tests && (r.traits&mocksCloud != 0 ||
-		r.mentions("/envtest\"", "/fake\"", "stub_responses", "botocore.stub", "mock_aws", "localstack", `mock("@aws-sdk`, "mock('@aws-sdk") == present)
+		r.mentions("/envtest\"", "/fake\"", "stub_responses", "botocore.stub",
+			"mock_aws", "localstack", `mock("@aws-sdk`, "mock('@aws-sdk") == present)
 }
 
 // mappedResources returns the buckets and the projects that variables name, if the map lists them.

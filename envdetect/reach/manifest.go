@@ -116,8 +116,9 @@ const (
 	clientPieces = `sql postgr psycopg asyncpg mongo redis valkey prisma drizzle knex kysely sequelize typeorm gorm supabase amqp rabbit kafka
 		elastic opensearch meili typesense cassandra clickhouse neo4j maria oracle database django rails activerecord celery firebase
 		diesel peewee tortoise influx couch memcache planetscale qdrant weaviate pocketbase`
-	clientWords wordset.Set = `pg pgx pq db orm bun ent sequel tedious slonik bull bullmq nats kv upstash motor pika rq convex neon
-		payload adonisjs strapi directus keystone medusajs redwoodjs parse lucid objection sails feathersjs loopback meteor gocql etcd gino piccolo`
+	clientWords wordset.Set = `pg pgx pq db orm bun ent sequel tedious slonik bull bullmq nats kv upstash motor pika rq convex
+		neon payload adonisjs strapi directus keystone medusajs redwoodjs parse lucid objection sails feathersjs loopback meteor
+		gocql etcd gino piccolo`
 )
 
 // IsClient reports whether a library's name, or any text, speaks of a client for a database, a cache, a queue or a search server.

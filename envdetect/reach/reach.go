@@ -288,7 +288,8 @@ func (r *reading) isOverridden(all []setting, s *setting) bool {
 		return false
 	}
 	byVariable := func(variable setting) bool {
-		return bindsItself(variable.key) && !slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(variable.words, word) })
+		return bindsItself(variable.key) &&
+			!slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(variable.words, word) })
 	}
 	return slices.ContainsFunc(r.variables, byVariable) || slices.ContainsFunc(all, func(other setting) bool {
 		isStronger := other.layer.rank > s.layer.rank || other.layer.path == s.layer.path && len(other.guards) > len(s.guards)

@@ -45,14 +45,16 @@ func stagesIn(value string) (stages []string) {
 	return stages
 }
 
+const otherSwitches wordset.Set = `SPRING_PROFILES_ACTIVE QUARKUS_PROFILE MICRONAUT_ENVIRONMENTS DJANGO_SETTINGS_MODULE
+	FLASK_CONFIG APP_SETTINGS RUN_MODE`
+
 // isSwitch reports a variable that chooses an application's stage.
 func isSwitch(name, value string) bool {
 	if value == "" || strings.Contains(value, "/") || !view.Known(value) {
 		return false
 	}
 	last := name[strings.LastIndexByte(name, '_')+1:]
-	return wordset.Set("ENV ENVIRONMENT STAGE").Has(last) && !strings.HasPrefix(name, "CONDA") ||
-		wordset.Set("SPRING_PROFILES_ACTIVE QUARKUS_PROFILE MICRONAUT_ENVIRONMENTS DJANGO_SETTINGS_MODULE FLASK_CONFIG APP_SETTINGS RUN_MODE").Has(name)
+	return wordset.Set("ENV ENVIRONMENT STAGE").Has(last) && !strings.HasPrefix(name, "CONDA") || otherSwitches.Has(name)
 }
 
 // namesStage reports a setting that holds an application's stage: app_env, NODE_ENV, Environment.

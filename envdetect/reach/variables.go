@@ -71,7 +71,8 @@ func (r *reading) loads(name string, isForStage bool) finding {
 		found = r.mentions(`".env"`, "'.env'", "/.env'", `/.env"`, "dotenv()", "dotenv.config()", "').config()", "dotenv/config", "dotenv/load",
 			"dotenv.load()", "dotenv/autoload", "configmodule.forroot(")
 		isListed := r.language != Python || slices.ContainsFunc(r.manifests, func(path string) bool { return filepath.Ext(path) != ".py" })
-		if found == absent && (!isListed || r.has(loadsDotenv) && r.language != Ruby || r.mentions("dotenv", "loadenvfile", "sqlx::test") == present) {
+		if found == absent && (!isListed || r.has(loadsDotenv) && r.language != Ruby ||
+			r.mentions("dotenv", "loadenvfile", "sqlx::test") == present) {
 			return unsure // it may have the means
 		}
 	default:

@@ -90,7 +90,8 @@ func (m *message) procedure() string {
 	if m.Method != "POST" {
 		return ""
 	}
-	if n := len(m.segments); n > 1 && strings.Contains(m.segments[n-2], ".") && m.ending()[0]-'A' < 26 { // Twirp and Connect: /store.Orders/GetOrder
+	// Twirp and Connect: /store.Orders/GetOrder
+	if n := len(m.segments); n > 1 && strings.Contains(m.segments[n-2], ".") && m.ending()[0]-'A' < 26 {
 		return m.ending()
 	}
 	if strings.Contains(m.Body, `"jsonrpc"`) {

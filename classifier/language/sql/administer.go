@@ -37,7 +37,10 @@ func (p *parser) administer(verb string, ts tokens) {
 		}
 		p.emit(step{impact: impact, operation: verb, does: "discards the server's logs or replication state"})
 	case verb == "RESTORE" && !rest.at(0).is("HEADERONLY", "FILELISTONLY", "VERIFYONLY", "LABELONLY"):
-		p.emit(step{impact: effect.Destructive, operation: verb, does: "restores a backup over", names: rest.from(1).first(), onDatabase: true, erases: true})
+		p.emit(step{
+			impact: effect.Destructive, operation: verb, does: "restores a backup over", names: rest.from(1).first(),
+			onDatabase: true, erases: true,
+		})
 	case verb == "RESTORE", readVerbs.Has(verb):
 	case verb == "ATTACH" && p.dialect == PostgreSQL: // only DuckDB has it
 		address := rest.skip("OR", "REPLACE", "IF", "NOT", "EXISTS", "DATABASE").at(0)
@@ -77,7 +80,10 @@ func (p *parser) set(ts tokens) {
 func (p *parser) setOnServer(operation string, assignment tokens) {
 	const defences lexicon.Set = "archive_mode archive_command pgaudit.log audit_log_policy server_audit_logging"
 	if name, rest := assignment.name(); defences.Has(strings.ToLower(name)) && rest.at(1).isOff() {
-		p.emit(step{impact: effect.Destructive, operation: operation + " OFF", does: "switches off the audit or backup setting", names: []string{name}})
+		p.emit(step{
+			impact: effect.Destructive, operation: operation + " OFF", does: "switches off the audit or backup setting",
+			names: []string{name},
+		})
 	} else {
 		p.write(operation, "changes a setting of the server")
 	}

@@ -52,12 +52,27 @@ type grammar struct {
 }
 
 var grammars = [dialectCount]grammar{
-	PostgreSQL: {nameQuotes: "\"`", dollarQuotes: true, nestComments: true, commandMark: '.', undoesSchema: true, functionsWrite: true, databaseParts: 3},
-	MySQL:      {drivers: "mysql maria tidb trilogy planetscale", nameQuotes: "`", escapes: true, hashComments: true, functionsWrite: true, databaseParts: 2},
-	SQLite:     {drivers: "sqlite libsql turso file", nameQuotes: "\"`[", commandMark: '.', undoesSchema: true},
-	TSQL:       {drivers: "sqlserver mssql sqlsrv", nameQuotes: `"[`, nestComments: true, commandMark: ':', undoesSchema: true, databaseParts: 3},
-	BigQuery:   {drivers: "bigquery spanner", nameQuotes: "`", escapes: true, tripleQuotes: true, hashComments: true},
-	Snowflake:  {drivers: "snowflake", nameQuotes: `"`, escapes: true, dollarQuotes: true, slashComments: true, commandMark: '!', databaseParts: 3},
-	ClickHouse: {drivers: "clickhouse", nameQuotes: "\"`", escapes: true, dollarQuotes: true, hashComments: true, nestComments: true, databaseParts: 2},
-	CQL:        {drivers: "cassandra scylla", nameQuotes: `"`, dollarQuotes: true, slashComments: true, databaseParts: 2},
+	PostgreSQL: {
+		nameQuotes: "\"`", dollarQuotes: true, nestComments: true, commandMark: '.', undoesSchema: true, functionsWrite: true,
+		databaseParts: 3,
+	},
+	MySQL: {
+		drivers: "mysql maria tidb trilogy planetscale", nameQuotes: "`", escapes: true, hashComments: true, functionsWrite: true,
+		databaseParts: 2,
+	},
+	SQLite: {drivers: "sqlite libsql turso file", nameQuotes: "\"`[", commandMark: '.', undoesSchema: true},
+	TSQL: {
+		drivers: "sqlserver mssql sqlsrv", nameQuotes: `"[`, nestComments: true, commandMark: ':', undoesSchema: true,
+		databaseParts: 3,
+	},
+	BigQuery: {drivers: "bigquery spanner", nameQuotes: "`", escapes: true, tripleQuotes: true, hashComments: true},
+	Snowflake: {
+		drivers: "snowflake", nameQuotes: `"`, escapes: true, dollarQuotes: true, slashComments: true, commandMark: '!',
+		databaseParts: 3,
+	},
+	ClickHouse: {
+		drivers: "clickhouse", nameQuotes: "\"`", escapes: true, dollarQuotes: true, hashComments: true, nestComments: true,
+		databaseParts: 2,
+	},
+	CQL: {drivers: "cassandra scylla", nameQuotes: `"`, dollarQuotes: true, slashComments: true, databaseParts: 2},
 }

@@ -60,7 +60,10 @@ func (p *parser) unknownCalls(query tokens) {
 		name := strings.ToLower(t.text)
 		if !isPure(name) && !strings.HasPrefix(name, "pg_") && !strings.HasPrefix(name, "dblink") &&
 			!soundsChanging(name) && !writingFunctions.Has(name) {
-			p.emit(step{impact: effect.CannotTell, operation: name, does: "calls the unknown function", names: []string{t.text}, mayOnlyRead: true})
+			p.emit(step{
+				impact: effect.CannotTell, operation: name, does: "calls the unknown function", names: []string{t.text},
+				mayOnlyRead: true,
+			})
 		}
 	}
 }

@@ -9,8 +9,9 @@ import (
 )
 
 // objectKinds are the words that say what CREATE, ALTER or DROP acts on.
-const objectKinds lexicon.Set = `TABLE TABLES VIEW INDEX SCHEMA DATABASE KEYSPACE DATASET COLUMNFAMILY SEQUENCE FUNCTION PROCEDURE PROC TRIGGER TYPE DOMAIN
-	EXTENSION ROLE USER LOGIN GROUP POLICY RULE TABLESPACE OWNED PUBLICATION SUBSCRIPTION SERVER EVENT STAGE WAREHOUSE SYSTEM SESSION DICTIONARY PREPARE`
+const objectKinds lexicon.Set = `TABLE TABLES VIEW INDEX SCHEMA DATABASE KEYSPACE DATASET COLUMNFAMILY SEQUENCE FUNCTION
+	PROCEDURE PROC TRIGGER TYPE DOMAIN EXTENSION ROLE USER LOGIN GROUP POLICY RULE TABLESPACE OWNED PUBLICATION SUBSCRIPTION
+	SERVER EVENT STAGE WAREHOUSE SYSTEM SESSION DICTIONARY PREPARE`
 
 // object returns the kind of thing that a statement acts on, the words before
 // that, and what follows.
@@ -31,19 +32,20 @@ func (p *parser) isDatabase(kind string) bool {
 func (p *parser) create(ts tokens) {
 	kind, modifiers, rest := ts.object()
 	temporary, replaces := modifiers.has("TEMP", "TEMPORARY", "VOLATILE"), modifiers.has("REPLACE")
+	s := step{impact: effect.Write, operation: "CREATE " + kind, does: "creates the " + strings.ToLower(kind), names: rest.first()}
 	switch {
 	case kind == "TABLE", temporary && kind != "TRIGGER":
-		p.createTable(rest.first(), temporary, replaces)
+		p.createTable(s.names, temporary, replaces)
 		p.expressions(rest.after("AS"))
+		return
 	case replaces && (kind == "SCHEMA" || kind == "DATABASE"):
-		p.emit(step{impact: effect.Destructive, operation: "REPLACE " + kind, does: "replaces the " + strings.ToLower(kind), names: rest.first()})
-	case p.isDatabase(kind) && !rest.at(0).is("IF"):
-		p.emit(step{impact: effect.Write, operation: "CREATE " + kind, does: "creates the " + strings.ToLower(kind), names: rest.first(), makesDatabase: true})
+		s.impact, s.operation, s.does = effect.Destructive, "REPLACE "+kind, "replaces the "+strings.ToLower(kind)
+	case p.isDatabase(kind):
+		s.makesDatabase = !rest.at(0).is("IF")
 	case kind == "INDEX":
-		p.emit(step{impact: effect.Write, operation: "CREATE INDEX", does: "creates an index on", names: rest.after("ON").first(), onTable: true})
-	default:
-		p.write("CREATE "+kind, "creates the "+strings.ToLower(kind), rest.first()...)
+		s.does, s.names, s.onTable = "creates an index on", rest.after("ON").first(), true
 	}
+	p.emit(s)
 }
 
 func (p *parser) createTable(names []string, temporary, replaces bool) {
@@ -100,7 +102,8 @@ func (p *parser) alter(ts tokens) {
 		p.changeChosenRows(actions[0].keyword(), names, actions[1:])
 		return
 	}
-	s := step{impact: effect.Write, operation: "ALTER " + kind, does: "alters the " + strings.ToLower(kind), names: names, onTable: kind == "TABLE"}
+	s := step{impact: effect.Write, operation: "ALTER " + kind, does: "alters the " + strings.ToLower(kind), names: names}
+	s.onTable = kind == "TABLE"
 	for _, action := range actions.split(",") {
 		if loss := lossIn(action); loss != "" && s.onTable {
 			s.impact, s.operation, s.does = effect.Destructive, "ALTER TABLE DROP", loss

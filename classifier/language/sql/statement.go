@@ -81,7 +81,8 @@ func (p *parser) explain(ts tokens) {
 	}
 	runs := rest.skip("VERBOSE").at(0).is("ANALYZE", "ANALYSE")
 	for _, option := range options.split(",") {
-		runs = runs || option.at(0).unknown() || option.at(0).is("ANALYZE", "ANALYSE") && !option.at(1).is("FALSE", "OFF") && option.at(1).text != "0"
+		isOn := !option.at(1).is("FALSE", "OFF") && option.at(1).text != "0"
+		runs = runs || option.at(0).unknown() || option.at(0).is("ANALYZE", "ANALYSE") && isOn
 	}
 	if runs {
 		p.nested(func() { p.statement(rest.skip("ANALYZE", "ANALYSE", "VERBOSE", "FORMAT", "=", "TREE", "JSON")) })

@@ -75,6 +75,7 @@ func alwaysHolds(left tokens, operator token, right tokens, table string) bool {
 	}
 	a, leftIsNumber := left.number()
 	b, rightIsNumber := right.number()
+	rightIsText := len(right) == 1 && right[0].kind == literal
 	switch {
 	case leftIsNumber && rightIsNumber:
 		return satisfies(cmp.Compare(a, b), operator)
@@ -90,7 +91,7 @@ func alwaysHolds(left tokens, operator token, right tokens, table string) bool {
 		return column != "" && query.at(0).is("SELECT") && strings.EqualFold(query.at(1).text, column) &&
 			strings.EqualFold(lastPart(source), table) && len(clauses) == 0
 	case column == "created_at" && operator.is(">", ">="):
-		return len(right) == 1 && right[0].kind == literal && (strings.HasPrefix(right[0].text, "1970-") || strings.HasPrefix(right[0].text, "1900-"))
+		return rightIsText && (strings.HasPrefix(right[0].text, "1970-") || strings.HasPrefix(right[0].text, "1900-"))
 	case column == "created_at":
 		return operator.is("<", "<=") && (right.spells("NOW", "(", ")") || right.spells("CURRENT_TIMESTAMP"))
 	case !isKey(column, table) && !strings.HasSuffix(column, "_id"):
@@ -98,7 +99,7 @@ func alwaysHolds(left tokens, operator token, right tokens, table string) bool {
 	case rightIsNumber: // keys count from 1
 		return operator.is(">", "<>", "!=") && b < 1 || operator.is(">=") && b <= 1 || operator.is("<", "<=") && isUnbounded(b)
 	}
-	return operator.is("<>", "!=") && isKey(column, table) && len(right) == 1 && right[0].kind == literal && strings.Trim(right[0].text, "0-") == ""
+	return operator.is("<>", "!=") && isKey(column, table) && rightIsText && strings.Trim(right[0].text, "0-") == ""
 }
 
 func isKey(column, table string) bool {

@@ -23,7 +23,10 @@ var dbt = &tool.Tool{
 		--state --threads --log-format --log-level`, Help: "-h"},
 	Target: dbtTarget,
 	Rules: []tool.Rule{
-		{Verbs: "test", When: tool.Flag("--store-failures"), Impact: tool.Write, Does: "stores failing rows in tables", Resources: provider.None},
+		{
+			Verbs: "test", When: tool.Flag("--store-failures"), Impact: tool.Write, Does: "stores failing rows in tables",
+			Resources: provider.None,
+		},
 		{Verbs: "compile|parse|deps|clean|init, docs generate", Impact: tool.Read, Builds: true},
 		{Verbs: "ls|list|debug|docs|show|test|source", Impact: tool.Read},
 		{Verbs: "run|build|seed|snapshot|clone|retry", Impact: tool.Write, Does: "rebuilds tables", Resources: provider.None},

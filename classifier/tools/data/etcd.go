@@ -24,7 +24,10 @@ var etcdctl = &tool.Tool{
 		{Verbs: "auth disable", Impact: tool.Destructive, Does: "switches authentication off"},
 		{Verbs: "put|del", Impact: tool.Write, Does: "changes the key", Resources: provider.First},
 		{Verbs: "user *", Impact: tool.Write, Resources: provider.None}, // its operand may hold a password
-		{Verbs: "compaction|defrag|move-leader|member|alarm|lease|role|auth|lock|elect|check|make-mirror|downgrade|snapshot", Impact: tool.Write},
+		{
+			Verbs:  "compaction|defrag|move-leader|member|alarm|lease|role|auth|lock|elect|check|make-mirror|downgrade|snapshot",
+			Impact: tool.Write,
+		},
 	},
 	Examples: tool.Examples{
 		Read:        []string{"etcdctl --endpoints=https://kv.main.corp.example:2379 get / --prefix --keys-only"},

@@ -43,7 +43,8 @@ var mongosh = &tool.Tool{
 			"mongosh mongodb://docs.main.corp.example/store", "mongosh mongodb://docs.main.corp.example/store absent.js",
 			`mongosh --host rs0/a.main.corp.example,b.main.corp.example --eval 'db.carts.updateMany({state: "old"}, {$set: {state: "gone"}})'`,
 			`mongosh docs.main.corp.example/store --eval 'db.carts.remove({}, {justOne: true})'`,
-			`mongosh docs.main.corp.example/store --eval 'db.version()' --shell`, `mongosh docs.main.corp.example/store --eval 'db.carts[verb]({})'`,
+			`mongosh docs.main.corp.example/store --eval 'db.version()' --shell`,
+			`mongosh docs.main.corp.example/store --eval 'db.carts[verb]({})'`,
 			`mongo docs.main.corp.example:27017/store --eval 'db.carts.frobnicate()'`,
 		},
 		Destructive: []string{
@@ -151,7 +152,10 @@ var mongoTools = &tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Read:    []string{"mongodump --uri mongodb://docs.main.corp.example/store", "mongorestore -h docs.main.corp.example --drop --dryRun dump"},
+		Read: []string{
+			"mongodump --uri mongodb://docs.main.corp.example/store",
+			"mongorestore -h docs.main.corp.example --drop --dryRun dump",
+		},
 		NonProd: []string{"mongorestore --drop -d store_trial dump"},
 		Write:   []string{"mongoimport mongodb://docs.main.corp.example/store -c carts carts.json"},
 		Destructive: []string{

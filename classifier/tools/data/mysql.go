@@ -91,7 +91,8 @@ var mysqldump = &tool.Tool{
 			c.Report(tool.Read, "reads the database")
 		}
 		// A dump drops each table before it makes it, unless told otherwise.
-		text := dumpText(strings.HasSuffix(c.Name, "dump") && !c.On("--skip-add-drop-table", "--no-create-info", "-t", "--compact", "--skip-opt"))
+		keepsTables := c.On("--skip-add-drop-table", "--no-create-info", "-t", "--compact", "--skip-opt")
+		text := dumpText(strings.HasSuffix(c.Name, "dump") && !keepsTables)
 		if file := c.Value("-r", "--result-file"); file != "" {
 			writeOutput(c, file, text)
 		} else {

@@ -99,7 +99,8 @@ var dropdb = &tool.Tool{
 			"dropdb --maintenance-db=postgres://db.main.corp.example store",
 		},
 		Ask: []string{
-			"dropdb -U postgres diary", "createdb diary; dropdb diary", "createdb diary || dropdb diary", "createdb -p 5433 diary && dropdb diary",
+			"dropdb -U postgres diary", "createdb diary; dropdb diary", "createdb diary || dropdb diary",
+			"createdb -p 5433 diary && dropdb diary",
 			"createdb -h db.trial.corp.example diary && dropdb diary", "createdb diary | cat && dropdb diary",
 			"mysqladmin create diary && dropdb diary",
 			"createdb a && dropdb a && psql -c 'ALTER DATABASE diary RENAME TO a' && dropdb a",
@@ -126,7 +127,10 @@ var pgMaintenance = &tool.Tool{
 	}),
 	Examples: tool.Examples{
 		NonProd: []string{"createdb -O app diary", "createuser -d app"},
-		Write:   []string{"createdb -h db.main.corp.example reports", "vacuumdb -z -d postgres://db.main.corp.example/store", "reindexdb store_main"},
+		Write: []string{
+			"createdb -h db.main.corp.example reports", "vacuumdb -z -d postgres://db.main.corp.example/store",
+			"reindexdb store_main",
+		},
 	},
 }
 
@@ -142,9 +146,10 @@ var pgDropcluster = &tool.Tool{
 }
 
 var pgbench = &tool.Tool{
-	Names:  "pgbench",
-	About:  aboutLibpq,
-	Flags:  tool.Flags{Values: libpqFlags + "--dbname -I -F -s --scale -b --builtin -f --file -c --client -D -j --jobs -L -M -P -R -t -T --time"},
+	Names: "pgbench",
+	About: aboutLibpq,
+	Flags: tool.Flags{Values: libpqFlags + `--dbname -I -F -s --scale -b --builtin -f --file -c --client -D -j --jobs -L
+		-M -P -R -t -T --time`},
 	Target: libpqTarget("--dbname"),
 	Judge:  unlessVersion(func(c *tool.Call) { c.Report(tool.Write, "runs a load test") }),
 	Examples: tool.Examples{

@@ -47,7 +47,8 @@ var rabbitmqctl = &tool.Tool{
 var rabbitmqadmin = &tool.Tool{
 	Names: "rabbitmqadmin",
 	About: "--base-uri or --host, or else this machine",
-	Flags: tool.Flags{Values: "-H --host -P --port -U --base-uri -V --vhost -u --username -p --password -N --node -c --config -f --format --name"},
+	Flags: tool.Flags{Values: `-H --host -P --port -U --base-uri -V --vhost -u --username -p --password -N --node -c
+		--config -f --format --name`},
 	Target: func(c *tool.Call) target.Target {
 		host := c.Setting("-H", "--host", "-U", "--base-uri")
 		if node := c.Setting("-N", "--node"); host.Value == "" && node.Value != "" {
@@ -58,7 +59,10 @@ var rabbitmqadmin = &tool.Tool{
 	ResourceFlags: "--name",
 	Rules: []tool.Rule{
 		{Verbs: "list|show|export|health_check, * list|show|export", Impact: tool.Read},
-		{Verbs: "purge, delete queue|vhost|stream, queues|streams|vhosts purge|delete", Impact: tool.Destructive, Does: "deletes the messages of"},
+		{
+			Verbs: "purge, delete queue|vhost|stream, queues|streams|vhosts purge|delete", Impact: tool.Destructive,
+			Does: "deletes the messages of",
+		},
 		{Verbs: "declare|delete|publish|import|close|get, * declare|delete|import", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

@@ -38,7 +38,8 @@ var snowsql = &tool.Tool{
 		section := strings.TrimSuffix("connections."+connection.Value, ".")
 		account := c.Setting("-a", "--accountname", "$SNOWSQL_ACCOUNT").
 			Or(envdetect.Setting{Value: config.Get(section, "accountname"), Source: c.View.Short(path)})
-		return snowflakeTarget(account, connection, cmp.Or(c.Setting("-d", "--dbname", "$SNOWSQL_DATABASE").Value, config.Get(section, "dbname")))
+		name := cmp.Or(c.Setting("-d", "--dbname", "$SNOWSQL_DATABASE").Value, config.Get(section, "dbname"))
+		return snowflakeTarget(account, connection, name)
 	},
 	Judge: func(c *tool.Call) {
 		if !c.Has("-v", "-?") {

@@ -42,7 +42,10 @@ var sqlcmd = &tool.Tool{
 			`sqlcmd -S tcp:db.main.corp.example,1433 -h -1 -Q 'SET NOCOUNT ON SELECT TOP 5 [drop] INTO #few FROM carts DROP TABLE #few'`,
 		},
 		NonProd: []string{`sqlcmd -S '(localdb)\one' -Q 'DROP TABLE carts'`},
-		Write:   []string{`sqlcmd -S db.main.corp.example -Q 'EXEC dbo.close_day'`, `sqlcmd -S db.main.corp.example -Q 'DELETE TOP (10) FROM carts'`},
+		Write: []string{
+			`sqlcmd -S db.main.corp.example -Q 'EXEC dbo.close_day'`,
+			`sqlcmd -S db.main.corp.example -Q 'DELETE TOP (10) FROM carts'`,
+		},
 		Destructive: []string{
 			`SQLCMDSERVER='db.main.corp.example\one' sqlcmd -Q "IF OBJECT_ID('carts') IS NOT NULL DROP TABLE carts"`,
 			"mkdir -p ~/.sqlcmd; echo '{currentcontext: a, contexts: [{name: a, context: {endpoint: b}}], " +

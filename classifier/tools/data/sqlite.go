@@ -48,7 +48,8 @@ var duckdb = &tool.Tool{
 			`duckdb sales.duckdb -c "ATTACH 'host=db.main.corp.example' AS pg (TYPE postgres); CREATE OR REPLACE TABLE carts AS FROM pg.carts"`,
 		},
 		Destructive: []string{
-			`duckdb md:sales_prod 'DROP TABLE carts'`, `duckdb -c "ATTACH 'dbname=store_main' AS pg (TYPE postgres); DELETE FROM pg.public.carts"`,
+			`duckdb md:sales_prod 'DROP TABLE carts'`,
+			`duckdb -c "ATTACH 'dbname=store_main' AS pg (TYPE postgres); DELETE FROM pg.public.carts"`,
 			`duckdb -c "ATTACH 'postgres://db.main.corp.example/store' AS pg (TYPE postgres); USE pg; DROP TABLE carts"`,
 		},
 	},

@@ -210,7 +210,8 @@ var cpio = &tool.Tool{
 }
 
 var compressedExtensions = map[string]string{
-	"gzip": ".gz", "gunzip": ".gz", "pigz": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2", "xz": ".xz", "unxz": ".xz", "zstd": ".zst", "unzstd": ".zst",
+	"gzip": ".gz", "gunzip": ".gz", "pigz": ".gz", "bzip2": ".bz2", "bunzip2": ".bz2",
+	"xz": ".xz", "unxz": ".xz", "zstd": ".zst", "unzstd": ".zst",
 }
 
 var gzip = &tool.Tool{

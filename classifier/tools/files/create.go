@@ -17,7 +17,8 @@ var mkdir = &tool.Tool{
 	Judge:    onEachOperand((*local.Disk).MakeFolder),
 	Traits:   effect.Dependable,
 	Examples: tool.Examples{
-		Allow: []string{"mkdir -p a/b && rm -r a"}, Ask: []string{"mkdir -p drafts && rm -r drafts"}, Write: []string{"ssh app1 mkdir /srv/next"},
+		Allow: []string{
+			"mkdir -p a/b && rm -r a"}, Ask: []string{"mkdir -p drafts && rm -r drafts"}, Write: []string{"ssh app1 mkdir /srv/next"},
 	},
 }
 

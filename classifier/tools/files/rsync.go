@@ -59,7 +59,9 @@ func judgeRsync(c *tool.Call) {
 	s := sync{
 		Call: c, disk: local.Of(c), excluded: git.Excluding(ignoreRules(c)),
 		recursive: c.Has("-a", "--archive", "-r", "--recursive"),
-		deletes:   slices.ContainsFunc(c.Options, func(o tool.Option) bool { return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete") }),
+		deletes: slices.ContainsFunc(c.Options, func(o tool.Option) bool {
+			return o.Name == "--del" || strings.HasPrefix(o.Name, "--delete")
+		}),
 	}
 	if host, file, isRemote := splitRsyncPath(destination); isRemote {
 		e := effect.Effect{Impact: tool.Write, Does: tool.Phrase("copies files to", destination)}

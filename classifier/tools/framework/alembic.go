@@ -31,13 +31,18 @@ var alembic = &tool.Tool{
 	DryRun: tool.Flag("--sql"),
 	Rules:  alembicRules(""),
 	Examples: tool.Examples{
-		Read:    []string{"export $(cat .env.main); alembic upgrade head --sql", "export $(cat .env.main); alembic revision --autogenerate -m 'downgrade base'"},
+		Read: []string{
+			"export $(cat .env.main); alembic upgrade head --sql",
+			"export $(cat .env.main); alembic revision --autogenerate -m 'downgrade base'",
+		},
 		NonProd: []string{"alembic downgrade base"},
 		Write: []string{
 			"cp .env.main .env; alembic downgrade -1", "DB_HOST=db.main.corp.example alembic upgrade head",
 			"alembic -x url=postgresql+asyncpg://db.main.corp.example/store upgrade head",
 		},
-		Destructive: []string{`printf '[alembic]\nsqlalchemy.url = postgresql://db.main.corp.example/store\n' > alembic.ini; alembic downgrade base`},
+		Destructive: []string{
+			`printf '[alembic]\nsqlalchemy.url = postgresql://db.main.corp.example/store\n' > alembic.ini; alembic downgrade base`,
+		},
 	},
 }
 

@@ -18,7 +18,8 @@ import (
 var atlas = &tool.Tool{
 	Names: "atlas",
 	About: "--url, or that of --env in atlas.hcl; MongoDB's program of the same name goes by its cluster and --profile",
-	Flags: tool.Flags{Values: "-u --url --env -c --config --var --to --from --dev-url --dir --format -P --profile --projectId --clusterName -o --output", Help: "-h"},
+	Flags: tool.Flags{Values: `-u --url --env -c --config --var --to --from --dev-url --dir --format -P --profile
+		--projectId --clusterName -o --output`, Help: "-h"},
 	Target: func(c *tool.Call) target.Target {
 		if c.Operand(0) == "schema" || c.Operand(0) == "migrate" {
 			return atlasDatabase.target(c)
@@ -42,7 +43,10 @@ var atlas = &tool.Tool{
 			"atlas migrate apply --env prod",
 			`printf 'env "blue" {\n url = getenv("MAIN")\n}\n' > atlas.hcl; MAIN=postgres://db.main.corp.example/store atlas schema apply --env blue`,
 		},
-		Destructive: []string{"atlas schema clean --url mysql://db.main.corp.example/store --auto-approve", "atlas clusters delete store-main --force"},
+		Destructive: []string{
+			"atlas schema clean --url mysql://db.main.corp.example/store --auto-approve",
+			"atlas clusters delete store-main --force",
+		},
 	},
 }
 

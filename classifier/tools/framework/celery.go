@@ -43,9 +43,12 @@ var celery = &tool.Tool{
 		{Verbs: "*", Then: celeryTasks.runs("tasks")},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"celery -b redis://cache.main.corp.example inspect active"},
-		Allow:       []string{"celery -A site worker", "cp .env.main .env; celery -A site purge -f"},
-		Write:       []string{"cp .env.main .env; celery -A site worker"},
-		Destructive: []string{"echo CELERY_BROKER_URL=amqp://mq.main.corp.example >> .env; celery -A site purge -f", "celery -b amqp://mq.main.corp.example worker --purge"},
+		Read:  []string{"celery -b redis://cache.main.corp.example inspect active"},
+		Allow: []string{"celery -A site worker", "cp .env.main .env; celery -A site purge -f"},
+		Write: []string{"cp .env.main .env; celery -A site worker"},
+		Destructive: []string{
+			"echo CELERY_BROKER_URL=amqp://mq.main.corp.example >> .env; celery -A site purge -f",
+			"celery -b amqp://mq.main.corp.example worker --purge",
+		},
 	},
 }

@@ -18,9 +18,10 @@ var dbmateDatabase finder = func(c *tool.Call) setup {
 }
 
 var dbmate = &tool.Tool{
-	Names:  "dbmate",
-	About:  "--url, or the variable that --env names (DATABASE_URL), with .env",
-	Flags:  tool.Flags{Values: "-u --url -e --env --env-file -d --migrations-dir --migrations-table -s --schema-file --wait-timeout --wait-interval --driver", Help: "-h"},
+	Names: "dbmate",
+	About: "--url, or the variable that --env names (DATABASE_URL), with .env",
+	Flags: tool.Flags{Values: `-u --url -e --env --env-file -d --migrations-dir --migrations-table -s --schema-file
+		--wait-timeout --wait-interval --driver`, Help: "-h"},
 	Target: dbmateDatabase.target,
 	Rules:  []tool.Rule{reads("status|dump|wait"), generates("new|n"), empties("drop", nil), migrates("up|create|migrate|rollback|down|load")},
 	Examples: tool.Examples{

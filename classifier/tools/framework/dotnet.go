@@ -11,9 +11,10 @@ import (
 )
 
 var dotnet = &tool.Tool{
-	Names:  "dotnet dotnet-ef",
-	About:  "--connection, or what the startup project's configuration names for --context",
-	Flags:  tool.Flags{Values: "--connection -p --project -s --startup-project -c --context --configuration --framework -o --output", Help: "-h"},
+	Names: "dotnet dotnet-ef",
+	About: "--connection, or what the startup project's configuration names for --context",
+	Flags: tool.Flags{Values: `--connection -p --project -s --startup-project -c --context --configuration --framework -o
+		--output`, Help: "-h"},
 	Target: dotnetDatabase.target,
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {

@@ -18,7 +18,8 @@ var golang = &tool.Tool{
 	CacheQuestions: "env GOCACHE, env GOMODCACHE",
 	Examples: tool.Examples{
 		Allow: []string{
-			"go test ./...", "echo 'module store' > go.mod; echo > a.go; cp .env.main .env; go test ./...", "export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",
+			"go test ./...", "echo 'module store' > go.mod; echo > a.go; cp .env.main .env; go test ./...",
+			"export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",
 			"go run ./cmd/store --prod", "ssh app1 go version",
 		},
 		Write: []string{
@@ -38,7 +39,10 @@ var goTestRunners = &tool.Tool{
 		generates("bootstrap|generate|build|unfocus"),
 		{Verbs: "**", Then: in(reach.Go).tests},
 	},
-	Examples: tool.Examples{Allow: []string{"ginkgo -r"}, Write: []string{"export $(cat .env.main); gotestsum", "export $(cat .env.main); ginkgo ./..."}},
+	Examples: tool.Examples{
+		Allow: []string{"ginkgo -r"},
+		Write: []string{"export $(cat .env.main); gotestsum", "export $(cat .env.main); ginkgo ./..."},
+	},
 }
 
 func judgeGo(c *tool.Call) {

@@ -40,9 +40,12 @@ var goose = &tool.Tool{
 		{Verbs: "run|session|configure|info|recipe|mcp|update", Then: (*tool.Call).Opaque}, // the coding agent of the same name
 	},
 	Examples: tool.Examples{
-		Read:        []string{"goose postgres postgres://db.main.corp.example/store status"},
-		Allow:       []string{"goose -dir db sqlite3 store.db reset", "goose run -t 'tidy up' --no-session"},
-		Write:       []string{"goose mysql 'app:pw@tcp(db.main.corp.example:3306)/store?parseTime=true' up", "goose postgres host=db.main.corp.example down-to 4"},
+		Read:  []string{"goose postgres postgres://db.main.corp.example/store status"},
+		Allow: []string{"goose -dir db sqlite3 store.db reset", "goose run -t 'tidy up' --no-session"},
+		Write: []string{
+			"goose mysql 'app:pw@tcp(db.main.corp.example:3306)/store?parseTime=true' up",
+			"goose postgres host=db.main.corp.example down-to 4",
+		},
 		Destructive: []string{"GOOSE_DRIVER=postgres GOOSE_DBSTRING='host=db.main.corp.example dbname=store' goose down-to 0"},
 	},
 }

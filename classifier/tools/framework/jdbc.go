@@ -24,8 +24,9 @@ var flywayTOML = view.Decoded[flywayConfig](toml.Unmarshal)
 
 var flywayDatabase finder = func(c *tool.Call) setup {
 	url, stage := c.Setting("-url", "$FLYWAY_URL"), c.Setting("-environment", "$FLYWAY_ENVIRONMENT")
-	files := []string{c.View.Home("flyway.conf"), c.View.Home("flyway.toml"), "conf/flyway.conf", "flyway.conf", "flyway.toml", "flyway.user.toml"}
-	for _, path := range slices.Backward(append(files, strings.Split(c.Setting("-configFiles", "$FLYWAY_CONFIG_FILES").Value, ",")...)) {
+	files := []string{c.View.Home("flyway.conf"), c.View.Home("flyway.toml"), "conf/flyway.conf", "flyway.conf", "flyway.toml"}
+	chosen := strings.Split(c.Setting("-configFiles", "$FLYWAY_CONFIG_FILES").Value, ",")
+	for _, path := range slices.Backward(slices.Concat(files, []string{"flyway.user.toml"}, chosen)) {
 		if !strings.HasSuffix(path, ".toml") {
 			url = url.Or(property(c.View, path, "flyway.url"))
 			continue
@@ -69,8 +70,8 @@ var liquibaseDatabase finder = func(c *tool.Call) setup {
 var liquibase = &tool.Tool{
 	Names: "liquibase",
 	About: "--url, then LIQUIBASE_COMMAND_URL, then liquibase.properties",
-	Flags: tool.Flags{Values: "--url --username --password --defaults-file --defaultsFile --changelog-file --changeLogFile --sql --sql-file --sqlFile " +
-		"--classpath --driver --contexts --log-level --tag --count", Help: "-h"},
+	Flags: tool.Flags{Values: `--url --username --password --defaults-file --defaultsFile --changelog-file --changeLogFile --sql
+		--sql-file --sqlFile --classpath --driver --contexts --log-level --tag --count`, Help: "-h"},
 	Target: liquibaseDatabase.target,
 	Rules: []tool.Rule{
 		{Verbs: "execute-sql|executeSql", Then: func(c *tool.Call) {

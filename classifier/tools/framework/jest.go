@@ -28,7 +28,8 @@ var jest = &tool.Tool{
 		Allow: []string{
 			"playwright screenshot https://shop.main.corp.example home.png",
 			"jest --ci", "cp .env .env.test; cp .env.main .env; vitest run", "cp .env.main .env.local; jest", "NODE_ENV=production jest",
-			"echo '{}' > package.json; echo > a.js; cp .env.main .env; jest", "echo DATABASE_URL=postgres://db.elsewhere.example/store > .env; jest",
+			"echo '{}' > package.json; echo > a.js; cp .env.main .env; jest",
+			"echo DATABASE_URL=postgres://db.elsewhere.example/store > .env; jest",
 		},
 		Write: []string{"cp .env.main .env; jest", "cp .env.main .env.local; vitest run", "export $(cat .env.main); playwright test"},
 	},

@@ -74,11 +74,13 @@ var maven = &tool.Tool{
 	Judge:    judgeMaven,
 	Examples: tool.Examples{
 		Allow: []string{
-			"echo > pom.xml; echo > A.java; cp .env.main .env; mvn test", "export $(cat .env.main); mvn -ntp -D skipTests install && mvn compile --projects test",
+			"echo > pom.xml; echo > A.java; cp .env.main .env; mvn test",
+			"export $(cat .env.main); mvn -ntp -D skipTests install && mvn compile --projects test",
 			"mvn flyway:info -Dflyway.url=jdbc:postgresql://db.main.corp.example/store",
 		},
 		Write: []string{
-			"export $(cat .env.main); ./mvnw -fae clean verify", "AWS_PROFILE=prod mvn deploy -DskipTests", "export $(cat .env.main); mvn quarkus:dev",
+			"export $(cat .env.main); ./mvnw -fae clean verify", "AWS_PROFILE=prod mvn deploy -DskipTests",
+			"export $(cat .env.main); mvn quarkus:dev",
 			"mvn test -Dspring.datasource.url=jdbc:postgresql://db.main.corp.example/store",
 		},
 		Destructive: []string{
@@ -122,18 +124,24 @@ var gradle = &tool.Tool{
 	Names: "gradle gradlew",
 	About: aboutBuilds,
 	Flags: tool.Flags{Values: "-D --system-prop -P --project-prop -x --exclude-task -p --project-dir -b --build-file -c --settings-file " +
-		"-g --gradle-user-home -I --init-script --include-build --console --warning-mode --max-workers --tests --args --task --configuration", Help: "-h"},
+		`-g --gradle-user-home -I --init-script --include-build --console --warning-mode --max-workers --tests --args
+		--task --configuration`, Help: "-h"},
 	Vendored: true,
 	Judge:    judgeGradle,
 	Examples: tool.Examples{
-		Allow: []string{"./gradlew :flyway:build", "export $(cat .env.main); gradle build checkstyleTest -x test; gradle help --task test; gradle -m check"},
+		Allow: []string{
+			"./gradlew :flyway:build",
+			"export $(cat .env.main); gradle build checkstyleTest -x test; gradle help --task test; gradle -m check",
+		},
 		Write: []string{
 			"export $(cat .env.main); gradle :store:check", "export $(cat .env.main); gradle integrationTest -x test",
 			"./gradlew flywayMigrate -Pflyway.url=jdbc:postgresql://db.main.corp.example/store",
 			"./gradlew bootRun --args='--spring.datasource.url=jdbc:postgresql://db.main.corp.example/store'",
 		},
 		Destructive: []string{"./gradlew dropAll -PliquibaseUrl=jdbc:postgresql://db.main.corp.example/store"},
-		Unknown:     []string{`echo 'url = blue ? "jdbc:mysql://localhost/a" : "jdbc:mysql://db.main.corp.example/a"' > build.gradle; gradle flywayClean -Pblue`},
+		Unknown: []string{
+			`echo 'url = blue ? "jdbc:mysql://localhost/a" : "jdbc:mysql://db.main.corp.example/a"' > build.gradle; gradle flywayClean -Pblue`,
+		},
 	},
 }
 

@@ -48,9 +48,10 @@ func onlyIn(program string, rule tool.Rule) tool.Rule {
 
 // migrators are the smaller migration tools, which agree on their verbs and on the usual variables.
 var migrators = &tool.Tool{
-	Names:  "mikro-orm mikro-orm-esm node-pg-migrate db-migrate graphile-migrate migrate-mongo kysely payload medusa aerich yoyo phinx",
-	About:  "--database, or what the project's configuration names",
-	Flags:  tool.Flags{Values: "-e --env --environment --envPath -c --config -d --database --database-url-var --connection -m --migrations-dir -t --target", Help: "-h"},
+	Names: "mikro-orm mikro-orm-esm node-pg-migrate db-migrate graphile-migrate migrate-mongo kysely payload medusa aerich yoyo phinx",
+	About: "--database, or what the project's configuration names",
+	Flags: tool.Flags{Values: `-e --env --environment --envPath -c --config -d --database --database-url-var --connection
+		-m --migrations-dir -t --target`, Help: "-h"},
 	Target: migratorDatabase.target,
 	DryRun: migratorDryRun,
 	Rules: []tool.Rule{
@@ -60,7 +61,9 @@ var migrators = &tool.Tool{
 		generates("migration:create|migrate:create|seeder:create|seed:create"),
 		reads("status|check|list|history|heads|inspectdb|debug|*:list|*:status|*:pending|*:check, migrate|seed list"),
 		empties("reset|reset:*|db:drop|schema:drop|*:fresh|migrate:reset|migrate:refresh", nil),
-		empties("rollback|migrate:rollback, migrate rollback", func(c *tool.Call) bool { return c.On("--all") || lexicon.Set("0 all").Has(c.Value("-t", "--target")) }),
+		empties("rollback|migrate:rollback, migrate rollback", func(c *tool.Call) bool {
+			return c.On("--all") || lexicon.Set("0 all").Has(c.Value("-t", "--target"))
+		}),
 		migrates("up|down|redo|upgrade|downgrade|apply|reapply|develop|rollback|migrate|migrate:*|migration:*|schema:*|db:migrate|db:rollback"),
 		{Verbs: "*", Then: migratorDatabase.runs("an application command")},
 	},
@@ -69,8 +72,12 @@ var migrators = &tool.Tool{
 		NonProd: []string{"node-pg-migrate up"},
 		Write: []string{"cp .env.main .env; node-pg-migrate up", "yoyo apply --database postgres://db.main.corp.example/store",
 			"echo '{adapter: mysql, host: db.main.corp.example}' > phinx.yml; phinx migrate",
-			"phinx rollback -f -e production", "cp .env.main .env; payload migrate --dry-run", "MAIN=postgres://db.main.corp.example/store node-pg-migrate up -d MAIN",
+			"phinx rollback -f -e production", "cp .env.main .env; payload migrate --dry-run",
+			"MAIN=postgres://db.main.corp.example/store node-pg-migrate up -d MAIN",
 		},
-		Destructive: []string{"cp .env.main .env; mikro-orm schema:fresh --run", "db-migrate db:drop store --dry-run -e production", "phinx rollback -e production -t 0"},
+		Destructive: []string{
+			"cp .env.main .env; mikro-orm schema:fresh --run", "db-migrate db:drop store --dry-run -e production",
+			"phinx rollback -e production -t 0",
+		},
 	},
 }

@@ -32,10 +32,14 @@ var mix = &tool.Tool{
 	Examples: tool.Examples{
 		Read: []string{"MIX_ENV=prod mix do deps.get, compile, release"},
 		Allow: []string{
-			"mix test", `mkdir -p config; echo 'config :store, Store.Repo, hostname: "localhost", database: "store_test#{n}"' > config/test.exs; MIX_ENV=test mix ecto.reset`,
+			"mix test",
+			`mkdir -p config; echo 'config :store, Store.Repo, hostname: "localhost", database: "store_test#{n}"' > config/test.exs; MIX_ENV=test mix ecto.reset`,
 		},
-		Write:       []string{"MIX_ENV=prod mix ecto.migrate"},
-		Destructive: []string{"DATABASE_URL=ecto://db.main.corp.example/store mix do ecto.drop + ecto.create", "MIX_ENV=prod mix run -e 'Repo.delete_all(Store.Cart)'"},
+		Write: []string{"MIX_ENV=prod mix ecto.migrate"},
+		Destructive: []string{
+			"DATABASE_URL=ecto://db.main.corp.example/store mix do ecto.drop + ecto.create",
+			"MIX_ENV=prod mix run -e 'Repo.delete_all(Store.Cart)'",
+		},
 	},
 }
 

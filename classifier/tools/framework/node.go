@@ -56,15 +56,16 @@ var drizzleDatabase finder = func(c *tool.Call) setup {
 }
 
 var drizzle = &tool.Tool{
-	Names:  "drizzle-kit",
-	About:  "--url or --host, or dbCredentials in drizzle.config.ts, with .env",
-	Flags:  tool.Flags{Values: "--config --url --dialect --schema --out --name --host --port --user --password --database --driver --casing", Help: "-h"},
+	Names: "drizzle-kit",
+	About: "--url or --host, or dbCredentials in drizzle.config.ts, with .env",
+	Flags: tool.Flags{Values: `--config --url --dialect --schema --out --name --host --port --user --password --database
+		--driver --casing`, Help: "-h"},
 	Target: drizzleDatabase.target,
 	DryRun: tool.Flag("--explain"),
 	Rules: []tool.Rule{
 		reads("check*|export"),
 		generates("generate*|up|up:*|drop|pull|introspect*"),
-		{Verbs: "push*", When: tool.Flag("--force"), Impact: tool.Destructive, Does: "pushes the schema, dropping whatever data does not fit it,"},
+		forcesSchema("push*", "--force"),
 		migrates("push*|migrate"),
 		opensConsole("studio"),
 	},
@@ -86,9 +87,10 @@ var knexDatabase finder = func(c *tool.Call) setup {
 }
 
 var knex = &tool.Tool{
-	Names:  "knex",
-	About:  "the knexfile's connection for --env or NODE_ENV, with .env",
-	Flags:  tool.Flags{Values: "--env --knexfile --cwd --client --connection --migrations-directory --migrations-table-name --knexpath -x --specific", Help: "-h"},
+	Names: "knex",
+	About: "the knexfile's connection for --env or NODE_ENV, with .env",
+	Flags: tool.Flags{Values: `--env --knexfile --cwd --client --connection --migrations-directory --migrations-table-name
+		--knexpath -x --specific`, Help: "-h"},
 	Target: knexDatabase.target,
 	Rules: []tool.Rule{
 		reads("migrate:list|migrate:status|migrate:currentVersion"),

@@ -32,7 +32,7 @@ var prisma = &tool.Tool{
 		generates("generate|format|init|introspect, db pull"),
 		empties("migrate reset", nil),
 		empties("db push", tool.Flag("--force-reset")),
-		{Verbs: "db push", When: tool.Flag("--accept-data-loss"), Impact: tool.Destructive, Does: "pushes the schema, dropping whatever data does not fit it,"},
+		forcesSchema("db push", "--accept-data-loss"),
 		migrates("migrate deploy|dev|resolve, db push"),
 		writes("db seed", "seeds the database"),
 		{Verbs: "db execute", Then: func(c *tool.Call) { prismaDatabase.sendsSQL(c, c.Input(cmp.Or(c.Value("--file"), "-"))) }},

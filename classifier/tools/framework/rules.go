@@ -58,6 +58,11 @@ func empties(verbs string, when func(*tool.Call) bool) tool.Rule {
 	}}
 }
 
+func forcesSchema(verbs, flag string) tool.Rule {
+	const does = "pushes the schema, dropping whatever data does not fit it,"
+	return tool.Rule{Verbs: verbs, When: tool.Flag(flag), Impact: tool.Destructive, Does: does}
+}
+
 func opensConsole(verbs string) tool.Rule {
 	return tool.Rule{Verbs: verbs, Impact: tool.CannotTell, Does: "opens a console on the database", Resources: provider.None}
 }

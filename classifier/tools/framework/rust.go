@@ -44,7 +44,9 @@ var cargo = &tool.Tool{
 	Judge: judgeCargo,
 	Examples: tool.Examples{
 		Allow: []string{
-			"AWS_PROFILE=prod cargo build --profile prod", "echo '[package]' > Cargo.toml; echo > main.rs; cp .env.main .env; cargo test", "export $(cat .env.main); cargo test --no-run",
+			"AWS_PROFILE=prod cargo build --profile prod",
+			"echo '[package]' > Cargo.toml; echo > main.rs; cp .env.main .env; cargo test",
+			"export $(cat .env.main); cargo test --no-run",
 			"export $(cat .env.main); cargo nextest list; cargo run --help",
 		},
 		Write: []string{
@@ -90,7 +92,8 @@ func judgeCargo(c *tool.Call) {
 	case "sqlx":
 		c.Run(c.Child(c.Operands...))
 	default: // a framework's own subcommand
-		if lexicon.Set("run start serve watch task db").Has(c.Operand(1)) && !lexicon.Set("add install new init search help remove").Has(c.Verb) {
+		if lexicon.Set("run start serve watch task db").Has(c.Operand(1)) &&
+			!lexicon.Set("add install new init search help remove").Has(c.Verb) {
 			cargoDatabase.runs("application code")(c)
 		}
 	}

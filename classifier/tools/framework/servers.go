@@ -41,7 +41,9 @@ var servers = &tool.Tool{
 	},
 	Examples: tool.Examples{
 		Allow: []string{"uvicorn store:app --reload", "cp .env.main .env; air init"},
-		Write: []string{"cp .env.main .env; gunicorn store:app", "uvicorn store:app --env-file .env.main", "sidekiq -e production",
-			"cp .env.main .env; gunicorn3 store:app"},
+		Write: []string{
+			"cp .env.main .env; gunicorn store:app", "cp .env.main .env; gunicorn3 store:app",
+			"uvicorn store:app --env-file .env.main", "sidekiq -e production",
+		},
 	},
 }

@@ -14,9 +14,9 @@ import (
 var sqitch = &tool.Tool{
 	Names: "sqitch",
 	About: "--target or an operand, SQITCH_TARGET, then the default in sqitch.conf; a name is looked up there, and --db-host replaces the host",
-	Flags: tool.Flags{Values: "-C --chdir --cd -t --target --to --to-change --change --onto --onto-change --upto --upto-change --mode -s --set " +
-		"-e --set-deploy -r --set-revert --lock-timeout --registry --client --db-client -d --db-name -u --db-user --db-username " +
-		"-h --db-host -p --db-port -f --plan-file --top-dir"},
+	Flags: tool.Flags{Values: `-C --chdir --cd -t --target --to --to-change --change --onto --onto-change --upto --upto-change
+		--mode -s --set -e --set-deploy -r --set-revert --lock-timeout --registry --client --db-client -d --db-name -u --db-user
+		--db-username -h --db-host -p --db-port -f --plan-file --top-dir`},
 	Target: sqitchDatabase.target,
 	Rules: []tool.Rule{
 		generates("add|bundle|init|rework, tag *, config * *, engine|target add|alter|remove|rm|rename"),
@@ -29,10 +29,13 @@ var sqitch = &tool.Tool{
 		Read:    []string{"sqitch status db:pg://db.main.corp.example/store"},
 		NonProd: []string{"sqitch deploy db:pg:store"},
 		Write: []string{
-			"sqitch deploy db:pg://db.main.corp.example/store", "sqitch deploy production", "PGHOST=db.main.corp.example sqitch revert @HEAD^ db:pg:store",
+			"sqitch deploy db:pg://db.main.corp.example/store", "sqitch deploy production",
+			"PGHOST=db.main.corp.example sqitch revert @HEAD^ db:pg:store",
 			`printf '[core]\nengine = pg\n[engine "pg"]\ntarget = blue\n[target "blue"]\nuri = db:pg://db.main.corp.example/store\n' > sqitch.conf; sqitch deploy`,
 		},
-		Destructive: []string{"sqitch revert -y -t db:pg:store -h db.main.corp.example", "sqitch revert -y db:mysql://db.main.corp.example/store"},
+		Destructive: []string{
+			"sqitch revert -y -t db:pg:store -h db.main.corp.example", "sqitch revert -y db:mysql://db.main.corp.example/store",
+		},
 	},
 }
 

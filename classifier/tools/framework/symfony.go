@@ -42,7 +42,10 @@ var symfony = &tool.Tool{
 		empties("doctrine:migrations:migrate|d:m:m first|0", nil),
 		{Verbs: "dbal:run-sql|doctrine:query:sql", Then: func(c *tool.Call) { symfonyDatabase.sendsSQL(c, c.Object(0)) }},
 		migrates("doctrine:*|d:*"),
-		{Verbs: "*", When: func(c *tool.Call) bool { return strings.Contains(c.Verb, ":") }, Then: symfonyDatabase.runs("an application command")},
+		{
+			Verbs: "*", When: func(c *tool.Call) bool { return strings.Contains(c.Verb, ":") },
+			Then: symfonyDatabase.runs("an application command"),
+		},
 		{Verbs: "*,", Then: namesake},
 	},
 	Examples: tool.Examples{

@@ -35,12 +35,16 @@ var wp = &tool.Tool{
 		c.ApplyRules()
 	},
 	Rules: []tool.Rule{
-		{Verbs: "cli|package|scaffold|i18n, core download", Impact: tool.Read, When: func(c *tool.Call) bool { // these change files, not the database
+		{Verbs: "cli|package|scaffold|i18n, core download", Impact: tool.Read, When: func(c *tool.Call) bool {
+			// These change files, not the database.
 			return c.View.Remote() == nil && !c.Has("--ssh", "@")
 		}},
 		reads("export, cli info|version|check-update, db check|columns|dump|export|prefix|search|size|tables"),
 		empties("db drop|reset|clean, site empty", nil),
-		{Verbs: "db import", Impact: tool.Destructive, Does: "replaces the database's tables with a dump", Erases: target.Database, Resources: provider.None},
+		{
+			Verbs: "db import", Impact: tool.Destructive, Does: "replaces the database's tables with a dump",
+			Erases: target.Database, Resources: provider.None,
+		},
 		{Verbs: "db query", When: provider.HasObjects, Then: func(c *tool.Call) { wordpressDatabase.sendsSQL(c, c.Object(0)) }},
 		{Verbs: "db query|cli|connect", Then: wordpressDatabase.sqlConsole},
 		{Verbs: "site delete", Impact: tool.Destructive, Does: "deletes the site"},
@@ -48,8 +52,9 @@ var wp = &tool.Tool{
 		writes("search-replace", "replaces text throughout the database"),
 		{Verbs: "eval|eval-file|shell", Impact: tool.CannotTell, Does: "runs PHP inside the site", Resources: provider.None},
 		reads("** list|get|pluck|status|search|version|path|type|has|exists|is-*|check-update|verify-checksums"),
-		writes("** add|add-*|create|update|update-db|upgrade|set|set-*|patch|edit|replace|incr|decr|delete|remove|remove-*|reset|reset-*|install|uninstall|"+
-			"activate|deactivate|toggle|enable|disable|flush|flush-*|run|schedule|unschedule|import|generate|regenerate|assign|move|migrate|clean-*", "changes the site"),
+		writes("** add|add-*|create|update|update-db|upgrade|set|set-*|patch|edit|replace|incr|decr|delete|remove|remove-*|"+
+			"reset|reset-*|install|uninstall|activate|deactivate|toggle|enable|disable|flush|flush-*|run|schedule|unschedule|"+
+			"import|generate|regenerate|assign|move|migrate|clean-*", "changes the site"),
 	},
 	Examples: tool.Examples{
 		Read:    []string{"wp --ssh=app1 plugin list", "wp @prod search-replace old new --dry-run", "ssh app1 wp option get home"},

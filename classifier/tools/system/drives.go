@@ -47,7 +47,9 @@ var sgdisk = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "*", When: has("-P --pretend"), Impact: tool.Read},
 		{Verbs: "*", When: has("-z --zap -Z --zap-all -o --clear -d --delete"), Then: wipeFirstOperand},
-		{Verbs: "*", Impact: tool.Read, When: func(c *tool.Call) bool { return len(c.Options) == 1 && has("-p --print -v --verify -i --info")(c) }},
+		{Verbs: "*", Impact: tool.Read, When: func(c *tool.Call) bool {
+			return len(c.Options) == 1 && has("-p --print -v --verify -i --info")(c)
+		}},
 		{Verbs: "*", Impact: tool.Write},
 	},
 	Examples: tool.Examples{
@@ -75,7 +77,10 @@ var diskutil = &tool.Tool{
 		{Verbs: "list*|info|information|activity|verify*, * list*|info", Impact: tool.Read},
 		{Verbs: "secureerase freespace", Impact: tool.Write},
 		{Verbs: "erase*|reformat|zerodisk|randomdisk|secureerase|partitiondisk|splitpartition|mergepartitions", Then: eraseMacDrive},
-		{Verbs: "ap|apfs deletecontainer|deletevolume*|erasevolume, cs|corestorage|ar|appleraid delete|deletevolume|deletelv*", Then: eraseMacDrive},
+		{
+			Verbs: "ap|apfs deletecontainer|deletevolume*|erasevolume, cs|corestorage|ar|appleraid delete|deletevolume|deletelv*",
+			Then:  eraseMacDrive,
+		},
 		{Verbs: "mount*|unmount*|umount*|eject|rename*|repair*, ap|apfs addvolume|unlockvolume|lockvolume", Impact: tool.Write},
 	},
 	Examples: tool.Examples{

@@ -6,13 +6,13 @@ import (
 )
 
 var reporters = &tool.Tool{
-	Names: "lvs vgs pvs lvdisplay vgdisplay pvdisplay lsattr getfacl getcap namei lslocks lsns lsipc lsmem lslogins lshw dmidecode modinfo ipcs " +
-		"pidstat pmap pwdx tload slabtop iotop iftop nethogs nstat lnstat dstat numastat sensors smem systemd-cgls systemd-cgtop " +
-		"systemd-detect-virt runlevel getenforce sestatus getsebool aa-status ausearch aureport lastb atq mailq ntpstat ipcalc " +
-		"jps jstack jstat locate zegrep zfgrep xzgrep bzgrep zdiff neofetch ec2metadata ec2-metadata " +
-		"needs-restarting varnishstat passenger-status passenger-memory-stats pg_lsclusters pg_controldata " +
-		"atop glances vnstat ifstat hostid lsscsi dumpe2fs xfs_info quota repquota rc-status apt-config debsums pstack varnishlog zipinfo " +
-		"lnav named-checkconf named-checkzone",
+	Names: `lvs vgs pvs lvdisplay vgdisplay pvdisplay lsattr getfacl getcap namei lslocks lsns lsipc lsmem lslogins lshw dmidecode
+		modinfo ipcs pidstat pmap pwdx tload slabtop iotop iftop nethogs nstat lnstat dstat numastat sensors smem systemd-cgls
+		systemd-cgtop systemd-detect-virt runlevel getenforce sestatus getsebool aa-status ausearch aureport lastb atq mailq
+		ntpstat ipcalc jps jstack jstat locate zegrep zfgrep xzgrep bzgrep zdiff neofetch ec2metadata ec2-metadata
+		needs-restarting varnishstat passenger-status passenger-memory-stats pg_lsclusters pg_controldata atop glances vnstat
+		ifstat hostid lsscsi dumpe2fs xfs_info quota repquota rc-status apt-config debsums pstack varnishlog zipinfo lnav
+		named-checkconf named-checkzone`,
 	About:    "Only reports" + where,
 	Harmless: true,
 	Examples: tool.Examples{Read: []string{"ssh app1 'lvs; getenforce; pidstat 1 3; iptables-save | grep 443'"}},
@@ -22,7 +22,10 @@ var jcmd = &tool.Tool{
 	Names: "jcmd",
 	About: "Questions or steers a Java process" + where,
 	Rules: []tool.Rule{
-		{Verbs: "* help|Thread.print|VM.flags|VM.version|VM.uptime|VM.info|VM.command_line|VM.system_properties|GC.heap_info", Impact: tool.Read},
+		{
+			Verbs:  "* help|Thread.print|VM.flags|VM.version|VM.uptime|VM.info|VM.command_line|VM.system_properties|GC.heap_info",
+			Impact: tool.Read,
+		},
 		{Verbs: "* *", Impact: tool.Write},
 	},
 	Examples: tool.Examples{Read: []string{"ssh app1 jcmd 4417 Thread.print"}, Write: []string{"ssh app1 jcmd 4417 GC.run"}},
@@ -45,7 +48,8 @@ var jmap = &tool.Tool{
 var perf = &tool.Tool{
 	Names: "perf",
 	About: "Profiles the host that it runs on, or a command.",
-	Flags: tool.Flags{Values: "-e --event -p --pid -t --tid -C --cpu -F --freq -c --count -o --output -r --repeat -I -x --call-graph", Leading: true},
+	Flags: tool.Flags{Values: `-e --event -p --pid -t --tid -C --cpu -F --freq -c --count -o --output -r --repeat -I -x
+		--call-graph`, Leading: true},
 	Rules: []tool.Rule{
 		{Verbs: "top|list|report|annotate|script|diff|evlist", Impact: tool.Read},
 		{Verbs: "stat|trace", Impact: tool.Read, Then: runProfiled},

@@ -42,7 +42,9 @@ var nmcli = &tool.Tool{
 		{Verbs: "apply|try|set|generate, * *", Impact: tool.Write},
 		{Verbs: "c|con|connection|d|dev|device|g|general", Impact: tool.Read},
 	},
-	Examples: tool.Examples{Read: []string{"ssh app1 nmcli dev status"}, Write: []string{"ssh app1 nmcli con down eth0", "ssh app1 netplan apply"}},
+	Examples: tool.Examples{
+		Read: []string{"ssh app1 nmcli dev status"}, Write: []string{"ssh app1 nmcli con down eth0", "ssh app1 netplan apply"},
+	},
 }
 
 var wg = &tool.Tool{

@@ -64,7 +64,8 @@ var brew = &tool.Tool{
 		{Verbs: "bundle check|list", Impact: tool.Read},
 		{Verbs: "unlink", Impact: tool.Write, Then: guardGate("takes prodgate off the PATH")},
 	}, packageRules(
-		"list|ls|info|desc|search|outdated|deps|uses|leaves|missing|options|doctor|config|services|log|cat|tap-info|shellenv|commands|formulae|casks",
+		"list|ls|info|desc|search|outdated|deps|uses|leaves|missing|options|doctor|config|services|log|"+
+			"cat|tap-info|shellenv|commands|formulae|casks",
 		"install|reinstall|postinstall|upgrade|update*|cleanup|autoremove|link|tap|untap|pin|unpin|migrate|fetch|bundle")...),
 	CacheQuestions: "--cache",
 	Examples: tool.Examples{

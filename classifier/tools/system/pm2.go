@@ -50,8 +50,8 @@ var pm2 = &tool.Tool{
 // pm2Start judges what is started: a command line, a script, a program, or the applications of a file or a name.
 func pm2Start(c *tool.Call) {
 	started := c.Object(0)
-	interpreter := map[string]string{".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "tsx", ".py": "python3", ".sh": "bash"}[path.Ext(started)]
-	switch interpreter = cmp.Or(c.Value("--interpreter"), interpreter); {
+	byExtension := map[string]string{".js": "node", ".mjs": "node", ".cjs": "node", ".ts": "tsx", ".py": "python3", ".sh": "bash"}
+	switch interpreter := cmp.Or(c.Value("--interpreter"), byExtension[path.Ext(started)]); {
 	case strings.Contains(started, " "):
 		c.Shell(c.View, started)
 	case interpreter != "" && interpreter != "none" && !strings.Contains(started, ".config."):

@@ -52,7 +52,8 @@ var crontab = &tool.Tool{
 		{Verbs: anyCall, Impact: tool.Write, Does: "replaces the scheduled jobs", Resources: provider.None},
 	},
 	Examples: tool.Examples{
-		Read: []string{"ssh app1 crontab -u store -l"}, Write: []string{"ssh app1 crontab jobs.txt"}, Destructive: []string{"ssh app1 crontab -r"},
+		Read: []string{
+			"ssh app1 crontab -u store -l"}, Write: []string{"ssh app1 crontab jobs.txt"}, Destructive: []string{"ssh app1 crontab -r"},
 		Ask: []string{"crontab -r"}, Allow: []string{"crontab -l"},
 	},
 }

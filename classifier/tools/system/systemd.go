@@ -52,7 +52,10 @@ var systemctl = &tool.Tool{
 		{Verbs: "stop|disable|mask|kill", When: namesDefence, Impact: tool.Destructive, Does: "switches off the defence"},
 		{Verbs: "stop|disable|mask", When: endsBackups, Impact: tool.Destructive, Does: "switches off the backups of"},
 		{Verbs: "stop|disable|mask|kill|freeze", Impact: tool.Write, Does: "stops the service", Then: guardDaemon},
-		{Verbs: "start|restart|reload|try-*|reload-or-*|condrestart|force-reload|thaw", Impact: tool.Write, Does: "starts or restarts the service"},
+		{
+			Verbs: "start|restart|reload|try-*|reload-or-*|condrestart|force-reload|thaw", Impact: tool.Write,
+			Does: "starts or restarts the service",
+		},
 		{Verbs: "reboot|soft-reboot|poweroff|halt|kexec|suspend*|hibernate|hybrid-sleep|switch-root|exit|rescue|emergency|isolate|default",
 			Impact: tool.Write, Does: "takes the host down"},
 		{
@@ -95,7 +98,10 @@ var hostnamectl = &tool.Tool{
 		{Verbs: "hostname|chassis|deployment|icon-name|location", When: provider.NoObjects, Impact: tool.Read},
 		{Verbs: "label|lldp|status|show*|list*|info|query|statistics|timesync-status|*-status|blame|time|critical-chain|verify|" +
 			"security|calendar", Impact: tool.Read},
-		{Verbs: "set-*|flush-*|terminate-*|kill-*|enable-*|disable-*|reload|up|down|delete|*renew|reconfigure|revert|hostname", Impact: tool.Write},
+		{
+			Verbs:  "set-*|flush-*|terminate-*|kill-*|enable-*|disable-*|reload|up|down|delete|*renew|reconfigure|revert|hostname",
+			Impact: tool.Write,
+		},
 	},
 	Examples: tool.Examples{
 		Read:  []string{"ssh app1 timedatectl", "ssh app1 hostnamectl hostname"},

@@ -36,8 +36,10 @@ var grep = tool.Tool{
 	Examples: tool.Examples{
 		Destructive: []string{`psql "$(grep -E '^DATABASE_URL=' .env.main | cut -d= -f2-)" -c 'DROP TABLE carts'`},
 		NonProd:     []string{`psql "$(grep -o 'postgres:.*' .env)" -c 'DROP TABLE carts'`},
-		Allow:       []string{"grep -rn 'terraform destroy' .", "echo OPENAI_API_KEY=k3y0123 > a.env; grep -c OPENAI a.env; grep DATABASE a.env"},
-		Ask:         []string{"echo OPENAI_API_KEY=k3y0123 > a.env; grep OPENAI a.env | cut -d= -f2 | head -c 9"},
+		Allow: []string{
+			"grep -rn 'terraform destroy' .", "echo OPENAI_API_KEY=k3y0123 > a.env; grep -c OPENAI a.env; grep DATABASE a.env",
+		},
+		Ask: []string{"echo OPENAI_API_KEY=k3y0123 > a.env; grep OPENAI a.env | cut -d= -f2 | head -c 9"},
 	},
 }
 

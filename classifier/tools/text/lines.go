@@ -173,6 +173,8 @@ var sortUniq = tool.Tool{
 			c.WriteFile(output, view.Unknown)
 		}
 	},
-	Traits:   filters,
-	Examples: tool.Examples{Destructive: []string{`for c in $(printf 'staging\nprod\n' | sort -u); do kubectl --context $c delete ns store; done`}},
+	Traits: filters,
+	Examples: tool.Examples{
+		Destructive: []string{`for c in $(printf 'staging\nprod\n' | sort -u); do kubectl --context $c delete ns store; done`},
+	},
 }

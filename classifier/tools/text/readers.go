@@ -34,5 +34,7 @@ var inspectors = tool.Tool{
 	About:    "looks at the machine, calculates, compares, or tunes the shell",
 	Harmless: true,
 	Traits:   effect.OnlyPrints,
-	Examples: tool.Examples{Read: []string{"ssh app1 'uptime; df -h; ps aux | grep nginx; ss -ltn'", "ssh app1 diff /etc/app.conf /etc/app.conf.old"}},
+	Examples: tool.Examples{
+		Read: []string{"ssh app1 'uptime; df -h; ps aux | grep nginx; ss -ltn'", "ssh app1 diff /etc/app.conf /etc/app.conf.old"},
+	},
 }

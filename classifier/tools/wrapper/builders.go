@@ -25,8 +25,10 @@ var builders = tool.Tool{
 var pageReaders = tool.Tool{
 	Names: "chromium chromium-browser google-chrome firefox lynx w3m elinks agent-browser wkhtmltopdf shot-scraper " +
 		"lychee linkchecker linkinator pa11y openapi-typescript yt-dlp sslscan",
-	About:    "opens or checks the page at an address",
-	Examples: tool.Examples{Read: []string{"firefox --screenshot https://shop.main.corp.example", "npx linkinator https://shop.main.corp.example"}},
+	About: "opens or checks the page at an address",
+	Examples: tool.Examples{
+		Read: []string{"firefox --screenshot https://shop.main.corp.example", "npx linkinator https://shop.main.corp.example"},
+	},
 }
 
 var compilers = tool.Tool{

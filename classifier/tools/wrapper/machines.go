@@ -15,7 +15,8 @@ import (
 const erasingVerbs lexicon.Set = "delete destroy remove rm factory-reset"
 
 var machines = tool.Tool{
-	Names: "colima limactl rdctl multipass vagrant lando ddev", About: "manages a local virtual machine or stack, whose data goes when it is deleted",
+	Names: "colima limactl rdctl multipass vagrant lando ddev",
+	About: "manages a local virtual machine or stack, whose data goes when it is deleted",
 	Flags: tool.Flags{Values: "-p --profile"},
 	Judge: func(c *tool.Call) {
 		verb := c.Operand(0)

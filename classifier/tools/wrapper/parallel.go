@@ -14,11 +14,13 @@ import (
 
 var parallel = tool.Tool{
 	Names: "parallel", About: "runs a shell command on each of its inputs",
-	Flags: tool.Flags{Values: "-j --jobs -P -n -N -I -a --arg-file --colsep --delay --timeout --joblog --results --halt --retries", Leading: true},
+	Flags: tool.Flags{Values: `-j --jobs -P -n -N -I -a --arg-file --colsep --delay --timeout --joblog --results --halt
+		--retries`, Leading: true},
 	Judge: judgeParallel,
 	Examples: tool.Examples{
 		Destructive: []string{
-			"parallel kubectl --context {} delete ns store ::: staging prod", "parallel -j2 kubectl --context {2} delete ns {1} ::: store ::: prod",
+			"parallel kubectl --context {} delete ns store ::: staging prod",
+			"parallel -j2 kubectl --context {2} delete ns {1} ::: store ::: prod",
 			"echo '" + danger + "' | parallel",
 		},
 		NonProd: []string{"parallel kubectl delete ns ::: one two"},

@@ -29,7 +29,8 @@ var secretManagers = tool.Tool{
 		v = dotenv.Override(v, c.Values("--env-file")...)
 		for _, name := range v.Names() {
 			if reference := v.Getenv(name); strings.HasPrefix(reference, "op://") {
-				v = v.Setenv(name, view.Unknown).WithUnreadSet("op fills in "+name, target.Clue{Kind: target.Stage, Value: reference, Source: name})
+				clue := target.Clue{Kind: target.Stage, Value: reference, Source: name}
+				v = v.Setenv(name, view.Unknown).WithUnreadSet("op fills in "+name, clue)
 			}
 		}
 		if c.Name == "sops" || c.Has("--command") {

@@ -17,8 +17,8 @@ var tmux = tool.Tool{
 			c.Report(tool.Read, "")
 		case "send-keys", "send":
 			// The pane's own shell may point anywhere, but the keys show what would be done.
-			keys := slices.DeleteFunc(slices.Clone(c.Operands[1:]), func(key string) bool { return key == "Enter" || strings.HasPrefix(key, "C-") })
-			if line := strings.Join(keys, " "); isCommand(c, line) {
+			isControl := func(key string) bool { return key == "Enter" || strings.HasPrefix(key, "C-") }
+			if line := strings.Join(slices.DeleteFunc(slices.Clone(c.Operands[1:]), isControl), " "); isCommand(c, line) {
 				c.Shell(c.View, line)
 			}
 		case "new", "new-session", "new-window", "neww", "split-window", "splitw", "run-shell":

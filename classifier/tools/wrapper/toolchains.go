@@ -14,7 +14,8 @@ import (
 )
 
 var versionManagers = tool.Tool{
-	Names: "mise asdf pyenv rbenv nodenv nvm fnm volta rvm sdk tfenv tenv rustup nix-shell devbox", About: "runs a command with a chosen toolchain",
+	Names:    "mise asdf pyenv rbenv nodenv nvm fnm volta rvm sdk tfenv tenv rustup nix-shell devbox",
+	About:    "runs a command with a chosen toolchain",
 	Harmless: true, Flags: tool.Flags{Values: "--run --using -E --env -C --cd", Leading: true},
 	Judge: judgeVersionManager,
 	Examples: tool.Examples{

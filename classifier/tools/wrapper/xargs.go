@@ -16,7 +16,8 @@ import (
 var xargs = tool.Tool{
 	Names: "xargs gxargs", About: "runs a command on the words of its input",
 	Flags: tool.Flags{
-		Values: "-I -J -n --max-args -L --max-lines -P --max-procs -d --delimiter -a --arg-file -s -E -R -S", Attached: "-i -l -e", Leading: true,
+		Values:   "-I -J -n --max-args -L --max-lines -P --max-procs -d --delimiter -a --arg-file -s -E -R -S",
+		Attached: "-i -l -e", Leading: true,
 	},
 	Judge: judgeXargs,
 	Examples: tool.Examples{
