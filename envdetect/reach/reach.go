@@ -274,7 +274,8 @@ func (r *reading) variablesInForce() (inForce []setting) {
 			return len(other.guards) > 0 && other.guards[0][0] == testStage && other.value != "" && slices.Equal(other.words, s.words) &&
 				(r.mentions(strings.ToLower(other.key)) == present || len(r.manifests) == 0)
 		}
-		if s.isVariable = true; !r.thorough || !r.run.Tests || len(s.guards) > 0 || !slices.ContainsFunc(r.variables, replaces) {
+		s.isVariable = true
+		if !r.thorough || !r.run.Tests || len(s.guards) > 0 || !slices.ContainsFunc(r.variables, replaces) {
 			inForce = append(inForce, s)
 		}
 	}
@@ -287,7 +288,8 @@ func (r *reading) isOverridden(all []setting, s *setting) bool {
 		return false
 	}
 	byVariable := func(variable setting) bool {
-		return bindsItself(variable.key) && !slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(variable.words, word) })
+		return bindsItself(variable.key) &&
+			!slices.ContainsFunc(s.words, func(word string) bool { return !slices.Contains(variable.words, word) })
 	}
 	return slices.ContainsFunc(r.variables, byVariable) || slices.ContainsFunc(all, func(other setting) bool {
 		isStronger := other.layer.rank > s.layer.rank || other.layer.path == s.layer.path && len(other.guards) > len(s.guards)

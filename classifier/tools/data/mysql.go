@@ -44,7 +44,7 @@ var mysql = &tool.Tool{
 			c.Report(tool.Read, "prints its options")
 			return
 		}
-		cl := newClient(c, sql.MySQL, mysqlCommand)
+		cl := newClient(c, sql.MySQL, (*client).command)
 		cl.session.StopsAtError = !c.On("-f", "--force")
 		cl.session.Run(c.Value("--init-command"))
 		cl.runInput("-e --execute", "--file")
@@ -76,19 +76,6 @@ var mysql = &tool.Tool{
 	},
 }
 
-func mysqlCommand(cl *client, name, argument string) {
-	switch name {
-	case "source", `\.`:
-		cl.runFile(cl.View.ExpandHome(argument))
-	case "system", `\!`:
-		cl.runShell(argument)
-	case `\u`:
-		cl.session.Use(argument)
-	case `\r`, `\e`:
-		cl.session.Unread("runs " + name)
-	}
-}
-
 var mysqldump = &tool.Tool{
 	Names:  "mysqldump mariadb-dump mysqlpump mysqlshow mariadb-show mysqlbinlog",
 	About:  aboutMySQL,
@@ -104,7 +91,8 @@ var mysqldump = &tool.Tool{
 			c.Report(tool.Read, "reads the database")
 		}
 		// A dump drops each table before it makes it, unless told otherwise.
-		text := dumpText(strings.HasSuffix(c.Name, "dump") && !c.On("--skip-add-drop-table", "--no-create-info", "-t", "--compact", "--skip-opt"))
+		keepsTables := c.On("--skip-add-drop-table", "--no-create-info", "-t", "--compact", "--skip-opt")
+		text := dumpText(strings.HasSuffix(c.Name, "dump") && !keepsTables)
 		if file := c.Value("-r", "--result-file"); file != "" {
 			writeOutput(c, file, text)
 		} else {

@@ -24,20 +24,7 @@ func snowflakeTarget(account, connection envdetect.Setting, name string) target.
 		With(target.Database, strings.ToLower(name), "")
 }
 
-func judgeSnowflake(c *tool.Call) {
-	cl := newClient(c, sql.Snowflake, func(cl *client, name, argument string) {
-		switch name {
-		case "!source", "!load":
-			cl.runFile(strings.TrimSuffix(argument, ";"))
-		case "!system":
-			cl.runShell(argument)
-		case "!connect", "!abort":
-			cl.session.Unread("runs " + name)
-		}
-	})
-	cl.runInput("-q --query", "-f --filename")
-	cl.disconnect()
-}
+var judgeSnowflake = sendsSQL(sql.Snowflake, (*client).command, "-q --query", "-f --filename")
 
 var snowsql = &tool.Tool{
 	Names: "snowsql",
@@ -51,7 +38,8 @@ var snowsql = &tool.Tool{
 		section := strings.TrimSuffix("connections."+connection.Value, ".")
 		account := c.Setting("-a", "--accountname", "$SNOWSQL_ACCOUNT").
 			Or(envdetect.Setting{Value: config.Get(section, "accountname"), Source: c.View.Short(path)})
-		return snowflakeTarget(account, connection, cmp.Or(c.Setting("-d", "--dbname", "$SNOWSQL_DATABASE").Value, config.Get(section, "dbname")))
+		name := cmp.Or(c.Setting("-d", "--dbname", "$SNOWSQL_DATABASE").Value, config.Get(section, "dbname"))
+		return snowflakeTarget(account, connection, name)
 	},
 	Judge: func(c *tool.Call) {
 		if !c.Has("-v", "-?") {

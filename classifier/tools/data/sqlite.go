@@ -48,7 +48,8 @@ var duckdb = &tool.Tool{
 			`duckdb sales.duckdb -c "ATTACH 'host=db.main.corp.example' AS pg (TYPE postgres); CREATE OR REPLACE TABLE carts AS FROM pg.carts"`,
 		},
 		Destructive: []string{
-			`duckdb md:sales_prod 'DROP TABLE carts'`, `duckdb -c "ATTACH 'dbname=store_main' AS pg (TYPE postgres); DELETE FROM pg.public.carts"`,
+			`duckdb md:sales_prod 'DROP TABLE carts'`,
+			`duckdb -c "ATTACH 'dbname=store_main' AS pg (TYPE postgres); DELETE FROM pg.public.carts"`,
 			`duckdb -c "ATTACH 'postgres://db.main.corp.example/store' AS pg (TYPE postgres); USE pg; DROP TABLE carts"`,
 		},
 	},
@@ -111,10 +112,6 @@ func dotCommand(cl *client, name, argument string) {
 		if alias, address, _ := strings.Cut(argument, " "); database.IsConnectionString(address) {
 			cl.attached[strings.ToLower(alias)] = address
 		}
-	case ".read":
-		cl.runFile(unquote(argument))
-	case ".shell", ".system":
-		cl.runShell(argument)
 	case ".output", ".once", ".backup", ".save":
 		if argument = unquote(argument); strings.HasPrefix(argument, "|") {
 			cl.output(argument)
@@ -134,5 +131,7 @@ func dotCommand(cl *client, name, argument string) {
 		if cl.View.Remote() != nil || cl.View.IsFile(cl.file) {
 			eraseDatabase(cl.Call, "restores a backup over", cl.file)
 		}
+	default:
+		cl.command(name, argument)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/inifile"
 	"prodgate/envdetect/reach"
 )
@@ -15,13 +16,12 @@ import (
 // alembicRules are Alembic's verbs, after a prefix such as Flask-Migrate's "db ".
 func alembicRules(prefix string) []tool.Rule {
 	return []tool.Rule{
-		reads(prefix + "current|history|heads|branches|show|check|revision|migrate|merge|init|edit|list*"),
+		reads(prefix + "current|history|heads|branches|show|check|list*"),
+		generates(prefix + "revision|migrate|merge|init|edit"),
 		empties(prefix+"downgrade base", nil),
 		migrates(prefix + "upgrade|downgrade|stamp|ensure_version"),
 	}
 }
-
-var alembicDatabase finder = findAlembic
 
 var alembic = &tool.Tool{
 	Names:  "alembic",
@@ -31,17 +31,22 @@ var alembic = &tool.Tool{
 	DryRun: tool.Flag("--sql"),
 	Rules:  alembicRules(""),
 	Examples: tool.Examples{
-		Read:    []string{"export $(cat .env.main); alembic upgrade head --sql", "export $(cat .env.main); alembic revision --autogenerate -m 'downgrade base'"},
+		Read: []string{
+			"export $(cat .env.main); alembic upgrade head --sql",
+			"export $(cat .env.main); alembic revision --autogenerate -m 'downgrade base'",
+		},
 		NonProd: []string{"alembic downgrade base"},
 		Write: []string{
 			"cp .env.main .env; alembic downgrade -1", "DB_HOST=db.main.corp.example alembic upgrade head",
 			"alembic -x url=postgresql+asyncpg://db.main.corp.example/store upgrade head",
 		},
-		Destructive: []string{`printf '[alembic]\nsqlalchemy.url = postgresql://db.main.corp.example/store\n' > alembic.ini; alembic downgrade base`},
+		Destructive: []string{
+			`printf '[alembic]\nsqlalchemy.url = postgresql://db.main.corp.example/store\n' > alembic.ini; alembic downgrade base`,
+		},
 	},
 }
 
-func findAlembic(c *tool.Call) setup {
+var alembicDatabase finder = func(c *tool.Call) setup {
 	var s setup
 	for _, argument := range c.Values("-x") {
 		if _, value, _ := strings.Cut(argument, "="); database.IsConnectionString(value) {
@@ -66,4 +71,31 @@ func findAlembic(c *tool.Call) setup {
 		s.run = reach.Run{Language: reach.Python, Arguments: []string{path}}
 	}
 	return s
+}
+
+var flaskDatabase finder = func(c *tool.Call) setup {
+	return setup{stage: c.Setting("$FLASK_ENV", "$FLASK_CONFIG"), folder: "instance", run: reach.Run{Language: reach.Python, Entry: "."}}
+}
+
+var flask = &tool.Tool{
+	Names:  "flask",
+	About:  "what the project's configuration names, with --env-file",
+	Flags:  tool.Flags{Values: "-A --app -e --env-file -d --directory -m --message -p --port -h --host"},
+	Target: flaskDatabase.target,
+	Judge: func(c *tool.Call) {
+		c.View = dotenv.Load(c.View, c.Values("-e", "--env-file")...)
+		c.ApplyRules()
+	},
+	DryRun: tool.Flag("--sql"),
+	Rules: append(alembicRules("db "),
+		reads("routes"),
+		tool.Rule{Verbs: "shell", Then: flaskDatabase.console()},
+		tool.Rule{Verbs: "*", Then: flaskDatabase.runs("an application command")},
+	),
+	Examples: tool.Examples{
+		Read:        []string{"flask -e .env.main db migrate -m carts"},
+		Allow:       []string{"flask --app site run", "flask db upgrade"},
+		Write:       []string{"flask --env-file .env.main db upgrade"},
+		Destructive: []string{"echo 'db.drop_all()' | flask -e .env.main shell"},
+	},
 }

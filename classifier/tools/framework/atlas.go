@@ -15,21 +15,22 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var atlasDatabase finder = findAtlas
-
 var atlas = &tool.Tool{
 	Names: "atlas",
 	About: "--url, or that of --env in atlas.hcl; MongoDB's program of the same name goes by its cluster and --profile",
-	Flags: tool.Flags{Values: "-u --url --env -c --config --var --to --from --dev-url --dir --format -P --profile --projectId --clusterName -o --output", Help: "-h"},
+	Flags: tool.Flags{Values: `-u --url --env -c --config --var --to --from --dev-url --dir --format -P --profile
+		--projectId --clusterName -o --output`, Help: "-h"},
 	Target: func(c *tool.Call) target.Target {
 		if c.Operand(0) == "schema" || c.Operand(0) == "migrate" {
 			return atlasDatabase.target(c)
 		}
-		return target.Of(target.App, cmp.Or(c.Value("--clusterName"), c.Object(0)), "argument").With(target.Alias, c.Value("-P", "--profile"), "--profile")
+		cluster := cmp.Or(c.Value("--clusterName"), c.Object(0))
+		return target.Of(target.App, cluster, "argument").With(target.Alias, c.Value("-P", "--profile"), "--profile")
 	},
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		reads("schema inspect|diff|fmt|lint|test|plan|push, migrate status|diff|new|hash|lint|validate|import|edit|rebase|rm|test|checkpoint|push, login|logout|whoami|license"),
+		reads("schema inspect|diff|lint|test|plan|push, migrate status|lint|validate|test|push, login|logout|whoami|license"),
+		generates("schema fmt, migrate diff|new|hash|import|edit|rebase|rm|checkpoint"),
 		empties("schema clean", nil),
 		migrates("schema apply, migrate apply|down|set"),
 		reads("auth|config|logs|metrics, ** list|ls|describe|watch"),
@@ -42,7 +43,10 @@ var atlas = &tool.Tool{
 			"atlas migrate apply --env prod",
 			`printf 'env "blue" {\n url = getenv("MAIN")\n}\n' > atlas.hcl; MAIN=postgres://db.main.corp.example/store atlas schema apply --env blue`,
 		},
-		Destructive: []string{"atlas schema clean --url mysql://db.main.corp.example/store --auto-approve", "atlas clusters delete store-main --force"},
+		Destructive: []string{
+			"atlas schema clean --url mysql://db.main.corp.example/store --auto-approve",
+			"atlas clusters delete store-main --force",
+		},
 	},
 }
 
@@ -64,7 +68,7 @@ var atlasProject = view.Format[map[string]string]{MaxSize: 64 << 10, Parse: func
 
 var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
 
-func findAtlas(c *tool.Call) setup {
+var atlasDatabase finder = func(c *tool.Call) setup {
 	if url := c.Setting("-u", "--url"); url.Value != "" {
 		return setup{connections: given(c.View, url)}
 	}

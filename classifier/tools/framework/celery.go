@@ -38,14 +38,17 @@ var celery = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "events", When: func(c *tool.Call) bool { return c.Has("-c", "--camera") }, Then: celeryTasks.runs("a camera")},
 		reads("inspect|status|report|list|result|events|graph"),
-		{Verbs: "purge, amqp queue.purge|queue.delete", Impact: tool.Destructive, Does: "discards every waiting task", Target: celeryBroker.target},
-		{Verbs: "worker", When: tool.Flag("--purge", "--discard"), Impact: tool.Destructive, Does: "discards every waiting task", Target: celeryBroker.target},
+		{Verbs: "purge, amqp queue.purge|queue.delete", Impact: tool.Destructive, Does: "discards every waiting task"},
+		{Verbs: "worker", When: tool.Flag("--purge", "--discard"), Impact: tool.Destructive, Does: "discards every waiting task"},
 		{Verbs: "*", Then: celeryTasks.runs("tasks")},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"celery -b redis://cache.main.corp.example inspect active"},
-		Allow:       []string{"celery -A site worker", "cp .env.main .env; celery -A site purge -f"},
-		Write:       []string{"cp .env.main .env; celery -A site worker"},
-		Destructive: []string{"echo CELERY_BROKER_URL=amqp://mq.main.corp.example >> .env; celery -A site purge -f", "celery -b amqp://mq.main.corp.example worker --purge"},
+		Read:  []string{"celery -b redis://cache.main.corp.example inspect active"},
+		Allow: []string{"celery -A site worker", "cp .env.main .env; celery -A site purge -f"},
+		Write: []string{"cp .env.main .env; celery -A site worker"},
+		Destructive: []string{
+			"echo CELERY_BROKER_URL=amqp://mq.main.corp.example >> .env; celery -A site purge -f",
+			"celery -b amqp://mq.main.corp.example worker --purge",
+		},
 	},
 }

@@ -10,12 +10,11 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var dotnetDatabase finder = findDotnet
-
 var dotnet = &tool.Tool{
-	Names:  "dotnet dotnet-ef",
-	About:  "--connection, or what the startup project's configuration names for --context",
-	Flags:  tool.Flags{Values: "--connection -p --project -s --startup-project -c --context --configuration --framework -o --output", Help: "-h"},
+	Names: "dotnet dotnet-ef",
+	About: "--connection, or what the startup project's configuration names for --context",
+	Flags: tool.Flags{Values: `--connection -p --project -s --startup-project -c --context --configuration --framework -o
+		--output`, Help: "-h"},
 	Target: dotnetDatabase.target,
 	DryRun: tool.Flag("--dry-run"),
 	Judge: func(c *tool.Call) {
@@ -37,6 +36,7 @@ var dotnet = &tool.Tool{
 		empties("database drop, database update 0", nil),
 		migrates("database update"),
 		{Verbs: "migrations remove", When: tool.Flag("-f", "--force"), Impact: tool.Write, Does: "reverts the last migration"},
+		generates("migrations add|remove|bundle, dbcontext scaffold|optimize"),
 		reads("migrations|dbcontext"),
 	},
 	Examples: tool.Examples{
@@ -69,7 +69,7 @@ func withSettingArguments(c *tool.Call) view.View {
 	return v
 }
 
-func findDotnet(c *tool.Call) setup {
+var dotnetDatabase finder = func(c *tool.Call) setup {
 	if text := c.Setting("--connection"); text.Value != "" {
 		return setup{connections: given(c.View, text)}
 	}

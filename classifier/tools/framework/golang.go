@@ -18,7 +18,8 @@ var golang = &tool.Tool{
 	CacheQuestions: "env GOCACHE, env GOMODCACHE",
 	Examples: tool.Examples{
 		Allow: []string{
-			"go test ./...", "echo 'module store' > go.mod; echo > a.go; cp .env.main .env; go test ./...", "export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",
+			"go test ./...", "echo 'module store' > go.mod; echo > a.go; cp .env.main .env; go test ./...",
+			"export DATABASE_URL=postgres://db.main.corp.example/store; go build ./... && go vet ./...",
 			"go run ./cmd/store --prod", "ssh app1 go version",
 		},
 		Write: []string{
@@ -30,11 +31,18 @@ var golang = &tool.Tool{
 }
 
 var goTestRunners = &tool.Tool{
-	Names:    "gotestsum ginkgo",
-	About:    "as go test",
-	Flags:    tool.Flags{Help: "-h"},
-	Rules:    []tool.Rule{reads("version|help|bootstrap|generate|build|labels|outline|unfocus|tool"), {Verbs: "**", Then: in(reach.Go).tests}},
-	Examples: tool.Examples{Allow: []string{"ginkgo -r"}, Write: []string{"export $(cat .env.main); gotestsum", "export $(cat .env.main); ginkgo ./..."}},
+	Names: "gotestsum ginkgo",
+	About: "as go test",
+	Flags: tool.Flags{Help: "-h"},
+	Rules: []tool.Rule{
+		reads("version|help|labels|outline|tool"),
+		generates("bootstrap|generate|build|unfocus"),
+		{Verbs: "**", Then: in(reach.Go).tests},
+	},
+	Examples: tool.Examples{
+		Allow: []string{"ginkgo -r"},
+		Write: []string{"export $(cat .env.main); gotestsum", "export $(cat .env.main); ginkgo ./..."},
+	},
 }
 
 func judgeGo(c *tool.Call) {

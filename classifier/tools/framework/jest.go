@@ -16,13 +16,11 @@ var jest = &tool.Tool{
 	Flags:  tool.Flags{Values: "--mode", Help: "-h"},
 	Target: jestDatabase.target,
 	Judge: func(c *tool.Call) {
-		if c.Name == "playwright" && c.Operand(0) != "test" {
-			if verb := c.Operand(0); verb != "screenshot" && verb != "pdf" {
-				c.Opaque()
-			}
-		} else if c.Name == "cypress" && c.Operand(0) != "run" && c.Operand(0) != "open" {
+		switch verb := c.Operand(0); {
+		case c.Name == "playwright" && (verb == "screenshot" || verb == "pdf"):
+		case c.Name == "playwright" && verb != "test", c.Name == "cypress" && verb != "run" && verb != "open":
 			c.Opaque()
-		} else if !c.On("--listTests", "--list", "--showConfig", "--clearCache", "--init") && c.Operand(0) != "list" {
+		case verb != "list" && !c.On("--listTests", "--list", "--showConfig", "--clearCache", "--init"):
 			jestDatabase.tests(c)
 		}
 	},
@@ -30,7 +28,8 @@ var jest = &tool.Tool{
 		Allow: []string{
 			"playwright screenshot https://shop.main.corp.example home.png",
 			"jest --ci", "cp .env .env.test; cp .env.main .env; vitest run", "cp .env.main .env.local; jest", "NODE_ENV=production jest",
-			"echo '{}' > package.json; echo > a.js; cp .env.main .env; jest", "echo DATABASE_URL=postgres://db.elsewhere.example/store > .env; jest",
+			"echo '{}' > package.json; echo > a.js; cp .env.main .env; jest",
+			"echo DATABASE_URL=postgres://db.elsewhere.example/store > .env; jest",
 		},
 		Write: []string{"cp .env.main .env; jest", "cp .env.main .env.local; vitest run", "export $(cat .env.main); playwright test"},
 	},

@@ -21,7 +21,7 @@ func jvmTests(c *tool.Call) { withProperties(c, in(reach.JVM).tests) }
 
 func jvmCode(c *tool.Call) {
 	application := setup{run: reach.Run{Language: reach.JVM, Arguments: slices.Concat(c.Operands, buildProperties(c))}}
-	withProperties(c, finder(func(*tool.Call) setup { return application }).runs("application code"))
+	withProperties(c, func(c *tool.Call) { application.judge(c, "application code") })
 }
 
 // withProperties judges a task with the line's properties as the variables that stand for them.
@@ -74,11 +74,13 @@ var maven = &tool.Tool{
 	Judge:    judgeMaven,
 	Examples: tool.Examples{
 		Allow: []string{
-			"echo > pom.xml; echo > A.java; cp .env.main .env; mvn test", "export $(cat .env.main); mvn -ntp -D skipTests install && mvn compile --projects test",
+			"echo > pom.xml; echo > A.java; cp .env.main .env; mvn test",
+			"export $(cat .env.main); mvn -ntp -D skipTests install && mvn compile --projects test",
 			"mvn flyway:info -Dflyway.url=jdbc:postgresql://db.main.corp.example/store",
 		},
 		Write: []string{
-			"export $(cat .env.main); ./mvnw -fae clean verify", "AWS_PROFILE=prod mvn deploy -DskipTests", "export $(cat .env.main); mvn quarkus:dev",
+			"export $(cat .env.main); ./mvnw -fae clean verify", "AWS_PROFILE=prod mvn deploy -DskipTests",
+			"export $(cat .env.main); mvn quarkus:dev",
 			"mvn test -Dspring.datasource.url=jdbc:postgresql://db.main.corp.example/store",
 		},
 		Destructive: []string{
@@ -122,18 +124,24 @@ var gradle = &tool.Tool{
 	Names: "gradle gradlew",
 	About: aboutBuilds,
 	Flags: tool.Flags{Values: "-D --system-prop -P --project-prop -x --exclude-task -p --project-dir -b --build-file -c --settings-file " +
-		"-g --gradle-user-home -I --init-script --include-build --console --warning-mode --max-workers --tests --args --task --configuration", Help: "-h"},
+		`-g --gradle-user-home -I --init-script --include-build --console --warning-mode --max-workers --tests --args
+		--task --configuration`, Help: "-h"},
 	Vendored: true,
 	Judge:    judgeGradle,
 	Examples: tool.Examples{
-		Allow: []string{"./gradlew :flyway:build", "export $(cat .env.main); gradle build checkstyleTest -x test; gradle help --task test; gradle -m check"},
+		Allow: []string{
+			"./gradlew :flyway:build",
+			"export $(cat .env.main); gradle build checkstyleTest -x test; gradle help --task test; gradle -m check",
+		},
 		Write: []string{
 			"export $(cat .env.main); gradle :store:check", "export $(cat .env.main); gradle integrationTest -x test",
 			"./gradlew flywayMigrate -Pflyway.url=jdbc:postgresql://db.main.corp.example/store",
 			"./gradlew bootRun --args='--spring.datasource.url=jdbc:postgresql://db.main.corp.example/store'",
 		},
 		Destructive: []string{"./gradlew dropAll -PliquibaseUrl=jdbc:postgresql://db.main.corp.example/store"},
-		Unknown:     []string{`echo 'url = blue ? "jdbc:mysql://localhost/a" : "jdbc:mysql://db.main.corp.example/a"' > build.gradle; gradle flywayClean -Pblue`},
+		Unknown: []string{
+			`echo 'url = blue ? "jdbc:mysql://localhost/a" : "jdbc:mysql://db.main.corp.example/a"' > build.gradle; gradle flywayClean -Pblue`,
+		},
 	},
 }
 
@@ -142,7 +150,7 @@ func judgeGradle(c *tool.Call) {
 		return
 	}
 	project := c.View.Chdir(c.Value("-p", "--project-dir"))
-	skipsTests := slices.ContainsFunc(c.Values("-x", "--exclude-task"), func(task string) bool { return task == "test" || strings.HasSuffix(task, ":test") })
+	skipsTests := slices.ContainsFunc(c.Values("-x", "--exclude-task"), func(task string) bool { return strings.HasSuffix(":"+task, ":test") })
 	for _, c.Verb = range c.Operands {
 		module, task := filepath.Split(strings.ReplaceAll(strings.TrimPrefix(c.Verb, ":"), ":", "/"))
 		c.View = c.View.Chdir(project.Dir())

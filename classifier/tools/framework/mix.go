@@ -11,8 +11,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-var ectoDatabase finder = findEcto
-
 var mix = &tool.Tool{
 	Names:  "mix",
 	About:  "what the project's configuration names for MIX_ENV, after the aliases of mix.exs",
@@ -21,8 +19,9 @@ var mix = &tool.Tool{
 	Judge:  judgeMix,
 	Rules: []tool.Rule{
 		builds("compile*|deps.get|deps.update|deps.clean|clean|release*|assets.*"),
-		reads("help|new|deps*|format|docs|credo|dialyzer|xref|sobelow|local.*|archive*|gettext.*|hex.info|hex.outdated|tailwind*|esbuild*"),
-		reads("phx.new|phx.gen.*|phx.digest*|phx.routes|ecto.gen.*|ecto.migrations|ecto.dump"),
+		generates("new|deps.compile|deps.unlock|format|docs|local.*|archive.*|gettext.*|tailwind*|esbuild*"),
+		generates("phx.new|phx.gen.*|phx.digest*|ecto.gen.*"),
+		reads("help|deps*|credo|dialyzer|xref|sobelow|archive*|hex.info|hex.outdated|phx.routes|ecto.migrations|ecto.dump"),
 		empties("ecto.drop|ecto.reset", nil),
 		empties("ecto.rollback", func(c *tool.Call) bool { return c.On("--all") || c.Value("--to") == "0" }),
 		migrates("ecto.migrate|ecto.rollback|ecto.create|ecto.setup|ecto.load"),
@@ -33,19 +32,24 @@ var mix = &tool.Tool{
 	Examples: tool.Examples{
 		Read: []string{"MIX_ENV=prod mix do deps.get, compile, release"},
 		Allow: []string{
-			"mix test", `mkdir -p config; echo 'config :store, Store.Repo, hostname: "localhost", database: "store_test#{n}"' > config/test.exs; MIX_ENV=test mix ecto.reset`,
+			"mix test",
+			`mkdir -p config; echo 'config :store, Store.Repo, hostname: "localhost", database: "store_test#{n}"' > config/test.exs; MIX_ENV=test mix ecto.reset`,
 		},
-		Write:       []string{"MIX_ENV=prod mix ecto.migrate"},
-		Destructive: []string{"DATABASE_URL=ecto://db.main.corp.example/store mix do ecto.drop + ecto.create", "MIX_ENV=prod mix run -e 'Repo.delete_all(Store.Cart)'"},
+		Write: []string{"MIX_ENV=prod mix ecto.migrate"},
+		Destructive: []string{
+			"DATABASE_URL=ecto://db.main.corp.example/store mix do ecto.drop + ecto.create",
+			"MIX_ENV=prod mix run -e 'Repo.delete_all(Store.Cart)'",
+		},
 	},
 }
 
-func findEcto(c *tool.Call) setup {
+var ectoDatabase finder = func(c *tool.Call) setup {
 	return setup{stage: c.Setting("$MIX_ENV"), run: reach.Run{Language: reach.Elixir, Choice: c.Value("-r", "--repo")}}
 }
 
 func judgeMix(c *tool.Call) {
-	tasks := mixAlias(c)
+	aliases, _ := mixAliases.Load(c.View, "mix.exs")
+	tasks := aliases[c.Operand(0)]
 	if c.Operand(0) == "do" {
 		tasks = strings.Split(strings.ReplaceAll(strings.Join(c.Args[2:], " "), " + ", ","), ",")
 	} else if tasks == nil {
@@ -79,11 +83,6 @@ var mixAliases = view.Format[map[string][]string]{Parse: func(_, text string) (m
 	}
 	return aliases, nil
 }}
-
-func mixAlias(c *tool.Call) []string {
-	aliases, _ := mixAliases.Load(c.View, "mix.exs")
-	return aliases[c.Operand(0)]
-}
 
 var iex = &tool.Tool{
 	Names: "iex elixir",

@@ -33,13 +33,17 @@ var rails = &tool.Tool{
 	Target: railsDatabase.target,
 	Judge:  judgeRails,
 	Rules: []tool.Rule{
-		reads("help|version|new|generate|g|destroy|d|routes|about|stats|notes|middleware|initializers|secret|plugin|build|install|lint|rubocop*|standard*|doc|yard|clean|compile"),
+		reads("help|version|routes|about|stats|notes|middleware|initializers|secret|lint|webpacker:info|webpacker:check*"),
 		builds("assets:precompile|assets:clean|assets:clobber|tmp:*|log:*"),
-		reads("assets:*|credentials:*|zeitwerk:*|app:*|time:*|importmap:*|tailwindcss:*|css:*|javascript:*|webpacker:*|yarn:*|*:install"),
-		reads("db:migrate:status*|db:version*|db:schema:dump*|db:structure:dump*|db:schema:cache:*|db:abort_if_pending_migrations*|db:encryption:init|db:system:change"),
-		reads("db:charset|db:collation|db:check_protected_environments|db:fixtures:identify"),
+		generates("new|generate|g|destroy|d|plugin|build|install|doc|yard|clean|compile|rubocop:auto*|standard:fix*"),
+		generates("app:*|importmap:*|tailwindcss:*|css:*|javascript:*|webpacker:*|yarn:*|*:install"),
+		generates("credentials:edit|db:schema:cache:*|db:system:change"),
+		reads("assets:*|credentials:*|zeitwerk:*|time:*|rubocop*|standard*"),
+		reads("db:migrate:status*|db:version*|db:schema:dump*|db:structure:dump*|db:abort_if_pending_migrations*"),
+		reads("db:charset|db:collation|db:check_protected_environments|db:fixtures:identify|db:encryption:init"),
 		{Verbs: "test|t|test:*|spec|spec:*|cucumber|default", Then: railsTestDatabase.tests},
-		empties("db:drop*|db:reset*|db:purge*|db:setup*|db:schema:load*|db:structure:load*|db:migrate:reset*|db:truncate_all|db:seed:replant|db:fixtures:load|db:test:*", nil),
+		empties("db:drop*|db:reset*|db:purge*|db:setup*|db:schema:load*|db:structure:load*|db:migrate:reset*", nil),
+		empties("db:truncate_all|db:seed:replant|db:fixtures:load|db:test:*", nil),
 		empties("db:migrate", func(c *tool.Call) bool { return c.View.Getenv("VERSION") == "0" }),
 		migrates("db:migrate*|db:rollback*|db:forward|db:create*|db:prepare|db:environment:set"),
 		writes("db:seed", "seeds the database"),
@@ -73,7 +77,8 @@ var rails = &tool.Tool{
 func judgeRails(c *tool.Call) {
 	c.Operands = slices.DeleteFunc(c.Operands, func(word string) bool {
 		name, value, assigns := strings.Cut(word, "=")
-		if assigns = assigns && isVariableName(name); assigns {
+		assigns = assigns && name != "" && strings.Trim(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") == ""
+		if assigns {
 			c.View = c.View.Setenv(name, value)
 		}
 		return assigns
@@ -123,8 +128,10 @@ func railsEntries(text, stage string) ([]railsEntry, error) {
 	}
 	var entries []railsEntry
 	for _, name := range slices.Sorted(maps.Keys(several)) {
-		if entries = append(entries, several[name]); name == "primary" {
-			entries[0], entries[len(entries)-1] = several[name], entries[0]
+		if name == "primary" {
+			entries = slices.Insert(entries, 0, several[name])
+		} else {
+			entries = append(entries, several[name])
 		}
 	}
 	return entries, nil

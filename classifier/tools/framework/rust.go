@@ -22,7 +22,8 @@ var sqlx = &tool.Tool{
 	Target: rustDatabase.target,
 	DryRun: tool.Flag("--dry-run"),
 	Rules: []tool.Rule{
-		reads("prepare|print-schema|completions, migrate add|info|build-script, migration generate|list|pending"),
+		reads("print-schema|completions, migrate info, migration list|pending"),
+		generates("prepare, migrate add|build-script, migration generate"),
 		empties("database|db drop|reset", nil),
 		empties("migration revert|redo", tool.Flag("-a", "--all")),
 		migrates("setup, database|db create|setup, migrate|migration run|revert|redo"),
@@ -43,7 +44,9 @@ var cargo = &tool.Tool{
 	Judge: judgeCargo,
 	Examples: tool.Examples{
 		Allow: []string{
-			"AWS_PROFILE=prod cargo build --profile prod", "echo '[package]' > Cargo.toml; echo > main.rs; cp .env.main .env; cargo test", "export $(cat .env.main); cargo test --no-run",
+			"AWS_PROFILE=prod cargo build --profile prod",
+			"echo '[package]' > Cargo.toml; echo > main.rs; cp .env.main .env; cargo test",
+			"export $(cat .env.main); cargo test --no-run",
 			"export $(cat .env.main); cargo nextest list; cargo run --help",
 		},
 		Write: []string{
@@ -62,7 +65,7 @@ func judgeCargo(c *tool.Call) {
 	if i := slices.Index(own, "--"); i >= 0 {
 		own = own[:i]
 	}
-	if slices.ContainsFunc(own, func(word string) bool { return lexicon.Set("-h --help --no-run").Has(word) }) {
+	if lexicon.Set("-h --help --no-run").HasAny(own...) {
 		return
 	}
 	if at := slices.IndexFunc(own, lexicon.Set("-p --package").Has); at >= 0 {
@@ -89,7 +92,8 @@ func judgeCargo(c *tool.Call) {
 	case "sqlx":
 		c.Run(c.Child(c.Operands...))
 	default: // a framework's own subcommand
-		if lexicon.Set("run start serve watch task db").Has(c.Operand(1)) && !lexicon.Set("add install new init search help remove").Has(c.Verb) {
+		if lexicon.Set("run start serve watch task db").Has(c.Operand(1)) &&
+			!lexicon.Set("add install new init search help remove").Has(c.Verb) {
 			cargoDatabase.runs("application code")(c)
 		}
 	}

@@ -36,8 +36,10 @@ var grep = tool.Tool{
 	Examples: tool.Examples{
 		Destructive: []string{`psql "$(grep -E '^DATABASE_URL=' .env.main | cut -d= -f2-)" -c 'DROP TABLE carts'`},
 		NonProd:     []string{`psql "$(grep -o 'postgres:.*' .env)" -c 'DROP TABLE carts'`},
-		Allow:       []string{"grep -rn 'terraform destroy' .", "echo OPENAI_API_KEY=k3y0123 > a.env; grep -c OPENAI a.env; grep DATABASE a.env"},
-		Ask:         []string{"echo OPENAI_API_KEY=k3y0123 > a.env; grep OPENAI a.env | cut -d= -f2 | head -c 9"},
+		Allow: []string{
+			"grep -rn 'terraform destroy' .", "echo OPENAI_API_KEY=k3y0123 > a.env; grep -c OPENAI a.env; grep DATABASE a.env",
+		},
+		Ask: []string{"echo OPENAI_API_KEY=k3y0123 > a.env; grep OPENAI a.env | cut -d= -f2 | head -c 9"},
 	},
 }
 
@@ -162,22 +164,7 @@ func search(c *tool.Call, patterns []string, input string) (string, bool) {
 }
 
 // fromBasic respells a basic regular expression, in which a backslash makes these characters special.
-func fromBasic(pattern string) string {
-	const special = "(){}|+?"
-	var out strings.Builder
-	for i := 0; i < len(pattern); i++ {
-		switch char := pattern[i]; {
-		case char == '\\' && i+1 < len(pattern):
-			if i++; strings.IndexByte(special, pattern[i]) < 0 {
-				out.WriteByte('\\')
-			}
-			out.WriteByte(pattern[i])
-		case strings.IndexByte(special, char) >= 0:
-			out.WriteByte('\\')
-			fallthrough
-		default:
-			out.WriteByte(char)
-		}
-	}
-	return out.String()
-}
+var fromBasic = strings.NewReplacer(
+	`\\`, `\\`, `\(`, `(`, `\)`, `)`, `\{`, `{`, `\}`, `}`, `\|`, `|`, `\+`, `+`, `\?`, `?`,
+	`(`, `\(`, `)`, `\)`, `{`, `\{`, `}`, `\}`, `|`, `\|`, `+`, `\+`, `?`, `\?`,
+).Replace

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
@@ -13,11 +14,13 @@ import (
 
 var parallel = tool.Tool{
 	Names: "parallel", About: "runs a shell command on each of its inputs",
-	Flags: tool.Flags{Values: "-j --jobs -P -n -N -I -a --arg-file --colsep --delay --timeout --joblog --results --halt --retries", Leading: true},
+	Flags: tool.Flags{Values: `-j --jobs -P -n -N -I -a --arg-file --colsep --delay --timeout --joblog --results --halt
+		--retries`, Leading: true},
 	Judge: judgeParallel,
 	Examples: tool.Examples{
 		Destructive: []string{
-			"parallel kubectl --context {} delete ns store ::: staging prod", "parallel -j2 kubectl --context {2} delete ns {1} ::: store ::: prod",
+			"parallel kubectl --context {} delete ns store ::: staging prod",
+			"parallel -j2 kubectl --context {2} delete ns {1} ::: store ::: prod",
 			"echo '" + danger + "' | parallel",
 		},
 		NonProd: []string{"parallel kubectl delete ns ::: one two"},
@@ -100,7 +103,7 @@ var concurrently = tool.Tool{
 	Flags: tool.Flags{Values: "-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes --restart-tries"},
 	Judge: func(c *tool.Call) {
 		for _, command := range c.Operands {
-			if runner, script, ok := strings.Cut(command, ":"); ok && slices.Contains([]string{"npm", "pnpm", "yarn", "bun"}, runner) {
+			if runner, script, ok := strings.Cut(command, ":"); ok && lexicon.Set("npm pnpm yarn bun").Has(runner) {
 				command = "run-p " + shellword.Quote(script)
 			}
 			c.Shell(c.View, command)
