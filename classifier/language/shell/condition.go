@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -48,6 +49,9 @@ func (x *expander) matches(word string, against *syntax.Word) effect.Status {
 		return effect.Either
 	case !strings.ContainsAny(glob, `*?[\(`):
 		return statusOf(word == glob, true)
+	case !strings.ContainsAny(glob, "[("): // which spares compiling an expression; a slash is like any other character
+		matched, err := path.Match(strings.ReplaceAll(glob, "/", "\x00"), strings.ReplaceAll(word, "/", "\x00"))
+		return statusOf(matched, err == nil)
 	}
 	expression, err := pattern.Regexp(glob, pattern.EntireString|pattern.ExtendedOperators)
 	if err != nil {

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -22,26 +23,31 @@ type function struct {
 	installed bool
 }
 
-// eitherFunction returns a function that may be a or b, of which one may be nil.
+// eitherFunction returns a function that may be a or b, of which one may be nil. It is a itself if that says as much.
 func eitherFunction(a, b *function) *function {
 	if a == b {
 		return a
 	}
 	first := cmp.Or(a, b)
-	either := *first
-	either.perhaps = a == nil || b == nil || a.perhaps || b.perhaps
-	for _, other := range cmp.Or(b, a).definitions() {
-		if !slices.ContainsFunc(either.definitions(), func(known *function) bool { return known.body == other.body }) {
-			either.or = append(slices.Clip(either.or), other)
+	or, perhaps := first.or, a == nil || b == nil || a.perhaps || b.perhaps
+	for other := range cmp.Or(b, a).definitions() {
+		if other.body != first.body && !slices.ContainsFunc(or, func(known *function) bool { return known.body == other.body }) {
+			or = append(slices.Clip(or), other)
 		}
 	}
-	if either.perhaps == first.perhaps && len(either.or) == len(first.or) {
+	if perhaps == first.perhaps && len(or) == len(first.or) {
 		return first
 	}
-	return &either
+	return &function{source: first.source, body: first.body, or: or, perhaps: perhaps, installed: first.installed}
 }
 
-func (f *function) definitions() []*function { return append([]*function{f}, f.or...) }
+func (f *function) definitions() iter.Seq[*function] {
+	return func(yield func(*function) bool) {
+		if yield(f) {
+			slices.Values(f.or)(yield)
+		}
+	}
+}
 
 // exportedFunction is what export -f leaves for the shells that follow.
 var exportedFunction = view.Fact[*function]{Name: "exported shell function", Merge: eitherFunction}
@@ -95,7 +101,7 @@ func (x *expander) callFunction(f frame, defined *function, args []string) []sta
 	inner := x.state
 	inner.args, f.returns = &params, true
 	var ends []state
-	for _, definition := range defined.definitions() {
+	for definition := range defined.definitions() {
 		if f.source, f.installed = definition.source, definition.installed; definition.body != nil {
 			ends = append(ends, x.e.statement(f, definition.body, inner)...)
 			continue

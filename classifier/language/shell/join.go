@@ -58,10 +58,7 @@ next:
 func (s state) blur(other state) state {
 	both := s
 	for name := range s.vars.Differing(other.vars) {
-		mine, _ := s.vars.Get(name)
-		if theirs, _ := other.vars.Get(name); theirs != mine {
-			both.vars = both.vars.Set(name, union(s.choices(name), other.choices(name)))
-		}
+		both.blurVariable(name, &s, &other)
 	}
 	if s.view != other.view {
 		both.view = s.view.Blur(other.view)
@@ -104,6 +101,21 @@ func (s state) blur(other state) state {
 	return both
 }
 
+// blurVariable gives a variable of s, which is so far as in a, the values that it has in b too.
+func (s *state) blurVariable(name string, a, b *state) {
+	mine, _ := a.vars.Get(name)
+	theirs, _ := b.vars.Get(name)
+	if mine == theirs {
+		return
+	}
+	known := a.choices(name)
+	all := union(known, b.choices(name))
+	// A table that is left alone stays cheap to compare with its kin.
+	if mine == nil || mine.exports || &all[0] != &known[0] {
+		s.vars = s.vars.Set(name, &variable{choices: all})
+	}
+}
+
 // blurred returns one state that stands for all of ends, or s if there are none.
 func blurred(s state, ends []state) state {
 	for i, end := range ends {
@@ -142,25 +154,27 @@ func (s state) eitherShadows(other state) *stack[shadow] {
 	}
 	s.restore(shared)
 	other.restore(shared)
-	restored := s.blur(other)
+	restored := s
+	restored.view = s.view.Blur(other.view.After(s.view)) // only the variables matter
 	for _, name := range slices.Sorted(maps.Keys(sides)) {
+		restored.blurVariable(name, &s, &other)
 		restored.shadow(name)
 		restored.shadowed.top.perhaps = sides[name] != mine|theirs
 	}
 	return restored.shadowed
 }
 
-func union(a, b []expand.Variable) *variable {
-	all := slices.Clone(a)
+// union returns a itself if b adds nothing.
+func union(a, b []expand.Variable) []expand.Variable {
 	for _, value := range b {
-		if !slices.ContainsFunc(all, func(have expand.Variable) bool { return sameValue(have, value) }) {
-			all = append(all, value)
+		if !slices.ContainsFunc(a, func(have expand.Variable) bool { return sameValue(have, value) }) {
+			a = append(slices.Clip(a), value)
 		}
 	}
-	if len(all) > maxChoices {
-		all = []expand.Variable{text(view.Unknown)}
+	if len(a) > maxChoices {
+		return []expand.Variable{text(view.Unknown)}
 	}
-	return &variable{choices: all}
+	return a
 }
 
 func sameValue(a, b expand.Variable) bool {
@@ -170,7 +184,7 @@ func sameValue(a, b expand.Variable) bool {
 // widen makes unknown whatever has changed in s since before. It reports whether anything had, and whether a variable's value is news.
 func (s *state) widen(before state) (changed, news bool) {
 	for name := range s.vars.Unshared(before.vars) {
-		if known := before.choices(name); len(union(known, s.choices(name)).choices) != len(known) {
+		if known := before.choices(name); len(union(known, s.choices(name))) != len(known) {
 			s.vars, changed = s.vars.Set(name, &variable{choices: []expand.Variable{text(view.Unknown)}}), true
 			news = news || !slices.ContainsFunc(known, func(value expand.Variable) bool { return value.Str == view.Unknown })
 		}

@@ -20,25 +20,13 @@ const (
 // printersOf returns the commands that may have printed what is unknown in this command's words or input.
 func (x *expander) printersOf(earlier int) []effect.Invocation {
 	printers := x.e.printers[earlier:]
-	switch {
-	case len(printers) > 0:
-	case len(x.f.printers) > 0:
+	if len(printers) == 0 {
 		printers = x.f.printers
-	case len(x.e.printers) == 0:
-		printers = printersAround(x.f.parent)
-	default: // by way of a variable or a file
-		printers = slices.Concat(x.e.inherited, x.e.printers[max(earlier-maxPrinters, 0):])
+	}
+	if len(printers) == 0 { // by way of a variable or a file
+		printers = x.e.printers
 	}
 	return printers[max(len(printers)-maxPrinters, 0):]
-}
-
-func printersAround(origin *effect.Origin) []effect.Invocation {
-	for ; origin != nil; origin = origin.Parent {
-		if len(origin.Printers) > 0 {
-			return origin.Printers
-		}
-	}
-	return nil
 }
 
 // judgePrinted judges a command that is wholly unknown by the commands that printed it, and what they were handed.

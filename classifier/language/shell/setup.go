@@ -42,7 +42,7 @@ func RunTyped(walk effect.Walk, text string, inv effect.Invocation, setup Setup)
 
 // startUp runs what comes before the command, whose own effects are not the command's.
 func (e *evaluator) startUp(s state, setup Setup) state {
-	walk, before := e.walk, s
+	walk, printers, before := e.walk, e.printers, s
 	quiet := silenced(walk)
 	e.walk, e.interactive = quiet, len(setup.Aliases) > 0
 	for _, file := range setup.Startup {
@@ -65,7 +65,7 @@ func (e *evaluator) startUp(s state, setup Setup) state {
 	}
 	const lasting = zshWords | splitWords | extendedPatterns | dotGlob | nullGlob | globStar | noCaseGlob
 	s.options, s.traps, s.args, s.stdin = s.options&lasting|before.options&errExit, nil, before.args, before.stdin
-	e.walk, e.printers, e.ran = walk, nil, nil
+	e.walk, e.printers, e.ran = walk, printers, nil
 	return s
 }
 

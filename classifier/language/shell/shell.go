@@ -6,6 +6,7 @@ package shell
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -25,11 +26,10 @@ type evaluator struct {
 	watched map[string]bool
 	// arrayEnd points, by name, at the last item of each array as it was last assigned.
 	arrayEnd map[string]*string
-	// ran lists the programs so far, and printers those whose output was needed and could not be worked out.
-	ran      [][]string
+	// ran lists the programs so far.
+	ran [][]string
+	// printers are those whose output was needed and could not be worked out, after those of the command that started this shell.
 	printers []effect.Invocation
-	// inherited are the printers of the command that started this shell.
-	inherited []effect.Invocation
 	// learning says that sourcing a file takes only its definitions.
 	learning bool
 	// unlearnt is a file of definitions that could not be read.
@@ -85,7 +85,9 @@ func start(walk effect.Walk, script effect.Script, inv effect.Invocation) (*eval
 	s.options.set(errExit, script.ErrExit)
 	s.options.set(globStar|zshWords, script.Zsh)
 	e := &evaluator{walk: walk, zsh: script.Zsh, name: inv.Args[0], watched: map[string]bool{}, arrayEnd: map[string]*string{}}
-	e.inherited = printersAround(inv.Origin)
+	for origin := inv.Origin; origin != nil && len(e.printers) == 0; origin = origin.Parent {
+		e.printers = slices.Clip(origin.Printers)
+	}
 	return e, s
 }
 
