@@ -39,6 +39,9 @@ type run struct {
 	exportsAll bool
 	// exported names the variables that may be, so that a recipe need not look at all of them.
 	exported map[string]bool
+	// outside is make's own view as it began, and inside that view with exports, as the last recipe had them.
+	outside, inside view.View
+	exports         []export
 
 	reading  []string // the files under way
 	making   []string // for each target under way, the pattern whose recipe it uses, or ""
@@ -60,6 +63,7 @@ func Run(walk effect.Walk, inv effect.Invocation, request Request) (view.View, e
 		variables: map[string]variable{}, rules: map[string]*rule{}, made: map[string]bool{}, exported: map[string]bool{},
 	}
 	goals := m.start(request)
+	m.outside, m.inside = m.inv.View, m.inv.View
 	for _, file := range request.Files {
 		if err := m.include(file); err != nil {
 			return inv.View, err
@@ -259,22 +263,31 @@ func commandsIn(text string) []string {
 }
 
 // environment returns the view of a recipe, with the variables that are exported.
+type export struct{ name, value, source string }
+
+// environment returns a view with the variables that a recipe gets. Most get the same as the one before.
 func (m *run) environment() view.View {
-	v, names := m.inv.View, maps.Keys(m.exported)
+	names := maps.Keys(m.exported)
 	if m.exportsAll {
 		names = maps.Keys(m.variables)
 	}
 	sorted := slices.Sorted(names)
 	m.walk.Spend(len(sorted) / 16)
+	exports := make([]export, 0, len(sorted))
 	for _, name := range sorted {
 		own := m.variables[name]
 		isPlain := !strings.ContainsAny(name, "@*<^+?.") && !strings.Contains(own.value, "$(1") // neither automatic nor a function
-		if !own.exported && (!m.exportsAll || !isPlain) {
-			continue
-		}
-		if value := m.valueOf(name); value != v.Getenv(name) {
-			v = v.SetenvFrom(name, value, own.source)
+		if own.exported || m.exportsAll && isPlain {
+			exports = append(exports, export{name, m.valueOf(name), own.source})
 		}
 	}
-	return v
+	if !slices.Equal(exports, m.exports) {
+		m.inside, m.exports = m.outside, exports
+		for _, e := range exports {
+			if e.value != m.outside.Getenv(e.name) {
+				m.inside = m.inside.SetenvFrom(e.name, e.value, e.source)
+			}
+		}
+	}
+	return m.inside
 }
