@@ -41,8 +41,10 @@ func judgeMonorepo(c *tool.Call) {
 		} else if len(dirs) == 0 { // a repository of one package
 			dirs = []string{t.root}
 		}
-		for _, task := range c.Operands[:len(c.Operands)-len(c.Rest)] {
-			t.run(dirs, task, c.Rest)
+		for i, task := range c.Operands[:len(c.Operands)-len(c.Rest)] {
+			if i > 0 || task != "run" && (task != "watch" || c.Name != "turbo") {
+				t.run(dirs, task, c.Rest)
+			}
 		}
 	}
 }
