@@ -2,8 +2,10 @@
 package argv
 
 import (
+	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"prodgate/envdetect/view"
 )
@@ -74,10 +76,7 @@ func (s *Syntax) complete(prefix string) string {
 			found = name
 		}
 	}
-	if found == "" {
-		return prefix
-	}
-	return found
+	return cmp.Or(found, prefix)
 }
 
 // A Line is a program's arguments, taken apart.
@@ -117,21 +116,24 @@ func (s *Syntax) Parse(args []string) (l Line) {
 // parseFlag adds the options in arg, and reports whether the last wants the next argument.
 func (l *Line) parseFlag(s *Syntax, arg string) bool {
 	name, value, hasValue := strings.Cut(arg, "=")
-	if _, listed := s.arity[name]; listed || s.SingleDash || arg[1] == '-' {
+	if _, listed := s.arity[name]; listed && len(name) > 2 || s.SingleDash || arg[1] == '-' {
 		if s.SingleDash && arg[1] == '-' {
 			name = name[1:]
-		}
-		if len(arg) == 3 && hasValue && s.arity[name] == takesValue && !s.SingleDash {
-			value = "=" // as in cut -d=
 		}
 		name = s.complete(name)
 		l.Options = append(l.Options, Option{name, value, hasValue})
 		return !hasValue && s.arity[name] == takesValue
 	}
 	for i, letter := range arg[1:] {
-		name, rest := "-"+string(letter), arg[min(1+i+len(string(letter)), len(arg)):]
+		name, rest := arg[:2], arg[min(1+i+len(string(letter)), len(arg)):]
+		if i > 0 || letter >= utf8.RuneSelf {
+			name = "-" + string(letter)
+		}
 		if takes := s.arity[name]; takes != takesNothing || strings.HasPrefix(rest, "=") {
-			l.Options = append(l.Options, Option{name, strings.TrimPrefix(rest, "="), rest != ""})
+			if value = strings.TrimPrefix(rest, "="); value == "" && takes == takesValue {
+				value = rest // as in cut -d=
+			}
+			l.Options = append(l.Options, Option{name, value, rest != ""})
 			return rest == "" && takes == takesValue
 		}
 		l.Options = append(l.Options, Option{Name: name})

@@ -18,7 +18,9 @@ type alias string
 func (a alias) texts() []string { return strings.Split(string(a), "\x00") }
 
 func (a alias) or(other alias) alias {
-	return alias(strings.Join(slices.Compact(slices.Sorted(slices.Values(append(a.texts(), other.texts()...)))), "\x00"))
+	texts := append(a.texts(), other.texts()...)
+	slices.Sort(texts)
+	return alias(strings.Join(slices.Compact(texts), "\x00"))
 }
 
 // alias returns the text that a name stands for, or "".
@@ -37,7 +39,7 @@ func (x *expander) alias(name string) string {
 	return view.Unknown
 }
 
-func (x *expander) callAlias(origin *effect.Origin, text string, args []string) []state {
+func (x *expander) callAlias(text string, args []string) []state {
 	x.e.enter(aliasing, args[0], nil)
 	defer x.e.leave()
 	if len(args) > 1 && strings.HasSuffix(text, " ") { // which makes the next word an alias too, as for sudo
@@ -45,7 +47,7 @@ func (x *expander) callAlias(origin *effect.Origin, text string, args []string) 
 			text, args = text+next, args[1:]
 		}
 	}
-	return x.e.eval(x.f.inside(origin), text+" "+shellword.Quote(args[1:]...), x.state)
+	return x.e.eval(x.inside(), text+" "+shellword.Quote(args[1:]...), x.state)
 }
 
 // globalAlias begins the name of one that zsh expands in any word. By itself, it names the sign that there are such.
@@ -75,7 +77,7 @@ func (x *expander) withGlobalAliases(cmd *syntax.CallExpr) string {
 func aliasesIn(args []string) iter.Seq2[string, alias] {
 	return func(yield func(string, alias) bool) {
 		definitions, prefix := operands(args), ""
-		if strings.Contains(strings.Join(args[:len(args)-len(definitions)], ""), "g") {
+		if hasFlag(args, "g") {
 			definitions, prefix = append([]string{"=some"}, definitions...), globalAlias
 		}
 		for _, definition := range definitions {
@@ -86,14 +88,14 @@ func aliasesIn(args []string) iter.Seq2[string, alias] {
 	}
 }
 
-func (x *expander) defineAliases(_ *effect.Origin, args []string) []state {
+func (x *expander) defineAliases(args []string) []state {
 	for name, value := range aliasesIn(args) {
 		x.aliases = x.aliases.Set(name, value)
 	}
 	return x.with(effect.Either)
 }
 
-func (x *expander) removeAliases(_ *effect.Origin, args []string) []state {
+func (x *expander) removeAliases(args []string) []state {
 	for _, name := range operands(args) {
 		x.aliases = x.aliases.Set(name, "").Set(globalAlias+name, "")
 	}

@@ -14,20 +14,20 @@ import (
 const itemsPerStep = 16
 
 func (x *expander) assign(assign *syntax.Assign) {
-	value := x.assigned(assign, expand.Unknown)
+	value := x.assigned(assign, false)
 	if !x.e.zsh || !x.setTied(assign.Name.Value, value) {
 		x.set(assign.Name.Value, value)
 	}
 }
 
-// assigned returns a variable's value after an assignment. kind is the one that a declaration gives it.
-func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand.Variable {
+// assigned returns a variable's value after an assignment. hasKeys says that a declaration makes it associative.
+func (x *expander) assigned(assign *syntax.Assign, hasKeys bool) expand.Variable {
 	if assign.Array == nil && assign.Index == nil && !assign.Append {
 		return text(x.literal(assign.Value))
 	}
 	name := assign.Name.Value
 	old := x.lookUp(name)
-	if kind == expand.Associative || old.Kind == expand.Associative {
+	if hasKeys || old.Kind == expand.Associative {
 		return x.assignedEntries(assign, old)
 	}
 	items := old.List
@@ -35,7 +35,7 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 		items = []string{old.Str}
 	}
 	switch {
-	case assign.Array != nil && assign.Index != nil:
+	case assign.Array != nil && (assign.Index != nil || slices.ContainsFunc(assign.Array.Elems, leavesGaps)):
 		x.runSubstitutions(assign.Array)
 		return text(view.Unknown)
 	case assign.Array != nil:
@@ -44,10 +44,6 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 		}
 		items = x.e.extensible(name, items)
 		for _, element := range assign.Array.Elems {
-			if element.Index != nil { // which leaves gaps
-				x.runSubstitutions(assign.Array)
-				return text(view.Unknown)
-			}
 			if element.Value != nil {
 				items = x.fields(items, []*syntax.Word{element.Value}, true)
 			}
@@ -75,6 +71,8 @@ func (x *expander) assigned(assign *syntax.Assign, kind expand.ValueKind) expand
 	}
 	return array(items)
 }
+
+func leavesGaps(element *syntax.ArrayElem) bool { return element.Index != nil }
 
 // place returns the offset of the item that a subscript names.
 func (x *expander) place(index syntax.ArithmExpr) (int, bool) {

@@ -33,6 +33,19 @@ func split(states []state) (succeeded, failed, jumping []state) {
 	return succeeded, failed, jumping
 }
 
+func withStatus(states []state, status effect.Status) []state {
+	for i := range states {
+		states[i].status = status
+	}
+	return states
+}
+
+func negate(states []state) {
+	for i := range states {
+		states[i].status = not(states[i].status)
+	}
+}
+
 func (f frame) testing() frame {
 	f.tested, f.recovers = true, true
 	return f
@@ -52,10 +65,7 @@ func (e *evaluator) andOr(f frame, cmd *syntax.BinaryCmd, s state) []state {
 
 func (e *evaluator) ifClause(f frame, clause *syntax.IfClause, states []state) []state {
 	if clause == nil {
-		for i := range states {
-			states[i].status = effect.Succeeds
-		}
-		return states
+		return withStatus(states, effect.Succeeds)
 	}
 	if len(clause.Cond) == 0 { // else
 		return e.list(f, clause.Then, states)
@@ -85,8 +95,7 @@ func (x *expander) caseClause(clause *syntax.CaseClause) []state {
 		}
 		after := x.e.list(x.f, item.Stmts, entering)
 		if falling = nil; item.Op == syntax.Fallthrough {
-			falling = after
-			after = nil
+			falling, after = after, nil
 		}
 		if item.Op == syntax.Resume || item.Op == syntax.ResumeKorn {
 			if i := slices.IndexFunc(after, func(s state) bool { return s.jump.kind == 0 }); i >= 0 {

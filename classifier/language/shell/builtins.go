@@ -3,6 +3,7 @@ package shell
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,32 +14,42 @@ import (
 )
 
 // A builtin changes the shell itself. Those that only print are declared as tools.
-type builtin func(x *expander, origin *effect.Origin, args []string) []state
+type builtin func(x *expander, args []string) []state
 
-var builtins map[string]builtin
+// zshBuiltins are those that only zsh has, or has in a way of its own.
+var builtins, zshBuiltins map[string]builtin
 
-// The table is filled here because its functions lead back to it.
+// The tables are filled here because their functions lead back to them.
 func init() {
 	ends := func(status effect.Status) builtin {
-		return func(x *expander, _ *effect.Origin, _ []string) []state { return x.with(status) }
+		return func(x *expander, _ []string) []state { return x.with(status) }
 	}
 	builtins = map[string]builtin{
 		":": ends(effect.Succeeds), "true": ends(effect.Succeeds), "false": ends(effect.Fails),
 		"cd": (*expander).cd, "chdir": (*expander).cd, "pushd": (*expander).pushd, "popd": (*expander).popd,
 		"set": (*expander).setOptions, "shopt": (*expander).shopt, "shift": (*expander).shift, "unset": (*expander).unsetNames,
-		"exit": (*expander).exitShell, "return": leaves(returning), "break": leaves(breaking), "continue": leaves(continuing),
-		"eval": (*expander).evalWords, "source": (*expander).sourceFile, ".": (*expander).sourceFile, "trap": (*expander).trap,
-		"exec": (*expander).exec, "command": (*expander).command, "builtin": (*expander).command,
+		"exit": (*expander).exitShell, "return": (*expander).giveBack, "break": leaves(breaking), "continue": leaves(continuing),
+		"eval": (*expander).evalWords, "source": (*expander).sourceFile, ".": (*expander).sourceFile,
+		"trap": (*expander).trap, "exec": (*expander).exec, "command": (*expander).command, "builtin": (*expander).command,
 		"noglob": (*expander).command, "nocorrect": (*expander).command,
 		"alias": (*expander).defineAliases, "unalias": (*expander).removeAliases,
-		"read": (*expander).read, "mapfile": (*expander).mapfile, "readarray": (*expander).mapfile, "getopts": (*expander).getopts,
-		"printf": (*expander).printf, "test": (*expander).testWords, "[": (*expander).testWords,
+		"read": (*expander).read, "mapfile": (*expander).mapfile, "readarray": (*expander).mapfile,
+		"getopts": (*expander).getopts, "printf": (*expander).printf, "test": (*expander).testWords, "[": (*expander).testWords,
 	}
 	for _, variant := range []string{"export", "local", "declare", "typeset", "readonly"} {
-		builtins[variant] = func(x *expander, origin *effect.Origin, args []string) []state {
-			(&declaration{expander: x, origin: origin, variant: variant}).words(args)
+		builtins[variant] = func(x *expander, args []string) []state {
+			(&declaration{expander: x, variant: variant}).words(args)
 			return x.with(effect.Succeeds)
 		}
+	}
+	means := func(words ...string) builtin {
+		return func(x *expander, args []string) []state { return x.execute(slices.Concat(words, args)) }
+	}
+	zshBuiltins = map[string]builtin{
+		"setopt": turnsOptions(true), "unsetopt": turnsOptions(false), "emulate": (*expander).emulate,
+		"autoload": (*expander).autoload, "echo": (*expander).zshEcho, "print": (*expander).zshPrint,
+		"whence": means("command", "-v"), "where": means("command", "-v"), "-": means("command"),
+		"integer": means("typeset", "-i"), "float": means("typeset", "-i"), "unfunction": means("unset", "-f"),
 	}
 }
 
@@ -53,7 +64,12 @@ func operands(args []string) []string {
 	return args
 }
 
-func (x *expander) cd(_ *effect.Origin, args []string) []state {
+// hasFlag reports whether the leading flags have any of some letters.
+func hasFlag(args []string, letters string) bool {
+	return strings.ContainsAny(strings.Join(args[:len(args)-len(operands(args))], ""), letters)
+}
+
+func (x *expander) cd(args []string) []state {
 	dir := x.view.Home()
 	if args = operands(args); len(args) > 0 {
 		dir = args[0]
@@ -75,29 +91,29 @@ func (x *expander) cd(_ *effect.Origin, args []string) []state {
 	return moved.with(effect.Succeeds)
 }
 
-func (x *expander) pushd(origin *effect.Origin, args []string) []state {
+func (x *expander) pushd(args []string) []state {
 	if len(operands(args)) == 0 || strings.HasPrefix(args[0], "+") {
 		args = []string{view.Unknown}
 	}
-	ends := x.cd(origin, args)
+	ends := x.cd(args)
 	ends[0].pushed = x.pushed.push(x.view.Dir())
 	return ends
 }
 
-func (x *expander) popd(origin *effect.Origin, _ []string) []state {
+func (x *expander) popd(_ []string) []state {
 	top := x.pushed
 	if top == nil {
 		return x.with(effect.Fails)
 	}
 	x.pushed = top.rest
-	return x.cd(origin, []string{top.top})
+	return x.cd([]string{top.top})
 }
 
-func (x *expander) shift(_ *effect.Origin, args []string) []state {
+func (x *expander) shift(args []string) []state {
 	if last := len(args) - 1; last >= 0 && x.e.zsh && x.lookUp(args[last]).Kind == expand.Indexed {
 		items, params := x.lookUp(args[last]).List, x.args
 		x.args = &items
-		ends := x.shift(nil, args[:last])
+		ends := x.shift(args[:last])
 		ends[0].set(args[last], array(*ends[0].args))
 		ends[0].args = params
 		return ends
@@ -117,7 +133,7 @@ func (x *expander) shift(_ *effect.Origin, args []string) []state {
 	return x.with(effect.Succeeds)
 }
 
-func (x *expander) unsetNames(_ *effect.Origin, args []string) []state {
+func (x *expander) unsetNames(args []string) []state {
 	for _, name := range operands(args) {
 		if array, _, indexed := strings.Cut(name, "["); indexed {
 			x.set(array, text(view.Unknown))
@@ -137,19 +153,18 @@ func (x *expander) givenStatus(args []string) effect.Status {
 	return statusOf(args[0] == "0", view.Known(args[0]))
 }
 
-func (x *expander) exitShell(_ *effect.Origin, args []string) []state {
-	return x.exit(x.givenStatus(args))
+func (x *expander) exitShell(args []string) []state { return x.exit(x.givenStatus(args)) }
+
+func (x *expander) giveBack(args []string) []state {
+	if !x.f.returns { // bash complains and goes on
+		return x.with(effect.Either)
+	}
+	x.jump = jump{kind: returning}
+	return x.with(x.givenStatus(args))
 }
 
 func leaves(kind jumpKind) builtin {
-	return func(x *expander, _ *effect.Origin, args []string) []state {
-		if kind == returning && !x.f.returns { // bash complains and goes on
-			return x.with(effect.Either)
-		}
-		if kind == returning {
-			x.jump = jump{kind: returning}
-			return x.with(x.givenStatus(args))
-		}
+	return func(x *expander, args []string) []state {
 		if x.f.loops > 0 { // outside one, the shell complains and goes on
 			loops, _ := strconv.Atoi(strings.Join(args, ""))
 			x.jump = jump{kind, int16(min(max(loops, 1), x.f.loops))}
@@ -158,7 +173,7 @@ func leaves(kind jumpKind) builtin {
 	}
 }
 
-func (x *expander) trap(_ *effect.Origin, args []string) []state {
+func (x *expander) trap(args []string) []state {
 	if args = operands(args); len(args) > 1 {
 		for _, signal := range args[1:] {
 			if signal = strings.ToUpper(signal); signal == "0" {
@@ -170,39 +185,38 @@ func (x *expander) trap(_ *effect.Origin, args []string) []state {
 	return x.with(effect.Succeeds)
 }
 
-func (x *expander) exec(origin *effect.Origin, args []string) []state {
+func (x *expander) exec(args []string) []state {
 	if len(args) > 1 && args[0] == "-a" {
 		args = args[2:]
 	}
 	if args = operands(args); len(args) == 0 {
 		return x.with(effect.Succeeds)
 	}
-	*x.f.exits = append(*x.f.exits, x.program(origin, args)...)
+	*x.f.exits = append(*x.f.exits, x.program(args)...)
 	return nil
 }
 
-func (x *expander) command(origin *effect.Origin, args []string) []state {
+func (x *expander) command(args []string) []state {
 	command := operands(args)
-	if len(command) == 0 || strings.ContainsAny(strings.Join(args[:len(args)-len(command)], ""), "vV") {
-		return x.program(origin, append([]string{"which"}, command...))
+	if len(command) == 0 || hasFlag(args, "vV") {
+		return x.program(append([]string{"which"}, command...))
 	}
-	return x.execute(origin, command)
+	return x.execute(command)
 }
 
-func (x *expander) printf(origin *effect.Origin, args []string) []state {
+func (x *expander) printf(args []string) []state {
 	if len(args) < 2 || args[0] != "-v" {
-		return x.program(origin, append([]string{"printf"}, args...))
+		return x.program(append([]string{"printf"}, args...))
 	}
-	inv := x.invocation(origin, append([]string{"printf"}, args[2:]...))
+	inv := x.invocation(append([]string{"printf"}, args[2:]...))
 	inv.Output, inv.Skimmed = effect.Kept, false
 	x.set(args[1], text(x.e.walk.Run(inv).Stdout))
 	return x.with(effect.Succeeds)
 }
 
-func (x *expander) testWords(_ *effect.Origin, args []string) []state {
+func (x *expander) testWords(args []string) []state {
 	if len(args) > 0 && args[len(args)-1] == "]" {
 		args = args[:len(args)-1]
 	}
-	status := x.classicTest(args)
-	return x.with(status)
+	return x.with(x.classicTest(args))
 }

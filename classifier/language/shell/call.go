@@ -30,7 +30,8 @@ func (e *evaluator) has(st *syntax.Stmt, trait effect.Traits) bool {
 func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 	if text := x.withGlobalAliases(cmd); text != "" && x.e.enter(aliasing, globalAlias, []string{text}) {
 		defer x.e.leave()
-		return x.e.eval(x.f.inside(x.f.origin(st)), text, x.state)
+		x.origin = x.f.origin(st)
+		return x.e.eval(x.inside(), text, x.state)
 	}
 	name, earlier := commandName(st), len(x.e.printers)
 	// Listing folders is the dearest part of an ordinary command, and seldom matters.
@@ -47,12 +48,12 @@ func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 		}
 		return x.with(x.substituted)
 	}
-	origin := x.f.origin(st)
-	origin.Printers = x.printersOf(earlier)
+	x.origin = x.f.origin(st)
+	x.origin.Printers = x.printersOf(earlier)
 	mark, before := x.shadowed, x.state
 	for _, assign := range cmd.Assigns {
 		if value := x.literal(assign.Value); assign.Name.Value == markerName {
-			origin.Marker = value
+			x.origin.Marker = value
 		} else {
 			x.shadow(assign.Name.Value)
 			x.export(assign.Name.Value, value)
@@ -61,9 +62,9 @@ func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 	if x.aborted {
 		return x.abort()
 	}
-	x.expanded = append(expanded[:len(expanded):len(expanded)], x.f.fed...)
+	x.expanded = append(slices.Clip(expanded), x.f.fed...)
 	handed := x.state
-	ends := x.dispatch(origin, args, name == args[0])
+	ends := x.dispatch(args, name == args[0])
 	if len(cmd.Assigns) > 0 {
 		for i := range ends {
 			if end := &ends[i]; end.vars == handed.vars && end.view.SameSetting(handed.view.After(end.view)) {
@@ -77,68 +78,72 @@ func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 	return ends
 }
 
-// inside returns the frame for the commands that the command at origin runs.
-func (f frame) inside(origin *effect.Origin) frame {
-	f.parent, f.times = origin, 0
+// inside returns the frame for the commands that this one runs.
+func (x *expander) inside() frame {
+	f := x.f
+	f.parent, f.times = x.origin, 0
 	return f
 }
 
-func (x *expander) dispatch(origin *effect.Origin, args []string, mayBeAlias bool) []state {
+func (x *expander) dispatch(args []string, mayBeAlias bool) []state {
 	name := args[0]
 	if mayBeAlias && len(x.e.turnsOf(aliasing, name)) == 0 {
 		if text := x.alias(name); text != "" {
-			return x.callAlias(origin, text, args)
+			return x.callAlias(text, args)
 		}
 	}
-	if defined := x.function(name); defined != nil && defined.perhaps && x.choose(2) > 0 {
-		return x.execute(origin, args)
-	} else if defined != nil && defined.installed && x.e.builtin(name) == nil {
-		return x.callUserFunction(origin, defined, args)
-	} else if defined != nil {
-		return x.callFunction(x.f.inside(origin), defined, args)
+	defined := x.function(name)
+	switch {
+	case defined != nil && defined.perhaps && x.choose(2) > 0:
+	case defined != nil && (!defined.installed || x.e.builtin(name) != nil):
+		return x.callFunction(x.inside(), defined, args)
+	case defined != nil:
+		return x.callUserFunction(defined, args)
+	default:
+		if defined = x.e.userFunction(name); defined != nil && x.e.builtin(name) == nil {
+			return x.callUserFunction(defined, args)
+		}
 	}
-	if defined := x.e.userFunction(name); defined != nil && x.e.builtin(name) == nil {
-		return x.callUserFunction(origin, defined, args)
-	}
-	return x.execute(origin, args)
+	return x.execute(args)
 }
 
 // execute runs a builtin or a program.
-func (x *expander) execute(origin *effect.Origin, args []string) []state {
+func (x *expander) execute(args []string) []state {
 	if program, ok := strings.CutPrefix(args[0], "="); ok && x.e.zsh { // =name is its path
-		return x.program(origin, append([]string{program}, args[1:]...))
+		return x.program(append([]string{program}, args[1:]...))
 	}
 	if builtin := x.e.builtin(args[0]); builtin != nil {
-		return builtin(x, origin, args[1:])
+		return builtin(x, args[1:])
 	}
-	return x.program(origin, args)
+	return x.program(args)
 }
 
 func (e *evaluator) builtin(name string) builtin {
 	if shared := builtins[name]; shared != nil || !e.zsh {
 		return shared
 	}
-	return zshBuiltin(name)
+	return zshBuiltins[name]
 }
 
-func (x *expander) invocation(origin *effect.Origin, args []string) effect.Invocation {
+func (x *expander) invocation(args []string) effect.Invocation {
 	return effect.Invocation{
 		Args: args, View: x.view, Stdin: x.stdin.text, HasStdin: x.stdin.present,
-		Output: x.f.output, Skimmed: x.f.skimmed, Expanded: x.expanded, Origin: origin,
+		Output: x.f.output, Skimmed: x.f.skimmed, Expanded: x.expanded, Origin: x.origin,
 	}
 }
 
-func (x *expander) program(origin *effect.Origin, args []string) []state {
+func (x *expander) program(args []string) []state {
 	if _, ok := x.e.watched[args[0]]; ok {
 		x.e.watched[args[0]] = true
 	}
 	if lower := strings.ToLower(args[0]); lower != args[0] && x.view.IgnoresCase("") && x.e.walk.Traits(lower) != 0 {
 		args = append([]string{lower}, args[1:]...)
 	}
-	inv := x.invocation(origin, args)
+	inv := x.invocation(args)
 	result := x.e.walk.Run(inv)
-	if x.e.ran = append(x.e.ran, args); len(args) == 1 && args[0] == view.Unknown {
-		x.judgePrinted(origin)
+	x.e.ran = append(x.e.ran, args)
+	if len(args) == 1 && args[0] == view.Unknown {
+		x.judgePrinted()
 	} else if inv.NeedsStdout() && !view.Known(result.Stdout) {
 		x.e.printers = append(x.e.printers, inv)
 	}
@@ -157,7 +162,7 @@ func (x *expander) program(origin *effect.Origin, args []string) []state {
 	if result.Sourced == "" {
 		return ends
 	}
-	return each(ends, func(s state) []state { return x.e.eval(x.f.inside(origin), result.Sourced, s) })
+	return each(ends, func(s state) []state { return x.e.eval(x.inside(), result.Sourced, s) })
 }
 
 // after returns a state for each way in which a program may have left the machine.

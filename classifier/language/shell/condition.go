@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,6 +31,10 @@ func or(a, b effect.Status) effect.Status {
 		return a
 	}
 	return b
+}
+
+func not(status effect.Status) effect.Status {
+	return statusOf(status == effect.Fails, status != effect.Either)
 }
 
 func and(a, b effect.Status) effect.Status { return not(or(not(a), not(b))) }
@@ -106,17 +111,11 @@ func (x *expander) test(expr syntax.TestExpr) effect.Status {
 // classicTest evaluates the arguments of test and [.
 func (x *expander) classicTest(args []string) effect.Status {
 	if len(args) > 3 {
-		for _, connective := range []string{"-o", "-a"} {
-			for i := 1; i < len(args)-1; i++ {
-				if args[i] != connective {
-					continue
-				}
-				left, right := x.classicTest(args[:i]), x.classicTest(args[i+1:])
-				if connective == "-o" {
-					return or(left, right)
-				}
-				return and(left, right)
-			}
+		inner := args[1 : len(args)-1]
+		if i := slices.Index(inner, "-o") + 1; i > 0 {
+			return or(x.classicTest(args[:i]), x.classicTest(args[i+1:]))
+		} else if i := slices.Index(inner, "-a") + 1; i > 0 {
+			return and(x.classicTest(args[:i]), x.classicTest(args[i+1:]))
 		}
 	}
 	switch {
@@ -158,6 +157,9 @@ func (x *expander) mayHaveDeleted(file view.Info) bool {
 	return file.OnDisk != "" && x.mayHaveBuilt() && x.inProject(file.OnDisk)
 }
 
+// comparisons gives the results of cmp.Compare for which each holds.
+var comparisons = map[string][]int{"-eq": {0}, "-ne": {-1, 1}, "-lt": {-1}, "-le": {-1, 0}, "-gt": {1}, "-ge": {0, 1}}
+
 func binary(left, operator, right string) effect.Status {
 	if !view.Known(left) || !view.Known(right) {
 		return effect.Either
@@ -170,23 +172,7 @@ func binary(left, operator, right string) effect.Status {
 	}
 	a, errLeft := strconv.Atoi(strings.TrimSpace(left))
 	b, errRight := strconv.Atoi(strings.TrimSpace(right))
-	order := cmp.Compare(a, b)
-	holds, known := false, errLeft == nil && errRight == nil
-	switch operator {
-	case "-eq":
-		holds = order == 0
-	case "-ne":
-		holds = order != 0
-	case "-lt":
-		holds = order < 0
-	case "-le":
-		holds = order <= 0
-	case "-gt":
-		holds = order > 0
-	case "-ge":
-		holds = order >= 0
-	default:
-		known = false
-	}
-	return statusOf(holds, known)
+	order, known := cmp.Compare(a, b), errLeft == nil && errRight == nil
+	orders, compares := comparisons[operator]
+	return statusOf(slices.Contains(orders, order), known && compares)
 }

@@ -13,58 +13,50 @@ import (
 // A declaration is a run of export, local, declare, typeset or readonly.
 type declaration struct {
 	*expander
-	origin  *effect.Origin
 	variant string
 	flags   string
 	names   []string
 }
 
 func (x *expander) declare(st *syntax.Stmt, clause *syntax.DeclClause) []state {
-	d := declaration{expander: x, origin: x.f.origin(st), variant: clause.Variant.Value}
+	x.origin = x.f.origin(st)
+	d := declaration{expander: x, variant: clause.Variant.Value}
 	earlier := len(x.e.printers)
 	for _, arg := range clause.Args {
 		switch {
 		case arg.Name == nil:
 			words := x.fields(nil, []*syntax.Word{arg.Value}, false)
-			d.origin.Printers = x.printersOf(earlier)
+			x.origin.Printers = x.printersOf(earlier)
 			d.words(words)
 		case arg.Naked:
 			d.name(arg.Name.Value, nil)
 		default:
-			value := x.assigned(arg, d.kind())
-			d.name(arg.Name.Value, &value)
+			d.name(arg.Name.Value, new(x.assigned(arg, d.has("A"))))
 		}
 	}
 	if x.aborted {
 		return x.abort()
 	}
 	if listing := d.has("p") || len(d.names) == 0; listing && !d.has("f") && !d.has("F") && d.variant != "local" {
-		return x.program(d.origin, append([]string{"printenv"}, d.names...))
+		return x.program(append([]string{"printenv"}, d.names...))
 	}
 	return x.with(effect.Succeeds)
 }
 
 func (d *declaration) has(flag string) bool { return strings.Contains(d.flags, flag) }
 
-func (d *declaration) kind() expand.ValueKind {
-	if d.has("A") {
-		return expand.Associative
-	}
-	return expand.Unknown
-}
-
 // words declares what only expansion reveals: flags, names and NAME=value pairs.
 func (d *declaration) words(words []string) {
 	for _, word := range words {
 		name, rest, hasValue := strings.Cut(word, "=")
-		switch value := text(rest); {
+		switch {
 		case strings.HasPrefix(word, "-"):
 			d.flags += word
 		case !view.Known(name):
 			d.names = append(d.names, name)
-			d.cloud(d.origin)
+			d.cloud()
 		case hasValue:
-			d.name(name, &value)
+			d.name(name, new(text(rest)))
 		default:
 			d.name(name, nil)
 		}
@@ -99,14 +91,15 @@ func (d *declaration) name(name string, value *expand.Variable) {
 	default:
 		d.set(name, *value)
 	}
-	switch current := func() expand.Variable { return d.lookUp(name) }; {
+	if !exports && !d.has("x") {
+		return
+	}
+	switch current := d.lookUp(name); {
 	case exports && d.has("n"):
-		kept := current()
 		d.unset(name)
-		d.set(name, kept)
-	case !exports && !d.has("x"):
-	case current().Set:
-		d.export(name, current().String())
+		d.set(name, current)
+	case current.Set:
+		d.export(name, current.String())
 	default:
 		d.vars = d.vars.Set(name, &variable{choices: []expand.Variable{{}}, exports: true})
 	}

@@ -32,17 +32,11 @@ type placed struct {
 	stmt   *syntax.Stmt
 }
 
-var (
-	bashDefinitions = view.Format[*definitions]{Growth: 24, Parse: func(path, text string) (*definitions, error) {
-		return definitionsIn(parse(path, text, false), false), nil
-	}}
-	zshDefinitions = view.Format[*definitions]{Growth: 24, Parse: func(path, text string) (*definitions, error) {
-		return definitionsIn(parse(path, text, true), true), nil
-	}}
-)
+var definitionsFile = inEachDialect(definitionsIn)
 
 // definitionsIn passes over each line that begins a statement which cannot be parsed.
-func definitionsIn(src *source, zsh bool) *definitions {
+func definitionsIn(path, text string, zsh bool) *definitions {
+	src := parse(path, text, zsh)
 	d := &definitions{aliases: map[string]alias{}, functions: map[string]func() *function{}}
 	for skipped := 0; ; {
 		for _, st := range src.stmts {
@@ -80,7 +74,8 @@ func (d *definitions) gather(src *source, top *syntax.Stmt) {
 		case *syntax.DeclClause:
 			d.loading = append(d.loading, placed{src, st})
 		case *syntax.ForClause:
-			if body := src.spelling(cmd); strings.Contains(body, "source ") || strings.Contains(body, ". ") || strings.Contains(body, "alias ") {
+			body := src.spelling(cmd)
+			if strings.Contains(body, "source ") || strings.Contains(body, ". ") || strings.Contains(body, "alias ") {
 				d.loading, d.loads = append(d.loading, placed{src, st}), true
 			}
 		default:
@@ -143,12 +138,8 @@ func (d *definitions) noteCall(at placed, call *syntax.CallExpr, conditional boo
 // learn takes in the definitions of a file, and of those that it sources. The state that it
 // returns has their aliases and options, and variables that serve only to find those files.
 func (e *evaluator) learn(file string, s state) state {
-	format := &bashDefinitions
-	if e.zsh {
-		format = &zshDefinitions
-	}
-	d, err := format.Load(s.view, file)
-	if err != nil && !view.Absent(err) && !errors.Is(err, view.ErrUnseen) && !errors.Is(err, view.ErrNotRegular) || err == nil && d.cut {
+	d, err := definitionsFile[e.zsh].Load(s.view, file)
+	if err == nil && d.cut || err != nil && !isUnseen(err) && !errors.Is(err, view.ErrNotRegular) {
 		e.unlearnt = file
 	}
 	if err != nil || slices.Contains(e.user, d) || len(e.turnsOf(sourcing, file)) > 0 {

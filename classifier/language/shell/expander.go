@@ -21,6 +21,8 @@ type expander struct {
 	e *evaluator
 	f frame
 	state
+	// origin is the command's place, once its words are expanded.
+	origin *effect.Origin
 	config expand.Config
 
 	picks   []pick
@@ -55,7 +57,8 @@ func (e *evaluator) expanding(f frame, s state, run func(x *expander) []state) [
 	}()
 	for tries := 1; ; tries++ {
 		*x = expander{e: e, f: f, state: s, picks: picks, blurred: tries > maxCombinations, substituted: effect.Succeeds}
-		if result := run(x); ends == nil {
+		result := run(x)
+		if ends == nil {
 			ends = result
 		} else {
 			ends = append(ends, result...)
@@ -124,8 +127,9 @@ func (x *expander) lookUp(name string) expand.Variable {
 	case "0":
 		return text(x.e.name)
 	case "BASH_SOURCE":
-		if x.f.source.file != "" && x.view.Abs(x.e.name) != x.f.source.file && !strings.HasSuffix(x.f.source.file, strings.TrimLeft(x.e.name, ".")) {
-			return text(x.f.source.file)
+		file := x.f.source.file
+		if file != "" && x.view.Abs(x.e.name) != file && !strings.HasSuffix(file, strings.TrimLeft(x.e.name, ".")) {
+			return text(file)
 		}
 		return text(x.e.name)
 	case "?":
@@ -151,20 +155,18 @@ func (x *expander) lookUp(name string) expand.Variable {
 		}
 		return text("/home/" + user)
 	}
-	own, _ := x.vars.Get(name)
-	if own == nil && x.view.Choices(name) == nil {
+	if own, _ := x.vars.Get(name); own == nil && x.view.Choices(name) == nil {
 		return x.inherited(name)
-	} else if own == nil {
-		own = &variable{choices: x.choices(name), exports: true}
 	}
-	i := x.choose(len(own.choices))
+	choices := x.choices(name)
+	i := x.choose(len(choices))
 	if i < 0 {
 		return text(view.Unknown)
 	}
-	if len(own.choices) > 1 { // the rest of this command, and the branch that it picks, see the same value
-		x.vars = x.vars.Set(name, &variable{choices: own.choices[i : i+1]})
+	if len(choices) > 1 { // the rest of this command, and the branch that it picks, see the same value
+		x.vars = x.vars.Set(name, &variable{choices: choices[i : i+1]})
 	}
-	return own.choices[i]
+	return choices[i]
 }
 
 // Each implements expand.Environ.

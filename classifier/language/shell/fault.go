@@ -130,7 +130,8 @@ var refusals = []string{
 
 func isRefused(text string, err error) bool {
 	failure, ok := errors.AsType[syntax.ParseError](err)
-	return ok && view.Known(text) && slices.ContainsFunc(refusals, func(words string) bool { return strings.Contains(failure.Text, words) })
+	says := func(words string) bool { return strings.Contains(failure.Text, words) }
+	return ok && view.Known(text) && slices.ContainsFunc(refusals, says)
 }
 
 // pastFault returns the states after the statement of f's source that cannot be parsed.
@@ -151,7 +152,7 @@ func (e *evaluator) pastFault(f frame, s state) []state {
 		if src.file != "" {
 			what = "runs " + s.view.Short(src.file) + ", which " + what
 		}
-		e.unread(effect.Invocation{View: s.view, Origin: f.parent}, what+" ("+fault.err.Error()+")")
+		e.unread(s, f.parent, what+" ("+fault.err.Error()+")")
 	}
 	return s.with(effect.Either)
 }
@@ -168,10 +169,11 @@ func (e *evaluator) roughly(f frame, text string, s state) []state {
 		command = strings.Join(words, " ")
 		src := parsePiece("", command, e.zsh)
 		if src.fault != nil {
-			src = parsePiece("", strings.TrimRight(strings.NewReplacer(`"`, "", "'", "", "${", "$", "}", "", "<<", "").Replace(command), "<> "), e.zsh)
+			bare := strings.NewReplacer(`"`, "", "'", "", "${", "$", "}", "", "<<", "").Replace(command)
+			src = parsePiece("", strings.TrimRight(bare, "<> "), e.zsh)
 		}
 		if !e.spend(1+len(command)>>8) || src.fault != nil {
-			e.unread(effect.Invocation{View: s.view, Origin: f.parent}, "cannot be read as shell")
+			e.unread(s, f.parent, "cannot be read as shell")
 			break
 		}
 		f.source, f.tested = src, true

@@ -71,6 +71,7 @@ func (e *evaluator) define(f frame, cmd *syntax.FuncDecl, s state) []state {
 	names := namesOf(cmd)
 	if len(names) == 0 { // zsh runs a function with no name at once
 		return e.expanding(f, s, func(x *expander) []state {
+			x.origin = f.parent
 			return x.callFunction(f, defined, x.fields([]string{view.Unknown}, cmd.Args, true))
 		})
 	}
@@ -91,7 +92,7 @@ func namesOf(cmd *syntax.FuncDecl) (names []string) {
 
 func (x *expander) callFunction(f frame, defined *function, args []string) []state {
 	if defined.body != nil && x.setsUp(defined) {
-		return x.skipSetup(f.parent, defined, args)
+		return x.skipSetup(defined, args)
 	}
 	params := settled(args[1:], x.e.turnsOf(calling, args[0]))
 	if !x.e.enter(calling, args[0], params) {
@@ -107,7 +108,7 @@ func (x *expander) callFunction(f frame, defined *function, args []string) []sta
 			continue
 		}
 		file := cmp.Or(x.view.Short(f.source.file), "the command")
-		x.e.unread(x.invocation(f.parent, args), "calls the function "+args[0]+" of "+file+", which cannot be read")
+		x.e.walk.Report(x.invocation(args), effect.Unreadable("calls the function "+args[0]+" of "+file+", which cannot be read"))
 		ends = append(ends, inner.with(effect.Either)...)
 	}
 	for i := range ends {
@@ -138,19 +139,19 @@ func settled(params []string, outer []activity) []string {
 
 // callUserFunction runs a function of the agent's own shell, or of an installed library. One that stands in
 // for a known program, by some route that cannot be followed, is judged as that program too.
-func (x *expander) callUserFunction(origin *effect.Origin, defined *function, args []string) []state {
+func (x *expander) callUserFunction(defined *function, args []string) []state {
 	traits := x.e.walk.Traits(args[0])
 	if !traits.Has(effect.Declared) {
-		return x.callFunction(x.f.inside(origin), defined, args)
+		return x.callFunction(x.inside(), defined, args)
 	}
 	if traits.Has(effect.Harmless) && defined.wraps(args[0]) {
-		return x.program(origin, args)
+		return x.program(args)
 	}
 	x.e.watched[args[0]] = false
-	if ends := x.callFunction(x.f.inside(origin), defined, args); x.e.watched[args[0]] {
+	if ends := x.callFunction(x.inside(), defined, args); x.e.watched[args[0]] {
 		return ends
 	}
-	return x.program(origin, args)
+	return x.program(args)
 }
 
 // wraps reports a function that seems to pass its arguments on to the program of its name.

@@ -24,9 +24,7 @@ func (x *expander) list(path string) ([]fs.DirEntry, error) {
 // readDir lists a folder for package expand, which takes one that it cannot list for empty.
 func (x *expander) readDir(path string) ([]fs.DirEntry, error) {
 	entries, err := x.list(path)
-	if x.config.NullGlob && (errors.Is(err, view.ErrUnseen) || x.mayHaveBuilt()) {
-		x.config.NullGlob = false
-	}
+	x.config.NullGlob = x.config.NullGlob && !errors.Is(err, view.ErrUnseen) && !x.mayHaveBuilt()
 	if view.Absent(err) && filepath.Clean(path) == x.view.Dir() {
 		return nil, nil // after a cd to a folder that is yet to be made
 	}
@@ -45,11 +43,6 @@ func (x *expander) mayHaveBuilt() bool { return x.e.walk.Scene(x.view).MayHaveBu
 func (x *expander) inProject(path string) bool {
 	project := x.e.walk.Scene(x.view).Project
 	return project != "" && strings.HasPrefix(x.view.Abs(path), project+string(filepath.Separator))
-}
-
-func isExtendedGlob(part syntax.WordPart) bool {
-	_, ok := part.(*syntax.ExtGlob)
-	return ok
 }
 
 // extendedGlob expands a word whose part at i is a pattern such as !(a|b). Package

@@ -17,7 +17,8 @@ import (
 // toolchainScripts end the paths of scripts that choose a compiler or an interpreter.
 // A path says this only of a file that cannot be seen, as in an environment that the line itself makes.
 var toolchainScripts = []string{
-	"/bin/activate", "/Scripts/activate", "/nvm.sh", "/profile.d/conda.sh", "/sdkman-init.sh", "/asdf.sh", "/.cargo/env", "/scripts/rvm", "/scripts/gvm",
+	"/bin/activate", "/Scripts/activate", "/nvm.sh", "/profile.d/conda.sh", "/sdkman-init.sh", "/asdf.sh",
+	"/.cargo/env", "/scripts/rvm", "/scripts/gvm",
 }
 
 const (
@@ -50,18 +51,18 @@ func (e *evaluator) eval(f frame, code string, s state) []state {
 	return e.source(f, src, s)
 }
 
-func (x *expander) evalWords(origin *effect.Origin, args []string) []state {
+func (x *expander) evalWords(args []string) []state {
 	code, before := strings.Join(args, " "), x.view
 	if isUnreadCode(code) {
-		x.cloud(origin)
+		x.cloud()
 	}
 	// A program that is asked for an environment's credentials prints those, which changes nothing yet.
 	if code == view.Unknown && x.view != before && x.view.UnreadSet().Value != "" {
-		x.guessPrinted(origin)
+		x.guessPrinted()
 		return x.with(effect.Either)
 	}
-	f := x.f.inside(origin)
-	f.printers = origin.Printers
+	f := x.inside()
+	f.printers = x.origin.Printers
 	return x.e.eval(f, code, x.state)
 }
 
@@ -79,18 +80,18 @@ func isUnreadCode(code string) bool {
 }
 
 // cloud notes that the command at origin may have set any variable.
-func (x *expander) cloud(origin *effect.Origin) {
+func (x *expander) cloud() {
 	var environment target.Clue
-	if last := len(origin.Printers) - 1; last >= 0 && printsSetup(origin.Printers[last]) {
+	if last := len(x.origin.Printers) - 1; last >= 0 && printsSetup(x.origin.Printers[last]) {
 		x.chooseToolchain()
 		return
 	} else if last >= 0 && !x.e.startingUp() {
-		environment = general.Environment(x.e.walk.Scene(x.view), origin.Printers[last].Args[1:])
+		environment = general.Environment(x.e.walk.Scene(x.view), x.origin.Printers[last].Args[1:])
 	}
-	x.view = general.WithCredentials(x.view, "`"+origin.Text+"`", environment)
+	x.view = general.WithCredentials(x.view, "`"+x.origin.Text+"`", environment)
 }
 
-func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
+func (x *expander) sourceFile(args []string) []state {
 	if args = operands(args); len(args) == 0 {
 		return x.with(effect.Fails)
 	}
@@ -104,21 +105,21 @@ func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
 	src, err := x.e.load(script, x.view)
 	switch {
 	case err != nil:
-		return x.sourceUnseen(origin, args, err)
+		return x.sourceUnseen(args, err)
 	case isOhMyZsh(src):
-		return x.loadOhMyZsh(origin, filepath.Dir(src.file))
+		return x.loadOhMyZsh(filepath.Dir(src.file))
 	case !x.e.enter(sourcing, src.file, args[1:]):
 		return x.with(effect.Either)
 	}
 	defer x.e.leave()
 	if isUnreadCode(src.text) {
-		x.cloud(origin)
+		x.cloud()
 	}
 	inner := x.state
 	if params := args[1:]; len(params) > 0 {
 		inner.args = &params
 	}
-	f := x.f.inside(origin)
+	f := x.inside()
 	f.returns, f.installed = true, x.view.Remote() == nil && src.file != "" && !x.inProject(src.file)
 	ends := x.e.source(f, src, inner)
 	for i := range ends {
@@ -129,21 +130,23 @@ func (x *expander) sourceFile(origin *effect.Origin, args []string) []state {
 	return ends
 }
 
-func (x *expander) sourceUnseen(origin *effect.Origin, args []string, err error) []state {
-	file := args[0]
-	unseen := view.Absent(err) || errors.Is(err, view.ErrUnseen)
+// isUnseen reports a file that is not there, as far as can be seen.
+func isUnseen(err error) bool { return view.Absent(err) || errors.Is(err, view.ErrUnseen) }
+
+func (x *expander) sourceUnseen(args []string, err error) []state {
+	file, unseen := args[0], isUnseen(err)
 	switch {
 	case unseen && slices.ContainsFunc(toolchainScripts, func(end string) bool { return strings.HasSuffix(file, end) }):
 		x.chooseToolchain()
 		return x.with(effect.Succeeds)
 	case x.e.walk.Traits(path.Base(file)).Has(effect.Declared) && !x.view.IsFile(file): // a tool that is really a function
-		return x.program(origin, args)
+		return x.program(args)
 	case x.e.startingUp() && unseen: // such as a plugin under $(brew --prefix)
 	case x.view.Remote() != nil, view.Absent(err) && !x.e.mayHaveWritten(file):
 		x.options |= clouded
 	default:
-		x.view = x.view.WithUnreadVariables("`" + origin.Text + "` sets variables that cannot be read")
-		x.e.walk.Opaque(x.invocation(origin, args))
+		x.view = x.view.WithUnreadVariables("`" + x.origin.Text + "` sets variables that cannot be read")
+		x.e.walk.Opaque(x.invocation(args))
 	}
 	return x.with(effect.Either)
 }

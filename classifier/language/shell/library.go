@@ -58,8 +58,8 @@ func (x *expander) setsUp(defined *function) bool {
 }
 
 // skipSetup judges such a call as an installed program is judged, but for the variables that it may export.
-func (x *expander) skipSetup(origin *effect.Origin, defined *function, args []string) []state {
-	x.e.walk.Opaque(x.invocation(origin, args))
+func (x *expander) skipSetup(defined *function, args []string) []state {
+	x.e.walk.Opaque(x.invocation(args))
 	x.blurExports(defined.reach().exports)
 	x.print(x.f, view.Unknown)
 	return x.with(effect.Either)

@@ -95,10 +95,8 @@ func (e *evaluator) whileClause(f frame, clause *syntax.WhileClause, s state) []
 	l.endless = len(clause.Cond) == 1 && slices.Contains([]string{":", "true", "false"}, commandName(clause.Cond[0]))
 	return l.while(f, []state{s}, func(f frame, states []state) []state {
 		states = e.list(f.testing(), clause.Cond, states)
-		for i := range states {
-			if clause.Until {
-				states[i].status = not(states[i].status)
-			}
+		if clause.Until {
+			negate(states)
 		}
 		return states
 	})
@@ -126,7 +124,8 @@ func (l *loop) while(f frame, states []state, condition func(frame, []state) []s
 		if turns++; l.endless && turns >= pollingTurns && len(l.left)+len(*f.exits) > exited {
 			break
 		}
-		if !certain || len(states) > 0 && states[0].vars == before.vars && states[0].stdin == before.stdin && states[0].args == before.args {
+		stalls := len(states) > 0 && states[0].vars == before.vars && states[0].stdin == before.stdin && states[0].args == before.args
+		if !certain || stalls {
 			break
 		}
 	}
@@ -137,10 +136,9 @@ func (l *loop) while(f frame, states []state, condition func(frame, []state) []s
 }
 
 func (e *evaluator) forClause(f frame, clause *syntax.ForClause, s state) []state {
-	l := e.newLoop(clause.Do)
 	if counting, ok := clause.Loop.(*syntax.CStyleLoop); ok {
 		step := counting.Init
-		return l.while(f, []state{s}, func(f frame, states []state) []state {
+		return e.newLoop(clause.Do).while(f, []state{s}, func(f frame, states []state) []state {
 			states = each(states, func(s state) []state { return e.calculate(f, s, step, counting.Cond) })
 			step = counting.Post
 			return states
@@ -172,8 +170,8 @@ func (e *evaluator) repeatClause(f frame, clause *syntax.RepeatClause, s state) 
 		if err != nil {
 			times = effect.Unbounded
 		}
-		l := e.newLoop(clause.Do)
-		return l.end(l.many(f, min(times, effect.Unbounded), x.with(effect.Succeeds), func(_ frame, states []state) []state { return states }))
+		l, asTheyAre := e.newLoop(clause.Do), func(_ frame, states []state) []state { return states }
+		return l.end(l.many(f, min(times, effect.Unbounded), x.with(effect.Succeeds), asTheyAre))
 	})
 }
 

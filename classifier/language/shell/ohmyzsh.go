@@ -16,7 +16,7 @@ func isOhMyZsh(src *source) bool {
 
 // loadOhMyZsh loads what the loader in the folder top does. Of oh-my-zsh's own
 // files it takes the definitions, and the user's it sources as any other.
-func (x *expander) loadOhMyZsh(origin *effect.Origin, top string) []state {
+func (x *expander) loadOhMyZsh(top string) []state {
 	top = cmp.Or(x.lookUp("ZSH").Str, top)
 	custom := cmp.Or(x.lookUp("ZSH_CUSTOM").Str, filepath.Join(top, "custom"))
 	x.set("ZSH", text(top))
@@ -38,7 +38,10 @@ func (x *expander) loadOhMyZsh(origin *effect.Origin, top string) []state {
 	ends := x.e.learnAll(shipped, x.state).with(effect.Succeeds)
 	for _, file := range append(own, x.view.Glob(filepath.Join(custom, "*.zsh"))...) {
 		ends = each(ends, func(s state) []state {
-			return x.e.expanding(x.f, s, func(x *expander) []state { return x.sourceFile(origin, []string{file}) })
+			return x.e.expanding(x.f, s, func(inner *expander) []state {
+				inner.origin = x.origin
+				return inner.sourceFile([]string{file})
+			})
 		})
 	}
 	return ends

@@ -60,9 +60,9 @@ func (o *options) setByName(name string, on bool) {
 	}
 }
 
-func (x *expander) setOptions(origin *effect.Origin, args []string) []state {
+func (x *expander) setOptions(args []string) []state {
 	if len(args) == 0 {
-		return x.program(origin, []string{"printenv"})
+		return x.program([]string{"printenv"})
 	}
 	if len(args) > 1 && args[0] == "-A" && x.e.zsh {
 		x.set(args[1], array(args[2:]))
@@ -90,7 +90,7 @@ func (x *expander) setOptions(origin *effect.Origin, args []string) []state {
 	return x.with(effect.Succeeds)
 }
 
-func (x *expander) shopt(_ *effect.Origin, args []string) []state {
+func (x *expander) shopt(args []string) []state {
 	on := slices.Contains(args, "-s")
 	if !on && !slices.Contains(args, "-u") {
 		return x.with(effect.Either)

@@ -26,27 +26,32 @@ type source struct {
 	reaches sync.Map
 }
 
-var (
-	bashFile = view.Format[*source]{Parse: func(path, text string) (*source, error) { return parse(path, text, false), nil }, Growth: 24}
-	zshFile  = view.Format[*source]{Parse: func(path, text string) (*source, error) { return parse(path, text, true), nil }, Growth: 24}
+// inEachDialect returns the formats of a kind of file, by whether zsh reads it.
+func inEachDialect[T any](read func(path, text string, zsh bool) T) map[bool]*view.Format[T] {
+	format := func(zsh bool) *view.Format[T] {
+		return &view.Format[T]{Growth: 24, Parse: func(path, text string) (T, error) { return read(path, text, zsh), nil }}
+	}
+	return map[bool]*view.Format[T]{false: format(false), true: format(true)}
+}
 
-	bashParsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }}
-	zshParsers  = sync.Pool{New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangZsh)) }}
+var (
+	scriptFile = inEachDialect(parse)
+	parsers    = map[bool]*sync.Pool{
+		false: {New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangBash)) }},
+		true:  {New: func() any { return syntax.NewParser(syntax.Variant(syntax.LangZsh)) }},
+	}
 )
 
 func (e *evaluator) load(script effect.Script, v view.View) (*source, error) {
-	switch {
-	case script.Text != "" || script.File == "":
-		e.spend(len(script.Text) >> 10)
-		src := parse(script.File, script.Text, e.zsh)
-		for piece := src; piece != nil; piece = piece.next() {
-			piece.line += max(script.Line-1, 0)
-		}
-		return src, nil
-	case e.zsh:
-		return zshFile.Load(v, script.File)
+	if script.Text == "" && script.File != "" {
+		return scriptFile[e.zsh].Load(v, script.File)
 	}
-	return bashFile.Load(v, script.File)
+	e.spend(len(script.Text) >> 10)
+	src := parse(script.File, script.Text, e.zsh)
+	for piece := src; piece != nil; piece = piece.next() {
+		piece.line += max(script.Line-1, 0)
+	}
+	return src, nil
 }
 
 func parse(path, text string, zsh bool) *source {
@@ -63,32 +68,28 @@ func parse(path, text string, zsh bool) *source {
 
 // parsePiece falls back to the other dialect, since a script's name or $SHELL is only a hint of which runs.
 func parsePiece(path, text string, zsh bool) *source {
-	first, second := &bashParsers, &zshParsers
-	if zsh {
-		first, second = second, first
-	}
-	stmts, err := parseWith(first, text)
+	stmts, err := parseAs(zsh, text)
 	if err == nil {
 		return &source{text: text, file: path, stmts: stmts}
 	}
-	if stmts, err := parseWith(second, text); err == nil {
+	if stmts, err := parseAs(!zsh, text); err == nil {
 		return &source{text: text, file: path, stmts: stmts}
 	}
 	if mended, ok := mend(text, err); ok {
 		return parsePiece(path, mended, zsh)
 	}
 	if respelt := lateErrors.Replace(text); respelt != text {
-		if stmts, err := parseWith(first, respelt); err == nil {
+		if stmts, err := parseAs(zsh, respelt); err == nil {
 			return &source{text: respelt, file: path, stmts: stmts}
 		}
 	}
 	return &source{text: text, file: path, stmts: stmts, fault: faultAfter(stmts, text, err)}
 }
 
-// parseWith returns the whole statements that come before any error.
-func parseWith(pool *sync.Pool, text string) (stmts []*syntax.Stmt, err error) {
-	parser := pool.Get().(*syntax.Parser)
-	defer pool.Put(parser)
+// parseAs returns the whole statements that come before any error.
+func parseAs(zsh bool, text string) (stmts []*syntax.Stmt, err error) {
+	parser := parsers[zsh].Get().(*syntax.Parser)
+	defer parsers[zsh].Put(parser)
 	for st, err := range parser.StmtsSeq(strings.NewReader(text)) {
 		if err != nil {
 			return withoutOpenDocuments(stmts, err), err

@@ -41,8 +41,11 @@ func expands(text string) bool {
 	return false
 }
 
-// quoted is a short cut for the commonest word of scripts: text and set variables in double quotes.
-func (x *expander) quoted(word *syntax.Word) (string, bool) {
+// simple is a short cut for the commonest words of scripts: plain ones, and text and set variables in double quotes.
+func (x *expander) simple(word *syntax.Word) (string, bool) {
+	if value, ok := plain(word); ok {
+		return value, true
+	}
 	inner, ok := word.Parts[0].(*syntax.DblQuoted)
 	if !ok || len(word.Parts) > 1 || x.options.has(zshWords) {
 		return "", false

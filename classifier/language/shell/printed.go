@@ -30,24 +30,24 @@ func (x *expander) printersOf(earlier int) []effect.Invocation {
 }
 
 // judgePrinted judges a command that is wholly unknown by the commands that printed it, and what they were handed.
-func (x *expander) judgePrinted(origin *effect.Origin) {
-	for _, printer := range origin.Printers {
-		if !printsSetup(printer) && !origin.IsGuess() {
-			x.e.walk.Opaque(x.invocation(origin, append([]string{"sh"}, printer.Args[1:]...)))
+func (x *expander) judgePrinted() {
+	for _, printer := range x.origin.Printers {
+		if !printsSetup(printer) && !x.origin.IsGuess() {
+			x.e.walk.Opaque(x.invocation(append([]string{"sh"}, printer.Args[1:]...)))
 		}
 	}
-	x.guessPrinted(origin)
+	x.guessPrinted()
 }
 
 // guessPrinted judges what may have been printed. Whatever the language of a program
 // that prints commands, their fixed parts are among its strings or in its input.
-func (x *expander) guessPrinted(origin *effect.Origin) {
-	if origin.IsGuess() || x.e.startingUp() {
+func (x *expander) guessPrinted() {
+	if x.origin.IsGuess() || x.e.startingUp() {
 		return
 	}
-	f := x.f.inside(origin)
+	f := x.inside()
 	f.output, f.printers = effect.Shown, nil
-	for _, printer := range origin.Printers {
+	for _, printer := range x.origin.Printers {
 		if printsSetup(printer) {
 			continue
 		}
@@ -56,8 +56,8 @@ func (x *expander) guessPrinted(origin *effect.Origin) {
 			if !x.e.spend(1 + len(command)>>8) {
 				return
 			}
-			f.source, f.parent = src, &effect.Origin{Text: printer.Args[0], Parent: origin, Guessed: true, Times: effect.Unbounded}
-			x.e.subshell(f, x.state, func(f frame, s state) []state { return x.e.list(f, src.stmts, []state{s}) })
+			f.source, f.parent = src, &effect.Origin{Text: printer.Args[0], Parent: x.origin, Guessed: true, Times: effect.Unbounded}
+			x.e.apart(f, x.state, src.stmts...)
 		}
 	}
 }
@@ -78,7 +78,8 @@ func (x *expander) mayPrint(printer effect.Invocation) (commands []string) {
 	}
 	for _, input := range inputs {
 		input = input[:min(len(input), maxTemplates)]
-		if commands = append(commands, templatesIn(input)...); x.e.walk.Traits(printer.Args[0]).Has(effect.ShowsInput) {
+		commands = append(commands, templatesIn(input)...)
+		if x.e.walk.Traits(printer.Args[0]).Has(effect.ShowsInput) {
 			commands = slices.AppendSeq(commands, strings.Lines(input))
 		}
 	}

@@ -4,77 +4,68 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/effect"
 	"prodgate/envdetect/view"
 )
 
-// flagValues are a builtin's flags, each with its value.
-type flagValues map[byte]string
+var (
+	readFlags    = sync.OnceValue(argv.Flags{Values: "-a -d -n -N -p -t -u -i", Leading: true}.Compile)
+	zshReadFlags = sync.OnceValue(argv.Flags{Values: "-d -u", Leading: true}.Compile)
+	mapfileFlags = sync.OnceValue(argv.Flags{Values: "-d -n -O -s -u -C -c", Leading: true}.Compile)
+	printFlags   = sync.OnceValue(argv.Flags{Values: "-f -u -v -C -x -X", Leading: true}.Compile)
+)
 
-func (f flagValues) has(letter byte) bool {
-	_, ok := f[letter]
-	return ok
+// parseRead spells the arguments of zsh's read as bash has them.
+func (e *evaluator) parseRead(args []string) argv.Line {
+	if !e.zsh {
+		return readFlags().Parse(args)
+	}
+	line := zshReadFlags().Parse(args)
+	name, _, _ := strings.Cut(line.Operand(0), "?") // a prompt follows
+	line.Operands = append([]string{cmp.Or(name, "REPLY")}, line.Operands[min(1, len(line.Operands)):]...)
+	if line.Has("-A") {
+		line.Options = append(line.Options, argv.Option{Name: "-a", Value: cmp.Or(name, "reply")})
+	}
+	if line.Has("-k", "-q", "-t") {
+		line.Options = append(line.Options, argv.Option{Name: "-n"})
+	}
+	return line
 }
 
-// readFlags returns a builtin's flags, and the words after them.
-func readFlags(args []string, valued string) (flagValues, []string) {
-	flags := flagValues{}
-	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
-		if args[0] == "--" || args[0] == "-" {
-			return flags, args[1:]
-		}
-		for i, cluster := 1, args[0]; i < len(cluster); i++ {
-			letter := cluster[i]
-			if flags[letter] = ""; strings.IndexByte(valued, letter) < 0 {
-				continue
-			}
-			if flags[letter] = cluster[i+1:]; flags[letter] == "" && len(args) > 1 {
-				args = args[1:]
-				flags[letter] = args[0]
-			}
-			break
-		}
-	}
-	return flags, args
-}
-
-func (x *expander) read(_ *effect.Origin, args []string) []state {
-	flags, names := readFlags(args, "adnNptui")
-	if x.e.zsh {
-		flags, names = zshReadFlags(args)
-	}
-	has := flags.has
-	if len(names) == 0 {
-		names = []string{"REPLY"}
-	}
+func (x *expander) read(args []string) []state {
+	flags := x.e.parseRead(args)
 	delimiter := "\n"
-	if has('d') {
-		delimiter = (flags['d'] + "\x00")[:1]
+	if flags.Has("-d") {
+		delimiter = (flags.Value("-d") + "\x00")[:1]
 	}
 	line, rest, found := strings.Cut(x.stdin.text, delimiter)
 	status := statusOf(found, true)
-	if !x.stdin.present || has('u') || has('n') || has('N') {
+	switch {
+	case !x.stdin.present || flags.Has("-u", "-n", "-N"):
 		line, status = view.Unknown, effect.Either
-	} else if view.Known(line) {
-		x.stdin.text = rest
-	} else if strings.HasPrefix(line, view.Unknown) || !found { // which may be any number of lines
-		line, status = view.Unknown, effect.Either
-		x.stdin.text = view.Unknown
-	} else {
+	case strings.HasPrefix(line, view.Unknown) || !found && !view.Known(line): // which may be any number of lines
+		line, status, x.stdin.text = view.Unknown, effect.Either, view.Unknown
+	default:
 		x.stdin.text = rest
 	}
-	if has('a') {
-		items := expand.ReadFields(x.configured(false), line, -1, has('r'))
+	if flags.Has("-a") {
+		items := expand.ReadFields(x.configured(false), line, -1, flags.Has("-r"))
 		if x.e.zsh && (line == "" || strings.HasSuffix(line, " ")) {
 			items = append(items, "")
 		}
-		x.set(flags['a'], array(items))
+		x.set(flags.Value("-a"), array(items))
 		return x.with(status)
 	}
-	values := expand.ReadFields(x.configured(false), line, len(names), has('r'))
+	names := flags.Operands
+	if len(names) == 0 {
+		names = []string{"REPLY"}
+	}
+	values := expand.ReadFields(x.configured(false), line, len(names), flags.Has("-r"))
 	for i, name := range names {
 		switch {
 		case i < len(values):
@@ -88,37 +79,21 @@ func (x *expander) read(_ *effect.Origin, args []string) []state {
 	return x.with(status)
 }
 
-// zshReadFlags respells the arguments of zsh's read as bash has them.
-func zshReadFlags(args []string) (flagValues, []string) {
-	flags, names := readFlags(args, "du")
-	if len(names) > 0 {
-		name, _, _ := strings.Cut(names[0], "?") // a prompt follows
-		names = append([]string{cmp.Or(name, "REPLY")}, names[1:]...)
-	}
-	if flags.has('A') {
-		flags['a'] = append(names, "reply")[0]
-	}
-	if flags.has('k') || flags.has('q') || flags.has('t') {
-		flags['n'] = ""
-	}
-	return flags, names
-}
-
-func (x *expander) mapfile(_ *effect.Origin, args []string) []state {
-	flags, names := readFlags(args, "dnOsuCc")
+func (x *expander) mapfile(args []string) []state {
+	flags := mapfileFlags().Parse(args)
 	lines := []string{view.Unknown}
-	if x.stdin.present && flags.has('t') && len(flags) == 1 {
+	if x.stdin.present && flags.Has("-t") && len(flags.Options) == 1 {
 		lines = nil
 		for line := range strings.Lines(x.stdin.text) {
 			lines = append(lines, strings.TrimSuffix(line, "\n"))
 		}
 	}
 	x.e.spend(len(lines) / itemsPerStep)
-	x.set(append(names, "MAPFILE")[0], array(lines))
+	x.set(cmp.Or(flags.Operand(0), "MAPFILE"), array(lines))
 	return x.with(effect.Succeeds)
 }
 
-func (x *expander) getopts(_ *effect.Origin, args []string) []state {
+func (x *expander) getopts(args []string) []state {
 	if len(args) < 2 {
 		return x.with(effect.Fails)
 	}
@@ -129,7 +104,8 @@ func (x *expander) getopts(_ *effect.Origin, args []string) []state {
 	found := func(letter, value string, next int, status effect.Status) []state {
 		x.set(name, text(letter))
 		x.set("OPTARG", text(value))
-		if x.set("OPTIND", text(strconv.Itoa(next))); status == effect.Either {
+		x.set("OPTIND", text(strconv.Itoa(next)))
+		if status == effect.Either {
 			x.set("OPTIND", text(view.Unknown))
 		}
 		return x.with(status)

@@ -5,7 +5,6 @@ package shell
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -94,8 +93,8 @@ func start(walk effect.Walk, script effect.Script, inv effect.Invocation) (*eval
 func (e *evaluator) run(script effect.Script, inv effect.Invocation, s state) effect.Result {
 	src, err := e.load(script, s.view)
 	if err != nil {
-		if !view.Absent(err) && !errors.Is(err, view.ErrUnseen) {
-			e.unread(inv, "runs a script that cannot be read ("+err.Error()+")")
+		if !isUnseen(err) {
+			e.walk.Report(inv, effect.Unreadable("runs a script that cannot be read ("+err.Error()+")"))
 		}
 		e.walk.Opaque(inv)
 		return effect.Result{View: inv.View, Stdout: view.Unknown}
@@ -145,6 +144,6 @@ func (e *evaluator) spendOn(text string) {
 	}
 }
 
-func (e *evaluator) unread(inv effect.Invocation, does string) {
-	e.walk.Report(inv, effect.Unreadable(does))
+func (e *evaluator) unread(s state, origin *effect.Origin, does string) {
+	e.walk.Report(effect.Invocation{View: s.view, Origin: origin}, effect.Unreadable(does))
 }

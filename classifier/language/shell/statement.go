@@ -48,12 +48,12 @@ func (e *evaluator) statement(f frame, st *syntax.Stmt, s state) []state {
 		return nil
 	}
 	if f.depth++; f.depth > MaxNesting {
-		e.unread(effect.Invocation{View: s.view, Origin: f.parent}, fmt.Sprintf("nests deeper than the limit of %d levels", MaxNesting))
+		e.unread(s, f.parent, fmt.Sprintf("nests deeper than the limit of %d levels", MaxNesting))
 		return s.with(effect.Either)
 	}
 	if st.Background || st.Coprocess || st.Disown {
 		ends := e.subshell(f, s, func(f frame, s state) []state { return e.foreground(f, st, s) })
-		return each(ends, func(s state) []state { return s.with(effect.Succeeds) })
+		return join(withStatus(ends, effect.Succeeds), true)
 	}
 	return e.foreground(f, st, s)
 }
@@ -69,9 +69,7 @@ func (e *evaluator) foreground(f frame, st *syntax.Stmt, s state) []state {
 		ends = e.redirected(f, st, s, func(f frame, s state) []state { return e.command(f, st, s) })
 	}
 	if st.Negated {
-		for i := range ends {
-			ends[i].status = not(ends[i].status)
-		}
+		negate(ends)
 	}
 	switch st.Cmd.(type) {
 	case *syntax.CallExpr, *syntax.Subshell:
@@ -86,10 +84,6 @@ func (e *evaluator) foreground(f frame, st *syntax.Stmt, s state) []state {
 		}
 	}
 	return ends
-}
-
-func not(status effect.Status) effect.Status {
-	return [...]effect.Status{effect.Either: effect.Either, effect.Succeeds: effect.Fails, effect.Fails: effect.Succeeds}[status]
 }
 
 func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
@@ -110,7 +104,7 @@ func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
 	case *syntax.TryClause:
 		return e.list(f, cmd.Always.Stmts, e.list(f, cmd.Try.Stmts, s.with(s.status)))
 	case *syntax.Subshell:
-		return e.subshell(f, s, func(f frame, s state) []state { return e.list(f, cmd.Stmts, []state{s}) })
+		return e.apart(f, s, cmd.Stmts...)
 	case *syntax.IfClause:
 		return e.ifClause(f, cmd, []state{s})
 	case *syntax.CaseClause:
@@ -122,10 +116,7 @@ func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
 	case *syntax.RepeatClause:
 		return e.repeatClause(f, cmd, s)
 	case *syntax.TestClause:
-		return e.expanding(f, s, func(x *expander) []state {
-			status := x.test(cmd.X)
-			return x.with(status)
-		})
+		return e.expanding(f, s, func(x *expander) []state { return x.with(x.test(cmd.X)) })
 	case *syntax.ArithmCmd:
 		return e.calculate(f, s, cmd.X)
 	case *syntax.LetClause:
@@ -138,9 +129,9 @@ func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
 		}
 		return e.statement(f, cmd.Stmt, s)
 	case *syntax.CoprocClause:
-		return e.subshell(f, s, func(f frame, s state) []state { return e.statement(f, cmd.Stmt, s) })
+		return e.apart(f, s, cmd.Stmt)
 	}
-	e.unread(effect.Invocation{View: s.view, Origin: f.origin(st)}, "uses shell syntax that prodgate does not follow")
+	e.unread(s, f.origin(st), "uses shell syntax that prodgate does not follow")
 	return s.with(effect.Either)
 }
 
@@ -165,6 +156,11 @@ func (e *evaluator) subshell(f frame, s state, body func(frame, state) []state) 
 	return join(ends, true)
 }
 
+// apart runs statements in a subshell.
+func (e *evaluator) apart(f frame, s state, stmts ...*syntax.Stmt) []state {
+	return e.subshell(f, s, func(f frame, s state) []state { return e.list(f, stmts, []state{s}) })
+}
+
 // runTraps runs each signal's last trap, since any signal may come.
 func (e *evaluator) runTraps(f frame, s state) []state {
 	var exits []state
@@ -174,14 +170,12 @@ func (e *evaluator) runTraps(f frame, s state) []state {
 	for set := s.traps; set != nil; set = set.rest {
 		if !slices.Contains(done, set.top.signal) && !slices.Contains(done, set.top.action) {
 			after := each(slices.Clone(ends), func(s state) []state { return e.eval(f, set.top.action, s) })
-			if done = append(done, set.top.action); set.top.signal == "EXIT" && len(after) > 0 {
+			done = append(done, set.top.action)
+			if set.top.signal == "EXIT" && len(after) > 0 {
 				ends = after
 			}
 		}
 		done = append(done, set.top.signal)
 	}
-	for i := range ends {
-		ends[i].status = s.status
-	}
-	return ends
+	return withStatus(ends, s.status)
 }

@@ -11,13 +11,8 @@ import (
 )
 
 func (x *expander) commandSubstitution(w io.Writer, node *syntax.CmdSubst) error {
-	printed := x.capture(node.Stmts)
-	_, err := io.WriteString(w, printed)
+	_, err := io.WriteString(w, x.capture(node.Stmts))
 	return err
-}
-
-func (x *expander) processSubstitution(node *syntax.ProcSubst) (string, error) {
-	return x.pipePath(node), nil
 }
 
 // pipePath runs a process substitution, and returns the path that stands for it.
@@ -25,7 +20,7 @@ func (x *expander) pipePath(node *syntax.ProcSubst) string {
 	if node.Op == syntax.CmdOut {
 		fed := x.state
 		fed.stdin = input{view.Unknown, true}
-		x.e.subshell(x.f, fed, func(f frame, s state) []state { return x.e.list(f, node.Stmts, []state{s}) })
+		x.e.apart(x.f, fed, node.Stmts...)
 		return "/dev/null"
 	}
 	path := "/dev/fd/" + strconv.Itoa(63+x.pipes)

@@ -14,8 +14,9 @@ import (
 func (x *expander) configured(globs bool) *expand.Config {
 	if x.config.Env == nil {
 		x.config = expand.Config{
-			Env: x, CmdSubst: x.commandSubstitution, ProcSubst: x.processSubstitution, ExtGlob: true,
-			GlobStar: x.options.has(globStar), DotGlob: x.options.has(dotGlob), NullGlob: x.options.has(nullGlob),
+			Env: x, CmdSubst: x.commandSubstitution, ExtGlob: true,
+			ProcSubst: func(node *syntax.ProcSubst) (string, error) { return x.pipePath(node), nil },
+			GlobStar:  x.options.has(globStar), DotGlob: x.options.has(dotGlob), NullGlob: x.options.has(nullGlob),
 			NoCaseGlob: x.options.has(noCaseGlob), NoUnset: x.options.has(noUnset),
 		}
 	}
@@ -29,11 +30,7 @@ func (x *expander) configured(globs bool) *expand.Config {
 func (x *expander) fields(args []string, words []*syntax.Word, globs bool) []string {
 	const fieldsPerStep = 4
 	for _, word := range words {
-		if value, ok := plain(word); ok {
-			args = append(args, value)
-			continue
-		}
-		if value, ok := x.quoted(word); ok {
+		if value, ok := x.simple(word); ok {
 			args = append(args, value)
 			continue
 		}
@@ -41,13 +38,14 @@ func (x *expander) fields(args []string, words []*syntax.Word, globs bool) []str
 			if x.options.has(zshWords) {
 				return x.zshExpander(globs).Fields(word)
 			}
-			if i := slices.IndexFunc(word.Parts, isExtendedGlob); i >= 0 && globs {
+			if i := slices.IndexFunc(word.Parts, is[*syntax.ExtGlob]); i >= 0 && globs {
 				return x.extendedGlob(word, i)
 			}
 			return x.boundedFields(word, globs)
 		})
 		x.e.spend(len(fields) / fieldsPerStep)
-		if args = append(args, fields...); x.unlisted != "" {
+		args = append(args, fields...)
+		if x.unlisted != "" {
 			args, x.unlisted = append(args, x.unlisted+"/"+view.Unknown), ""
 		}
 	}
@@ -96,10 +94,7 @@ func (x *expander) single(word *syntax.Word, how way) string {
 }
 
 func (x *expander) literal(word *syntax.Word) string {
-	if value, ok := plain(word); ok {
-		return value
-	}
-	if value, ok := x.quoted(word); ok {
+	if value, ok := x.simple(word); ok {
 		return value
 	}
 	return x.single(word, asValue)
@@ -141,7 +136,7 @@ func (x *expander) withoutComputed(parts []syntax.WordPart, failed bool) ([]synt
 			if inner, changed := x.withoutComputed(quoted.Parts, failed); changed {
 				instead = &syntax.DblQuoted{Parts: inner}
 			}
-		} else if computes(part) || failed && isParameter(part) {
+		} else if computes(part) || failed && is[*syntax.ParamExp](part) {
 			x.sawUnknown = false
 			value, err := expand.Literal(x.configured(false), &syntax.Word{Parts: parts[i : i+1]})
 			if err != nil {
@@ -162,8 +157,8 @@ func (x *expander) withoutComputed(parts []syntax.WordPart, failed bool) ([]synt
 	return replaced, replaced != nil
 }
 
-func isParameter(part syntax.WordPart) bool {
-	_, ok := part.(*syntax.ParamExp)
+func is[T syntax.WordPart](part syntax.WordPart) bool {
+	_, ok := part.(T)
 	return ok
 }
 
@@ -171,8 +166,7 @@ func computes(part syntax.WordPart) bool {
 	if p, ok := part.(*syntax.ParamExp); ok {
 		return p.Length || p.Excl || p.Slice != nil || p.Repl != nil || p.Index != nil || p.Exp != nil && !alternates(p)
 	}
-	_, arithmetic := part.(*syntax.ArithmExp)
-	return arithmetic
+	return is[*syntax.ArithmExp](part)
 }
 
 func alternates(p *syntax.ParamExp) bool {

@@ -44,7 +44,7 @@ func (z zshShell) Spend(steps int) bool                         { return z.e.spe
 func (x *expander) reportCodeInWord(word *syntax.Word, err error) {
 	if errors.Is(err, zsh.ErrRunsCode) {
 		origin := &effect.Origin{Text: x.f.source.spelling(word), Parent: x.f.parent}
-		x.e.unread(effect.Invocation{View: x.view, Origin: origin}, "has a zsh expansion that runs code of its own")
+		x.e.unread(x.state, origin, "has a zsh expansion that runs code of its own")
 	}
 }
 

@@ -11,44 +11,18 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// zshBuiltin returns a builtin that only zsh has, or has in a way of its own.
-func zshBuiltin(name string) builtin {
-	switch name {
-	case "setopt", "unsetopt":
-		return func(x *expander, _ *effect.Origin, args []string) []state {
-			for _, option := range operands(args) {
-				x.options.setByName(option, name == "setopt")
-			}
-			return x.with(effect.Succeeds)
+// turnsOptions returns setopt or unsetopt.
+func turnsOptions(on bool) builtin {
+	return func(x *expander, args []string) []state {
+		for _, option := range operands(args) {
+			x.options.setByName(option, on)
 		}
-	case "emulate":
-		return (*expander).emulate
-	case "autoload":
-		return (*expander).autoload
-	case "echo":
-		return (*expander).zshEcho
-	case "print":
-		return (*expander).zshPrint
-	case "whence", "where":
-		return func(x *expander, origin *effect.Origin, args []string) []state {
-			return x.program(origin, append([]string{"which"}, operands(args)...))
-		}
-	case "integer", "float":
-		return func(x *expander, origin *effect.Origin, args []string) []state {
-			return builtins["typeset"](x, origin, append([]string{"-i"}, args...))
-		}
-	case "unfunction":
-		return func(x *expander, origin *effect.Origin, args []string) []state {
-			return x.unsetNames(origin, append([]string{"-f"}, args...))
-		}
-	case "-":
-		return (*expander).command
+		return x.with(effect.Succeeds)
 	}
-	return nil
 }
 
 // autoload defines the functions whose files are on fpath. Any other is left to be judged as a program that is not read.
-func (x *expander) autoload(_ *effect.Origin, args []string) []state {
+func (x *expander) autoload(args []string) []state {
 	if x.e.startingUp() {
 		return x.with(effect.Succeeds)
 	}
@@ -78,7 +52,7 @@ func autoloaded(src *source) *function {
 }
 
 // emulate takes sh and ksh for bash.
-func (x *expander) emulate(origin *effect.Origin, args []string) []state {
+func (x *expander) emulate(args []string) []state {
 	before, words := x.options, operands(args)
 	if len(words) == 0 {
 		x.print(x.f, view.Unknown)
@@ -86,7 +60,7 @@ func (x *expander) emulate(origin *effect.Origin, args []string) []state {
 	}
 	x.options &^= splitWords | extendedPatterns | dotGlob | nullGlob | noGlob
 	x.options.set(zshWords, words[0] == "zsh")
-	if strings.Contains(strings.Join(args[:len(args)-len(words)], ""), "L") {
+	if hasFlag(args, "L") {
 		x.options |= localOptions
 	}
 	for i, word := range words[1:] {
@@ -94,7 +68,7 @@ func (x *expander) emulate(origin *effect.Origin, args []string) []state {
 		case "-o", "+o":
 			x.options.setByName(word, words[i] == "-o")
 		case "-c":
-			ends := x.evalWords(origin, []string{word})
+			ends := x.evalWords([]string{word})
 			for i := range ends {
 				ends[i].options = before
 			}
@@ -105,38 +79,41 @@ func (x *expander) emulate(origin *effect.Origin, args []string) []state {
 }
 
 // zshEcho reads escapes unless it is told not to.
-func (x *expander) zshEcho(origin *effect.Origin, args []string) []state {
+func (x *expander) zshEcho(args []string) []state {
 	if x.options.has(zshWords) && slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, `\`) }) {
 		args = append([]string{"-e"}, args...)
 	}
-	return x.program(origin, append([]string{"echo"}, args...))
+	return x.program(append([]string{"echo"}, args...))
 }
 
 // zshPrint is printf in another spelling.
-func (x *expander) zshPrint(origin *effect.Origin, args []string) []state {
-	flags, words := readFlags(args, "fuvCxX")
-	layout, end := "%b", "\n"
-	if flags.has('r') || flags.has('R') {
+func (x *expander) zshPrint(args []string) []state {
+	flags := printFlags().Parse(args)
+	words, layout, end := flags.Operands, "%b", "\n"
+	if flags.Operand(0) == "-" && flags.Rest == nil { // which ends the flags too
+		words = words[1:]
+	}
+	if flags.Has("-r", "-R") {
 		layout = "%s"
 	}
-	if flags.has('N') {
+	if flags.Has("-N") {
 		end = "\x00"
 	}
 	switch {
-	case flags.has('f'):
-		layout = flags['f']
-	case flags.has('l') || flags.has('N'):
+	case flags.Has("-f"):
+		layout = flags.Value("-f")
+	case flags.Has("-l", "-N"):
 		layout += end
-	case flags.has('n') || flags.has('v'):
+	case flags.Has("-n", "-v"):
 		words = []string{strings.Join(words, " ")}
 	default:
 		layout, words = layout+end, []string{strings.Join(words, " ")}
 	}
 	command := append([]string{layout}, words...)
-	if flags.has('v') {
-		command = append([]string{"-v", flags['v']}, command...)
-	} else if flags.has('u') && flags['u'] != "1" {
+	if flags.Has("-v") {
+		command = append([]string{"-v", flags.Value("-v")}, command...)
+	} else if flags.Has("-u") && flags.Value("-u") != "1" {
 		x.f.output = effect.Shown
 	}
-	return x.printf(origin, command)
+	return x.printf(command)
 }
