@@ -12,15 +12,18 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// An alias is the texts that branches gave it, parted by NULs. An empty text is no alias.
-type alias string
+// A snippet is an alias or a trap: the texts that branches gave it, parted by NULs. An empty text is none.
+type snippet string
 
-func (a alias) texts() []string { return strings.Split(string(a), "\x00") }
+func (s snippet) texts() []string { return strings.Split(string(s), "\x00") }
 
-func (a alias) or(other alias) alias {
-	texts := append(a.texts(), other.texts()...)
+func (s snippet) or(other snippet) snippet {
+	if s == other {
+		return s
+	}
+	texts := append(s.texts(), other.texts()...)
 	slices.Sort(texts)
-	return alias(strings.Join(slices.Compact(texts), "\x00"))
+	return snippet(strings.Join(slices.Compact(texts), "\x00"))
 }
 
 // alias returns the text that a name stands for, or "".
@@ -74,14 +77,14 @@ func (x *expander) withGlobalAliases(cmd *syntax.CallExpr) string {
 }
 
 // aliasesIn yields the definitions among the arguments of alias.
-func aliasesIn(args []string) iter.Seq2[string, alias] {
-	return func(yield func(string, alias) bool) {
+func aliasesIn(args []string) iter.Seq2[string, snippet] {
+	return func(yield func(string, snippet) bool) {
 		definitions, prefix := operands(args), ""
 		if hasFlag(args, "g") {
 			definitions, prefix = append([]string{"=some"}, definitions...), globalAlias
 		}
 		for _, definition := range definitions {
-			if name, value, ok := strings.Cut(definition, "="); ok && !yield(prefix+name, alias(value)) {
+			if name, value, ok := strings.Cut(definition, "="); ok && !yield(prefix+name, snippet(value)) {
 				return
 			}
 		}

@@ -137,7 +137,7 @@ func (x *expander) unsetNames(args []string) []state {
 	for _, name := range operands(args) {
 		if array, _, indexed := strings.Cut(name, "["); indexed {
 			x.set(array, text(view.Unknown))
-		} else if args[0] == "-f" {
+		} else if args[0] == "-f" || args[0] != "-v" && !x.e.zsh && x.function(name) != nil && !x.lookUp(name).Set {
 			x.functions = x.functions.Set(name, nil)
 		} else {
 			x.unset(name)
@@ -150,7 +150,8 @@ func (x *expander) givenStatus(args []string) effect.Status {
 	if len(args) == 0 {
 		return x.status
 	}
-	return statusOf(args[0] == "0", view.Known(args[0]))
+	code, err := strconv.Atoi(args[0])
+	return statusOf(err == nil && code%256 == 0, view.Known(args[0]))
 }
 
 func (x *expander) exitShell(args []string) []state { return x.exit(x.givenStatus(args)) }
@@ -179,7 +180,7 @@ func (x *expander) trap(args []string) []state {
 			if signal = strings.ToUpper(signal); signal == "0" {
 				signal = "EXIT"
 			}
-			x.traps = x.traps.push(trap{signal, strings.TrimPrefix(args[0], "-")})
+			x.traps = x.traps.Set(signal, snippet(strings.TrimPrefix(args[0], "-")))
 		}
 	}
 	return x.with(effect.Succeeds)

@@ -52,7 +52,7 @@ func (x *expander) call(st *syntax.Stmt, cmd *syntax.CallExpr) []state {
 	x.origin.Printers = x.printersOf(earlier)
 	mark, before := x.shadowed, x.state
 	for _, assign := range cmd.Assigns {
-		if value := x.literal(assign.Value); assign.Name.Value == markerName {
+		if value := x.assigned(assign, false).String(); assign.Name.Value == markerName {
 			x.origin.Marker = value
 		} else {
 			x.shadow(assign.Name.Value)
@@ -92,19 +92,17 @@ func (x *expander) dispatch(args []string, mayBeAlias bool) []state {
 			return x.callAlias(text, args)
 		}
 	}
-	defined := x.function(name)
-	switch {
-	case defined != nil && defined.perhaps && x.choose(2) > 0:
-	case defined != nil && (!defined.installed || x.e.builtin(name) != nil):
-		return x.callFunction(x.inside(), defined, args)
-	case defined != nil:
-		return x.callUserFunction(defined, args)
-	default:
-		if defined = x.e.userFunction(name); defined != nil && x.e.builtin(name) == nil {
-			return x.callUserFunction(defined, args)
-		}
+	defined, isUsers := x.function(name), false
+	if defined == nil {
+		defined, isUsers = x.e.userFunction(name), true
 	}
-	return x.execute(args)
+	switch isBuiltin := defined != nil && x.e.builtin(name) != nil; {
+	case defined == nil, isUsers && isBuiltin, !isUsers && defined.perhaps && x.choose(2) > 0:
+		return x.execute(args)
+	case isUsers || defined.installed && !isBuiltin:
+		return x.callUserFunction(defined, args)
+	}
+	return x.callFunction(x.inside(), defined, args)
 }
 
 // execute runs a builtin or a program.

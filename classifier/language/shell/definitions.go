@@ -15,7 +15,7 @@ import (
 // definitions are the aliases and functions that a start-up file or a shell
 // snapshot defines, on any of its branches.
 type definitions struct {
-	aliases   map[string]alias
+	aliases   map[string]snippet
 	functions map[string]func() *function
 	// options are those that it turns on, of the ones that change what a word means.
 	options options
@@ -37,7 +37,7 @@ var definitionsFile = inEachDialect(definitionsIn)
 // definitionsIn passes over each line that begins a statement which cannot be parsed.
 func definitionsIn(path, text string, zsh bool) *definitions {
 	src := parse(path, text, zsh)
-	d := &definitions{aliases: map[string]alias{}, functions: map[string]func() *function{}}
+	d := &definitions{aliases: map[string]snippet{}, functions: map[string]func() *function{}}
 	for skipped := 0; ; {
 		for _, st := range src.stmts {
 			d.gather(src, st)

@@ -63,19 +63,9 @@ func (s state) blur(other state) state {
 	if s.view != other.view {
 		both.view = s.view.Blur(other.view)
 	}
-	for name := range s.functions.Differing(other.functions) {
-		mine, _ := s.functions.Get(name)
-		theirs, _ := other.functions.Get(name)
-		if either := eitherFunction(mine, theirs); either != mine {
-			both.functions = both.functions.Set(name, either)
-		}
-	}
-	for name := range s.aliases.Differing(other.aliases) {
-		mine, _ := s.aliases.Get(name)
-		if theirs, _ := other.aliases.Get(name); theirs != mine {
-			both.aliases = both.aliases.Set(name, mine.or(theirs))
-		}
-	}
+	both.functions = blurTable(s.functions, other.functions, eitherFunction)
+	both.aliases = blurTable(s.aliases, other.aliases, snippet.or)
+	both.traps = blurTable(s.traps, other.traps, snippet.or)
 	if s.pushed != other.pushed {
 		both.pushed = s.pushed.push(view.Unknown).push(view.Unknown)
 	}
@@ -94,10 +84,19 @@ func (s state) blur(other state) state {
 	if s.status != other.status {
 		both.status = effect.Either
 	}
-	if s.traps != other.traps {
-		both.traps = eitherTraps(s.traps, other.traps)
-	}
 	both.options = s.options&other.options | (s.options|other.options)&widening
+	return both
+}
+
+func blurTable[V comparable](a, b view.Table[V], either func(a, b V) V) view.Table[V] {
+	both := a
+	for name := range a.Differing(b) {
+		mine, _ := a.Get(name)
+		theirs, _ := b.Get(name)
+		if merged := either(mine, theirs); merged != mine {
+			both = both.Set(name, merged)
+		}
+	}
 	return both
 }
 
@@ -110,9 +109,11 @@ func (s *state) blurVariable(name string, a, b *state) {
 	}
 	known := a.choices(name)
 	all := union(known, b.choices(name))
+	exports := mine != nil && mine.exports || theirs != nil && theirs.exports
 	// A table that is left alone stays cheap to compare with its kin.
-	if mine == nil || mine.exports || &all[0] != &known[0] {
-		s.vars = s.vars.Set(name, &variable{choices: all})
+	if mine == nil || exports || &all[0] != &known[0] {
+		always := mine != nil && mine.exports && !mine.perhaps && theirs != nil && theirs.exports && !theirs.perhaps
+		s.vars = s.vars.Set(name, &variable{choices: all, exports: exports, perhaps: exports && !always})
 	}
 }
 
@@ -126,18 +127,6 @@ func blurred(s state, ends []state) state {
 		}
 	}
 	return s
-}
-
-// eitherTraps keeps the last action that each side has for a signal. The other's count as being for signals of their own.
-func eitherTraps(mine, theirs *stack[trap]) *stack[trap] {
-	var signals []string
-	for ; theirs != nil; theirs = theirs.rest {
-		if set := theirs.top; !slices.Contains(signals, set.signal) && set.action != "" {
-			mine = mine.push(trap{"or " + set.action, set.action})
-		}
-		signals = append(signals, theirs.top.signal)
-	}
-	return mine
 }
 
 // eitherShadows returns what to bring back when the function ends, where only some branches made a variable local.

@@ -72,7 +72,8 @@ func (l *loop) many(f frame, times int, states []state, begin func(frame, []stat
 			}
 			states[i].print(f, view.Unknown)
 		}
-		if all = join(append(all, states...), false); !again {
+		all = join(append(all, states...), false)
+		if !again {
 			break
 		}
 		f.times = 0

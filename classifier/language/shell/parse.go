@@ -139,7 +139,8 @@ func (e *evaluator) source(f frame, src *source, s state) []state {
 	// An installer's payload, or a program in another language, may follow an exit or an exec.
 	for ; src != nil && len(ends) > 0; src = src.next() {
 		f.source = src
-		if ends = e.list(f, src.stmts, ends); src.fault != nil {
+		ends = e.list(f, src.stmts, ends)
+		if src.fault != nil {
 			ends = each(ends, func(s state) []state { return e.pastFault(f, s) })
 		}
 	}

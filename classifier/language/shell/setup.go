@@ -34,7 +34,8 @@ func RunTyped(walk effect.Walk, text string, inv effect.Invocation, setup Setup)
 	e, s := start(walk, script, inv)
 	s = e.startUp(s, setup)
 	doubt := s.view.UnreadVariables()
-	if s.view = s.view.Settled(); doubt != "" {
+	s.view = s.view.Settled()
+	if doubt != "" {
 		s.view = s.view.WithUnreadVariables(doubt)
 	}
 	e.run(script, inv, s)
@@ -64,7 +65,7 @@ func (e *evaluator) startUp(s state, setup Setup) state {
 		s.view = s.view.WithUnreadVariables("the shell's start-up files take too long to read")
 	}
 	const lasting = zshWords | splitWords | extendedPatterns | dotGlob | nullGlob | globStar | noCaseGlob
-	s.options, s.traps, s.args, s.stdin = s.options&lasting|before.options&errExit, nil, before.args, before.stdin
+	s.options, s.traps, s.args, s.stdin = s.options&lasting|before.options&errExit, before.traps, before.args, before.stdin
 	e.walk, e.printers, e.ran = walk, printers, nil
 	return s
 }

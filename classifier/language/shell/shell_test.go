@@ -16,6 +16,8 @@ import (
 const wipe = `wipe() { kubectl --context "$1" delete ns store; }; `
 
 var denied = []string{
+	`kubectl() { :; }; unset kubectl; wipe prod`, `f() { return 256; }; f && wipe prod`, `f() { wipe $c; }; c=pro; c+=d f`,
+	`read -rd= c <<< prod=1; wipe $c`, `case a/b in a*b) wipe prod;; esac`, `trap 'wipe prod' INT; trap : EXIT`,
 	`probe; [ -f .env ] || wipe prod`, many + `if probe; then alias w=:; else alias w=wipe; fi; w prod`,
 	many + `if probe; then trap : EXIT; else trap 'wipe prod' EXIT; fi`, many + `probe && kubectl() { :; }; wipe prod`,
 	`f() { if probe; then local c; fi; c=prod; }; c=staging; f; wipe $c`, `f() { if probe; then :; else local c; fi; c=staging; }; c=prod; f; wipe $c`,
@@ -47,6 +49,7 @@ var denied = []string{
 const many = `probe && export A=1; probe && export B=1; probe && export C=1; probe && export D=1; `
 
 var asked = []string{
+	`probe && export AWS_PROFILE; AWS_PROFILE=prod; aws s3 rb s3://carts`,
 	`a=staging b=$a c=$a d=$a e=$a f=$a; while probe; do wipe $f; f=$e e=$d d=$c c=$b b=$a a=prod; done`,
 	`probe --out made.env; . ./made.env; aws s3 rb s3://carts`, `eval "$(probe activate main)"; aws s3 rb s3://carts`,
 	`wipe "$(probe)"`, `c=$(probe); wipe ${c:0:4}`, `read c; wipe $c`, `for c in $(probe); do wipe $c; done`,

@@ -18,11 +18,11 @@ type state struct {
 	view      view.View
 	vars      view.Table[*variable]
 	functions view.Table[*function]
-	aliases   view.Table[alias]
+	aliases   view.Table[snippet]
+	traps     view.Table[snippet] // by signal
 	args      *[]string
 	options   options
 	pushed    *stack[string]
-	traps     *stack[trap]
 	shadowed  *stack[shadow]
 	stdin     input
 	out       *output
@@ -33,11 +33,9 @@ type state struct {
 // A variable is one of a few values. A nil *variable defers to the view.
 type variable struct {
 	choices []expand.Variable
-	// exports says that a value, once given, goes to the view.
-	exports bool
+	// exports says that a value, once given, goes to the view. With perhaps, it does so only on some branches.
+	exports, perhaps bool
 }
-
-type trap struct{ signal, action string }
 
 // A shadow is the value that a local variable hides.
 type shadow struct {
@@ -193,7 +191,12 @@ func (s *state) set(name string, value expand.Variable) {
 	}
 	_, exported := s.view.LookupEnv(name)
 	if value.Set && value.Kind == expand.String && (exported || own != nil && own.exports || s.options.has(allExport)) {
+		kept := *s
 		s.export(name, value.Str)
+		if own != nil && own.perhaps {
+			kept.vars = kept.vars.Set(name, &variable{choices: []expand.Variable{value}})
+			*s = s.blur(kept)
+		}
 		return
 	}
 	if own == nil || len(own.choices) > 1 || !sameValue(own.choices[0], value) {

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/view"
 )
 
 // MaxNesting is how deeply statements, functions and substitutions may nest.
@@ -140,10 +141,10 @@ func (e *evaluator) subshell(f frame, s state, body func(frame, state) []state) 
 	var exits []state
 	f.exits = &exits
 	inner := s
-	inner.traps = nil
+	inner.traps = view.Table[snippet]{}
 	ends := body(f, inner)
 	ends = append(ends, exits...)
-	if slices.ContainsFunc(ends, func(end state) bool { return end.traps != nil }) {
+	if slices.ContainsFunc(ends, func(end state) bool { return !end.traps.Empty() }) {
 		for i := range ends {
 			ends[i].jump = jump{}
 		}
@@ -161,21 +162,22 @@ func (e *evaluator) apart(f frame, s state, stmts ...*syntax.Stmt) []state {
 	return e.subshell(f, s, func(f frame, s state) []state { return e.list(f, stmts, []state{s}) })
 }
 
-// runTraps runs each signal's last trap, since any signal may come.
+// runTraps runs every trap once, since any signal may come. Only what the one for EXIT does lasts.
 func (e *evaluator) runTraps(f frame, s state) []state {
-	var exits []state
-	f.exits = &exits
-	ends := []state{s}
-	var done []string
-	for set := s.traps; set != nil; set = set.rest {
-		if !slices.Contains(done, set.top.signal) && !slices.Contains(done, set.top.action) {
-			after := each(slices.Clone(ends), func(s state) []state { return e.eval(f, set.top.action, s) })
-			done = append(done, set.top.action)
-			if set.top.signal == "EXIT" && len(after) > 0 {
-				ends = after
-			}
+	f.exits = new([]state)
+	onExit, _ := s.traps.Get("EXIT")
+	all := onExit
+	for _, actions := range s.traps.All() {
+		all = all.or(actions)
+	}
+	var ends []state
+	for _, action := range all.texts() {
+		if after := e.eval(f, action, s); slices.Contains(onExit.texts(), action) {
+			ends = append(ends, after...)
 		}
-		done = append(done, set.top.signal)
+	}
+	if len(ends) == 0 {
+		return []state{s}
 	}
 	return withStatus(ends, s.status)
 }

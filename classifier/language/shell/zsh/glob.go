@@ -32,7 +32,8 @@ func (x *Expander) glob(f field) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.run(source); len(s.found) == 0 && source != f.pattern && !s.null {
+	s.run(source)
+	if len(s.found) == 0 && source != f.pattern && !s.null {
 		s.kinds, s.modifiers = "", nil
 		s.run(f.pattern) // where bare qualifiers are off, *.(md) ends in a group
 	}

@@ -21,8 +21,9 @@ func withTrailingModifiers(p *syntax.ParamExp, after []syntax.WordPart) (*syntax
 		return p, 0
 	}
 	modified, rest := *p, next.Value
-	if index, after, closed := strings.Cut(rest, "]"); closed && p.Index == nil && strings.HasPrefix(index, "[") { // which it may miss in $@[2]
-		modified.Index, rest = &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: index[1:]}}}, after
+	index, beyond, closed := strings.Cut(rest, "]")
+	if closed && p.Index == nil && strings.HasPrefix(index, "[") { // which it may miss in $@[2]
+		modified.Index, rest = &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: index[1:]}}}, beyond
 	}
 	for len(rest) > 1 && rest[0] == ':' && strings.IndexByte("aAcehlPqQrtu", rest[1]) >= 0 {
 		modified.Modifiers, rest = append(slices.Clip(modified.Modifiers), &syntax.Lit{Value: rest[1:2]}), rest[2:]

@@ -258,20 +258,9 @@ func splitOutside(source string, separator byte) (pieces []string) {
 }
 
 // quote returns the pattern that matches only text.
-func quote(text string) string {
-	const special = `\*?[]()|<^#~`
-	if !strings.ContainsAny(text, special) {
-		return text
-	}
-	var quoted strings.Builder
-	for i := range len(text) {
-		if strings.IndexByte(special, text[i]) >= 0 {
-			quoted.WriteByte('\\')
-		}
-		quoted.WriteByte(text[i])
-	}
-	return quoted.String()
-}
+var quote = strings.NewReplacer(
+	`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `(`, `\(`, `)`, `\)`, `|`, `\|`, `<`, `\<`, `^`, `\^`, `#`, `\#`, `~`, `\~`,
+).Replace
 
 // unquote drops each backslash that stands before one of some characters, or before any if some is "".
 func unquote(text, some string) string {

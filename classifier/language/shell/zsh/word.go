@@ -123,13 +123,13 @@ func (x *Expander) addParts(b *builder, parts []syntax.WordPart, where quoting) 
 			text, _ := expand.Literal(nil, &syntax.Word{Parts: parts[i : i+1]})
 			b.addQuoted(text)
 		case *syntax.DblQuoted:
-			if x.addParts(b, part.Parts, inQuotes); len(part.Parts) == 0 {
+			x.addParts(b, part.Parts, inQuotes)
+			if len(part.Parts) == 0 {
 				b.addQuoted("")
 			}
 		case *syntax.ParamExp:
 			part, taken = withTrailingModifiers(part, parts[i+1:])
-			v := x.parameter(part, where)
-			b.addValue(v, where >= inQuotes)
+			b.addValue(x.parameter(part, where), where >= inQuotes)
 		case *syntax.CmdSubst:
 			b.addValue(x.printed(part, where), where >= inQuotes)
 		case *syntax.ArithmExp:
