@@ -40,7 +40,10 @@ type run struct {
 
 // Run judges a run of just, and returns the view afterwards. The error is for a justfile that cannot be read.
 func Run(walk effect.Walk, inv effect.Invocation, request Request) (view.View, error) {
-	r := &run{walk: walk, inv: inv, path: inv.View.Abs(request.Path), startDir: inv.View.Dir(), values: map[string]string{}, done: map[string]bool{}}
+	r := &run{
+		walk: walk, inv: inv, path: inv.View.Abs(request.Path), startDir: inv.View.Dir(),
+		values: map[string]string{}, done: map[string]bool{},
+	}
 	if err := r.load(r.path); err != nil {
 		return inv.View, err
 	}
@@ -91,7 +94,8 @@ func (r *run) setting(name string) (value string) {
 // prepare moves to the recipes' folder, and evaluates and exports the variables.
 func (r *run) prepare(request Request) {
 	v := r.inv.View.Chdir(cmp.Or(request.Dir, filepath.Dir(r.path))).Chdir(cmp.Or(r.setting("working-directory"), "."))
-	if file := cmp.Or(request.Dotenv, r.setting("dotenv-path"), r.setting("dotenv-filename")); file != "" || r.setting("dotenv-load") != "" {
+	file := cmp.Or(request.Dotenv, r.setting("dotenv-path"), r.setting("dotenv-filename"))
+	if file != "" || r.setting("dotenv-load") != "" {
 		file = cmp.Or(file, ".env")
 		load := dotenv.Load
 		if r.setting("dotenv-override") != "" {
@@ -125,7 +129,8 @@ func (r *run) variable(name string) string {
 func (r *run) module(name string) (string, bool) {
 	for _, f := range r.files {
 		if path, ok := f.modules[name]; ok {
-			for _, candidate := range []string{path, name + ".just", filepath.Join(cmp.Or(path, name), "mod.just"), filepath.Join(cmp.Or(path, name), "justfile")} {
+			dir := cmp.Or(path, name)
+			for _, candidate := range []string{path, name + ".just", dir + "/mod.just", dir + "/justfile"} {
 				candidate = filepath.Join(filepath.Dir(r.path), candidate)
 				if r.inv.View.IsFile(candidate) {
 					return candidate, true
@@ -193,6 +198,11 @@ func (r *run) runBody(found *recipe, locals map[string]string, words []string, v
 	} else if found.has("no-cd") {
 		v = v.Chdir(r.startDir)
 	}
+	for i, token := range found.attributes {
+		if name, value := at(found.attributes, i+2), at(found.attributes, i+4); token == "env" && isString(name) && isString(value) {
+			v = v.Setenv(unquote(name), unquote(value))
+		}
+	}
 	inv := r.inv
 	inv.Args, inv.View = words[:1], v
 	if r.setting("positional-arguments") != "" || found.has("positional-arguments") {
@@ -209,7 +219,8 @@ func (r *run) runBody(found *recipe, locals map[string]string, words []string, v
 			i++
 		}
 		if text := strings.TrimLeft(strings.Join(lines[first:i+1], "\n"), "@- \t"); text != "" {
-			inv.View = inv.View.After(r.walk.Shell(effect.Script{Text: text, File: found.path, Line: found.line + 1 + first}, inv).View)
+			script := effect.Script{Text: text, File: found.path, Line: found.line + 1 + first}
+			inv.View = inv.View.After(r.walk.Shell(script, inv).View)
 		}
 	}
 	r.inv.View = r.inv.View.After(inv.View)

@@ -51,7 +51,7 @@ func tokenize(text string) (tokens []string, rest string) {
 		case isString(text) || char == '`':
 			size = quotedLength(text)
 		case isName(text):
-			size = len(text) - len(strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }))
+			size = len(text) - len(strings.TrimLeftFunc(text, isInName))
 		case len(text) > 1 && strings.Contains(" := == != =~ && || :: ", " "+text[:2]+" "):
 			size = 2
 		}
@@ -82,6 +82,8 @@ func isString(token string) bool { return token != "" && (token[0] == '"' || tok
 func isName(token string) bool {
 	return token != "" && (token[0] == '_' || token[0]|0x20 >= 'a' && token[0]|0x20 <= 'z')
 }
+
+func isInName(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '-' }
 
 func unquote(token string) string {
 	width := 1

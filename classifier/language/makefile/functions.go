@@ -65,10 +65,13 @@ func (m *run) choose(args []string) string {
 		m.doubting = true
 		then, otherwise := m.expand(args[1]), m.expand(args[2])
 		m.doubting = doubting
-		if then == "" || otherwise == "" || then == otherwise {
-			return max(then, otherwise)
+		switch {
+		case then == otherwise:
+			return then
+		case then == "" || otherwise == "":
+			return m.oneOf(then+otherwise, then, otherwise)
 		}
-		return view.Unknown
+		return m.oneOf(view.Unknown, then, otherwise)
 	}
 	return m.expand(args[1])
 }
@@ -102,9 +105,8 @@ func (m *run) textFunction(name string, args []string) string {
 	}
 	switch name {
 	case "filter", "filter-out":
-		return strings.Join(slices.DeleteFunc(words, func(word string) bool {
-			return slices.ContainsFunc(strings.Fields(first), func(pattern string) bool { _, ok := stemOf(pattern, word); return ok }) != (name == "filter")
-		}), " ")
+		patterns := strings.Fields(first)
+		return strings.Join(slices.DeleteFunc(words, func(word string) bool { return fitsAny(patterns, word) != (name == "filter") }), " ")
 	case "findstring":
 		if strings.Contains(text, first) {
 			return first
@@ -183,6 +185,13 @@ func stemOf(pattern, word string) (string, bool) {
 	return stem, begins && ends && (wild || stem == "")
 }
 
+func fitsAny(patterns []string, word string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		_, fits := stemOf(pattern, word)
+		return fits
+	})
+}
+
 func substitute(from, to, text string) string {
 	return eachWord(text, func(word string) string {
 		if stem, ok := stemOf(from, word); ok {
@@ -196,7 +205,7 @@ func substitute(from, to, text string) string {
 func (m *run) shell(command string) string {
 	inv := m.inv
 	inv.Args, inv.Output, inv.Skimmed = []string{"sh"}, effect.Kept, false
-	result := m.walk.Shell(effect.Script{Text: command + "\n", File: m.at.file, Line: m.at.number}, inv)
+	result := m.walk.Shell(m.at.saying(command+"\n").forShell(), inv)
 	m.inv.View = m.inv.View.After(result.View)
 	output := strings.ReplaceAll(strings.TrimRight(result.Stdout, "\n"), "\n", " ")
 	if output == view.Unknown {

@@ -19,6 +19,9 @@ const inherited = "MAKEOVERRIDES"
 // A Request is a command line of make.
 type Request struct {
 	Files []string
+	// Folders are searched for included files, and Preamble is read before any file.
+	Folders  []string
+	Preamble string
 	// Operands are goals and NAME=value assignments.
 	Operands []string
 	// DryRun prints recipes; only the lines marked "+" run.
@@ -28,9 +31,9 @@ type Request struct {
 }
 
 type run struct {
-	walk   effect.Walk
-	inv    effect.Invocation
-	dryRun bool
+	walk    effect.Walk
+	inv     effect.Invocation
+	request Request
 
 	variables  map[string]variable
 	rules      map[string]*rule
@@ -59,13 +62,18 @@ type run struct {
 // Run judges a run of make, and returns the view afterwards. The error is for a makefile that cannot be read.
 func Run(walk effect.Walk, inv effect.Invocation, request Request) (view.View, error) {
 	m := &run{
-		walk: walk, inv: inv, dryRun: request.DryRun, at: &line{},
+		walk: walk, inv: inv, request: request, at: &line{},
 		variables: map[string]variable{}, rules: map[string]*rule{}, made: map[string]bool{}, exported: map[string]bool{},
 	}
-	goals := m.start(request)
+	goals := m.start()
 	m.outside, m.inside = m.inv.View, m.inv.View
+	m.read(parse("", request.Preamble))
+	for file := range strings.FieldsSeq(inv.View.Getenv("MAKEFILES")) {
+		m.direct(&line{operator: "-include", value: file})
+	}
 	for _, file := range request.Files {
-		if err := m.include(file); err != nil {
+		// Without a makefile, the preamble's rules still run.
+		if err := m.include(file); err != nil && (len(m.rules) == 0 || !view.Absent(err)) {
 			return inv.View, err
 		}
 	}
@@ -86,10 +94,10 @@ func Run(walk effect.Walk, inv effect.Invocation, request Request) (view.View, e
 }
 
 // start sets the variables that make begins with, and returns the goals.
-func (m *run) start(request Request) (goals []string) {
+func (m *run) start() (goals []string) {
 	v := m.inv.View
 	letters, _, _ := strings.Cut(strings.TrimPrefix(v.Getenv("MAKEFLAGS"), "-"), " ")
-	if request.EnvironmentWins || strings.Contains(letters, "e") && !strings.ContainsAny(letters, "-=") {
+	if m.request.EnvironmentWins || strings.Contains(letters, "e") && !strings.ContainsAny(letters, "-=") {
 		for _, name := range v.Names() {
 			m.variables[name] = variable{value: v.Getenv(name), simple: true, exported: true, fixed: true}
 		}
@@ -101,11 +109,11 @@ func (m *run) start(request Request) (goals []string) {
 		}
 	}
 	assignments = append(assignments, strings.FieldsFunc(v.Getenv(inherited), func(r rune) bool { return r == '\n' })...)
-	for _, operand := range request.Operands {
+	for _, operand := range m.request.Operands {
 		if strings.Contains(operand, "=") {
 			assignments = append(assignments, operand)
 		} else {
-			goals = append(goals, operand)
+			goals = append(goals, targetName(operand))
 		}
 	}
 	for _, text := range assignments {
@@ -139,7 +147,8 @@ func (m *run) ruleFor(target string) (r rule, stem string) {
 		general := m.rules[pattern]
 		r.variables = slices.Concat(general.variables, r.variables)
 		// A rule that matches anything is for goals that have no other, and none appears twice in a chain.
-		applies := (pattern != "%" || m.rules[target] == nil && len(m.making) == 0) && (m.rules[target] != nil || !slices.Contains(m.making, pattern))
+		hasOwn := m.rules[target] != nil
+		applies := (pattern != "%" || !hasOwn && len(m.making) == 0) && (hasOwn || !slices.Contains(m.making, pattern))
 		if len(r.recipe) == 0 && len(general.recipe) > 0 && applies {
 			stem, r.recipe, r.pattern = found, general.recipe, pattern
 			r.prerequisites = append(withStem(general.prerequisites, stem), r.prerequisites...)
@@ -152,7 +161,11 @@ func withStem(patterns []string, stem string) []string {
 	return strings.Fields(strings.ReplaceAll(strings.Join(patterns, " "), "%", stem))
 }
 
+// targetName drops a leading "./", as make does.
+func targetName(name string) string { return cmp.Or(strings.TrimPrefix(name, "./"), name) }
+
 func (m *run) make(target string) {
+	target = targetName(target)
 	if m.made[target] || m.failed || !m.walk.Spend(1+len(m.making)/16) { // depth costs, so the budget bounds the stack
 		return
 	}
@@ -183,7 +196,9 @@ func (m *run) make(target string) {
 	}
 	all := strings.Join(r.prerequisites, " ")
 	first, _, _ := strings.Cut(all, " ")
-	for name, value := range map[string]string{"@": target, "@D": path.Dir(target), "@F": path.Base(target), "*": stem, "<": first, "^": all, "+": all, "?": all} {
+	for name, value := range map[string]string{
+		"@": target, "@D": path.Dir(target), "@F": path.Base(target), "*": stem, "<": first, "^": all, "+": all, "?": all,
+	} {
 		m.set(name, value)
 	}
 	m.runRecipe(r.recipe)
@@ -191,14 +206,8 @@ func (m *run) make(target string) {
 
 // A job is an expanded recipe.
 type job struct {
-	scripts []step
+	scripts []line
 	view    view.View
-}
-
-// A step is one command of a job.
-type step struct {
-	effect.Script
-	perhaps bool
 }
 
 func (m *run) runRecipe(recipe []line) {
@@ -211,7 +220,7 @@ func (m *run) runRecipe(recipe []line) {
 		inv := m.inv
 		inv.Args, inv.View = []string{"sh"}, j.view.After(m.inv.View)
 		for _, script := range j.scripts {
-			ran := inv.View.After(m.walk.Shell(script.Script, inv).View)
+			ran := inv.View.After(m.walk.Shell(script.forShell(), inv).View)
 			if script.perhaps {
 				ran = ran.Merge(inv.View)
 			}
@@ -227,13 +236,13 @@ func (m *run) runRecipe(recipe []line) {
 }
 
 func (m *run) expandRecipe(recipe []line) job {
-	var scripts []step
+	var scripts []line
 	for i := range recipe {
 		m.at = &recipe[i]
 		for _, command := range commandsIn(m.expand(m.at.value)) {
 			text := strings.TrimLeft(command, "@-+ \t")
-			if text != "" && (!m.dryRun || strings.Contains(command[:len(command)-len(text)], "+")) {
-				scripts = append(scripts, step{effect.Script{Text: text, File: m.at.file, Line: m.at.number}, m.at.perhaps})
+			if text != "" && (!m.request.DryRun || strings.Contains(command[:len(command)-len(text)], "+")) {
+				scripts = append(scripts, m.at.saying(text))
 			}
 		}
 	}
@@ -242,7 +251,7 @@ func (m *run) expandRecipe(recipe []line) job {
 	}
 	if m.rules[".ONESHELL"] != nil {
 		for _, next := range scripts[1:] {
-			scripts[0].Text += "\n" + next.Text
+			scripts[0].value += "\n" + next.value
 		}
 		scripts = scripts[:1]
 	}

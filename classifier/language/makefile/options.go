@@ -82,31 +82,53 @@ var printedWord = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\b(?:echo|which|command -v) +["']?([\w./-]+(?: [a-z]+)?)["']? *(?:2> */dev/null *)?(?:\|\||[;)]|$)`)
 })
 
+// printedBy returns the words among which a command chooses, or nil.
+func printedBy(command string) (words []string) {
+	for _, match := range printedWord().FindAllStringSubmatch(strings.TrimSpace(command), maxOptions) {
+		words = append(words, match[1])
+	}
+	if len(words) < 2 {
+		return nil
+	}
+	return words
+}
+
 // chosenBy returns the output of a command that may choose among words, as
 // `which docker-compose || echo docker compose` does.
 func (m *run) chosenBy(command string) string {
-	name := "." + command
+	words := printedBy(command)
+	if words == nil {
+		return view.Unknown
+	}
+	return m.oneOf(view.Unknown, append([]string{view.Unknown}, words[:min(len(words), maxOptions-1)]...)...)
+}
+
+// oneOf returns each of values in turn as eachWay goes round, and otherwise plain.
+func (m *run) oneOf(plain string, values ...string) string {
+	name := "." + strings.Join(values, "\x00")
 	if _, isSet := m.variables[name]; !isSet {
-		v := variable{value: view.Unknown, simple: true}
-		if printed := printedWord().FindAllStringSubmatch(strings.TrimSpace(command), maxOptions-1); len(printed) > 1 {
-			v.options = []variable{v}
-			for _, match := range printed {
-				v.options = append(v.options, variable{value: match[1], simple: true})
-			}
-		}
-		m.variables[name] = v
+		m.variables[name] = variable{value: plain, simple: true, options: asOptions(values)}
 	}
 	return m.valueOf(name)
+}
+
+func asOptions(values []string) (options []variable) {
+	for _, value := range values {
+		options = append(options, variable{value: value, simple: true})
+	}
+	return options
 }
 
 // OrChosenProgram returns a command's output or, if that is unknown, a known program among
 // the words that the command chooses from. It serves runners whose variables hold one value.
 func OrChosenProgram(walk effect.Walk, inv effect.Invocation, command, output string) string {
-	printed := printedWord().FindAllStringSubmatch(strings.TrimSpace(command), maxOptions)
-	for _, match := range printed {
-		inv.Args = strings.Fields(match[1])
-		if output == view.Unknown && len(printed) > 1 && inv.Args[0] != "echo" && inv.Args[0] != "true" && walk.Declares(inv) {
-			return match[1]
+	if output != view.Unknown {
+		return output
+	}
+	for _, word := range printedBy(command) {
+		inv.Args = strings.Fields(word)
+		if inv.Args[0] != "echo" && inv.Args[0] != "true" && walk.Declares(inv) {
+			return word
 		}
 	}
 	return output

@@ -1,9 +1,10 @@
 package makefile
 
 import (
-	"slices"
 	"strings"
 
+	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
@@ -20,6 +21,15 @@ type line struct {
 	number  int
 }
 
+// saying returns a line of a recipe in the same place.
+func (l line) saying(text string) line {
+	return line{kind: recipeLine, value: text, perhaps: l.perhaps, file: l.file, number: l.number}
+}
+
+func (l line) forShell() effect.Script {
+	return effect.Script{Text: l.value, File: l.file, Line: l.number}
+}
+
 type lineKind uint8
 
 const (
@@ -30,10 +40,9 @@ const (
 	directive
 )
 
-var (
-	format     = view.Format[[]line]{Growth: 4, Parse: func(path, text string) ([]line, error) { return parse(path, text), nil }}
-	directives = []string{"ifeq", "ifneq", "ifdef", "ifndef", "else", "endif", "include", "-include", "sinclude", "export", "unexport", "vpath", "undefine"}
-)
+const directives lexicon.Set = "ifeq ifneq ifdef ifndef else endif include -include sinclude export unexport vpath undefine"
+
+var format = view.Format[[]line]{Growth: 4, Parse: func(path, text string) ([]line, error) { return parse(path, text), nil }}
 
 func parse(path, text string) []line {
 	var lines []line
@@ -100,14 +109,14 @@ func classify(text string) line {
 		if strings.HasPrefix(word, "ifeq(") || strings.HasPrefix(word, "ifneq(") {
 			word, rest = text[:strings.IndexByte(text, '(')], text[strings.IndexByte(text, '('):]
 		}
-		isModifier := word == "override" || word == "export" && (indexOutside(rest, "=") > 0 || strings.HasPrefix(rest, "define "))
+		defines := indexOutside(rest, "=") > 0 || strings.HasPrefix(rest, "define ")
 		switch {
-		case isModifier:
+		case word == "override", defines && word == "export", defines && word == "private" && indexOutside(rest, ":?+") != 0:
 			l.exports, l.overrides, text = l.exports || word == "export", l.overrides || word == "override", rest
 			continue
 		case word == "define":
 			l.operator, l.name = word, strings.TrimRight(rest, " :=?+")
-		case slices.Contains(directives, word):
+		case directives.Has(word):
 			l.kind, l.operator, l.value = directive, word, rest
 		default:
 			l.split(text)
@@ -131,7 +140,8 @@ func (l *line) split(text string) {
 	if at == end && at > 0 && strings.IndexByte("?+!", text[at-1]) >= 0 {
 		at--
 	}
-	l.kind, l.name, l.operator, l.value = assignment, strings.TrimSpace(text[:at]), text[at:end+1], strings.TrimLeft(text[end+1:], " \t")
+	l.kind, l.operator = assignment, text[at:end+1]
+	l.name, l.value = strings.TrimSpace(text[:at]), strings.TrimLeft(text[end+1:], " \t")
 }
 
 // indexOutside returns the first of chars that is in no $(…) or ${…}, or -1.

@@ -69,7 +69,8 @@ func (m *run) read(lines []line) {
 		case directive:
 			m.direct(l)
 		case expression:
-			if m.expand(l.value); !view.Known(l.value) { // the line has appended it
+			m.expand(l.value)
+			if !view.Known(l.value) { // the line has appended it
 				m.walk.Opaque(m.inv)
 			}
 		}
@@ -116,10 +117,7 @@ func (m *run) assign(l line) {
 // settle gives v the result of an expansion.
 func (v *variable) settle(m *run, expand func() string) {
 	plain, ways := eachWay(m, expand)
-	v.value, v.simple = plain, true
-	for _, way := range ways {
-		v.options = append(v.options, variable{value: way, simple: true})
-	}
+	v.value, v.simple, v.options = plain, true, asOptions(ways)
 }
 
 // prepend puts old's value before v's.
@@ -150,9 +148,15 @@ func (m *run) direct(l *line) {
 			v.exported = true
 			m.variables[name], m.exported[name] = v, true
 		}
+	case "undefine":
+		for _, name := range names {
+			if !m.doubting && !m.variables[name].fixed {
+				delete(m.variables, name)
+			}
+		}
 	case "include", "-include", "sinclude":
 		for _, pattern := range names {
-			files := m.inv.View.Glob(pattern)
+			files := m.inv.View.Glob(m.located(pattern))
 			isRead := len(files) > 0 || l.operator != "include" && view.Known(pattern) // one that is missing may be made by a rule
 			for _, file := range files {
 				err := m.include(file)
@@ -163,6 +167,16 @@ func (m *run) direct(l *line) {
 			}
 		}
 	}
+}
+
+// located returns where an included file is, if that is in a folder of the search path.
+func (m *run) located(file string) string {
+	for _, dir := range m.request.Folders {
+		if found := filepath.Join(dir, file); !m.inv.View.IsFile(file) && m.inv.View.IsFile(found) {
+			return found
+		}
+	}
+	return file
 }
 
 func (m *run) include(file string) error {
@@ -200,6 +214,7 @@ func (m *run) addRule(l *line) []*rule {
 	}
 	var rules []*rule
 	for name := range strings.FieldsSeq(m.expand(l.name)) {
+		name = targetName(name)
 		r := m.rules[name]
 		if r == nil {
 			r = &rule{}
@@ -220,7 +235,7 @@ func (m *run) addRule(l *line) []*rule {
 			r.pattern = strings.TrimSpace(pattern)
 		}
 		if recipe != "" {
-			r.recipe = append(r.recipe, line{kind: recipeLine, value: recipe, file: l.file, number: l.number})
+			r.recipe = append(r.recipe, l.saying(recipe))
 		}
 		rules = append(rules, r)
 	}

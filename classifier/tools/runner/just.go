@@ -13,16 +13,14 @@ import (
 var just = tool.Tool{
 	Names: "just", About: "runs recipes and their dependencies, with the justfile's variables",
 	Flags: tool.Flags{Values: `-f --justfile -d --working-directory -E --dotenv-path --dotenv-filename -s --show --shell --color
-		--completions`, Leading: true},
+		--completions --shell-arg --tempdir --timestamp-format --command-color --ceiling --chooser`, Leading: true},
 	Judge: judgeJust,
 	Examples: tool.Examples{
 		Read:    given("justfile", sampleJustfile, "just", "just --dry-run wipe prod", "just --list"),
 		NonProd: given("justfile", sampleJustfile, "just wipe", "just tier=trial script"),
 		Destructive: given("justfile", sampleJustfile,
 			"just wipe prod", "just show w prod", "just finale", "just script", "just --set fallback prod wipe", "FALLBACK=prod just wipe",
-			"just empty",
-			"cd drafts; just ../wipe prod", "just shout PROD", "just snake",
-			"just chosen"),
+			"just empty", "cd drafts; just ../wipe prod", "just shout PROD", "just snake", "just chosen"),
 		Write: given("justfile", sampleJustfile, "AWS_PROFILE=prod just absent"),
 	},
 }

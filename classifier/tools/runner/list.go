@@ -3,6 +3,8 @@ package runner
 
 import (
 	"errors"
+	"iter"
+	"path/filepath"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -29,6 +31,25 @@ func finish(c *tool.Call, after view.View, err error) {
 			Does: "runs " + c.Name + " on a file that cannot be read (" + err.Error() + ")"})
 	}
 }
+
+// runScript judges a recipe with the folder and variables of v, and the files as the call has left them so far.
+func runScript(c *tool.Call, v view.View, script effect.Script) {
+	child := c.Child("sh")
+	child.View = v.After(c.View)
+	c.Adopt(c.Walk.Shell(script, child))
+}
+
+// upFrom yields a folder, and then each above it.
+func upFrom(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := dir; yield(at) && at != filepath.Dir(at); {
+			at = filepath.Dir(at)
+		}
+	}
+}
+
+// ownOperands returns those before "--".
+func ownOperands(c *tool.Call) []string { return c.Operands[:max(len(c.Operands)-len(c.Rest), 0)] }
 
 // unreadTask accounts for a task of the project in dir that is not spelt out.
 // If its name says that it runs the project, it has the project's reach.

@@ -10,14 +10,17 @@ import (
 
 var makeTool = tool.Tool{
 	Names: "make gmake", About: "runs the recipes of its goals and their prerequisites, with the makefile's variables",
-	Flags: tool.Flags{Values: "-C --directory -f --file --makefile -I --include-dir -o -W", Attached: "-j -l -O"},
+	Flags: tool.Flags{
+		Values:   "-C --directory -f --file --makefile -I --include-dir -E --eval -o --old-file --assume-old -W --what-if --new-file",
+		Switches: "--environment-overrides --dry-run --just-print --jobs --load-average", Attached: "-j -l -O", Abbreviates: true,
+	},
 	Judge: judgeMake,
 	Examples: tool.Examples{
-		Read:    given("Makefile", sampleMakefile, "make", "make -n wipe CONTEXT=prod", "make guarded CONTEXT=prod"),
-		NonProd: given("Makefile", sampleMakefile, "make -j 4 wipe", "make wipe-staging", "CONTEXT=prod make wipe CONTEXT=staging", "make guarded"),
-		Destructive: given("Makefile", sampleMakefile, "CONTEXT=prod make wipe", "make wipe-prod", "make finale", "make nested CONTEXT=prod",
-			"make -C . bucket", "make arrow",
-			"MAKEFLAGS=CONTEXT=prod make wipe"),
+		Read: given("Makefile", sampleMakefile, "make", "make -n wipe CONTEXT=prod", "make guarded CONTEXT=prod"),
+		NonProd: given("Makefile", sampleMakefile, "make -j 4 wipe", "make wipe-staging", "CONTEXT=prod make wipe CONTEXT=staging",
+			"make guarded"),
+		Destructive: given("Makefile", sampleMakefile, "CONTEXT=prod make wipe", "make wipe-prod", "make finale",
+			"make nested CONTEXT=prod", "make -C . bucket", "make arrow", "MAKEFLAGS=CONTEXT=prod make wipe"),
 		Write: given("Makefile", sampleMakefile, "make absent CONTEXT=prod"),
 	},
 }
@@ -56,6 +59,7 @@ func judgeMake(c *tool.Call) {
 	}
 	request := makefile.Request{
 		Files: c.Values("-f", "--file", "--makefile"), EnvironmentWins: c.Has("-e", "--environment-overrides"),
+		Folders: c.Values("-I", "--include-dir"), Preamble: strings.Join(c.Values("-E", "--eval"), "\n"),
 		DryRun: c.Has("-n", "--dry-run", "--just-print", "--recon", "-q", "--question", "-t", "--touch"),
 		// The number after a bare -j is no goal.
 		Operands: slices.DeleteFunc(slices.Clone(c.Operands), func(word string) bool { return isJobCount(c, word) }),
@@ -73,5 +77,5 @@ func judgeMake(c *tool.Call) {
 
 // isJobCount reports the optional number after -j or -l. Any other is a goal, which a recipe may take for its argument.
 func isJobCount(c *tool.Call, word string) bool {
-	return strings.Trim(word, "0123456789") == "" && c.Has("-j", "--jobs", "-l", "--load-average")
+	return strings.Trim(word, "0123456789.") == "" && c.Has("-j", "--jobs", "-l", "--load-average")
 }

@@ -28,15 +28,11 @@ func WithMise(v view.View, environments string) view.View {
 			suffixes = append(suffixes, "."+name+layer)
 		}
 	}
-	var folders []string
-	for dir := v.Dir(); !slices.Contains(folders, dir); dir = filepath.Dir(dir) {
-		folders = append(folders, dir)
-	}
 	global := cmp.Or(v.Getenv("MISE_CONFIG_DIR"), v.ConfigHome("mise"))
 	for _, suffix := range suffixes {
 		v = withMiseFile(v, v.Home(), filepath.Join(global, "config"+suffix))
 	}
-	for _, dir := range slices.Backward(folders) {
+	for _, dir := range slices.Backward(slices.Collect(upFrom(v.Dir()))) {
 		for _, suffix := range suffixes {
 			for _, name := range miseFiles {
 				v = withMiseFile(v, dir, filepath.Join(dir, name+suffix))
@@ -70,9 +66,9 @@ var miseTaskFolders = []string{"mise-tasks", ".mise-tasks", ".mise/tasks", ".con
 
 // miseFileTask returns the nearest such task as mise.toml would give it, or nil.
 func miseFileTask(v view.View, name string) any {
-	for root, last := v.Dir(), ""; root != last && view.Known(root+name); root, last = filepath.Dir(root), root {
+	for root := range upFrom(v.Dir()) {
 		for _, folder := range miseTaskFolders {
-			if !v.IsDir(filepath.Join(root, folder)) {
+			if !view.Known(v.Dir()+name) || !v.IsDir(filepath.Join(root, folder)) {
 				continue
 			}
 			stem := filepath.Join(root, folder, strings.ReplaceAll(name, ":", "/"))

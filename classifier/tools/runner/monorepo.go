@@ -27,24 +27,29 @@ var monorepo = tool.Tool{
 }
 
 func judgeMonorepo(c *tool.Call) {
-	switch {
-	case c.Name == "lerna" && c.Operand(0) == "exec":
-		c.Shell(c.View, strings.Join(c.Operands[1:], " "))
-	case c.Name == "turbo" && c.Has("--dry", "--dry-run", "--graph"):
+	if c.Name == "turbo" && c.Has("--dry", "--dry-run", "--graph") {
 		c.Report(tool.Read, "")
-	default:
-		settings := cmp.Or(c.View.FindUp("turbo.json", "turbo.jsonc"), c.View.Abs("turbo.json"))
-		t := turbo{call: c, root: filepath.Dir(settings), done: map[string]bool{}, members: members(c.View)}
-		dirs := workspaces(c.View, []string{"*"})
-		if selectors := c.Values("--filter", "-F", "--scope"); len(selectors) > 0 {
-			dirs = workspaces(c.View, selectors)
-		} else if len(dirs) == 0 { // a repository of one package
-			dirs = []string{t.root}
+		return
+	}
+	settings := cmp.Or(c.View.FindUp("turbo.json", "turbo.jsonc"), c.View.Abs("turbo.json"))
+	t := turbo{call: c, root: filepath.Dir(settings), done: map[string]bool{}, packages: workspaceAt(c.View)}
+	selectors, dirs := c.Values("--filter", "-F", "--scope"), t.packages.pick(c.View, "*")
+	if len(selectors) > 0 {
+		dirs = t.packages.pick(c.View, selectors...)
+	}
+	isExec := c.Name == "lerna" && c.Operand(0) == "exec"
+	if len(dirs) == 0 && (len(selectors) == 0 || isExec) { // a repository of one package
+		dirs = []string{t.root}
+	}
+	if isExec {
+		for _, dir := range dirs {
+			c.Shell(c.View.Chdir(dir), strings.Join(c.Operands[1:], " "))
 		}
-		for i, task := range c.Operands[:len(c.Operands)-len(c.Rest)] {
-			if i > 0 || task != "run" && (task != "watch" || c.Name != "turbo") {
-				t.run(dirs, task, c.Rest)
-			}
+		return
+	}
+	for i, task := range ownOperands(c) {
+		if isVerb := i == 0 && (task == "run" || task == "watch" && c.Name == "turbo"); !isVerb {
+			t.run(dirs, task, c.Rest)
 		}
 	}
 }
@@ -53,8 +58,8 @@ type turbo struct {
 	call *tool.Call
 	root string
 	done map[string]bool
-	// members are listed once, since every build changes the view.
-	members []manifest
+	// packages are listed once, since every build changes the view.
+	packages workspace
 }
 
 // run judges a task in each of dirs, unless it is written "package#task".
@@ -63,22 +68,22 @@ func (t turbo) run(dirs []string, task string, args []string) {
 	if owner, name, isOwned := strings.Cut(task, "#"); owner == "//" {
 		dirs, task = []string{t.root}, name
 	} else if isOwned {
-		dirs, task = workspaces(c.View, []string{owner}), name
+		dirs, task = t.packages.pick(c.View, owner), name
 	}
 	for _, dir := range dirs {
 		if t.done[dir+"#"+task] || !c.Walk.Spend(1) {
 			continue
 		}
 		t.done[dir+"#"+task] = true
-		own, _ := manifestFile.Load(c.View, filepath.Join(dir, "package.json"))
+		own, _ := manifestIn(c.View, dir)
 		for _, earlier := range t.before(dir, own.name, task) {
 			if name, isUpstream := strings.CutPrefix(earlier, "^"); isUpstream {
-				t.run(t.needed(own), name, nil)
+				t.run(t.packages.folders(own.dependsOn), name, nil)
 			} else {
 				t.run([]string{dir}, name, nil)
 			}
 		}
-		c.Run(c.Child(slices.Concat([]string{"npm", "--prefix", dir, "run", task, "--"}, args)...))
+		runInPackage(c, dir, task, args)
 	}
 }
 
@@ -100,32 +105,6 @@ func (t turbo) before(dir, owner, task string) (tasks []string) {
 	return tasks
 }
 
-// needed returns the folders of the workspaces that a package depends on.
-func (t turbo) needed(by manifest) (dirs []string) {
-	for _, other := range t.members {
-		if slices.Contains(by.needs, other.name) {
-			dirs = append(dirs, filepath.Dir(other.path))
-		}
-	}
-	return dirs
-}
-
-// projectFolders returns those at or below dir that hold one of files. It does not look inside a project, but for the topmost.
-func projectFolders(c *tool.Call, dir string, depth int, files ...string) (found []string) {
-	const deepest = 4
-	if slices.ContainsFunc(files, func(file string) bool { return c.View.IsFile(filepath.Join(dir, file)) }) {
-		if found = []string{dir}; depth > 0 {
-			return found
-		}
-	}
-	if depth == deepest || !c.Walk.Spend(1) {
-		return found
-	}
-	entries, _ := c.View.ReadDir(dir) // a project that is not found is not read
-	for _, entry := range entries {
-		if name := entry.Name(); entry.IsDir() && name[0] != '.' && !slices.Contains([]string{"node_modules", "dist", "target", "vendor"}, name) {
-			found = append(found, projectFolders(c, filepath.Join(dir, name), depth+1, files...)...)
-		}
-	}
-	return found
+func runInPackage(c *tool.Call, dir, script string, args []string) {
+	c.RunIn(c.View, append([]string{"npm", "--prefix", dir, "run", script, "--"}, args...)...)
 }

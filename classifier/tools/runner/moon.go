@@ -45,11 +45,11 @@ func judgeMoon(c *tool.Call) {
 		return
 	}
 	root := filepath.Dir(filepath.Dir(cmp.Or(c.View.FindUp(".moon/workspace.yml"), c.View.Abs(".moon/workspace.yml"))))
-	m := moonRun{Call: c, root: root, folders: projectFolders(c, root, 0, "moon.yml"), done: map[string]bool{}}
+	m := moonRun{Call: c, root: root, folders: projectFolders(c.View, c.Walk.Spend, root, 0, "moon.yml"), done: map[string]bool{}}
 	if !strings.Contains(c.Operand(0), ":") {
 		c.Operands = c.Operands[1:]
 	}
-	for _, target := range c.Operands[:max(len(c.Operands)-len(c.Rest), 0)] {
+	for _, target := range ownOperands(c) {
 		m.run(filepath.Dir(c.View.FindUp("moon.yml")), target, shellword.Quote(c.Rest...))
 		if len(m.done) == 0 { // a project need have no file of its own
 			unreadTask(c, root, target)

@@ -110,7 +110,7 @@ func openNx(c *tool.Call) nxRun {
 	if c.Has("--prod") {
 		n.configuration = "production"
 	}
-	for _, dir := range projectFolders(c, n.root, 0, "project.json", "package.json") {
+	for _, dir := range projectFolders(c.View, c.Walk.Spend, n.root, 0, "project.json", "package.json") {
 		p := nxProject{dir: dir, file: filepath.Join(dir, "project.json")}
 		own, _ := jsonTable.Load(c.View, p.file)
 		inPackage, _ := jsonTable.Load(c.View, filepath.Join(dir, "package.json"))
@@ -120,7 +120,7 @@ func openNx(c *tool.Call) nxRun {
 		if dir == n.root && own == nil && inPackage["nx"] == nil { // its scripts only call nx
 			continue
 		}
-		p.scripts, _ = manifestFile.Load(c.View, filepath.Join(dir, "package.json"))
+		p.scripts, _ = manifestIn(c.View, dir)
 		p.name = cmp.Or(textAt(own, "name"), p.scripts.name, filepath.Base(dir))
 		p.targets = overlay(tableAt(inPackage, "nx", "targets"), tableAt(own, "targets"))
 		n.projects = append(n.projects, p)
@@ -171,7 +171,7 @@ func (n nxRun) run(p nxProject, name string, args []string) bool {
 	case strings.HasSuffix(executor, ":run-commands") || target["command"] != nil:
 		n.runCommands(p, options, args)
 	case executor == "nx:run-script" || executor == "" && p.scripts.scripts[name].Text != "":
-		n.Run(n.Child(slices.Concat([]string{"npm", "--prefix", p.dir, "run", cmp.Or(textAt(options, "script"), name), "--"}, args)...))
+		runInPackage(n.Call, p.dir, cmp.Or(textAt(options, "script"), name), args)
 	case executor != "nx:noop":
 		unreadTask(n.Call, p.dir, name)
 	}
@@ -207,7 +207,8 @@ var nxArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompil
 func (n nxRun) runCommands(p nxProject, options table, args []string) {
 	args = append(strings.Fields(strings.Join(textsIn(options["args"]), " ")), args...)
 	from, _ := filepath.Rel(n.root, p.dir) // it was found below the root
-	fill := strings.NewReplacer("{projectRoot}", from, "{workspaceRoot}", n.root, "{projectName}", p.name, "{args}", shellword.Quote(args...))
+	quoted := shellword.Quote(args...)
+	fill := strings.NewReplacer("{projectRoot}", from, "{workspaceRoot}", n.root, "{projectName}", p.name, "{args}", quoted)
 	v := withSettings(n.View.Chdir(n.root), table{
 		"env": options["env"], "cwd": fill.Replace(cmp.Or(textAt(options, "cwd"), ".")),
 		"env_file": []any{options["envFile"], p.dir + "/.env.local", p.dir + "/.env", ".env.local", ".env"},
@@ -215,7 +216,7 @@ func (n nxRun) runCommands(p nxProject, options table, args []string) {
 	commands, _ := options["commands"].([]any)
 	for _, command := range append([]any{options["command"]}, commands...) {
 		settings, _ := command.(table)
-		line, forwarded := strings.Join(textsIn(command, settings["command"]), " "), shellword.Quote(args...)
+		line, forwarded := strings.Join(textsIn(command, settings["command"]), " "), quoted
 		if strings.Contains(line, "{args") || overlay(options, settings)["forwardAllArgs"] == false {
 			forwarded = ""
 		}

@@ -8,11 +8,16 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/argv"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
+
+// npmFlags are those of npm itself, which takes its flags from anywhere before "--".
+var npmFlags = sync.OnceValue(tool.Flags{Switches: "-ws", Values: `-w --workspace --prefix -C --package --registry --loglevel -c --call
+	--userconfig --globalconfig --cache --script-shell --node-options --omit --include --tag --otp --access --scope --location`}.Compile)
 
 func judgePackageManager(c *tool.Call) {
 	p := packageManager{Call: c}
@@ -20,61 +25,46 @@ func judgePackageManager(c *tool.Call) {
 		p.runWithBun(c.View, append([]string{"-e", code}, c.Operands...))
 		return
 	}
-	c.Options, c.Operands = nil, c.Args[1:]
-	switch verb := p.nextWord(); {
-	case c.Name == "yarn" && verb == "workspace":
+	c.Line = argv.Line{Operands: c.Args[1:]}
+	if c.Name == "npm" {
+		c.Line = npmFlags().Parse(c.Args[1:])
+	}
+	verb := p.nextWord()
+	switch c.Name + " " + verb {
+	case "yarn workspace":
 		p.chosen = []string{p.nextWord()}
-		p.do(p.nextWord())
-	case c.Name == "yarn" && verb == "workspaces":
-		p.chosen = []string{"*"}
+		verb = p.nextWord()
+	case "yarn workspaces", "pnpm recursive":
 		if c.Operand(0) == "foreach" {
 			p.nextWord()
 		}
-		p.do(p.nextWord())
-	default:
-		p.do(verb)
+		p.chosen, verb = []string{"*"}, p.nextWord()
 	}
+	p.do(verb)
 }
 
 type packageManager struct {
 	*tool.Call
-	// chosen are the workspaces that a verb of Yarn's names.
+	// chosen are the workspaces that a verb names.
 	chosen []string
 }
 
 // nextWord takes the first operand, after reading the flags before it.
 func (p packageManager) nextWord() string {
-	before := p.Options
-	if p.Name == "npm" { // which takes its flags from anywhere before "--"
-		p.Operands = npmFlagsFirst(p.Operands)
+	if before := p.Options; p.Name != "npm" {
+		p.Parse(p.Operands)
+		p.Options = append(before, p.Options...)
 	}
-	p.Parse(p.Operands)
-	p.Options = append(before, p.Options...)
 	word := p.Operand(0)
 	p.Operands = p.Operands[min(1, len(p.Operands)):]
 	return word
 }
 
-func npmFlagsFirst(args []string) []string {
-	var flags, words []string
-	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
-		case arg == "--":
-			return slices.Concat(flags, words, args[i:])
-		case slices.Contains([]string{"-w", "--workspace", "--prefix", "-C", "--package", "--registry", "--loglevel"}, arg) && i+1 < len(args):
-			i++
-			flags = append(flags, strings.Replace(arg+"="+args[i], "-w=", "--workspace=", 1))
-		case strings.HasPrefix(arg, "-"):
-			flags = append(flags, strings.Replace(arg, "-w=", "--workspace=", 1))
-		default:
-			words = append(words, arg)
-		}
-	}
-	return append(flags, words...)
-}
-
 func (p packageManager) do(verb string) {
-	v := p.View.Chdir(cmp.Or(p.Value("--prefix", "-C", "--dir", "--cwd"), "."))
+	v := p.View.Chdir(p.Value("--prefix", "-C", "--dir", "--cwd"))
+	if p.Name == "npm" { // which hands a flag of the others' to the script
+		v = p.View.Chdir(p.Value("--prefix", "-C"))
+	}
 	if p.Name == "bun" {
 		v = dotenv.Load(v, p.Values("--env-file")...)
 		if p.doAsBun(v, verb) {
@@ -82,11 +72,11 @@ func (p packageManager) do(verb string) {
 		}
 	}
 	switch verb {
-	case "ls", "list", "ll", "view", "info", "show", "outdated", "why", "explain", "audit", "search", "whoami", "root", "bin", "prefix", "help",
-		"doctor", "licenses":
+	case "ls", "list", "ll", "view", "info", "show", "outdated", "why", "explain", "audit", "search", "whoami", "root", "bin", "prefix",
+		"help", "doctor", "licenses":
 		p.Report(tool.Read, "")
-	case "add", "remove", "rm", "uninstall", "un", "update", "up", "upgrade", "link", "unlink", "config", "cache", "store", "dedupe", "prune",
-		"login", "logout", "pm", "set", "get", "pkg", "rebuild", "patch", "import", "fund", "ping", "token", "owner", "dist-tag",
+	case "add", "remove", "rm", "uninstall", "un", "update", "up", "upgrade", "link", "unlink", "config", "cache", "store", "dedupe",
+		"prune", "login", "logout", "pm", "set", "get", "pkg", "rebuild", "patch", "import", "fund", "ping", "token", "owner", "dist-tag",
 		"deprecate", "unpublish":
 		// These run no script of the project's.
 	case "":
@@ -100,14 +90,14 @@ func (p packageManager) do(verb string) {
 			p.runProgram(v, "create-"+name, p.arguments())
 		}
 	case "exec", "x", "dlx":
-		p.eachPackage(v, func(v view.View) { p.runProgram(v, "npx", p.arguments()) })
+		p.eachPackage(v, func(v view.View) { p.runProgram(v, "npx", p.npxArguments(verb)) })
 	case "install", "i", "ci", "clean-install":
 		if p.nextWord() == "" {
 			p.runLifeCycle(v, "preinstall", "install", "postinstall", "prepare")
 		}
 	case "publish", "pack", "version":
 		p.runLifeCycle(v, "pre"+verb, "prepublishOnly", "prepack", "prepare", verb, "post"+verb)
-	case "run", "run-script", "rum":
+	case "run", "run-script", "rum", "urn":
 		if name := p.nextWord(); name != "" {
 			p.eachPackage(v, func(v view.View) { p.runNamed(v, name) })
 		}
@@ -149,22 +139,54 @@ func (p packageManager) runLifeCycle(v view.View, names ...string) {
 }
 
 func (p packageManager) arguments() []string {
-	if i := slices.Index(p.Operands, "--"); i == 0 || i > 0 && p.Name == "npm" {
-		return slices.Delete(slices.Clone(p.Operands), i, i+1)
+	if p.Name != "npm" && p.Operand(0) == "--" {
+		return p.Operands[1:]
 	}
 	return p.Operands
 }
 
-func (p packageManager) eachPackage(v view.View, run func(view.View)) {
-	selectors := append(p.Values("--workspace", "--filter", "-F"), p.chosen...)
-	if p.Has("--workspaces", "-r", "--recursive") || p.Has("-w") && p.Has("-s") && p.Name == "npm" {
+// npxArguments spells those of exec as npx has them, where a line for a shell follows -c.
+func (p packageManager) npxArguments(verb string) []string {
+	args := p.arguments()
+	switch {
+	case p.Name == "npm" && p.Has("-c", "--call"):
+		return []string{"-c", p.Value("-c", "--call")}
+	case p.Name == "pnpm" && p.Has("-c", "--shell-mode"):
+		return []string{"-c", strings.Join(args, " ")}
+	case verb == "exec" && len(args) == 1 && strings.Contains(args[0], " "): // Yarn and Bun need no flag
+		return []string{"-c", args[0]}
+	}
+	return args
+}
+
+// selectors returns what the flags choose among a workspace's packages, and whether they choose its root.
+func (p packageManager) selectors() (selectors []string, root bool) {
+	if p.Name != "npm" {
+		selectors = append(p.Values("--workspace", "--filter", "--filter-prod", "-F"), p.chosen...)
+	} else {
+		for _, selector := range p.Values("-w", "--workspace") {
+			selectors = append(selectors, selector, selector+"/*") // a folder stands for the packages in it
+		}
+	}
+	if p.Has("--workspaces", "-ws", "--ws") || p.Name != "npm" && p.Has("-r", "--recursive") {
 		selectors = append(selectors, "*")
 	}
-	if len(selectors) == 0 || v.Remote() != nil {
+	root = p.Name == "pnpm" && p.Has("-w", "--workspace-root") || p.Name == "yarn" && p.Has("-T", "--top-level")
+	return selectors, root || len(selectors) > 0 && p.On("--include-workspace-root")
+}
+
+func (p packageManager) eachPackage(v view.View, run func(view.View)) {
+	selectors, root := p.selectors()
+	if len(selectors) == 0 && !root || v.Remote() != nil {
 		run(v)
 		return
 	}
-	for _, dir := range workspaces(v, selectors) {
+	packages := workspaceAt(v)
+	dirs := packages.pick(v, selectors...)
+	if root || len(packages.members) == 0 && slices.Contains(selectors, "*") { // a package by itself is its own root
+		dirs = append(dirs, packages.root.dir())
+	}
+	for _, dir := range dirs {
 		run(v.Chdir(dir).After(p.View))
 	}
 }
@@ -216,17 +238,16 @@ func (p packageManager) runScripts(v view.View, args []string, names ...string) 
 	}
 	for _, name := range names {
 		if script := found.scripts[name]; script.Text != "" {
-			child := p.Child("sh")
-			child.View = v.Chdir(filepath.Dir(found.path)).After(p.View)
+			inside := v.Chdir(found.dir())
 			// Only those that the script names are set, or each would count as handed to its programs.
 			for _, variable := range scriptVariable().FindAllString(script.Text, -1) {
 				own := map[string]string{"npm_execpath": p.Name, "INIT_CWD": p.View.Dir()}
 				if value := cmp.Or(own[variable], found.variables[variable]); value != "" {
-					child.View = child.View.Setenv(variable, value)
+					inside = inside.Setenv(variable, value)
 				}
 			}
 			script.Text = strings.TrimSpace(script.Text + " " + shellword.Quote(args...))
-			p.Adopt(p.Walk.Shell(script, child))
+			runScript(p.Call, inside, script)
 		}
 	}
 }

@@ -20,7 +20,8 @@ var procfile = tool.Tool{
 	},
 	Judge: judgeProcfile,
 	Examples: tool.Examples{
-		Read: given("Procfile", "web: echo up\nwipe: psql $DATABASE_URL -c 'TRUNCATE carts'", "foreman check", "honcho -e .env.main start web"),
+		Read: given("Procfile", "web: echo up\nwipe: psql $DATABASE_URL -c 'TRUNCATE carts'",
+			"foreman check", "honcho -e .env.main start web"),
 		Destructive: slices.Concat(
 			given("Procfile.dev", "wipe: psql $DATABASE_URL -c 'TRUNCATE carts'", "foreman start -f Procfile.dev -e .env.main"),
 			[]string{`foreman run -e .env.main sh -c 'psql "$DATABASE_URL" -c "TRUNCATE carts"'`},

@@ -230,3 +230,74 @@ func TestMonoreposBuildWithoutReach(t *testing.T) {
 	m.Expect(effect.Allow, "moon run api:build")
 	m.Expect(effect.Ask, "nx serve api", "nx run api:serve", "nx test api", "moon run api:dev", "moon run other:dev", "poe seed")
 }
+
+const wipe = "kubectl --context prod delete ns store"
+
+func TestNpmKeepsItsFlagsApartFromTheOthers(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("package.json", `{"scripts": {"wipe": "`+wipe+`"}}`)
+	m.Expect(effect.Deny, "npm run wipe -p 3", "npm run wipe -e prod", "npm run wipe --filter=x", "npm run wipe --dir=/x", "npm run wipe -r",
+		"npm --userconfig .rc run wipe", "npm run --script-shell bash wipe", "npm urn wipe", "pnpm -r wipe")
+	for _, exec := range []string{"npm exec -c", "pnpm -c exec", "yarn exec", "bun exec"} {
+		m.Expect(effect.Deny, exec+" '"+wipe+"'")
+		m.Expect(effect.Allow, exec+" 'kubectl --context prod get pods'")
+	}
+}
+
+func TestWhichPackagesAreChosen(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("package.json", `{"name": "top", "workspaces": ["parts/**"], "scripts": {"all": "`+wipe+`"}}`)
+	m.Write("parts/app/package.json", `{"name": "app", "dependencies": {"kit": "1"}, "scripts": {"down": "`+wipe+`", "base": "echo"}}`)
+	m.Write("parts/app/wipe.sh", wipe)
+	m.Write("parts/shared/kit/package.json", `{"name": "kit", "scripts": {"base": "`+wipe+`", "run": "`+wipe+`"}}`)
+	m.Expect(effect.Deny,
+		"pnpm --filter top all", "pnpm --filter . all", "cd parts/app; pnpm -w all", "cd parts/app; yarn run -T all",
+		"npm run all -ws --include-workspace-root", "npm run base -ws", "npm run down -w parts", "pnpm recursive run base", "turbo run base",
+		"pnpm --filter app... base", "pnpm --filter ...kit down", "pnpm -r --workspace-concurrency 1 base",
+		"yarn workspaces foreach -j 2 run base", "lerna exec -- sh wipe.sh")
+	m.Expect(effect.Allow, "pnpm -r all", "pnpm --filter app base", "pnpm --filter ...app base", "pnpm --filter kit... down", "turbo run lint")
+}
+
+func TestMakesLessCommonSpellings(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("more/far.mk", "far: ; "+wipe+"\n")
+	m.Write("more/Makefile", "all: ; "+wipe+"\n")
+	m.Write("Makefile", `-include far.mk
+private OWN = prod
+GONE = staging
+undefine GONE
+GONE ?= prod
+own: ; kubectl --context $(OWN) delete ns store
+gone: ; kubectl --context $(GONE) delete ns store
+./dotted: ; `+wipe+`
+either: ; $(if $(shell pick),echo no,`+wipe+`)
+dry: ; `+wipe+` $(if $(shell pick),--dry-run=client)
+private: ; echo a=b
+`)
+	m.Expect(effect.Deny, "make own", "make ./own", "make gone", "make dotted", "make either", "make dry", "make -I more far",
+		"MAKEFILES=more/far.mk make far", "make --eval 'new: ; "+wipe+"' new", "make --dir more", "make -l 2.5 -C more", "make --old-file x -C more")
+	m.Expect(effect.Allow, "make far", "make private", "make --dry own")
+}
+
+func TestJustsFlagsAndVariables(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("justfile", "[env('AWS_PROFILE', 'prod')]\nempty:\n  aws s3 rb s3://carts\n")
+	m.Expect(effect.Deny, "just empty", "just --tempdir /tmp empty")
+}
+
+func TestTasksChecksAndAnchors(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("Taskfile.yml", `tasks:
+  base: &base {cmds: [&wipe `+wipe+`]}
+  merged: {<<: *base}
+  listed: {<<: [*base]}
+  own: {<<: *base, cmds: [echo]}
+  named: {cmds: [*wipe]}
+  before: {preconditions: [{sh: *wipe}]}
+  fresh: {status: [*wipe]}
+  asked: {cmds: [{if: *wipe, cmd: echo}]}
+  round: &round {<<: *round, cmds: [echo]}
+`)
+	m.Expect(effect.Deny, "task merged", "task listed", "task named", "task before", "task fresh", "task asked")
+	m.Expect(effect.Allow, "task own", "task round")
+}

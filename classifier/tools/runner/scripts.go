@@ -149,7 +149,8 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 	switch step := step.(type) {
 	case string:
 		line, marked := strings.CutPrefix(step, "@")
-		if name, rest, _ := strings.Cut(line, " "); (refers || marked) && s.find(v, name) != nil && !slices.Contains(s.running, name) {
+		name, rest, _ := strings.Cut(line, " ")
+		if (refers || marked) && s.find(v, name) != nil && !slices.Contains(s.running, name) {
 			s.run(v, name, rest+" "+args)
 			return
 		}
@@ -160,9 +161,7 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 		if s.call.Name == "mise" || s.call.Name == "pixi" {
 			line = templateHole().ReplaceAllLiteralString(line, view.Unknown)
 		}
-		child := s.call.Child("sh")
-		child.View = v.After(s.call.View)
-		s.call.Adopt(s.call.Walk.Shell(effect.Script{Text: strings.TrimSpace(line) + " " + args, File: s.path, Line: s.lineOf(step)}, child))
+		runScript(s.call, v, effect.Script{Text: strings.TrimSpace(line) + " " + args, File: s.path, Line: s.lineOf(step)})
 	case []any:
 		for _, each := range step {
 			s.step(v, each, args, refers)
@@ -191,7 +190,7 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 	}
 }
 
-var templateHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[^{}]*\}\}`) })
+var templateHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}`) })
 
 // lineOf finds a command by its first words, since the decoders keep no places.
 func (s scripts) lineOf(command string) int {

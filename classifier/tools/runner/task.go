@@ -12,15 +12,14 @@ import (
 
 var task = tool.Tool{
 	Names: "task go-task", About: "runs a Taskfile's tasks and their dependencies, with its variables",
-	Flags: tool.Flags{Values: "-t --taskfile -d --dir -o --output -C --concurrency"},
+	Flags: tool.Flags{Values: "-t --taskfile -d --dir -o --output -C --concurrency -I --interval"},
 	Judge: judgeTask,
 	Examples: tool.Examples{
 		Read:    given("Taskfile.yml", sampleTaskfile, "task", "task --dry wipe CONTEXT=prod", "task -l"),
 		NonProd: given("Taskfile.yml", sampleTaskfile, "task wipe"),
 		Destructive: given("Taskfile.yml", sampleTaskfile,
 			"task wipe CONTEXT=prod", "CONTEXT=prod task w", "task finale", "task k -- --context prod delete ns store", "task bucket",
-			"task each", "task empty",
-			"task wipe:prod", "task again", "task listed", "task chosen"),
+			"task each", "task empty", "task wipe:prod", "task again", "task listed", "task chosen"),
 		Write: given("Taskfile.yml", sampleTaskfile, "task absent CONTEXT=prod"),
 	},
 }
@@ -60,7 +59,7 @@ func judgeTask(c *tool.Call) {
 	}
 	assigned := map[string]string{"CLI_ARGS": shellword.Quote(c.Rest...), "USER_WORKING_DIR": c.View.Dir()}
 	var names []string
-	for _, operand := range c.Operands[:len(c.Operands)-len(c.Rest)] {
+	for _, operand := range ownOperands(c) {
 		if name, value, ok := strings.Cut(operand, "="); ok {
 			assigned[name] = value
 		} else {

@@ -34,8 +34,8 @@ func (s taskScope) fill(text string) string {
 		return text
 	}
 	out := meteredText{walk: s.call.Walk}
-	parsed, err := template.New("").Option("missingkey=zero").Funcs(templateFunctions).Funcs(template.FuncMap{"env": s.view.Getenv, "OS": s.view.OS}).
-		Funcs(out.growingFunctions()).Parse(text)
+	parsed, err := template.New("").Option("missingkey=zero").Funcs(templateFunctions).Funcs(out.growingFunctions()).
+		Funcs(template.FuncMap{"env": s.view.Getenv, "OS": s.view.OS}).Parse(text)
 	if err == nil && !repeats(parsed.Root) && s.call.Walk.Spend(4) && parsed.Execute(&out, s.vars) == nil {
 		return out.text.String()
 	}
@@ -117,19 +117,10 @@ func (m *meteredText) growingFunctions() template.FuncMap {
 
 // fillVariables fills in {{.NAME}}, and makes any other action unknown.
 func (s taskScope) fillVariables(text string) string {
-	var out strings.Builder
-	for {
-		before, rest, found := strings.Cut(text, "{{")
-		out.WriteString(before)
-		if !found {
-			return out.String()
+	return templateHole().ReplaceAllStringFunc(text, func(action string) string {
+		if value, known := s.vars[strings.TrimPrefix(strings.Trim(action, "{} \t\n"), ".")]; known {
+			return value
 		}
-		action, after, _ := strings.Cut(rest, "}}")
-		value, known := s.vars[strings.TrimPrefix(strings.TrimSpace(action), ".")]
-		text = after
-		if !known {
-			value = view.Unknown
-		}
-		out.WriteString(value)
-	}
+		return view.Unknown
+	})
 }

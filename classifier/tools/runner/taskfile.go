@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"path/filepath"
 	"regexp"
@@ -22,8 +23,31 @@ import (
 var (
 	taskfileNames = []string{"Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml", "Taskfile.dist.yml", "Taskfile.dist.yaml"}
 	// A node keeps the order of variables, which refer to earlier ones, and the lines of commands.
-	taskfile = view.Decoded[yaml.Node](yaml.Unmarshal)
+	taskfile = view.Format[yaml.Node]{Parse: func(_, text string) (document yaml.Node, err error) {
+		err = yaml.Unmarshal([]byte(text), &document)
+		resolve(&document)
+		return document, err
+	}}
 )
+
+// resolve puts in place of each alias what it stands for, and adds to a mapping the keys that it merges in with "<<".
+func resolve(node *yaml.Node) {
+	for i, child := range node.Content {
+		resolve(child)
+		node.Content[i] = cmp.Or(child.Alias, child)
+	}
+	bases := []*yaml.Node{field(node, "<<")}
+	if bases[0].Kind == yaml.SequenceNode {
+		bases = bases[0].Content
+	}
+	for _, base := range bases {
+		for name, value := range entries(base) {
+			if field(node, name).Kind == 0 {
+				node.Content = append(node.Content, &yaml.Node{Value: name}, value)
+			}
+		}
+	}
+}
 
 // A taskScope is what a task's commands see.
 type taskScope struct {
@@ -48,10 +72,10 @@ func field(node *yaml.Node, key string) *yaml.Node {
 	return &yaml.Node{}
 }
 
-func entries(node *yaml.Node) func(func(string, *yaml.Node) bool) {
+func entries(node *yaml.Node) iter.Seq2[string, *yaml.Node] {
 	return func(yield func(string, *yaml.Node) bool) {
 		for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
-			if !yield(node.Content[i].Value, cmp.Or(node.Content[i+1].Alias, node.Content[i+1])) {
+			if !yield(node.Content[i].Value, node.Content[i+1]) {
 				return
 			}
 		}
@@ -103,21 +127,20 @@ func (s taskScope) enter(node *yaml.Node) taskScope {
 
 func (s taskScope) value(node *yaml.Node) string {
 	const maxValue = 64 << 10 // variables that repeat each other could double without end
-	if node.Kind == yaml.ScalarNode {
-		if value := s.fill(node.Value); len(value) <= maxValue {
-			return value
-		}
-	}
-	if node.Kind == yaml.SequenceNode {
-		if value := strings.Join(s.fillEach(node), " "); len(value) <= maxValue {
-			return value
-		}
-	}
-	if command := field(node, "sh"); command.Value != "" {
+	value := view.Unknown
+	switch command := field(node, "sh"); {
+	case node.Kind == yaml.ScalarNode:
+		value = s.fill(node.Value)
+	case node.Kind == yaml.SequenceNode:
+		value = strings.Join(s.fillEach(node), " ")
+	case command.Value != "":
 		output := strings.TrimRight(s.shell(command, effect.Kept).Stdout, "\n")
 		return makefile.OrChosenProgram(s.call.Walk, s.call.Invocation, command.Value, output)
 	}
-	return view.Unknown
+	if len(value) > maxValue {
+		return view.Unknown
+	}
+	return value
 }
 
 func (s taskScope) fillEach(sequence *yaml.Node) (items []string) {
@@ -202,6 +225,7 @@ func (s taskScope) runTask(node *yaml.Node) {
 	for _, dependency := range field(node, "deps").Content {
 		inner.runStep(dependency, true)
 	}
+	inner.runChecks(node)
 	steps := slices.Concat(field(node, "cmds").Content, []*yaml.Node{field(node, "cmd")})
 	switch node.Kind {
 	case yaml.ScalarNode:
@@ -211,6 +235,19 @@ func (s taskScope) runTask(node *yaml.Node) {
 	}
 	for _, step := range steps {
 		inner.runStep(step, false)
+	}
+}
+
+// runChecks runs the commands that decide whether a task or a step runs. It is taken to run, whatever they say.
+func (s taskScope) runChecks(node *yaml.Node) {
+	checks := slices.Concat(field(node, "preconditions").Content, field(node, "status").Content)
+	for _, check := range append(checks, field(node, "if")) {
+		if check.Kind == yaml.MappingNode {
+			check = field(check, "sh")
+		}
+		if check.Value != "" {
+			s.shell(check, effect.Kept)
+		}
 	}
 }
 
@@ -233,6 +270,7 @@ func (s taskScope) runStep(step *yaml.Node, isDependency bool) {
 		for name, value := range entries(field(step, "vars")) {
 			passed[name] = s.value(value)
 		}
+		s.runChecks(step)
 		switch {
 		case field(step, "task").Value != "":
 			s.run(s.fill(field(step, "task").Value), passed)
