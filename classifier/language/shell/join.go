@@ -58,27 +58,14 @@ next:
 func (s state) blur(other state) state {
 	both := s
 	for name := range s.vars.Differing(other.vars) {
-		mine, _ := s.vars.Get(name)
-		if theirs, _ := other.vars.Get(name); theirs != mine {
-			both.vars = both.vars.Set(name, union(s.choices(name), other.choices(name)))
-		}
+		both.blurVariable(name, &s, &other)
 	}
 	if s.view != other.view {
 		both.view = s.view.Blur(other.view)
 	}
-	for name := range s.functions.Differing(other.functions) {
-		mine, _ := s.functions.Get(name)
-		theirs, _ := other.functions.Get(name)
-		if either := eitherFunction(mine, theirs); either != mine {
-			both.functions = both.functions.Set(name, either)
-		}
-	}
-	for name := range s.aliases.Differing(other.aliases) {
-		mine, _ := s.aliases.Get(name)
-		if theirs, _ := other.aliases.Get(name); theirs != mine {
-			both.aliases = both.aliases.Set(name, mine.or(theirs))
-		}
-	}
+	both.functions = blurTable(s.functions, other.functions, eitherFunction)
+	both.aliases = blurTable(s.aliases, other.aliases, snippet.or)
+	both.traps = blurTable(s.traps, other.traps, snippet.or)
 	if s.pushed != other.pushed {
 		both.pushed = s.pushed.push(view.Unknown).push(view.Unknown)
 	}
@@ -97,11 +84,37 @@ func (s state) blur(other state) state {
 	if s.status != other.status {
 		both.status = effect.Either
 	}
-	if s.traps != other.traps {
-		both.traps = eitherTraps(s.traps, other.traps)
-	}
 	both.options = s.options&other.options | (s.options|other.options)&widening
 	return both
+}
+
+func blurTable[V comparable](a, b view.Table[V], either func(a, b V) V) view.Table[V] {
+	both := a
+	for name := range a.Differing(b) {
+		mine, _ := a.Get(name)
+		theirs, _ := b.Get(name)
+		if merged := either(mine, theirs); merged != mine {
+			both = both.Set(name, merged)
+		}
+	}
+	return both
+}
+
+// blurVariable gives a variable of s, which is so far as in a, the values that it has in b too.
+func (s *state) blurVariable(name string, a, b *state) {
+	mine, _ := a.vars.Get(name)
+	theirs, _ := b.vars.Get(name)
+	if mine == theirs {
+		return
+	}
+	known := a.choices(name)
+	all := union(known, b.choices(name))
+	exports := mine != nil && mine.exports || theirs != nil && theirs.exports
+	// A table that is left alone stays cheap to compare with its kin.
+	if mine == nil || exports || &all[0] != &known[0] {
+		always := mine != nil && mine.exports && !mine.perhaps && theirs != nil && theirs.exports && !theirs.perhaps
+		s.vars = s.vars.Set(name, &variable{choices: all, exports: exports, perhaps: exports && !always})
+	}
 }
 
 // blurred returns one state that stands for all of ends, or s if there are none.
@@ -114,18 +127,6 @@ func blurred(s state, ends []state) state {
 		}
 	}
 	return s
-}
-
-// eitherTraps keeps the last action that each side has for a signal. The other's count as being for signals of their own.
-func eitherTraps(mine, theirs *stack[trap]) *stack[trap] {
-	var signals []string
-	for ; theirs != nil; theirs = theirs.rest {
-		if set := theirs.top; !slices.Contains(signals, set.signal) && set.action != "" {
-			mine = mine.push(trap{"or " + set.action, set.action})
-		}
-		signals = append(signals, theirs.top.signal)
-	}
-	return mine
 }
 
 // eitherShadows returns what to bring back when the function ends, where only some branches made a variable local.
@@ -142,25 +143,27 @@ func (s state) eitherShadows(other state) *stack[shadow] {
 	}
 	s.restore(shared)
 	other.restore(shared)
-	restored := s.blur(other)
+	restored := s
+	restored.view = s.view.Blur(other.view.After(s.view)) // only the variables matter
 	for _, name := range slices.Sorted(maps.Keys(sides)) {
+		restored.blurVariable(name, &s, &other)
 		restored.shadow(name)
 		restored.shadowed.top.perhaps = sides[name] != mine|theirs
 	}
 	return restored.shadowed
 }
 
-func union(a, b []expand.Variable) *variable {
-	all := slices.Clone(a)
+// union returns a itself if b adds nothing.
+func union(a, b []expand.Variable) []expand.Variable {
 	for _, value := range b {
-		if !slices.ContainsFunc(all, func(have expand.Variable) bool { return sameValue(have, value) }) {
-			all = append(all, value)
+		if !slices.ContainsFunc(a, func(have expand.Variable) bool { return sameValue(have, value) }) {
+			a = append(slices.Clip(a), value)
 		}
 	}
-	if len(all) > maxChoices {
-		all = []expand.Variable{text(view.Unknown)}
+	if len(a) > maxChoices {
+		return []expand.Variable{text(view.Unknown)}
 	}
-	return &variable{choices: all}
+	return a
 }
 
 func sameValue(a, b expand.Variable) bool {
@@ -170,7 +173,7 @@ func sameValue(a, b expand.Variable) bool {
 // widen makes unknown whatever has changed in s since before. It reports whether anything had, and whether a variable's value is news.
 func (s *state) widen(before state) (changed, news bool) {
 	for name := range s.vars.Unshared(before.vars) {
-		if known := before.choices(name); len(union(known, s.choices(name)).choices) != len(known) {
+		if known := before.choices(name); len(union(known, s.choices(name))) != len(known) {
 			s.vars, changed = s.vars.Set(name, &variable{choices: []expand.Variable{text(view.Unknown)}}), true
 			news = news || !slices.ContainsFunc(known, func(value expand.Variable) bool { return value.Str == view.Unknown })
 		}

@@ -5,7 +5,7 @@ package shell
 
 import (
 	"cmp"
-	"errors"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -25,11 +25,10 @@ type evaluator struct {
 	watched map[string]bool
 	// arrayEnd points, by name, at the last item of each array as it was last assigned.
 	arrayEnd map[string]*string
-	// ran lists the programs so far, and printers those whose output was needed and could not be worked out.
-	ran      [][]string
+	// ran lists the programs so far.
+	ran [][]string
+	// printers are those whose output was needed and could not be worked out, after those of the command that started this shell.
 	printers []effect.Invocation
-	// inherited are the printers of the command that started this shell.
-	inherited []effect.Invocation
 	// learning says that sourcing a file takes only its definitions.
 	learning bool
 	// unlearnt is a file of definitions that could not be read.
@@ -85,15 +84,17 @@ func start(walk effect.Walk, script effect.Script, inv effect.Invocation) (*eval
 	s.options.set(errExit, script.ErrExit)
 	s.options.set(globStar|zshWords, script.Zsh)
 	e := &evaluator{walk: walk, zsh: script.Zsh, name: inv.Args[0], watched: map[string]bool{}, arrayEnd: map[string]*string{}}
-	e.inherited = printersAround(inv.Origin)
+	for origin := inv.Origin; origin != nil && len(e.printers) == 0; origin = origin.Parent {
+		e.printers = slices.Clip(origin.Printers)
+	}
 	return e, s
 }
 
 func (e *evaluator) run(script effect.Script, inv effect.Invocation, s state) effect.Result {
 	src, err := e.load(script, s.view)
 	if err != nil {
-		if !view.Absent(err) && !errors.Is(err, view.ErrUnseen) {
-			e.unread(inv, "runs a script that cannot be read ("+err.Error()+")")
+		if !isUnseen(err) {
+			e.walk.Report(inv, effect.Unreadable("runs a script that cannot be read ("+err.Error()+")"))
 		}
 		e.walk.Opaque(inv)
 		return effect.Result{View: inv.View, Stdout: view.Unknown}
@@ -143,6 +144,6 @@ func (e *evaluator) spendOn(text string) {
 	}
 }
 
-func (e *evaluator) unread(inv effect.Invocation, does string) {
-	e.walk.Report(inv, effect.Unreadable(does))
+func (e *evaluator) unread(s state, origin *effect.Origin, does string) {
+	e.walk.Report(effect.Invocation{View: s.view, Origin: origin}, effect.Unreadable(does))
 }

@@ -7,6 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/view"
 )
 
 // MaxNesting is how deeply statements, functions and substitutions may nest.
@@ -48,12 +49,12 @@ func (e *evaluator) statement(f frame, st *syntax.Stmt, s state) []state {
 		return nil
 	}
 	if f.depth++; f.depth > MaxNesting {
-		e.unread(effect.Invocation{View: s.view, Origin: f.parent}, fmt.Sprintf("nests deeper than the limit of %d levels", MaxNesting))
+		e.unread(s, f.parent, fmt.Sprintf("nests deeper than the limit of %d levels", MaxNesting))
 		return s.with(effect.Either)
 	}
 	if st.Background || st.Coprocess || st.Disown {
 		ends := e.subshell(f, s, func(f frame, s state) []state { return e.foreground(f, st, s) })
-		return each(ends, func(s state) []state { return s.with(effect.Succeeds) })
+		return join(withStatus(ends, effect.Succeeds), true)
 	}
 	return e.foreground(f, st, s)
 }
@@ -69,9 +70,7 @@ func (e *evaluator) foreground(f frame, st *syntax.Stmt, s state) []state {
 		ends = e.redirected(f, st, s, func(f frame, s state) []state { return e.command(f, st, s) })
 	}
 	if st.Negated {
-		for i := range ends {
-			ends[i].status = not(ends[i].status)
-		}
+		negate(ends)
 	}
 	switch st.Cmd.(type) {
 	case *syntax.CallExpr, *syntax.Subshell:
@@ -86,10 +85,6 @@ func (e *evaluator) foreground(f frame, st *syntax.Stmt, s state) []state {
 		}
 	}
 	return ends
-}
-
-func not(status effect.Status) effect.Status {
-	return [...]effect.Status{effect.Either: effect.Either, effect.Succeeds: effect.Fails, effect.Fails: effect.Succeeds}[status]
 }
 
 func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
@@ -110,7 +105,7 @@ func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
 	case *syntax.TryClause:
 		return e.list(f, cmd.Always.Stmts, e.list(f, cmd.Try.Stmts, s.with(s.status)))
 	case *syntax.Subshell:
-		return e.subshell(f, s, func(f frame, s state) []state { return e.list(f, cmd.Stmts, []state{s}) })
+		return e.apart(f, s, cmd.Stmts...)
 	case *syntax.IfClause:
 		return e.ifClause(f, cmd, []state{s})
 	case *syntax.CaseClause:
@@ -122,10 +117,7 @@ func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
 	case *syntax.RepeatClause:
 		return e.repeatClause(f, cmd, s)
 	case *syntax.TestClause:
-		return e.expanding(f, s, func(x *expander) []state {
-			status := x.test(cmd.X)
-			return x.with(status)
-		})
+		return e.expanding(f, s, func(x *expander) []state { return x.with(x.test(cmd.X)) })
 	case *syntax.ArithmCmd:
 		return e.calculate(f, s, cmd.X)
 	case *syntax.LetClause:
@@ -138,9 +130,9 @@ func (e *evaluator) command(f frame, st *syntax.Stmt, s state) []state {
 		}
 		return e.statement(f, cmd.Stmt, s)
 	case *syntax.CoprocClause:
-		return e.subshell(f, s, func(f frame, s state) []state { return e.statement(f, cmd.Stmt, s) })
+		return e.apart(f, s, cmd.Stmt)
 	}
-	e.unread(effect.Invocation{View: s.view, Origin: f.origin(st)}, "uses shell syntax that prodgate does not follow")
+	e.unread(s, f.origin(st), "uses shell syntax that prodgate does not follow")
 	return s.with(effect.Either)
 }
 
@@ -149,10 +141,10 @@ func (e *evaluator) subshell(f frame, s state, body func(frame, state) []state) 
 	var exits []state
 	f.exits = &exits
 	inner := s
-	inner.traps = nil
+	inner.traps = view.Table[snippet]{}
 	ends := body(f, inner)
 	ends = append(ends, exits...)
-	if slices.ContainsFunc(ends, func(end state) bool { return end.traps != nil }) {
+	if slices.ContainsFunc(ends, func(end state) bool { return !end.traps.Empty() }) {
 		for i := range ends {
 			ends[i].jump = jump{}
 		}
@@ -165,23 +157,27 @@ func (e *evaluator) subshell(f frame, s state, body func(frame, state) []state) 
 	return join(ends, true)
 }
 
-// runTraps runs each signal's last trap, since any signal may come.
+// apart runs statements in a subshell.
+func (e *evaluator) apart(f frame, s state, stmts ...*syntax.Stmt) []state {
+	return e.subshell(f, s, func(f frame, s state) []state { return e.list(f, stmts, []state{s}) })
+}
+
+// runTraps runs every trap once, since any signal may come. Only what the one for EXIT does lasts.
 func (e *evaluator) runTraps(f frame, s state) []state {
-	var exits []state
-	f.exits = &exits
-	ends := []state{s}
-	var done []string
-	for set := s.traps; set != nil; set = set.rest {
-		if !slices.Contains(done, set.top.signal) && !slices.Contains(done, set.top.action) {
-			after := each(slices.Clone(ends), func(s state) []state { return e.eval(f, set.top.action, s) })
-			if done = append(done, set.top.action); set.top.signal == "EXIT" && len(after) > 0 {
-				ends = after
-			}
+	f.exits = new([]state)
+	onExit, _ := s.traps.Get("EXIT")
+	all := onExit
+	for _, actions := range s.traps.All() {
+		all = all.or(actions)
+	}
+	var ends []state
+	for _, action := range all.texts() {
+		if after := e.eval(f, action, s); slices.Contains(onExit.texts(), action) {
+			ends = append(ends, after...)
 		}
-		done = append(done, set.top.signal)
 	}
-	for i := range ends {
-		ends[i].status = s.status
+	if len(ends) == 0 {
+		return []state{s}
 	}
-	return ends
+	return withStatus(ends, s.status)
 }
