@@ -171,7 +171,7 @@ func Decoded[T any](unmarshal func([]byte, any) error) *Format[T] {
 
 // UnmarshalJSONC is json.Unmarshal for a file that may have comments and trailing commas.
 func UnmarshalJSONC(text []byte, value any) error {
-	plain, err := hujson.Standardize(text)
+	plain, err := hujson.Standardize(append(text, '\n')) // it wants a last comment ended
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,8 @@ var node = &tool.Tool{
 	Names: "node nodejs tsx ts-node ts-node-esm vite-node babel-node esno",
 	About: "Reads the JavaScript or TypeScript that it runs, and the project's modules that it imports.",
 	Flags: tool.Flags{Leading: true, Values: `-e --eval -pe -r --require --import --loader --experimental-loader --env-file
-		--env-file-if-exists --input-type -C --conditions --run --watch-path --title --tsconfig -P --project -O --compiler-options`},
+		--env-file-if-exists --input-type -C --conditions --run --watch-path --title --tsconfig -P --project -O --compiler-options
+		--compiler --transpiler --dir --cwd --extensions -x --presets --plugins --only --ignore --config-file --env-name`},
 	Judge: judgeNode,
 	Examples: tool.Examples{
 		Allow: []string{

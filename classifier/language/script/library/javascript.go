@@ -32,14 +32,17 @@ var JavaScript = &Language{
 type nodeModules struct{}
 
 func (nodeModules) stems(s *Session, name string) []string {
-	if len(name) > 2 && (name[:2] == "@/" || name[:2] == "~/") {
-		return []string{s.View.Abs("src" + name[1:]), s.View.Abs(name[2:])}
-	}
-	if strings.IndexAny(name, "./") != 0 {
+	here := s.importingFolder()
+	switch {
+	case strings.IndexAny(name, "./") == 0:
+		return []string{here.Abs(name)}
+	case !view.Known(name), !strings.Contains(name, "/") && isKnownLibrary(&external{Name: name}), dependencyOn(here, name) != "":
 		return nil
 	}
-	return []string{s.View.Chdir(filepath.Dir(s.FileOf(s.Unit))).Abs(name)}
+	return aliasedStems(here, name)
 }
+
+func (s *Session) importingFolder() view.View { return s.View.Chdir(filepath.Dir(s.FileOf(s.Unit))) }
 
 func (nodeModules) find(v view.View, stem string) string {
 	if plain, isCompiled := strings.CutSuffix(stem, ".js"); isCompiled && !v.IsFile(stem) {
@@ -89,7 +92,8 @@ func (nodeModules) member(s *Session, scope *object, name string) value {
 }
 
 func (nodeModules) missing(s *Session, name string) value {
-	s.HasUnread = s.HasUnread || startsWithAny(name, ". / ~ # @/") || loadsProject(name)
+	s.HasUnread = s.HasUnread || startsWithAny(name, ". / ~ # @/") || loadsProject(name) ||
+		startsWithAny(dependencyOn(s.importingFolder(), name), "workspace: file: link:") // another part of the repository
 	return nil
 }
 
