@@ -18,18 +18,19 @@ func (w *walk) Opaque(inv effect.Invocation) {
 	if onlyAsksVersion(inv) {
 		return
 	}
-	tests := w.unreadRuns.endsWithTestsOf(inv)
+	// A library's method is no program. Its interpreter's run is noted, and has the reach.
+	isMethod := strings.HasSuffix(inv.Args[0], "()")
+	noTask := isMethod || w.unreadRuns.endsWithTestsOf(inv)
 	for _, inv.View = range inv.View.Ways() {
-		// A library's method is no program. Its interpreter's run is noted, and has the reach.
-		if !strings.HasSuffix(inv.Args[0], "()") {
+		if !isMethod {
 			w.noteUnread(inv)
 			w.reach(inv)
 		}
-		if wrapping, wraps := general.Unwrap(w, inv); wraps && !tests && len(wrapping.Own) > 2 {
+		if wrapping, wraps := general.Unwrap(w, inv); wraps && !noTask && len(wrapping.Own) > 2 {
 			wrapping.Run(w, inv)
 		}
 		call := w.call(inv, general.Launched)
-		call.Tests = tests
+		call.NoTask = noTask
 		call.Judge()
 	}
 }

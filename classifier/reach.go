@@ -34,6 +34,8 @@ const (
 	buildTools lexicon.Set = "lein clj clojure boot mill scala-cli stack cabal rebar3 gleam dune nimble shards zig bazel bazelisk dlv"
 	// taskRunners run tasks that are written in the project's own language.
 	taskRunners lexicon.Set = "mage thor guard rerun shotgun"
+	// frontEndRunners run such tasks too, nearly all of which only build.
+	frontEndRunners lexicon.Set = "gulp grunt jake"
 	// previewers serve components or pages alone, or try recipes in a sandbox.
 	previewers lexicon.Set = "storybook docusaurus vitepress email expo jekyll mkdocs kitchen molecule"
 	// hookRunners run linters and formatters.
@@ -126,10 +128,13 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ")
 	isTold = isTold || changesStore(name, operands) || lexicon.Set("worker consumer").HasAny(target.Words(name)...)
 	isHanded := isHandedProgram(inv, operands)
+	if frontEndRunners.Has(name) {
+		return owncode.Code{Run: reach.Run{Language: reach.Node}, Operation: name, What: "a task"}, slices.ContainsFunc(operands, shipsSomething)
+	}
 	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests || isHanded)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)
-	if runs || runsNotebook(inv.Args) || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
+	if runs || runsNotebook(inv.Args) || w.isSetUpForAStore(inv, name) || taskRunners.Has(name) || lexicon.Set("migrate migration seed").Has(verb) {
 		return code, true
 	}
 	isFromPackage := slices.ContainsFunc(w.running, func(p program) bool { return packageRunners.Has(tool.ProgramName(p.Args[0])) })
@@ -138,6 +143,21 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 		return arg == "." || isSource && inv.View.IsFile(arg)
 	})
 	return code, (isTold || tests) && (isFromPackage || namesSource) || isHanded && isFromPackage
+}
+
+// shipsSomething reports a task that is named for sending things away, or for changing production.
+func shipsSomething(task string) bool {
+	words := target.Words(task)
+	return lexicon.Set("deploy publish sync upload release push invalidate migrate seed").HasAny(words...) ||
+		lexicon.Set("update delete remove purge").HasAny(words...) && target.TierOfName(task) == target.Production
+}
+
+// isSetUpForAStore reports a program that is not told only to look, and whose settings file in the project speaks of a database.
+func (w *walk) isSetUpForAStore(inv effect.Invocation, name string) bool {
+	if intent := lexicon.IntentOf(lexicon.Words(inv.Args[1:])); len(inv.Args) == 1 || intent.OnlyLooks() || intent.Sense == lexicon.Builds {
+		return false
+	}
+	return reach.SetsUp(w.Scene(inv.View), name)
 }
 
 // isNamedForTests also reports a loader around a test runner, such as ts-mocha.

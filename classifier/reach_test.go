@@ -11,11 +11,12 @@ import (
 )
 
 const (
-	liveHost = "db.main.corp.example"
-	liveURL  = "postgres://app@" + liveHost + "/store"
-	homeURL  = "postgres://app@localhost/store_trial"
-	nodeApp  = `{"dependencies": {"pg": "8", "dotenv": "16"}}`
-	goApp    = "module store\n\nrequire github.com/lib/pq v1.10.0\n"
+	liveHost     = "db.main.corp.example"
+	liveURL      = "postgres://app@" + liveHost + "/store"
+	homeURL      = "postgres://app@localhost/store_trial"
+	nodeApp      = `{"dependencies": {"pg": "8", "dotenv": "16"}}`
+	emptiesCarts = "require('dotenv/config'); new (require('pg').Pool)({connectionString: process.env.DATABASE_URL}).query('truncate carts')"
+	goApp        = "module store\n\nrequire github.com/lib/pq v1.10.0\n"
 )
 
 // Each project gives its files as pairs of a name and a text. says is part of the message of each ask.
@@ -287,6 +288,29 @@ class ProductionConfig(Config):
 				"  mail: {image: some/mailpit, env_file: .env}\n"},
 		allow: []string{"docker compose up mail", "docker compose run app npm run style", "docker compose run pulled npm run lint", "docker exec old rm -r /tmp/a"},
 		ask:   []string{"docker compose run app npm run mend", "docker compose run pulled npm run mend", "docker exec old rm -r /srv/uploads"},
+	},
+	"a front end's task runner reaches something only when it ships": {
+		files:   []string{"package.json", `{"dependencies": {"aws-sdk": "2", "gulp": "4"}}`, "gulpfile.js", ""},
+		environ: []string{"AWS_PROFILE", "prod"},
+		allow:   []string{"gulp", "gulp clean styles --env production", "gulp update", "AWS_PROFILE=staging gulp publish"},
+		ask:     []string{"gulp styles publish", "npx grunt update:live", "gulp cron:syncAssets"},
+	},
+	"a program whose own settings name a database reaches it": {
+		files:   []string{"requirements.txt", "tide", "tide_settings.py", "URL = os.environ['DATABASE_URL']", ".ebbrc", "width: 80"},
+		environ: []string{"DATABASE_URL", liveURL},
+		allow:   []string{"tide list", "tide --help", "tide build", "ebb update", "DATABASE_URL=" + homeURL + " tide update"},
+		ask:     []string{"tide update rivers", "tide dbinit"},
+	},
+	"the project's modules are found under their aliases": {
+		files: []string{
+			"package.json", `{"dependencies": {"pg": "8", "dotenv": "16", "config": "3", "@store/core": "workspace:*"}}`,
+			"tsconfig.json", `{"compilerOptions": {"paths": {"@data/*": ["lib/data/*"],}}} // with a comment`,
+			".env", "DATABASE_URL=" + liveURL, "lib/data/wipe.ts", emptiesCarts, "src/jobs/wipe.js", emptiesCarts,
+			"src/config.js", emptiesCarts, "src/util.js", emptiesCarts,
+		},
+		allow: []string{`node -e "require('config'); require('util')"`},
+		ask:   []string{`node -e "require('dotenv/config'); require('@store/core').tidy()"`},
+		deny:  []string{`tsx -e "import '@data/wipe'"`, `babel-node --extensions .js -e "import 'jobs/wipe'"`},
 	},
 	"the shell's identity counts where there is a client": {
 		files:   []string{"go.mod", "require github.com/aws/aws-sdk-go-v2 v1", "main.go", "", "web/package.json", nodeApp},

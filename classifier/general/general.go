@@ -38,8 +38,8 @@ type Call struct {
 	Name     string
 	Maker    Maker
 	Exported *Exported
-	// Tests says that the operands of Launched code only choose what is tested.
-	Tests bool
+	// NoTask says that the operands of Launched code are no order: they choose tests, or are a method's arguments.
+	NoTask bool
 
 	words  []lexicon.Word
 	intent lexicon.Intent
@@ -116,9 +116,9 @@ func (c *Call) surroundings() []mention {
 	}
 	if c.Maker == Installed {
 		variables = append(variables, ownVariables(c.View, c.Name)...)
-		if len(c.Args) > 2 && (c.Args[1] == "prod" || c.Walk.Scene(c.View).Map.Environment(c.Args[1]) != nil) {
-			variables = append(variables, mention{choice, at(target.Of(target.Stage, c.Args[1], "its first word"))})
-		}
+	}
+	if stage := c.firstOperand(); stage == "prod" || c.Walk.Scene(c.View).Map.Environment(stage) != nil {
+		variables = append(variables, mention{choice, at(target.Of(target.Stage, stage, "its first word"))})
 	}
 	if c.Maker == Installed && c.intent.Sense.Alters() { // a switched context, and a file of variables, matter only to a change
 		if kube.CurrentContext(c.View, "") != kube.CurrentContext(c.View.Original(), "") && c.View.Remote() == nil {
@@ -133,6 +133,20 @@ func (c *Call) surroundings() []mention {
 		}
 	}
 	return variables
+}
+
+// firstOperand returns the word with which many programs, and most scripts, are given their environment, or "".
+func (c *Call) firstOperand() string {
+	script := slices.IndexFunc(c.Args, IsScript)
+	switch {
+	case c.Maker == Installed && len(c.Args) > 2:
+		return c.Args[1]
+	case (c.Maker == Own || c.Maker == Launched) && !c.NoTask && script >= 0 && script+1 < len(c.Args):
+		if !strings.Contains(c.Args[script], "build") && !lexicon.Set("webpack rollup vite bundle compile").HasAny(target.Words(c.Args[script])...) {
+			return c.Args[script+1] // to a builder it is only a mode
+		}
+	}
+	return ""
 }
 
 // setsTheVariables reports the unread code of eval "$(login prod)", which is what sets the variables, and no user of them.
@@ -173,7 +187,7 @@ func (c *Call) needsTarget() bool {
 
 // task returns what Launched code is told to do, once the words that only start it are set aside.
 func (c *Call) task() lexicon.Intent {
-	if c.Tests {
+	if c.NoTask {
 		return lexicon.Intent{}
 	}
 	return lexicon.IntentOf(slices.DeleteFunc(slices.Clone(c.words), func(w lexicon.Word) bool {

@@ -231,3 +231,26 @@ func TestADownloadChangesTheServerThatItLandsOn(t *testing.T) {
 	}
 	m.Expect(effect.Allow, "ssh app1 docker cp cart:/a -")
 }
+
+func TestAScriptsFirstOperandMayChooseItsEnvironment(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("report.py", "import tide\ntide.main()\n")
+	m.Write("tools/build/site.py", "import tide\ntide.main()\n")
+	m.Write("plain.py", "import sys\nprint(sys.argv[1])\n")
+	m.Expect(effect.Ask, "python report.py production")
+	m.Expect(effect.Allow, "python report.py staging", "python plain.py production", "python report.py production --dry-run",
+		"python tools/build/site.py production")
+}
+
+func TestAnyConnectionStringCountsInAProgramsOwnVariables(t *testing.T) {
+	m := testbed.New(t)
+	m.Setenv("TIDE__STORE__CONN", "postgres://db.main.corp.example/store")
+	m.Expect(effect.Ask, "tide jobs pause nightly")
+	m.Expect(effect.Allow, "tide jobs list", "ebb jobs pause nightly", "TIDE__STORE__CONN=postgres://localhost/a tide jobs pause nightly")
+}
+
+func TestDokkusAccountRunsDokku(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "ssh dokku@app1 logs cart -n 20")
+	m.Expect(effect.Ask, "ssh dokku@app1 ps:restart cart")
+}

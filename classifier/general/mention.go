@@ -6,6 +6,7 @@ import (
 
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
+	"prodgate/envdetect/database"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -94,7 +95,7 @@ func isSecretName(name string) bool {
 
 // ownVariables returns what the caller's shell says in variables named after the program.
 func ownVariables(v view.View, program string) []mention {
-	const suffixes = `_URL _URI _HOST _ADDR _ADDRESS _SERVER _ENDPOINT _API_URL _BASE_URL _ENV _ENVIRONMENT _STAGE _CLUSTER
+	const suffixes lexicon.Set = `_URL _URI _HOST _ADDR _ADDRESS _SERVER _ENDPOINT _API_URL _BASE_URL _ENV _ENVIRONMENT _STAGE _CLUSTER
 		_CONTEXT _REPOSITORY _REPO _TARGET _DEPLOYMENT _PROJECT _APP _NAMESPACE _WORKSPACE _STACK _API _API_HOST _SERVER_URL _CONTROLLER
 		_MODEL _MASTER _HOSTS _SERVERS _BROKERS _DSN`
 	prefix := program
@@ -108,9 +109,9 @@ func ownVariables(v view.View, program string) []mention {
 	var found []mention
 	for _, prefix := range prefixes {
 		prefix = strings.ToUpper(strings.ReplaceAll(prefix, "-", "_"))
-		for suffix := range strings.FieldsSeq(suffixes) {
-			if value := v.Getenv(prefix + suffix); value != "" {
-				found = append(found, mentionInVariable(envdetect.Setting{Value: value, Source: prefix + suffix}))
+		for name, value := range v.Prefixed(prefix + "_") {
+			if value != "" && suffixes.Has(name[len(prefix):]) || database.IsConnectionString(value) {
+				found = append(found, mentionInVariable(envdetect.Setting{Value: value, Source: name}))
 			}
 		}
 	}

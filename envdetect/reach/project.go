@@ -152,6 +152,24 @@ func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, 
 	return Any, false
 }
 
+// SetsUp reports whether the nearest project has settings that are named after a program, and that speak of a database's address.
+func SetsUp(scene envdetect.Scene, program string) bool {
+	manifests := nearestManifests(scene)
+	if len(manifests) == 0 {
+		return false
+	}
+	root := filepath.Dir(manifests[0])
+	entries, _ := scene.View.ReadDir(root) // the view notes a failure
+	return slices.ContainsFunc(entries, func(file fs.DirEntry) bool {
+		rest, isNamed := strings.CutPrefix(strings.TrimPrefix(file.Name(), "."), program)
+		if !isNamed || !containsAny(rest, "settings config rc .toml .yml .yaml .ini .cfg") {
+			return false
+		}
+		text, _ := sourceFile.Load(scene.View, filepath.Join(root, file.Name()))
+		return containsAny(text, "database_url database_uri db_url db_host connectionstring connection_string")
+	})
+}
+
 // Installs reports whether the nearest project's build fetches a Go program of that name from another module.
 func Installs(scene envdetect.Scene, program string) bool {
 	v := scene.View

@@ -169,6 +169,26 @@ func (v View) Names() []string {
 	return slices.Compact(names)
 }
 
+// Prefixed yields the exported variables whose names begin with prefix.
+func (v View) Prefixed(prefix string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for name, changed := range v.vars.Prefixed(prefix) {
+			if changed.set && !yield(name, changed.value) {
+				return
+			}
+		}
+		for _, pair := range v.caller.environ {
+			if v.bare || !strings.HasPrefix(pair, prefix) {
+				continue
+			}
+			name, value, _ := strings.Cut(pair, "=")
+			if _, changed := v.vars.Get(name); !changed && !yield(name, value) {
+				return
+			}
+		}
+	}
+}
+
 // Settled returns the view with its variables and folder as the caller's own.
 // The classifier calls it once the agent's shell has loaded its start-up files.
 func (v View) Settled() View {

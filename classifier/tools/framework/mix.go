@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
@@ -63,11 +64,23 @@ func judgeMix(c *tool.Call) {
 		case len(words) > 0 && words[0] == c.Operand(0): // within its alias, a task's name is the task itself
 			c.ApplyRules()
 		case len(words) > 1 && words[0] == "cmd":
-			c.Shell(c.View, strings.Join(words[1:], " "))
+			runMixCommand(c, words[1:])
 		default:
 			c.Run(c.Child(append([]string{"mix"}, words...)...))
 		}
 	}
+}
+
+// runMixCommand judges mix cmd, whose own flags come before the command.
+func runMixCommand(c *tool.Call, words []string) {
+	v := c.View
+	for len(words) > 2 && lexicon.Set("--cd --app").Has(words[0]) {
+		if words[0] == "--cd" {
+			v = v.Chdir(words[1])
+		}
+		words = words[2:]
+	}
+	c.Shell(v, strings.Join(words, " "))
 }
 
 // mixAliases holds the tasks of each alias in mix.exs.

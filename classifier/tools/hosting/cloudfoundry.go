@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
@@ -101,7 +102,7 @@ func cfTarget(c *tool.Call) target.Target {
 	variables := c.Values("--vars-file")
 	if space.Value == "" && c.Verb != "delete-org" && (err == nil || view.Absent(err)) { // only the line says where it lands
 		named := provider.Named(object).WithEach(target.Alias, variables, "--vars-file")
-		if c.Scene().Place(named).Tier != target.Unknown {
+		if slices.ContainsFunc(named.Clues, func(clue target.Clue) bool { return target.TierOfName(clue.Value) != target.Unknown }) {
 			t.Doubt = ""
 			t = t.Otherwise(named)
 		}

@@ -84,6 +84,9 @@ func judgeSSH(c *tool.Call) {
 		c.View = envdetect.WithTunnel(c.View, forward.Listen, func() target.Target { return forward.Far(c.Walk.Scene(outside), locate) })
 	}
 	command := cmp.Or(strings.Join(c.Operands, " "), strings.TrimPrefix(host.RemoteCommand, "none"))
+	if host.User == "dokku" && command != "" { // that account's only shell is the program
+		command = "dokku " + command
+	}
 	greetsForge := host.User == "git" && command == ""
 	switch {
 	case c.Has("-N", "-G", "-O", "-V", "-W", "-Q"), greetsForge:
