@@ -33,14 +33,12 @@ type Change struct {
 
 // protectionWords are in the name of every attribute that keeps an object from
 // being lost or exposed. The others, which may be secrets, are dropped at once.
-var protectionWords = []string{
-	"protect", "termination", "backup", "retention", "recovery", "final_snapshot", "force_destroy", "versioning", "public", "logging", "enable",
-}
+const protectionWords = "protect termination backup retention recovery final_snapshot force_destroy versioning public logging enable"
 
 func protections(all Attributes) Attributes {
 	kept := Attributes{}
 	for name, value := range all {
-		for _, word := range protectionWords {
+		for word := range strings.FieldsSeq(protectionWords) {
 			if strings.Contains(name, word) && len(value) <= len("Suspended") {
 				kept[name] = strings.Clone(value)
 			}
@@ -55,7 +53,10 @@ func newChange(address string, action Action, before, after any, forcedBy []stri
 	if before == nil {
 		identity = planned
 	}
-	return Change{newResource(address, resourceType, identity), action, protections(old), protections(planned), newIngress(resourceType, before, after), forcedBy}
+	return Change{
+		Resource: newResource(address, resourceType, identity), Action: action, ForcedBy: forcedBy,
+		Before: protections(old), After: protections(planned), Admits: newIngress(resourceType, before, after),
+	}
 }
 
 // ChangesOf returns the changes in the output of "terraform show -json".

@@ -48,7 +48,8 @@ func textFunction(call func(args []string) cty.Value) function.Function {
 
 // replace leaves a regular expression, which stands between slashes, unknown.
 func replace(args []string) cty.Value {
-	if len(args) != 3 || len(args[1]) > 1 && args[1][0] == '/' && strings.HasSuffix(args[1], "/") || len(args[0])*len(args[2]) > maxValueSize {
+	isPattern := len(args) == 3 && len(args[1]) > 1 && args[1][0] == '/' && strings.HasSuffix(args[1], "/")
+	if len(args) != 3 || isPattern || len(args[0])*len(args[2]) > maxValueSize {
 		return cty.DynamicVal
 	}
 	return cty.StringVal(strings.ReplaceAll(args[0], args[1], args[2]))
@@ -77,6 +78,11 @@ func decodeYAML(text string) cty.Value {
 	if len(text) > maxValueSize || yaml.Unmarshal([]byte(text), &decoded) != nil {
 		return cty.DynamicVal
 	}
+	return jsonValue(decoded)
+}
+
+// jsonValue is the reverse of plainValue.
+func jsonValue(decoded any) cty.Value {
 	encoded, _ := json.Marshal(decoded) // nothing, if a key is no string
 	return decodeJSON(string(encoded))
 }

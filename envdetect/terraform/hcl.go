@@ -3,12 +3,12 @@ package terraform
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	hcljson "github.com/hashicorp/hcl/v2/json"
+	"github.com/zclconf/go-cty/cty"
 
 	"prodgate/envdetect/view"
 )
@@ -67,10 +67,26 @@ func parseBody(path, text string) (hcl.Body, error) {
 	return file.Body, nil
 }
 
+// parsed returns an expression whether or not it was deferred. One that is malformed is unknown.
+func parsed(expression hcl.Expression) hcl.Expression {
+	source, isDeferred := expression.(deferred)
+	if !isDeferred {
+		return expression
+	}
+	body, err := parseBody("", "value = "+source.text+"\n")
+	if err != nil {
+		return &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal}
+	}
+	return blockOf(body)["value"]
+}
+
 // A block holds a body's expressions by name. Those of a nested block are at "block.name".
 type block map[string]hcl.Expression
 
 func blockOf(body hcl.Body) block {
+	if unparsed, ok := body.(skimmed); ok {
+		return unparsed.attributes()
+	}
 	b := block{}
 	b.add("", body)
 	return b
@@ -98,14 +114,6 @@ func (b block) add(prefix string, body hcl.Body) {
 			b.add(prefix+nested.Type+".", nested.Body)
 		}
 	}
-}
-
-// overriddenBy returns a new block, as cached ones are shared.
-func (b block) overriddenBy(other block) block {
-	merged := make(block, len(b)+len(other))
-	maps.Copy(merged, b)
-	maps.Copy(merged, other)
-	return merged
 }
 
 // blocksOf returns the blocks of body whose type is in labels, which says how many labels each has.

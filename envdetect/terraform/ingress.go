@@ -27,25 +27,16 @@ var (
 	azureRule = ruleShape{sources: "source_address_prefix source_address_prefixes", ports: "destination_port_range destination_port_ranges"}
 )
 
-func shapeOf(resourceType string) (shape ruleShape, isFirewall bool) {
-	switch resourceType {
-	case "aws_security_group_rule", "aws_vpc_security_group_ingress_rule":
-		return awsRule, true
-	case "aws_security_group", "aws_default_security_group":
-		return ruleShape{"ingress", awsRule.sources, ""}, true
-	case "azurerm_network_security_rule":
-		return azureRule, true
-	case "azurerm_network_security_group":
-		return ruleShape{"security_rule", azureRule.sources, azureRule.ports}, true
-	case "google_compute_firewall":
-		return ruleShape{"allow", "source_ranges", "ports"}, true
-	}
-	return ruleShape{}, false
+var ruleShapes = map[string]ruleShape{
+	"aws_security_group_rule": awsRule, "aws_vpc_security_group_ingress_rule": awsRule,
+	"aws_security_group": {"ingress", awsRule.sources, ""}, "aws_default_security_group": {"ingress", awsRule.sources, ""},
+	"azurerm_network_security_rule": azureRule, "azurerm_network_security_group": {"security_rule", azureRule.sources, azureRule.ports},
+	"google_compute_firewall": {"allow", "source_ranges", "ports"},
 }
 
 // ingressOf returns the rules of an object that let traffic in.
 func ingressOf(resourceType string, value any) []Ingress {
-	shape, isFirewall := shapeOf(resourceType)
+	shape, isFirewall := ruleShapes[resourceType]
 	object, _ := value.(map[string]any)
 	if !isFirewall || object == nil {
 		return nil

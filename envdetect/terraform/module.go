@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"prodgate/envdetect"
 	"prodgate/envdetect/view"
 )
@@ -34,21 +36,43 @@ type provider struct {
 
 var moduleFormat = view.Format[*module]{Describes: true, Parse: parseModule, MaxSize: 2 << 20}
 
-// Warm parses the modules among the files that tracked finds by their paths.
+// Warm parses the configuration among the files that tracked finds by their paths.
 func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) {
-	moduleFormat.Preload(scene.Context, scene.View, tracked(func(path string) bool { return strings.HasSuffix(path, ".tf") }))
+	endingIn := func(ending string) []string {
+		return tracked(func(path string) bool {
+			return strings.HasSuffix(path, ending) && !strings.HasSuffix(path, ".lock.hcl")
+		})
+	}
+	if len(endingIn(unitFile)) > 0 {
+		unitFormat.Preload(scene.Context, scene.View, endingIn(".hcl"))
+		variablesAsJSON.Preload(scene.Context, scene.View, endingIn(".tfvars"))
+	}
+	moduleFormat.Preload(scene.Context, scene.View, endingIn(".tf"))
+}
+
+// declarations returns the top-level blocks that bear on a target.
+func declarations(path, text string) (hcl.Blocks, error) {
+	wanted := map[string]int{"terraform": 0, "provider": 1, "variable": 1, "locals": 0, "resource": 2, "module": 1}
+	if !strings.HasSuffix(path, ".json") {
+		blocks, rest := skim(text)
+		if body, err := parseBody(path, rest); err == nil {
+			return append(blocks, blocksOf(body, wanted)...), nil
+		}
+	}
+	body, err := parseBody(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return blocksOf(body, wanted), nil
 }
 
 func parseModule(path, text string) (*module, error) {
-	body, err := parseBody(path, outline(text))
-	if err != nil {
-		body, err = parseBody(path, text) // in case the fault is the outline's
-	}
+	blocks, err := declarations(path, text)
 	if err != nil {
 		return nil, err
 	}
 	m := newModule()
-	for _, b := range blocksOf(body, map[string]int{"terraform": 0, "provider": 1, "variable": 1, "locals": 0, "resource": 2, "module": 1}) {
+	for _, b := range blocks {
 		switch b.Type {
 		case "terraform":
 			for _, inner := range blocksOf(b.Body, map[string]int{"backend": 1, "cloud": 0}) {
@@ -63,7 +87,7 @@ func parseModule(path, text string) (*module, error) {
 			maps.Copy(m.locals, blockOf(b.Body))
 		case "resource":
 			name, _, _ := strings.Cut(b.Labels[0], "_")
-			if len(blocksOf(b.Body, map[string]int{"provisioner": 1})) > 0 && slices.Contains(inertProviders, name) {
+			if inertProviders.Has(name) && len(blocksOf(b.Body, map[string]int{"provisioner": 1})) > 0 {
 				name = anyProvider
 			}
 			m.use(name)
@@ -102,8 +126,9 @@ func (m *module) merge(file *module) {
 	}
 	for _, p := range file.providers {
 		if i := slices.IndexFunc(m.providers, func(old provider) bool { return old.name == p.name && old.alias == p.alias }); i >= 0 {
-			m.providers[i].settings = m.providers[i].settings.overriddenBy(p.settings)
+			maps.Copy(m.providers[i].settings, p.settings)
 		} else {
+			p.settings = maps.Clone(p.settings) // the file's own are shared
 			m.providers = append(m.providers, p)
 		}
 	}
@@ -114,7 +139,7 @@ func (m *module) merge(file *module) {
 	}
 	maps.Copy(m.locals, file.locals)
 	m.use(file.uses...)
-	m.children = append(m.children, file.children...)
+	m.children, m.unread = append(m.children, file.children...), cmp.Or(m.unread, file.unread)
 }
 
 func newModule() *module { return &module{variables: block{}, locals: block{}} }
@@ -149,9 +174,9 @@ func namesIn(v view.View, dir string) []string {
 	return names
 }
 
-func readFolder(v view.View, dir string, names []string, tofu bool) *module {
+func readFolder(v view.View, dir string, tofu bool) *module {
 	m := newModule()
-	for _, name := range configFiles(names, tofu) {
+	for _, name := range configFiles(namesIn(v, dir), tofu) {
 		path := filepath.Join(dir, name)
 		if file, err := moduleFormat.Load(v, path); err != nil {
 			m.unread = cmp.Or(m.unread, unreadable(v, path, err))
@@ -182,7 +207,7 @@ func (m *module) addChildren(v view.View, dir string, tofu bool) {
 			m.unread = cmp.Or(m.unread, "it calls more than the limit of "+strconv.Itoa(maxChildren)+" local modules")
 			return
 		}
-		child := readFolder(v, queue[i], namesIn(v, queue[i]), tofu)
+		child := readFolder(v, queue[i], tofu)
 		m.unread = cmp.Or(m.unread, child.unread)
 		m.use(child.uses...)
 		m.providers = append(m.providers, child.providers...)

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
-	ctymsgpack "github.com/zclconf/go-cty/cty/msgpack"
 
 	"prodgate/envdetect/view"
 )
@@ -56,16 +55,28 @@ func parsePlan(_, text string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	top, err := parseMessage(files["tfplan"])
-	if err != nil {
+	top := parseMessage(files["tfplan"], &err)
+	stored := top.message(planBackend)
+	switch version := top.numbers[planVersion]; {
+	case err != nil:
 		return nil, err
-	}
-	if version := top.number(planVersion); version != knownVersion {
+	case version != knownVersion:
 		return nil, fmt.Errorf("its format has version %d, and prodgate reads version %d", version, knownVersion)
+	case stored.text(backendType) == "":
+		return nil, errors.New("it names no backend")
 	}
-	plan := &Plan{Destroys: top.number(planMode) == destroyMode, variables: map[string]cty.Value{}, module: newModule()}
-	plan.addConfiguration(files)
-	err = errors.Join(plan.addBackend(top), plan.addVariables(top), plan.addChanges(top))
+	plan := &Plan{
+		Destroys: top.numbers[planMode] == destroyMode, workspace: stored.text(backendWorkspace), variables: map[string]cty.Value{},
+		backend: backend{stored.text(backendType), attributesOf(stored.message(backendConfig).value()), "in the plan"},
+		module:  configurationIn(files),
+	}
+	for _, raw := range top.strings[planVariables] {
+		entry := parseMessage(raw, &err)
+		plan.variables[entry.text(entryKey)] = variableValue(entry.message(entryValue).bytes(content))
+	}
+	for i := 0; i < len(top.strings[planChanges]) && err == nil; i++ {
+		plan.addChange(parseMessage(top.strings[planChanges][i], &err))
+	}
 	return plan, err
 }
 
@@ -100,98 +111,63 @@ func unpack(text string) (map[string][]byte, error) {
 	return files, nil
 }
 
-func (p *Plan) addConfiguration(files map[string][]byte) {
+func configurationIn(files map[string][]byte) *module {
 	var names []string
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		names = append(names, strings.TrimPrefix(path, rootFolder))
 	}
+	m := newModule()
 	for _, name := range configFiles(names, true) {
 		if file, err := parseModule("the plan's "+name, string(files[rootFolder+name])); err != nil {
-			p.module.unread = "the plan's configuration cannot be read (" + err.Error() + ")"
+			m.unread = "the plan's configuration cannot be read (" + err.Error() + ")"
 		} else {
-			p.module.merge(file)
+			m.merge(file)
 		}
 	}
+	return m
 }
 
-func (p *Plan) addBackend(top message) error {
-	b, err := top.message(planBackend)
-	if err != nil || b.text(backendType) == "" {
-		return errors.New("it names no backend")
-	}
-	config, err := decodeValue(b.bytes(backendConfig))
-	p.backend, p.workspace = backend{b.text(backendType), attributesOf(config), "in the plan"}, b.text(backendWorkspace)
-	return err
-}
-
-func (p *Plan) addVariables(top message) error {
-	for _, raw := range top.all(planVariables) {
-		entry, err := parseMessage(raw)
-		if err != nil {
-			return err
-		}
-		wrapped, err := entry.message(entryValue)
-		if err != nil {
-			return err
-		}
-		p.variables[entry.text(entryKey)] = variableValue(wrapped.bytes(content))
-	}
-	return nil
-}
-
-// variableValue decodes a value that comes with its type, if it is small and shallow.
+// variableValue decodes a value, if it is small. Any but null comes after its type.
 func variableValue(packed []byte) cty.Value {
 	if len(packed) > maxValueSize {
 		return cty.DynamicVal
 	}
-	// cty sizes collections by their headers, so first see that these tell the truth.
-	if _, err := unpackValue(packed); err != nil {
-		return cty.DynamicVal
-	}
-	value, err := ctymsgpack.Unmarshal(packed, cty.DynamicPseudoType)
+	value, err := unpackValue(packed)
 	if err != nil {
 		return cty.DynamicVal
+	} else if typed, _ := value.([]any); len(typed) == 2 {
+		value = typed[1]
 	}
-	return value
+	return jsonValue(value)
 }
 
-func (p *Plan) addChanges(top message) error {
-	for _, raw := range top.all(planChanges) {
-		entry, err := parseMessage(raw)
-		if err != nil {
-			return err
-		}
-		if err := p.addChange(entry); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *Plan) addChange(entry message) error {
-	body, err := entry.message(changeBody)
-	address := entry.text(changeAddress)
-	if err != nil || address == "" {
-		return errDamaged
-	}
-	action, known := actions[body.number(bodyAction)]
-	if !known {
-		return fmt.Errorf("it has an action of the unknown kind %d", body.number(bodyAction))
+func (p *Plan) addChange(entry message) {
+	body, address := entry.message(changeBody), entry.text(changeAddress)
+	action, known := actions[body.numbers[bodyAction]]
+	switch {
+	case address == "":
+		*entry.err = errDamaged
+	case !known:
+		*entry.err = fmt.Errorf("it has an action of the unknown kind %d", body.numbers[bodyAction])
 	}
 	if TypeOf(address) == "" {
-		return nil // a data source
+		return // a data source
 	}
 	var values [2]any
-	packed := body.all(bodyValues)
+	packed := body.strings[bodyValues]
 	for i := range min(len(packed), len(values)) {
-		if values[i], err = decodeValue(packed[i]); err != nil {
-			return err
-		}
+		values[i] = parseMessage(packed[i], entry.err).value()
 	}
 	if action == Create && len(packed) == 1 {
 		values = [2]any{nil, values[0]}
 	}
-	change := newChange(address, action, values[0], values[1], forcingAttributes(entry))
+	var forcedBy []string
+	for _, path := range entry.strings[changeForcedBy] {
+		if steps := parseMessage(path, entry.err).strings[content]; steps != nil {
+			forcedBy = append(forcedBy, parseMessage(steps[0], entry.err).text(content))
+		}
+	}
+	change := newChange(address, action, values[0], values[1], forcedBy)
 	if action != "" {
 		p.Changes = append(p.Changes, change)
 	}
@@ -200,17 +176,4 @@ func (p *Plan) addChange(entry message) error {
 	}
 	name, _, _ := strings.Cut(change.Type, "_")
 	p.module.use(name)
-	return nil
-}
-
-func forcingAttributes(entry message) []string {
-	var names []string
-	for _, raw := range entry.all(changeForcedBy) {
-		if path, err := parseMessage(raw); err == nil && path.all(content) != nil {
-			if step, err := parseMessage(path.all(content)[0]); err == nil {
-				names = append(names, step.text(content))
-			}
-		}
-	}
-	return names
 }

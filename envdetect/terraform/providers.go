@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/zclconf/go-cty/cty"
-
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/azure"
@@ -14,10 +12,11 @@ import (
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // inertProviders keep what they make in the state or in local files.
-var inertProviders = []string{"terraform", "null", "random", "local", "tls", "time", "archive", "template", "cloudinit"}
+const inertProviders wordset.Set = "terraform null random local tls time archive template cloudinit"
 
 // anyProvider stands for whatever a provisioner or an unread module uses.
 const anyProvider = "*"
@@ -85,9 +84,7 @@ func (c configured) aws() target.Target {
 		return t
 	}
 	accounts := strings.Split(allowed, ",")
-	if slices.ContainsFunc(t.Clues, func(clue target.Clue) bool {
-		return clue.Kind == target.AWSAccount && slices.Contains(accounts, clue.Value)
-	}) {
+	if slices.Contains(accounts, accountOf(t)) {
 		return t
 	}
 	// The provider refuses any other account, so one of these is meant.
@@ -96,6 +93,14 @@ func (c configured) aws() target.Target {
 		each = append(each, aws.Account(c.Scene, account, "allowed by "+c.source))
 	}
 	return target.All(each...).Perhaps(t)
+}
+
+// accountOf returns the AWS account of credentials, or view.Unknown.
+func accountOf(t target.Target) string {
+	if i := slices.IndexFunc(t.Clues, func(clue target.Clue) bool { return clue.Kind == target.AWSAccount }); i >= 0 {
+		return t.Clues[i].Value
+	}
+	return view.Unknown
 }
 
 // emulator returns the endpoint, if every one that the block sets is on this machine.
@@ -177,12 +182,11 @@ func (r *root) providerTargets() []target.Target {
 func (r *root) withProjectVariables(t target.Target) target.Target {
 	for _, name := range []string{"project_id", "gcp_project", "gcp_project_id", "google_project", "google_project_id", "project"} {
 		value, source := r.variable(name)
-		if !value.IsKnown() || value.IsNull() || value.Type() != cty.String || value.AsString() == "" {
-			continue
-		}
-		if project := target.Of(target.GCPProject, value.AsString(), source); name == "project" {
-			t = t.Perhaps(project) // as often it is only what the product is called
-		} else {
+		switch project := target.Of(target.GCPProject, textOf(value), source); {
+		case project.Clues == nil:
+		case name == "project": // as often it is only what the product is called
+			t = t.Perhaps(project)
+		default:
 			t.Also = append(t.Also, project)
 		}
 	}
@@ -204,6 +208,6 @@ func (r *root) hiddenTarget() target.Target {
 
 // inert reports that the configuration reaches nothing beyond its state.
 func (m *module) inert() bool {
-	return m.uses != nil && !slices.ContainsFunc(m.uses, func(name string) bool { return !slices.Contains(inertProviders, name) }) &&
-		!slices.ContainsFunc(m.providers, func(p provider) bool { return !slices.Contains(inertProviders, p.name) })
+	return m.uses != nil && !slices.ContainsFunc(m.uses, func(name string) bool { return !inertProviders.Has(name) }) &&
+		!slices.ContainsFunc(m.providers, func(p provider) bool { return !inertProviders.Has(p.name) })
 }

@@ -55,12 +55,20 @@ func textValue(text string) cty.Value {
 	return cty.StringVal(text)
 }
 
+// textOf returns a value if it is a known string, and otherwise "".
+func textOf(value cty.Value) string {
+	if !value.IsKnown() || value.IsNull() || value.Type() != cty.String {
+		return ""
+	}
+	return value.AsString()
+}
+
 // A scope evaluates expressions, working out only the names that they use.
 type scope struct {
 	locals block
 	// lookUp returns root.name for any other root than "local".
 	lookUp func(root, name string) cty.Value
-	// call, if set, returns the value of a function that is not pure.
+	// call returns the value of a function that is not pure.
 	call  func(name string, args []string) cty.Value
 	known map[string]cty.Value
 	depth int
@@ -84,6 +92,7 @@ func (s *scope) local(name string) cty.Value {
 
 // value returns an expression's value, or an unknown one.
 func (s *scope) value(expression hcl.Expression) cty.Value {
+	expression = parsed(expression)
 	if literal, ok := expression.(*hclsyntax.LiteralValueExpr); ok {
 		return literal.Val
 	}
@@ -148,21 +157,14 @@ func (s *scope) function(name string) function.Function {
 	case "can":
 		return tryfunc.CanFunc
 	}
-	return textFunction(func(args []string) cty.Value {
-		if s.call == nil {
-			return cty.DynamicVal
-		}
-		return s.call(name, args)
-	})
+	return textFunction(func(args []string) cty.Value { return s.call(name, args) })
 }
 
 func sizeOf(value cty.Value) int {
 	size := 0
 	_ = cty.Walk(value, func(_ cty.Path, inner cty.Value) (bool, error) {
 		const perValue = 16
-		if size += perValue; inner.Type() == cty.String && inner.IsKnown() && !inner.IsNull() {
-			size += len(inner.AsString())
-		}
+		size += perValue + len(textOf(inner))
 		return size <= maxValueSize, nil
 	})
 	return size
@@ -170,6 +172,7 @@ func sizeOf(value cty.Value) int {
 
 // plain is value, but keeps the known parts of templates and objects.
 func (s *scope) plain(expression hcl.Expression) any {
+	expression = parsed(expression)
 	switch expression := expression.(type) {
 	case nil:
 		return nil
@@ -203,5 +206,6 @@ func (s *scope) attributes(b block) Attributes {
 
 // constants is the scope of a file that may refer to nothing.
 func constants() *scope {
-	return newScope(nil, func(_, _ string) cty.Value { return cty.DynamicVal }, nil)
+	unknownName := func(_, _ string) cty.Value { return cty.DynamicVal }
+	return newScope(nil, unknownName, func(string, []string) cty.Value { return cty.DynamicVal })
 }

@@ -5,7 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"maps"
 	"strings"
+
+	tfjson "github.com/hashicorp/terraform-json"
 
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/target"
@@ -27,8 +30,9 @@ var identifying = []struct {
 	kind      target.Kind
 }{
 	{"identifier", target.Resource}, {"cluster_identifier", target.Resource}, {"bucket", target.Resource}, {"name", target.Resource},
-	{"function_name", target.Resource}, {"replication_group_id", target.Resource}, {"cluster_id", target.Resource}, {"dataset_id", target.Resource},
-	{"tags.Name", target.Resource}, {"metadata.name", target.Resource}, {"db_name", target.Database}, {"database_name", target.Database},
+	{"function_name", target.Resource}, {"replication_group_id", target.Resource}, {"cluster_id", target.Resource},
+	{"dataset_id", target.Resource}, {"tags.Name", target.Resource}, {"metadata.name", target.Resource},
+	{"db_name", target.Database}, {"database_name", target.Database},
 	{"address", target.Host}, {"endpoint", target.Host}, {"primary_endpoint_address", target.Host}, {"private_ip", target.Host},
 	{"arn", target.AWSAccount}, {"project", target.GCPProject}, {"id", target.AzureSubscription},
 }
@@ -97,6 +101,26 @@ func parseState(_, text string) ([]Resource, error) {
 		}
 	}
 	return resources, nil
+}
+
+// CluesIn returns the names and hosts of what a state manages, as terraform show gives it. Sensitive values are left out.
+func CluesIn(state *tfjson.State) []target.Clue {
+	if state.Values == nil {
+		return nil
+	}
+	var clues []target.Clue
+	for modules := []*tfjson.StateModule{state.Values.RootModule}; len(modules) > 0; modules = modules[1:] {
+		modules = append(modules, modules[0].ChildModules...)
+		for _, resource := range modules[0].Resources {
+			var sensitive map[string]any
+			if resource.Mode != tfjson.ManagedResourceMode || json.Unmarshal(resource.SensitiveValues, &sensitive) != nil {
+				continue
+			}
+			maps.DeleteFunc(resource.AttributeValues, func(name string, _ any) bool { return sensitive[name] == true })
+			clues = append(clues, newResource(resource.Address, resource.Type, attributesOf(resource.AttributeValues)).Clues...)
+		}
+	}
+	return clues
 }
 
 // readState returns the objects in a saved plan or a local state. A remote state is never fetched.

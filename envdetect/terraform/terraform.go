@@ -55,12 +55,11 @@ func (r *root) doubt(why string) { r.unread = cmp.Or(r.unread, why) }
 // configure reads the folder's configuration and variables.
 func configure(s envdetect.Scene, run Run) *root {
 	dir := s.View.Dir()
-	names := namesIn(s.View, dir)
-	r := &root{Scene: s, Run: run, sources: sources(names, run.Variables), workspace: run.Workspace.Or(Workspace(s.View))}
+	r := &root{Scene: s, Run: run, sources: sources(namesIn(s.View, dir), run.Variables), workspace: run.Workspace.Or(Workspace(s.View))}
 	if run.Plan != nil {
 		r.module, r.workspace = run.Plan.module, envdetect.Setting{Value: run.Plan.workspace, Source: "in the plan"}
 	} else {
-		r.module = readFolder(s.View, dir, names, run.Tofu)
+		r.module = readFolder(s.View, dir, run.Tofu)
 		r.module.addChildren(s.View, dir, run.Tofu)
 	}
 	if !view.Known(dir) && s.View.Remote() == nil {
@@ -211,9 +210,8 @@ func (r *root) withNames(t target.Target) target.Target {
 		}
 	}
 	for _, name := range environmentVariables {
-		if value, source := r.variable(name); value.IsKnown() && !value.IsNull() && value.Type() == cty.String {
-			add(value.AsString(), source)
-		}
+		value, source := r.variable(name)
+		add(textOf(value), source)
 	}
 	// The map's word on the state outweighs where the code lies, and a project's own name is seldom an environment's.
 	if r.Place(t).Environment == "" && (r.View.Dir() != r.Project || len(target.Words(r.folder())) == 1) {

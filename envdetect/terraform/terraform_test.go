@@ -133,6 +133,18 @@ func TestTarget(t *testing.T) {
 			allow: []string{"AWS_PROFILE=stranger terraform -chdir=a apply", "AWS_PROFILE=stranger terraform -chdir=b destroy", "terraform -chdir=a destroy"},
 			ask:   []string{"AWS_PROFILE=stranger terraform -chdir=a destroy", "AWS_PROFILE=stranger terraform -chdir=c apply -destroy"},
 		},
+		"a word in a bucket's name": {
+			files: files{
+				"main.tf":                      strings.Replace(s3("net"), "corp-state", "platform-test-tfstate", 1),
+				"cdktf.out/stacks/net/main.tf": strings.Replace(s3("net"), "corp-state", "platform-test-eu", 1),
+			},
+			allow: []string{"AWS_PROFILE=stranger terraform apply", "AWS_PROFILE=stranger terraform state rm a.b", "AWS_PROFILE=stranger cdktf deploy"},
+			ask: []string{
+				"AWS_PROFILE=stranger " + destroy, "export AWS_PROFILE=stranger; terraform plan -destroy -out p && terraform apply p",
+				"AWS_PROFILE=stranger terraform state push old.tfstate", "AWS_PROFILE=stranger terraform workspace delete -force blue",
+				"AWS_PROFILE=stranger terragrunt backend delete", "AWS_PROFILE=stranger cdktf destroy",
+			},
+		},
 		"Azure's backend": {
 			files: files{"main.tf": "terraform {\nbackend \"azurerm\" {}\n}\n" + provider("azurerm", `subscription_id = "50000000-0000-0000-0000-000000000002"`)},
 			deny:  []string{"terraform init -backend-config=storage_account_name=st1 -backend-config=resource_group_name=state-prod && " + destroy},

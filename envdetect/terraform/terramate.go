@@ -1,12 +1,8 @@
 package terraform
 
 import (
-	"cmp"
 	"path/filepath"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"prodgate/envdetect/view"
 )
@@ -25,10 +21,10 @@ func Stacks(v view.View) (stacks []Stack, doubt string) {
 				continue
 			}
 			path := filepath.Join(dir, name)
-			if stack, err := stackFormat.Load(v, path); err != nil {
+			if tags, err := stackFormat.Load(v, path); err != nil {
 				doubt = unreadable(v, path, err)
-			} else if stack != nil {
-				stacks = append(stacks, Stack{dir, stack.Tags})
+			} else if tags != nil {
+				stacks = append(stacks, Stack{dir, strings.FieldsFunc(tags[0], func(r rune) bool { return r == ',' })})
 			}
 		}
 		return true
@@ -39,21 +35,14 @@ func Stacks(v view.View) (stacks []Stack, doubt string) {
 	return stacks, doubt
 }
 
-var stackFormat = view.Format[*Stack]{Describes: true, MaxSize: 2 << 20, Parse: func(path, text string) (*Stack, error) {
+// stackFormat gives the tags of each stack in a file, of which there is at most one.
+var stackFormat = view.Format[[]string]{Describes: true, MaxSize: 2 << 20, Parse: func(path, text string) (tags []string, _ error) {
 	body, err := parseBody(path, text)
 	if err != nil {
 		return nil, err
 	}
-	blocks := blocksOf(body, map[string]int{"stack": 0})
-	if len(blocks) == 0 {
-		return nil, nil
+	for _, stack := range blocksOf(body, map[string]int{"stack": 0}) {
+		tags = append(tags, constants().text(blockOf(stack.Body)["tags"]))
 	}
-	stack := &Stack{}
-	tags, _ := blockOf(blocks[0].Body)["tags"].(*hclsyntax.TupleConsExpr)
-	for _, item := range cmp.Or(tags, &hclsyntax.TupleConsExpr{}).Exprs {
-		if tag, _ := item.Value(nil); tag.Type() == cty.String && tag.IsKnown() && !tag.IsNull() {
-			stack.Tags = append(stack.Tags, tag.AsString())
-		}
-	}
-	return stack, nil
+	return tags, nil
 }}

@@ -71,8 +71,8 @@ func (r *root) variable(name string) (cty.Value, string) {
 // givenValue reads a value from the command line, where lists and objects are written in HCL.
 func givenValue(text string) cty.Value {
 	if strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{") {
-		if body, err := parseBody("", "value = "+text); err == nil {
-			return constants().value(blockOf(body)["value"])
+		if value := constants().value(deferred{text: text}); value.IsKnown() {
+			return value
 		}
 	}
 	return textValue(text)

@@ -17,14 +17,17 @@ var errDamaged = errors.New("it is damaged")
 type message struct {
 	numbers map[protowire.Number]uint64
 	strings map[protowire.Number][][]byte
+	// err is set once the message, or any that is read out of it, proves to be damaged.
+	err *error
 }
 
-func parseMessage(data []byte) (message, error) {
-	m := message{map[protowire.Number]uint64{}, map[protowire.Number][][]byte{}}
+func parseMessage(data []byte, err *error) message {
+	m := message{map[protowire.Number]uint64{}, map[protowire.Number][][]byte{}, err}
 	for len(data) > 0 {
 		field, kind, size := protowire.ConsumeField(data)
 		if size < 0 {
-			return m, errDamaged
+			*err = errDamaged
+			break
 		}
 		_, _, tagSize := protowire.ConsumeTag(data)
 		switch kind {
@@ -36,12 +39,8 @@ func parseMessage(data []byte) (message, error) {
 		}
 		data = data[size:]
 	}
-	return m, nil
+	return m
 }
-
-func (m message) number(field protowire.Number) uint64 { return m.numbers[field] }
-
-func (m message) all(field protowire.Number) [][]byte { return m.strings[field] }
 
 func (m message) bytes(field protowire.Number) []byte {
 	if all := m.strings[field]; len(all) > 0 {
@@ -52,25 +51,19 @@ func (m message) bytes(field protowire.Number) []byte {
 
 func (m message) text(field protowire.Number) string { return string(m.bytes(field)) }
 
-func (m message) message(field protowire.Number) (message, error) {
-	return parseMessage(m.bytes(field))
-}
+func (m message) message(field protowire.Number) message { return parseMessage(m.bytes(field), m.err) }
 
-// decodeValue reads a DynamicValue, without the provider's schema.
-func decodeValue(data []byte) (any, error) {
-	wrapped, err := parseMessage(data)
+// value reads a DynamicValue, without the provider's schema.
+func (m message) value() any {
+	value, err := unpackValue(m.bytes(content))
 	if err != nil {
-		return nil, err
+		*m.err = errDamaged
 	}
-	return unpackValue(wrapped.bytes(content))
+	return value
 }
 
 func unpackValue(packed []byte) (any, error) {
-	value, err := unpackNext(msgpack.NewDecoder(bytes.NewReader(packed)), 0)
-	if err != nil {
-		return nil, errDamaged
-	}
-	return value, nil
+	return unpackNext(msgpack.NewDecoder(bytes.NewReader(packed)), 0)
 }
 
 // unpackNext is the library's DecodeInterface, but bounds nesting and reads
