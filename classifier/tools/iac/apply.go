@@ -15,19 +15,33 @@ import (
 // A locator finds the target of a Terraform run, and the objects in its state.
 type locator func(*tool.Call, terraform.Run) (target.Target, []terraform.Resource)
 
-// The prefixes of the facts that carry one command's work to a later one in the line.
-const (
-	separator = "\x00"
+// planFact holds a plan file's folder and flags, and taintFact a folder's tainted addresses. separator parts them.
+var (
+	planFact  = view.TextFact("terraform plan")
+	taintFact = view.Fact[string]{Name: "terraform taint", Merge: view.Union(separator)}
 )
 
+const separator = "\x00"
+
 func runOf(c *tool.Call) terraform.Run {
-	run := terraform.Run{Tofu: c.Name != "terraform", State: c.Value("-state")}
+	run := terraform.Run{Tofu: c.Name != "terraform", State: c.Value("-state"), Destroys: destroysState(c)}
 	for _, option := range c.Options {
 		if option.Name == "-var" || option.Name == "-var-file" {
 			run.Variables = append(run.Variables, terraform.Source{Text: option.Value, IsFile: option.Name == "-var-file"})
 		}
 	}
 	return run
+}
+
+// destroysState reports a call that destroys all that a state manages, or the state itself.
+func destroysState(c *tool.Call) bool {
+	switch c.Verb {
+	case "destroy", "state push", "backend delete":
+		return true
+	case "workspace delete", "env delete":
+		return c.On("-force")
+	}
+	return c.Verb == "apply" && c.Has("-destroy") && !isOff(c.Value("-destroy"))
 }
 
 func (locate locator) target(c *tool.Call) target.Target {
@@ -73,19 +87,17 @@ func (locate locator) apply(c *tool.Call) {
 		locate.applyConfiguration(c)
 		return
 	}
-	plan, err := terraform.ReadPlan(c.View, file)
-	if err != nil {
+	switch plan, err := terraform.ReadPlan(c.View, file); {
+	case err == nil:
+		locate.applyPlan(c, plan)
+	case c.On("-destroy"):
+		locate.applyConfiguration(c)
+	default:
 		locate.applyUnread(c, file, err)
-		return
 	}
-	locate.applyPlan(c, plan)
 }
 
 func (locate locator) applyUnread(c *tool.Call, file string, err error) {
-	if c.On("-destroy") {
-		locate.applyConfiguration(c)
-		return
-	}
 	t := locate.target(c)
 	does := tool.Phrase("applies the plan", file) + ", which is not there yet,"
 	if !view.Absent(err) && !errors.Is(err, view.ErrUnseen) {
@@ -118,25 +130,27 @@ func (locate locator) applyPlan(c *tool.Call, plan *terraform.Plan) {
 
 func (locate locator) applyConfiguration(c *tool.Call) {
 	run := runOf(c)
-	run.Destroys = c.Verb == "destroy" || c.Has("-destroy") && !isOff(c.Value("-destroy"))
 	t, state := locate(c, run)
 	e := effect.Effect{Impact: tool.Write, MayDestroy: true, Does: "applies the configuration", Locate: func() target.Target { return t }}
 	only := c.Values("-target")
+	about := func(does string, addresses []string) {
+		e.Does, e.Resources = tool.Phrase(does, addresses...), append(protectedAmong(c, within(state, addresses)), addresses...)
+	}
 	switch replaced := replacedBy(c, state); {
-	case run.Destroys:
+	case run.Destroys && only == nil:
 		e.Impact, e.Does, e.Resources = tool.Destructive, "destroys all that the state manages", protectedAmong(c, state)
-		if only != nil {
-			e.Does, e.Resources = tool.Phrase("destroys", only...), append(protectedAmong(c, within(state, only)), only...)
-		}
+	case run.Destroys:
+		e.Impact = tool.Destructive
+		about("destroys", only)
 	case c.On("-refresh-only"):
 		e.Does, e.MayDestroy = "refreshes the state", false
 	case replaced != nil:
-		e.Does, e.Resources = tool.Phrase("replaces", replaced...), append(protectedAmong(c, within(state, replaced)), replaced...)
+		about("replaces", replaced)
 		if stores := storesAmong(replaced); len(stores) > 0 {
 			e.Impact, e.Does = tool.Destructive, tool.Phrase("replaces the data store", stores...)
 		}
 	case only != nil:
-		e.Does, e.Resources = tool.Phrase("applies the configuration of", only...), append(protectedAmong(c, within(state, only)), only...)
+		about("applies the configuration of", only)
 	}
 	c.Emit(e)
 }
@@ -190,9 +204,3 @@ func protectedAmong(c *tool.Call, resources []terraform.Resource) []string {
 	}
 	return nil
 }
-
-var (
-	// planFact holds a plan file's folder and flags, and taintFact a folder's tainted addresses.
-	planFact  = view.TextFact("terraform plan")
-	taintFact = view.Fact[string]{Name: "terraform taint", Merge: view.Union(separator)}
-)

@@ -30,17 +30,18 @@ var cdktf = &tool.Tool{
 
 func cdktfTarget(c *tool.Call) target.Target {
 	dir := filepath.Join(cmp.Or(c.Value("-o", "--output"), "cdktf.out"), "stacks")
-	var each []target.Target
 	patterns := c.Objects
 	if len(patterns) == 0 {
 		patterns = []string{"*"}
 	}
+	var each []target.Target
 	entries, _ := c.View.ReadDir(dir)
 	for _, pattern := range patterns {
 		before := len(each)
 		for _, entry := range entries {
 			if matched, _ := filepath.Match(pattern, entry.Name()); matched {
-				t, _ := terraform.Locate(c.Scene().In(c.View.Chdir(filepath.Join(dir, entry.Name()))), terraform.Run{})
+				inside := c.Scene().In(c.View.Chdir(filepath.Join(dir, entry.Name())))
+				t, _ := terraform.Locate(inside, terraform.Run{Destroys: c.Verb == "destroy"})
 				each = append(each, t.With(target.Stage, entry.Name(), "the stack's name"))
 			}
 		}
