@@ -2,7 +2,6 @@ package ansible
 
 import (
 	"cmp"
-	"iter"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -178,21 +177,10 @@ func (r *Run) allPlays() (plays []*play) {
 	return plays
 }
 
-// allTasks yields the playbooks' tasks, through roles and includes. What cannot be read is a task whose module is Unknown.
-func (r *Run) allTasks() iter.Seq[Task] {
-	return func(yield func(Task) bool) {
-		for _, p := range r.allPlays() {
-			if !(walker{r, yield}).play(p) {
-				return
-			}
-		}
-	}
-}
-
-// A walker visits tasks. Each of its methods reports whether to go on.
+// A walker visits tasks, through roles and includes. Each of its methods reports whether to go on.
 type walker struct {
 	*Run
-	visit func(Task) bool
+	visit func(task) bool
 }
 
 func (w walker) play(p *play) bool {
@@ -202,7 +190,7 @@ func (w walker) play(p *play) bool {
 }
 
 func (w walker) unread(s *scope) bool {
-	return w.visit(Task{Module: view.Unknown, run: w.Run, scope: s})
+	return w.visit(task{module: view.Unknown, run: w.Run, scope: s})
 }
 
 func (w walker) roles(list any, parent *scope) bool {
@@ -271,7 +259,7 @@ func (w walker) task(s *scope) bool {
 	if name := s.keywords.Text("register"); name != "" {
 		s.play.facts[name] = view.Unknown
 	}
-	switch t := newTask(w.Run, s); t.Module {
+	switch t := newTask(w.Run, s); t.module {
 	case "":
 		return w.tasks(s.keywords["block"], s, s.dir) && w.tasks(s.keywords["rescue"], s, s.dir) && w.tasks(s.keywords["always"], s, s.dir)
 	case "include_role", "import_role":

@@ -12,12 +12,13 @@ import (
 	"prodgate/envdetect/kube"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
-// A Task is one use of a module in a playbook.
-type Task struct {
-	// Module is without its collection.
-	Module     string
+// A task is one use of a module in a playbook.
+type task struct {
+	// module is without its collection. It is Unknown for tasks that cannot be read.
+	module     string
 	collection string
 	args       any
 	run        *Run
@@ -26,34 +27,30 @@ type Task struct {
 
 // isKeyword reports whether a key of a task names no module.
 func isKeyword(key string) bool {
-	switch key {
-	case "name", "when", "tags", "vars", "args", "register", "notify", "listen", "loop", "loop_control", "until", "retries", "delay",
-		"async", "poll", "environment", "delegate_to", "delegate_facts", "run_once", "changed_when", "failed_when", "ignore_errors",
-		"ignore_unreachable", "no_log", "check_mode", "diff", "connection", "port", "remote_user", "throttle", "timeout",
-		"any_errors_fatal", "collections", "module_defaults", "debugger", "block", "rescue", "always", "sudo":
-		return true
-	}
-	return strings.HasPrefix(key, "with_") || strings.HasPrefix(key, "become")
+	const keywords wordset.Set = `name when tags vars args register notify listen loop loop_control until retries delay async poll
+		environment delegate_to delegate_facts run_once changed_when failed_when ignore_errors ignore_unreachable no_log check_mode diff
+		connection port remote_user throttle timeout any_errors_fatal collections module_defaults debugger block rescue always sudo`
+	return keywords.Has(key) || strings.HasPrefix(key, "with_") || strings.HasPrefix(key, "become")
 }
 
-func newTask(r *Run, s *scope) Task {
-	t := Task{run: r, scope: s}
+func newTask(r *Run, s *scope) task {
+	t := task{run: r, scope: s}
 	for key, value := range s.keywords {
-		if !isKeyword(key) && key > t.Module {
-			t.Module, t.args = key, value
+		if !isKeyword(key) && key > t.module {
+			t.module, t.args = key, value
 		}
 	}
-	if line, isText := t.args.(string); t.Module == "action" || t.Module == "local_action" {
-		if t.Module = cmp.Or(variablesOf(t.args).Text("module"), view.Unknown); isText {
-			t.Module, t.args, _ = strings.Cut(line, " ")
+	if line, isText := t.args.(string); t.module == "action" || t.module == "local_action" {
+		if t.module = cmp.Or(variablesOf(t.args).Text("module"), view.Unknown); isText {
+			t.module, t.args, _ = strings.Cut(line, " ")
 		}
 	}
-	at := strings.LastIndexByte(t.Module, '.') + 1
-	t.collection, t.Module = t.Module[:at], t.Module[at:]
+	at := strings.LastIndexByte(t.module, '.') + 1
+	t.collection, t.module = t.module[:at], t.module[at:]
 	return t
 }
 
-func (t Task) parameters() Variables {
+func (t task) parameters() Variables {
 	if line, isText := t.args.(string); isText {
 		return Parameters(line)
 	}
@@ -65,17 +62,15 @@ func OnlyReads(module string, parameters Variables) bool {
 	if module == "uri" {
 		return slices.Contains([]string{"", "GET", "HEAD"}, strings.ToUpper(parameters.Text("method")))
 	}
-	return strings.HasSuffix(module, "_facts") || strings.HasSuffix(module, "_info") || strings.HasSuffix(module, "ping") || slices.Contains([]string{
-		"setup", "debug", "stat", "slurp", "fetch", "find", "getent", "assert", "fail", "meta", "pause", "group_by", "wait_for", "wait_for_connection",
-	}, module)
+	const looking wordset.Set = "setup debug stat slurp fetch find getent assert fail meta pause group_by wait_for wait_for_connection"
+	return looking.Has(module) || wordset.Set("facts info ping").Has(module[strings.LastIndexByte(module, '_')+1:])
 }
 
-// OnlyReads reports whether the task's module changes nothing on its host.
-func (t Task) OnlyReads() bool { return OnlyReads(t.Module, t.parameters()) }
+func (t task) onlyReads() bool { return OnlyReads(t.module, t.parameters()) }
 
-// Command returns the line that the task runs, or "" if its module is another.
-func (t Task) Command() string {
-	if t.Module != "command" && t.Module != "shell" && t.Module != "raw" {
+// command returns the line that the task runs, or "" if its module is another.
+func (t task) command() string {
+	if t.module != "command" && t.module != "shell" && t.module != "raw" {
 		return ""
 	}
 	line, _ := t.args.(string)
@@ -93,12 +88,16 @@ var playDigests view.Memo[digest]
 // Commands returns the lines that a command's plays run, unless another of their tasks changes something.
 func Commands(s envdetect.Scene, command Command) (lines []string, changes bool) {
 	found := envdetect.Recall(s, &playDigests, command, func() (d digest) {
-		for task := range Open(s, command).allTasks() {
-			if line := task.Command(); line != "" {
+		r := Open(s, command)
+		w := walker{r, func(t task) bool {
+			line := t.command()
+			if line != "" {
 				d.commands = append(d.commands, line)
-			} else if !task.OnlyReads() {
-				return digest{changes: true}
 			}
+			return line != "" || t.onlyReads()
+		}}
+		if slices.ContainsFunc(r.allPlays(), func(p *play) bool { return !w.play(p) }) {
+			return digest{changes: true}
 		}
 		return d
 	})
@@ -127,8 +126,8 @@ func (r *Run) locatePlays() target.Target {
 		if all.inProduction || hosts == nil {
 			continue
 		}
-		walker{r, func(t Task) bool {
-			addsHosts = addsHosts || t.Module == "add_host"
+		walker{r, func(t task) bool {
+			addsHosts = addsHosts || t.module == "add_host"
 			all.addTask(t, hosts)
 			return !all.inProduction
 		}}.play(p)
@@ -156,16 +155,18 @@ func (r *Run) unlike(pattern string) (hosts []string) {
 }
 
 // addTask adds the host to which a task is delegated, and the server or the account that it names.
-func (r *reach) addTask(t Task, hosts []string) {
+func (r *reach) addTask(t task, hosts []string) {
 	delegate, cloud := t.scope.keyword("delegate_to"), t.cloud()
 	if t.scope.keywords["local_action"] != nil || t.scope.keywords.Text("connection") == "local" {
 		delegate = "localhost"
 	}
 	var servers []any
-	if strings.Contains(t.Module, "sql_") || strings.HasPrefix(t.Module, "mongodb_") || t.Module == "uri" || t.Module == "add_host" {
+	if strings.Contains(t.module, "sql_") || strings.HasPrefix(t.module, "mongodb_") || t.module == "uri" || t.module == "add_host" {
 		servers = listOf(t.parameters().Text("login_host", "url", "ansible_host", "hostname"))
 	}
-	if delegate == nil && servers == nil && cloud == "" || t.OnlyReads() || truth(t.scope.keywords["changed_when"]) == "false" && t.Command() != "" {
+	if delegate == nil && servers == nil && cloud == "" || t.onlyReads() {
+		return
+	} else if truth(t.scope.keywords["changed_when"]) == "false" && t.command() != "" {
 		return
 	}
 	for _, host := range hosts {
@@ -180,7 +181,7 @@ func (r *reach) addTask(t Task, hosts []string) {
 			}
 		}
 		if server := r.text(servers, host, t.scope); server != "" {
-			r.suspect(r.scene.URL(envdetect.Setting{Value: server, Source: "a task of " + t.Module}))
+			r.suspect(r.scene.URL(envdetect.Setting{Value: server, Source: "a task of " + t.module}))
 		}
 		if cloud != "" && (envdetect.IsLoopback(other) || other == "" && r.isLocal(host, t.scope)) {
 			r.add(t.account(cloud, host))
@@ -189,7 +190,7 @@ func (r *reach) addTask(t Task, hosts []string) {
 }
 
 // mayRun holds unless a condition on the task, or around it, is plainly false.
-func (t Task) mayRun(host string) bool {
+func (t task) mayRun(host string) bool {
 	for s := t.scope; s != nil; s = s.parent {
 		for _, condition := range listOf(s.keywords["when"]) {
 			if truth(t.run.evaluate(textOf(condition), t.run.names(host, t.scope))) == "false" {
@@ -201,8 +202,8 @@ func (t Task) mayRun(host string) bool {
 }
 
 // cloud returns the provider whose credentials the task's module uses, or "".
-func (t Task) cloud() string {
-	switch prefix, _, _ := strings.Cut(t.Module, "_"); prefix {
+func (t task) cloud() string {
+	switch prefix, _, _ := strings.Cut(t.module, "_"); prefix {
 	case "ec2", "rds", "s3", "aws", "iam", "elb", "route53", "cloudformation":
 		return "aws"
 	case "k8s", "helm":
@@ -216,11 +217,11 @@ func (t Task) cloud() string {
 	return ""
 }
 
-func (t Task) account(cloud, host string) target.Target {
+func (t task) account(cloud, host string) target.Target {
 	scene := t.run.scene
 	setting := func(variable string, parameters ...string) envdetect.Setting {
 		value := cmp.Or(t.parameters().Text(parameters...), variablesOf(t.scope.keyword("environment")).Text(variable))
-		return envdetect.Setting{Value: t.run.text(value, host, t.scope), Source: "a task of " + t.Module}
+		return envdetect.Setting{Value: t.run.text(value, host, t.scope), Source: "a task of " + t.module}
 	}
 	switch cloud {
 	case "kube":

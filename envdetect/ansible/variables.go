@@ -30,11 +30,12 @@ func (v Variables) Text(names ...string) string {
 
 var valuesFormat = view.Format[any]{Describes: true, Growth: 4, Parse: func(_, text string) (any, error) { return decode(text) }}
 
-// Warm parses the roles among the files that tracked finds by their paths.
+// Warm parses the variables and the roles among the files that tracked finds by their paths.
 func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) {
-	const roleFolders wordset.Set = "tasks handlers defaults meta"
+	const folders wordset.Set = "group_vars host_vars tasks handlers defaults meta"
 	valuesFormat.Preload(scene.Context, scene.View, tracked(func(file string) bool {
-		return (strings.HasSuffix(file, ".yml") || strings.HasSuffix(file, ".yaml")) && roleFolders.Has(path.Base(path.Dir(file)))
+		isRoleTest := strings.Contains(file, "/molecule/")
+		return isYAML(file) && path.Ext(file) != ".json" && !isRoleTest && folders.HasAny(strings.Split(path.Dir(file), "/")...)
 	}))
 }
 

@@ -2,7 +2,6 @@ package iac
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -43,6 +42,7 @@ var ansibleAdHoc = &tool.Tool{
 		Write: []string{
 			"ansible web -i inventory/prod.ini -b -m ansible.builtin.service -a 'name=nginx state=restarted'", "ansible prod -a ./fix.sh",
 			"ansible-console -i 10.50.0.7,", "ansible prod -m file -a 'path=/tmp/build state=absent'",
+			"ansible prod -m keycloak_user_rolemapping -a state=absent",
 		},
 		Destructive: []string{
 			"ansible all -i app.trial.corp.example,10.50.0.7 -m shell -a 'rm -rf /srv/uploads'",
@@ -76,10 +76,8 @@ func judgeAdHoc(c *tool.Call) {
 	case module == "command" || module == "shell" || module == "raw":
 		c.Shell(onHosts, strings.TrimPrefix(arguments, "cmd="))
 	case equivalent != nil:
-		child := c.Child(equivalent...)
-		child.View = onHosts
-		c.Run(child)
-	case parameters.Text("state") == "absent" && (strings.HasSuffix(module, "_db") || holdsData(module) || slices.Contains([]string{"lvol", "rds_instance", "ec2_instance"}, module)):
+		c.RunIn(onHosts, equivalent...)
+	case parameters.Text("state") == "absent" && managesData(module):
 		name := parameters.Text("name", "db")
 		c.Report(tool.Destructive, tool.Phrase("deletes the "+module, name), name)
 	case module == "script" || !view.Known(module):
@@ -87,6 +85,10 @@ func judgeAdHoc(c *tool.Call) {
 	default:
 		c.Emit(effect.Effect{Impact: tool.Write, Operation: "ansible " + module, Does: "runs the module " + module})
 	}
+}
+
+func managesData(module string) bool {
+	return strings.HasSuffix(module, "_db") || holdsData(module) || lexicon.Set("lvol rds_instance ec2_instance").Has(module)
 }
 
 // commandOfModule returns the command that does what a module is asked to, where its impact depends on that.
@@ -101,7 +103,7 @@ func commandOfModule(module string, parameters ansible.Variables) []string {
 		return []string{"mysql", "-e", value("query")}
 	case module == "ufw" && (state == "disabled" || state == "reset"):
 		return []string{"ufw", "disable"}
-	case slices.Contains([]string{"service", "systemd", "systemd_service"}, module) && state == "stopped":
+	case lexicon.Set("service systemd systemd_service").Has(module) && state == "stopped":
 		return []string{"systemctl", "stop", value("name")}
 	}
 	return nil
@@ -116,7 +118,10 @@ var ansiblePlaybook = &tool.Tool{
 	Examples: tool.Examples{
 		Read:    []string{"ansible-playbook -i production site.yml -CD", "ansible-playbook -i production site.yml --syntax"},
 		NonProd: []string{"ansible-playbook -i inventories/staging/hosts.yml product.yml", "ansible-playbook -i localhost, -c local setup.yml"},
-		Write:   []string{"ansible-playbook site.yml --limit prod-db", "ANSIBLE_INVENTORY=hosts.prod ansible-playbook site.yml -t deploy", "ansible-playbook site.yml -e env=prod"},
+		Write: []string{
+			"ansible-playbook site.yml --limit prod-db", "ANSIBLE_INVENTORY=hosts.prod ansible-playbook site.yml -t deploy",
+			"ansible-playbook site.yml -e env=prod",
+		},
 		Unknown: []string{"ansible-playbook site.yml", "ansible-playbook -i staging site.yml -e @vars/production.yml"},
 	},
 }
@@ -157,7 +162,10 @@ var ansibleLocal = &tool.Tool{
 	},
 	Harmless: true,
 	Examples: tool.Examples{
-		Allow: []string{"ansible-inventory -i production --graph", "ansible-vault view group_vars/prod/vault.yml", "ansible-pull -U https://git.corp.example/site"},
-		Ask:   []string{"ssh app1 ansible-pull -U https://git.corp.example/site", "ssh app1 ansible-galaxy collection install corp.web"},
+		Allow: []string{
+			"ansible-inventory -i production --graph", "ansible-vault view group_vars/prod/vault.yml",
+			"ansible-pull -U https://git.corp.example/site",
+		},
+		Ask: []string{"ssh app1 ansible-pull -U https://git.corp.example/site", "ssh app1 ansible-galaxy collection install corp.web"},
 	},
 }
