@@ -6,32 +6,34 @@ import (
 	"go/token"
 	"strconv"
 	"strings"
+	"sync"
 
 	"prodgate/envdetect/view"
 )
 
-// An expression is a condition or a value in a pipeline's file. Both GitHub's and GitLab's
-// are Go's once their quotes are changed; what is not is unknown.
-type expression struct{ tree ast.Expr }
+// asGo changes what keeps GitHub's and GitLab's expressions from being Go's.
+var asGo = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("${{", "", "}}", "", "$", "", "'", `"`, "\n", " ")
+})
 
-func parseExpression(text string) expression {
+// valueOf returns the text of a condition or a value in a pipeline's file, "" for false, or view.Unknown.
+func valueOf(expression string, names map[string]string) string {
 	const longest = 4096
-	if text = strings.TrimSpace(text); text == "" {
-		text = "true"
+	if expression = strings.TrimSpace(expression); expression == "" {
+		return "true"
+	} else if len(expression) > longest {
+		return view.Unknown
 	}
-	text = strings.NewReplacer("${{", "", "}}", "", "$", "", "'", `"`, "\n", " ").Replace(text)
-	if len(text) > longest {
-		return expression{}
-	}
-	tree, err := parser.ParseExpr(text)
+	tree, err := parser.ParseExpr(asGo().Replace(expression))
 	if err != nil {
-		return expression{}
+		return view.Unknown
 	}
-	return expression{tree}
+	return evaluate(tree, names)
 }
 
-// value returns the expression's text, "" for false, or view.Unknown.
-func (e expression) value(names map[string]string) string { return evaluate(e.tree, names) }
+var textTests = map[string]func(a, b string) bool{
+	"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "contains": strings.Contains,
+}
 
 func evaluate(node ast.Expr, names map[string]string) string {
 	switch node := node.(type) {
@@ -51,8 +53,7 @@ func evaluate(node ast.Expr, names map[string]string) string {
 	case *ast.BinaryExpr:
 		return combine(evaluate(node.X, names), node.Op, evaluate(node.Y, names))
 	case *ast.CallExpr:
-		test := map[string]func(a, b string) bool{"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "contains": strings.Contains}[dotted(node.Fun)]
-		if test != nil && len(node.Args) == 2 {
+		if test := textTests[dotted(node.Fun)]; test != nil && len(node.Args) == 2 {
 			text, part := evaluate(node.Args[0], names), evaluate(node.Args[1], names)
 			return truth(test(text, part), text+part)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"go.yaml.in/yaml/v3"
 
+	"prodgate/envdetect/git"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -135,12 +136,14 @@ func gitHubDeployments(v view.View, p Push) (spots []target.Target) {
 			started = append(started, w.Name)
 		}
 	})
-	folder := map[bool]string{true: "tag", false: "branch"}[p.isTag()]
+	kind, ref := "branch", git.Heads+p.Name
+	if p.isTag() {
+		kind, ref = "tag", git.Tags+p.Name
+	}
 	for _, file := range slices.Sorted(maps.Keys(all)) {
 		if event := all[file].startedBy(p, started); event != "" {
 			r := run{all, p, map[string]string{
-				"true": "true", "false": "", "github.event_name": event, "github.ref_name": p.Name, "github.ref_type": folder,
-				"github.ref":                             map[bool]string{true: "refs/tags/", false: "refs/heads/"}[p.isTag()] + p.Name,
+				"true": "true", "false": "", "github.event_name": event, "github.ref_name": p.Name, "github.ref_type": kind, "github.ref": ref,
 				"github.event.repository.default_branch": p.defaultBranch, "github.event.workflow_run.head_branch": p.Name,
 			}}
 			spots = append(spots, r.deployments(file, 0)...)
@@ -180,7 +183,7 @@ func (r run) deployments(file string, depth int) (spots []target.Target) {
 		}
 		j.steps = shippingLines(declared.Uses)
 		for _, step := range declared.Steps {
-			if parseExpression(step.If).value(r.names) != "" {
+			if valueOf(step.If, r.names) != "" {
 				j.steps += shippingLines(step.Uses + "\n" + step.Run)
 			}
 		}
@@ -194,7 +197,7 @@ func (r run) deployments(file string, depth int) (spots []target.Target) {
 func (r run) mayRun(w Workflow, id string, depth int) bool {
 	const longestChain = 6
 	j := w.Jobs[id]
-	if parseExpression(j.If).value(r.names) == "" {
+	if valueOf(j.If, r.names) == "" {
 		return false
 	}
 	runsAnyway := depth == longestChain || strings.Contains(j.If, "always()") || strings.Contains(j.If, "cancelled()")
@@ -203,7 +206,7 @@ func (r run) mayRun(w Workflow, id string, depth int) bool {
 
 func (r run) fill(text string) string {
 	if strings.Contains(text, "${{") {
-		return parseExpression(text).value(r.names)
+		return valueOf(text, r.names)
 	}
 	return text
 }

@@ -212,9 +212,9 @@ func (j gitLabJob) runsByItself(p Push) bool {
 		names["CI_COMMIT_BRANCH"], names["CI_COMMIT_TAG"] = "", p.Name
 	}
 	for _, rule := range j.Rules {
-		holds := parseExpression(rule.If).value(names)
+		holds := valueOf(rule.If, names)
 		if name, pattern, ok := strings.Cut(rule.If, " =~ "); ok && !strings.Contains(pattern, " ") {
-			subject := parseExpression(name).value(names)
+			subject := valueOf(name, names)
 			holds = truth(fitsPattern(pattern, subject), subject)
 		}
 		if runs := automatic(cmp.Or(rule.When, j.When)); holds != "" && (runs || view.Known(holds)) {
