@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/inifile"
@@ -33,7 +34,7 @@ type Run struct {
 	extra    Variables
 	// varsDirs, the inventories' and then the playbook's, may hold group_vars and host_vars. rolesDirs hold roles.
 	varsDirs, rolesDirs []string
-	varsFiles           map[string][]string
+	varsFiles           func() map[string][]string
 	vars                map[string][]Variables
 	// layers are the variables of the host that was last asked about, strongest first.
 	layered string
@@ -51,7 +52,8 @@ type unlisted struct {
 
 // Open reads a command's configuration, inventory and variables.
 func Open(s envdetect.Scene, command Command) *Run {
-	r := &Run{Command: command, scene: s, extra: Variables{}}
+	r := &Run{Command: command, scene: s, extra: Variables{}, vars: map[string][]Variables{}}
+	r.varsFiles = sync.OnceValue(r.listVariables)
 	if file, ok := strings.CutPrefix(r.Limit, "@"); ok {
 		r.Limit = strings.Join(strings.Fields(s.View.Text(file)), ",")
 	}

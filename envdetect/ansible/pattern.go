@@ -40,13 +40,8 @@ func patternTerms(pattern string) []string {
 // A chooser reports whether it may choose the host that has these names, its groups' included.
 type chooser func(names []string) bool
 
-func everyHost([]string) bool { return true }
-
 // chooserOf reads a pattern once, for all the hosts of an inventory.
 func chooserOf(pattern string) chooser {
-	if pattern == "" {
-		return everyHost
-	}
 	var wanted, required, excluded []chooser
 	for _, term := range patternTerms(pattern) {
 		switch matches := matcherOf(strings.ReplaceAll(strings.TrimLeft(term, "!&"), view.Unknown, "*")); term[0] {
@@ -77,7 +72,7 @@ func matcherOf(term string) chooser {
 	}
 	switch {
 	case term == "all":
-		return everyHost
+		return func([]string) bool { return true }
 	case !strings.ContainsAny(term, "*?["):
 		return func(names []string) bool { return slices.Contains(names, term) }
 	}

@@ -39,6 +39,9 @@ func (r *Run) render(value any, names lookUp) any {
 
 // textOf joins a list with commas, as a pattern of hosts does.
 func textOf(value any) string {
+	if value == nil {
+		return view.Unknown
+	}
 	var parts []string
 	for _, item := range listOf(value) {
 		text, ok := item.(string)
@@ -46,9 +49,6 @@ func textOf(value any) string {
 			text = view.Unknown
 		}
 		parts = append(parts, text)
-	}
-	if value == nil {
-		return view.Unknown
 	}
 	return strings.Join(parts, ",")
 }

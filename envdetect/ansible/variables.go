@@ -32,15 +32,18 @@ var valuesFormat = view.Format[any]{Describes: true, Growth: 4, Parse: func(_, t
 
 // Warm parses the variables and the roles among the files that tracked finds by their paths.
 func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) {
-	const folders wordset.Set = "group_vars host_vars tasks handlers defaults meta"
-	valuesFormat.Preload(scene.Context, scene.View, tracked(func(file string) bool {
-		isRoleTest := strings.Contains(file, "/molecule/")
-		return isYAML(file) && path.Ext(file) != ".json" && !isRoleTest && folders.HasAny(strings.Split(path.Dir(file), "/")...)
-	}))
+	for _, folders := range []wordset.Set{"tasks handlers defaults meta", "group_vars host_vars"} {
+		valuesFormat.Preload(scene.Context, scene.View, tracked(func(file string) bool {
+			return isYAML(file) && !strings.Contains(file, "/molecule/") && folders.HasAny(strings.Split(path.Dir(file), "/")...)
+		}))
+	}
 }
 
 // decode reads YAML as Ansible does, which lets a key repeat.
 func decode(text string) (any, error) {
+	if strings.HasPrefix(text, "$ANSIBLE_VAULT") {
+		return view.Unknown, nil
+	}
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil {
 		return nil, errors.New("it is not valid YAML")
@@ -128,40 +131,39 @@ func (r *Run) load(path string) Variables {
 
 // filed returns the variables of a group or a host in the folder group_vars or host_vars, strongest first.
 func (r *Run) filed(folder, name string) []Variables {
-	if r.varsFiles == nil {
-		r.varsFiles, r.vars = map[string][]string{}, map[string][]Variables{}
-		for _, dir := range r.varsDirs {
-			r.listVariables(dir, "group_vars")
-			r.listVariables(dir, "host_vars")
-		}
-	}
 	key := folder + "/" + name
 	if _, loaded := r.vars[key]; !loaded {
 		r.vars[key] = nil
-		for _, path := range r.varsFiles[key] {
+		for _, path := range r.varsFiles()[key] {
 			for _, file := range r.filesAt(path, 0) {
-				r.vars[key] = append([]Variables{r.load(file)}, r.vars[key]...)
+				if file == path || isYAML(file) || filepath.Ext(file) == "" {
+					r.vars[key] = append([]Variables{r.load(file)}, r.vars[key]...)
+				}
 			}
 		}
 	}
 	return r.vars[key]
 }
 
-func (r *Run) listVariables(dir, folder string) {
-	entries, _ := r.scene.View.ReadDir(filepath.Join(dir, folder))
-	for _, entry := range entries {
-		key := folder + "/" + entry.Name()
-		if isYAML(key) {
-			key = strings.TrimSuffix(key, filepath.Ext(key))
+// listVariables returns the paths of the variables of each group and host, under a key such as group_vars/web.
+func (r *Run) listVariables() map[string][]string {
+	paths := map[string][]string{}
+	for _, dir := range r.varsDirs {
+		for _, folder := range []string{"group_vars", "host_vars"} {
+			entries, _ := r.scene.View.ReadDir(filepath.Join(dir, folder))
+			for _, entry := range entries {
+				key := folder + "/" + entry.Name()
+				if isYAML(key) {
+					key = strings.TrimSuffix(key, filepath.Ext(key))
+				}
+				paths[key] = append(paths[key], filepath.Join(dir, folder, entry.Name()))
+			}
 		}
-		r.varsFiles[key] = append(r.varsFiles[key], filepath.Join(dir, folder, entry.Name()))
 	}
+	return paths
 }
 
-func isYAML(path string) bool {
-	extension := filepath.Ext(path)
-	return extension == ".yml" || extension == ".yaml" || extension == ".json"
-}
+func isYAML(path string) bool { return wordset.Set(".yml .yaml .json").Has(filepath.Ext(path)) }
 
 // ofHost returns a variable that the inventory gives a host, or nil.
 func (r *Run) ofHost(host, name string) any {
