@@ -41,13 +41,13 @@ type event struct {
 
 func (e *events) UnmarshalYAML(node *yaml.Node) error {
 	var names list
+	var long map[string]yaml.Node
+	_ = node.Decode(&long) // the short forms have no filters
 	err := node.Decode(&names)
 	*e = events{}
-	for i, name := range names {
+	for _, name := range names {
 		var filters event
-		if node.Kind == yaml.MappingNode {
-			_ = node.Content[2*i+1].Decode(&filters) // a schedule is a list, and has no filters
-		}
+		_ = new(long[name]).Decode(&filters) // a schedule is a list, and has none
 		(*e)[name] = filters
 	}
 	return err
@@ -183,13 +183,11 @@ func (r run) deployments(file string, depth int) (spots []target.Target) {
 		}
 		j.steps = shippingLines(declared.Uses)
 		for _, step := range declared.Steps {
-			if valueOf(step.If, r.names) != "" {
-				j.steps += shippingLines(step.Uses + "\n" + step.Run)
+			if lines := shippingLines(step.Uses) + shippingLines(step.Run); lines != "" && valueOf(step.If, r.names) != "" {
+				j.steps += lines
 			}
 		}
-		if spot, deploys := j.deployment(r.push); deploys {
-			spots = append(spots, spot)
-		}
+		spots = append(spots, j.deployment(r.push)...)
 	}
 	return spots
 }

@@ -110,12 +110,6 @@ func gitLabDeployments(v view.View, p Push) []target.Target {
 	return r.spots
 }
 
-func (r *gitLabRun) add(j job) {
-	if spot, deploys := j.deployment(r.push); deploys {
-		r.spots = append(r.spots, spot)
-	}
-}
-
 // start adds the jobs of one pipeline, and of its children.
 func (r *gitLabRun) start(files includes) {
 	jobs := map[string]gitLabJob{}
@@ -128,7 +122,8 @@ func (r *gitLabRun) start(files includes) {
 		r.start(declared.Trigger.Include)
 		if len(declared.Script) > 0 || declared.Environment != "" { // its script may be in a file that is elsewhere
 			steps := shippingLines(strings.Join(declared.Script, "\n"))
-			r.add(job{id, string(declared.Environment), steps, "the job " + id + " in " + declared.file})
+			j := job{id, string(declared.Environment), steps, "the job " + id + " in " + declared.file}
+			r.spots = append(r.spots, j.deployment(r.push)...)
 		}
 	}
 }
@@ -141,7 +136,7 @@ func (r *gitLabRun) gather(files includes, jobs map[string]gitLabJob) {
 		}
 		for _, file := range append([]string{included.Remote, included.Template, included.Component}, included.File...) {
 			if file, _, _ = strings.Cut(file, "?"); file != "" {
-				r.add(job{names: path.Base(file), source: "the included " + path.Base(file)})
+				r.spots = append(r.spots, job{names: path.Base(file), source: "the included " + path.Base(file)}.deployment(r.push)...)
 			}
 		}
 		for _, file := range r.localFiles(included.Local) {
@@ -161,13 +156,13 @@ func (r *gitLabRun) gather(files includes, jobs map[string]gitLabJob) {
 
 // localFiles returns what a path from the repository's top names. Its ** is followed two folders deep.
 func (r *gitLabRun) localFiles(pattern string) (files []string) {
-	if pattern = strings.TrimPrefix(pattern, "/"); pattern != "" && !strings.Contains(pattern, "*") {
+	if pattern = strings.TrimPrefix(pattern, "/"); pattern == "" {
+		return nil
+	} else if !strings.Contains(pattern, "*") {
 		return []string{pattern}
 	}
 	for _, stars := range []string{"*", "*/*", "*/*/*"} {
-		if pattern != "" {
-			files = append(files, r.view.Glob(strings.ReplaceAll(pattern, "**", stars))...)
-		}
+		files = append(files, r.view.Glob(strings.ReplaceAll(pattern, "**", stars))...)
 	}
 	return files
 }
@@ -186,7 +181,8 @@ func extended(jobs map[string]gitLabJob, id string) gitLabJob {
 }
 
 func (j gitLabJob) extending(parent gitLabJob) gitLabJob {
-	j.When, j.Environment, j.Script = cmp.Or(j.When, parent.When), cmp.Or(j.Environment, parent.Environment), slices.Concat(j.Script, parent.Script)
+	j.When, j.Environment = cmp.Or(j.When, parent.When), cmp.Or(j.Environment, parent.Environment)
+	j.Script = slices.Concat(j.Script, parent.Script)
 	if j.Extends == nil {
 		j.Extends = parent.Extends
 	}

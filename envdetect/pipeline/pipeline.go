@@ -15,6 +15,7 @@ import (
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
+	"prodgate/envdetect/wordset"
 )
 
 // A Push is new commits on a branch, or a new tag.
@@ -99,26 +100,22 @@ type job struct {
 	names, environment, steps, source string
 }
 
-// deployment returns where a job deploys. One that ships and does not say where is production's,
+// deployment returns where a job deploys, if it does. One that ships and does not say where is production's,
 // if what starts it is a tag or the default branch.
-func (j job) deployment(p Push) (target.Target, bool) {
+func (j job) deployment(p Push) []target.Target {
 	names, steps := target.Words(j.names+" "+j.environment), target.Words(j.steps)
-	has := func(words []string, wanted ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-	}
-	ships := has(steps, "deploy") || has(steps, "publish") && has(steps, "npm", "pnpm", "yarn", "pypi", "cargo", "poetry", "uv", "hex") ||
-		has(steps, "twine") || has(names, "deploy", "deployment")
+	publishes := slices.Contains(steps, "publish") && wordset.Set("npm pnpm yarn pypi cargo poetry uv hex").HasAny(steps...)
+	ships := publishes || wordset.Set("deploy twine").HasAny(steps...) || wordset.Set("deploy deployment").HasAny(names...)
 	switch tier := target.TierOfName(j.names + " " + j.steps); {
-	case has(names, "docs", "doc", "documentation", "pages", "storybook", "chromatic", "coverage"), has(steps, "pages", "mkdocs", "testpypi"):
-	case target.TierOfName(j.environment) != target.Unknown:
-		return stage(j.environment, j.source), true
-	case !ships && j.environment != "":
-		return stage(j.environment, j.source), view.Known(j.environment)
+	case wordset.Set("docs doc documentation pages storybook chromatic coverage").HasAny(names...):
+	case wordset.Set("pages mkdocs testpypi").HasAny(steps...):
+	case target.TierOfName(j.environment) != target.Unknown, !ships && j.environment != "" && view.Known(j.environment):
+		return []target.Target{stage(j.environment, j.source)}
 	case !ships, tier == target.NonProduction, target.TierOfName(j.names) == target.NonProduction:
 	case target.TierOfName(j.names) == target.Production, p.isTag(), p.Name == p.defaultBranch:
-		return stage("production", j.source+" ships it"), true
+		return []target.Target{stage("production", j.source+" ships it")}
 	}
-	return target.Target{}, false
+	return nil
 }
 
 // shippingLines keeps of a script the lines that may deploy or publish, so that their words can be weighed alone.
@@ -136,19 +133,30 @@ func shippingLines(script string) string {
 	return kept.String()
 }
 
-// A list is one string or several, or the keys of a mapping.
+// A list is one string or several, or the keys of a mapping. Lists and aliases inside it are spread out, as in GitLab's scripts.
 type list []string
 
 func (l *list) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		*l = list{node.Value}
-	}
-	for i, item := range node.Content {
-		if node.Kind == yaml.SequenceNode || i%2 == 0 {
-			*l = append(*l, item.Value)
+	l.add(node, new(int))
+	return nil
+}
+
+// add counts the nodes that it sees, as aliases can repeat them without end.
+func (l *list) add(node *yaml.Node, seen *int) {
+	const most = 10_000
+	switch *seen++; {
+	case *seen > most:
+	case node.Kind == yaml.AliasNode:
+		l.add(node.Alias, seen)
+	case node.Kind == yaml.ScalarNode:
+		*l = append(*l, node.Value)
+	default:
+		for i, item := range node.Content {
+			if node.Kind == yaml.SequenceNode || i%2 == 0 {
+				l.add(item, seen)
+			}
 		}
 	}
-	return nil
 }
 
 // A named is a name, alone or under the key name.

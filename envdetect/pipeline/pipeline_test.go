@@ -35,6 +35,10 @@ var deployments = []struct {
 		".gitlab-ci.yml", "stages: [a]\n.base: {script: [./go]}\nout:\n  extends: .base\n  environment: production\n  rules: [{if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH}, {if: $CI_COMMIT_TAG, when: manual}]\n",
 		[]string{"git push origin main"}, []string{"git push origin work", "git push origin tag v1"},
 	},
+	{
+		".gitlab-ci.yml", ".ship: &ship [make, flyctl deploy]\n.loop: &loop [*loop]\nout: {script: [*ship]}\nidle: {script: *loop}\n",
+		[]string{"git push origin main"}, []string{"git push origin work"},
+	},
 	{".netlify/state.json", `{"siteId": "a"}`, []string{"git push origin main"}, []string{"git push origin work"}},
 }
 
