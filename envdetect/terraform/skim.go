@@ -57,16 +57,26 @@ func (s skimmed) attributes() block {
 	return b
 }
 
+// isPunctuation marks the characters that matter between brackets or quotes.
+var isPunctuation = [256]bool{
+	'"': true, '\\': true, '$': true, '%': true, '#': true, '/': true, '<': true,
+	'{': true, '}': true, '[': true, ']': true, '(': true, ')': true,
+}
+
 // cutItem returns the first attribute or block of text, without the comments around it, and what follows its last line.
 // Where that has no sound end, the item is all the text and then a bracket, which no parser takes.
 func cutItem(text string) (item, rest string) {
 	var awaited []byte // the closing brackets and quotes, innermost last
 	start, end := -1, 0
 	for i := 0; i < len(text) && len(awaited) <= maxNesting; i++ {
-		char, ahead, innermost := text[i], text[i:], byte(0)
+		var innermost byte
 		if len(awaited) > 0 {
 			innermost = awaited[len(awaited)-1]
+			for i < len(text)-1 && !isPunctuation[text[i]] {
+				i++
+			}
 		}
+		char, ahead := text[i], text[i:]
 		switch inString := innermost == '"'; {
 		case char == innermost && char != 0:
 			awaited = awaited[:len(awaited)-1]
