@@ -91,9 +91,6 @@ func (c Commit) tree(dir string) tree {
 	} else if entry := c.entry(dir); entry.folder {
 		found = r.node(entry.hash).entries
 	}
-	if r.trees == nil {
-		r.trees = map[treeKey]tree{}
-	}
 	r.trees[key] = found
 	return found
 }
@@ -125,41 +122,33 @@ func (c Commit) HasContent(rel string) bool {
 // Since returns the files that c has and base lacks, or has with other content.
 // They are not complete if some of the repository's objects cannot be read.
 func (c Commit) Since(base Commit) (changed []Version, complete bool) {
-	var compare func(dir string)
-	compare = func(dir string) {
-		before := base.tree(dir)
-		for name, entry := range c.tree(dir) {
-			switch rel := path.Join(dir, name); {
-			case before[name] == entry:
-			case entry.folder:
-				compare(rel)
-			default:
-				changed = append(changed, Version{rel, entry.hash})
-			}
-		}
-	}
-	compare("")
+	changed = c.versions("", func(rel string, entry treeEntry) bool { return base.entry(rel) == entry })
 	return changed, !c.repo.incomplete
 }
 
 // Unstaged returns the commit's files that the index no longer has, as after git rm --cached.
-func (c Commit) Unstaged(staged Index) (missing []Version) {
-	var compare func(dir string)
-	compare = func(dir string) {
-		if c.isStaged(dir) {
-			return
-		}
-		for name, entry := range c.tree(dir) {
-			rel := path.Join(dir, name)
-			if _, tracked := staged.File(rel); entry.folder {
-				compare(rel)
-			} else if !tracked {
-				missing = append(missing, Version{rel, entry.hash})
-			}
+func (c Commit) Unstaged(staged Index) []Version {
+	if c.isStaged("") {
+		return nil
+	}
+	return c.versions("", func(rel string, entry treeEntry) bool {
+		_, tracked := staged.File(rel)
+		return entry.folder && c.isStaged(rel) || !entry.folder && tracked
+	})
+}
+
+// versions returns the files below a folder, without the files and folders that it skips.
+func (c Commit) versions(dir string, skips func(rel string, entry treeEntry) bool) (all []Version) {
+	for name, entry := range c.tree(dir) {
+		switch rel := path.Join(dir, name); {
+		case skips(rel, entry):
+		case entry.folder:
+			all = append(all, c.versions(rel, skips)...)
+		default:
+			all = append(all, Version{rel, entry.hash})
 		}
 	}
-	compare("")
-	return missing
+	return all
 }
 
 // Is reports whether two commits are one.

@@ -88,7 +88,7 @@ func hashFile(name string, info fs.FileInfo) plumbing.Hash {
 	if !info.Mode().IsRegular() || info.Size() > maxHashed {
 		return plumbing.ZeroHash
 	}
-	file, err := os.Open(name)
+	file, err := os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return plumbing.ZeroHash
 	}

@@ -89,8 +89,7 @@ func (i include) applies(beside view.View, repo *Repo) bool {
 // Config returns the settings that hold in the repository.
 func (r *Repo) Config() Config {
 	if r.config == nil {
-		loaded := LoadConfig(r.view, r)
-		r.config = &loaded
+		r.config = new(LoadConfig(r.view, r))
 	}
 	return *r.config
 }

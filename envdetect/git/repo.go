@@ -66,7 +66,7 @@ func At(v view.View, root string) *Repo {
 
 func open(v view.View, root, gitDir string) *Repo {
 	common := v.Chdir(gitDir).Abs(readLine(v, filepath.Join(gitDir, "commondir")))
-	return &Repo{Root: root, GitDir: gitDir, CommonDir: common, view: v}
+	return &Repo{Root: root, GitDir: gitDir, CommonDir: common, view: v, trees: map[treeKey]tree{}}
 }
 
 // HoldsHistory reports whether the repository's objects lie inside its working tree.

@@ -25,9 +25,7 @@ func (g *command) pathsHere() git.Pathspec {
 func (g *command) index() git.Index {
 	staged, err := g.repo.Index()
 	if err != nil {
-		g.Emit(effect.Effect{
-			Kind: effect.Loss, Impact: effect.CannotTell, Does: "may discard work, and git's index cannot be read", Details: []string{err.Error()},
-		})
+		g.mayLose("may discard work, and git's index cannot be read", err.Error())
 	}
 	return staged
 }
@@ -289,9 +287,7 @@ func (g *command) forgetHistory() {
 func (g *command) pruneObjects() {
 	expiry := g.Value("--prune", "--expire")
 	if (expiry == "now" || expiry == "all" || g.Verb == "prune" && expiry == "") && !g.Has("-n", "--dry-run") {
-		g.Emit(effect.Effect{
-			Kind: effect.Loss, Impact: effect.CannotTell, Does: "erases any commits that nothing refers to, such as a dropped stash",
-			Details: []string{"a plain git gc passes, as it keeps them for two weeks"},
-		})
+		g.mayLose("erases any commits that nothing refers to, such as a dropped stash",
+			"a plain git gc passes, as it keeps them for two weeks")
 	}
 }

@@ -272,12 +272,14 @@ func inRepo(options string, judge func(*command)) func(*tool.Call) {
 		case g.givesUp():
 			local.Of(g.Call).Fill(".", "")
 		case g.discards():
-			g.Emit(effect.Effect{
-				Kind: effect.Loss, Impact: effect.CannotTell, Does: "may discard work in a folder that prodgate cannot work out or look into",
-			})
+			g.mayLose("may discard work in a folder that prodgate cannot work out or look into")
 		}
 	})
 	return func(c *tool.Call) { local.ThroughMount(&c.Invocation, func() { then(c) }) }
+}
+
+func (g *command) mayLose(does string, details ...string) {
+	g.Emit(effect.Effect{Kind: effect.Loss, Impact: effect.CannotTell, Does: does, Details: details})
 }
 
 func (g *command) forced() bool { return g.Has("-f", "--force") }
