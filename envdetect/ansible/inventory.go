@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/view"
 )
 
@@ -26,6 +26,8 @@ type inventory struct {
 	// Joining adds the hosts in order, and every group of each, nearest first.
 	names    []string
 	groupsOf map[string][]string
+	// parts are held so that their addresses stay theirs.
+	parts []*inventory
 }
 
 func newInventory() *inventory {
@@ -144,38 +146,24 @@ func rangeOf(bounds string) (items []string) {
 	return items
 }
 
-// recentJoins keeps the last few results of join, which takes longer than a cached answer may.
-var recentJoins = view.Shared[joins]{New: func() *joins { return &joins{} }}
+// recentJoins keeps the last few results of join, which takes longer than a cached answer may, by the addresses of their parts.
+var recentJoins = view.Shared[joins]{New: func() *joins { return &joins{Limit: 4} }}
 
-type joins struct {
-	mu     sync.Mutex // guards recent
-	recent []joined
-}
-
-type joined struct {
-	parts []*inventory
-	whole *inventory
-}
+type joins = bounded.Cache[string, *inventory]
 
 // join merges the files of one run, in which a group of one may hold the groups of another.
 func join(v view.View, parts []*inventory) *inventory {
-	const kept = 4
-	cache := recentJoins.Get(v)
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if i := slices.IndexFunc(cache.recent, func(old joined) bool { return slices.Equal(old.parts, parts) }); i >= 0 {
-		return cache.recent[i].whole
-	}
-	whole := newInventory()
-	for _, part := range parts {
-		whole.merge(part)
-	}
-	whole.names, whole.groupsOf = slices.Sorted(maps.Keys(whole.hosts)), map[string][]string{}
-	for _, host := range whole.names {
-		whole.groupsOf[host] = whole.above(whole.memberships[host])
-	}
-	cache.recent = append([]joined{{parts, whole}}, cache.recent[:min(len(cache.recent), kept-1)]...)
-	return whole
+	return recentJoins.Get(v).Get(fmt.Sprint(parts), func() (*inventory, int) {
+		whole := newInventory()
+		for _, part := range parts {
+			whole.merge(part)
+		}
+		whole.parts, whole.names, whole.groupsOf = parts, slices.Sorted(maps.Keys(whole.hosts)), map[string][]string{}
+		for _, host := range whole.names {
+			whole.groupsOf[host] = whole.above(whole.memberships[host])
+		}
+		return whole, 1
+	})
 }
 
 func (inv *inventory) merge(part *inventory) {

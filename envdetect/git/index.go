@@ -17,8 +17,6 @@ type Staged struct {
 	Submodule bool
 	// Skipped marks a path that a sparse checkout leaves out.
 	Skipped bool
-	// Conflicted marks a path that a merge has left unresolved.
-	Conflicted bool
 	// stamp is the file's when git last saw it hold Version.
 	stamp stamp
 }

@@ -43,8 +43,8 @@ var (
 const (
 	atSeconds, atNanoseconds, atMode, atSize, atHash, atFlags, atName = 8, 12, 24, 36, 40, 60, 62
 
-	stageBits, extendedBit, skipWorktreeBit = 0x3000, 0x4000, 0x4000
-	submoduleMode                           = 0o160000
+	extendedBit, skipWorktreeBit = 0x4000, 0x4000
+	submoduleMode                = 0o160000
 )
 
 func parseIndex(text string, written time.Time) (indexFile, error) {
@@ -120,8 +120,8 @@ func parseEntry(text string, version uint32, previous string) (entry Staged, siz
 	}
 	flags, start := uint32At(text, atFlags), atName
 	entry = Staged{
-		Submodule: uint32At(text, atMode) == submoduleMode, Conflicted: flags>>16&stageBits != 0,
-		stamp: stamp{uint32At(text, atSize), time.Unix(int64(uint32At(text, atSeconds)), int64(uint32At(text, atNanoseconds))).UnixNano()},
+		Submodule: uint32At(text, atMode) == submoduleMode,
+		stamp:     stamp{uint32At(text, atSize), time.Unix(int64(uint32At(text, atSeconds)), int64(uint32At(text, atNanoseconds))).UnixNano()},
 	}
 	copy(entry.Hash[:], text[atHash:])
 	if flags>>16&extendedBit != 0 {

@@ -30,7 +30,7 @@ func TestIndexReadsWhatGoGitWrites(t *testing.T) {
 	want := Index{
 		{Version: Version{"a", sampleEntries[0].Hash}, stamp: stamp{3, 1000e9 + 5}},
 		{Version: Version{Path: sampleEntries[1].Name}, Skipped: true},
-		{Version: Version{Path: "deep/short"}, Conflicted: true, stamp: stamp{modified: 1000e9}},
+		{Version: Version{Path: "deep/short"}, stamp: stamp{modified: 1000e9}},
 		{Version: Version{Path: "eight-ch"}, Submodule: true, stamp: stamp{modified: 1000e9}},
 	}
 	for _, version := range []uint32{3, 4} {

@@ -8,25 +8,21 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/go-git/go-git/v5/plumbing"
 
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/view"
 )
 
 // maxDecoded bounds the decoded objects that are kept, counted in tree entries.
 const maxDecoded = 100_000
 
-// objects keeps decoded objects between requests. An object never changes, so nothing here goes stale.
-type objects struct {
-	mu      sync.Mutex // guards all below
-	decoded map[plumbing.Hash]node
-	weight  int
-}
+// sharedNodes keeps decoded objects between requests. An object never changes, so nothing here goes stale.
+var sharedNodes = view.Shared[nodes]{New: func() *nodes { return &nodes{Limit: maxDecoded} }}
 
-var sharedObjects = view.Shared[objects]{New: func() *objects { return &objects{decoded: map[plumbing.Hash]node{}} }}
+type nodes = bounded.Cache[plumbing.Hash, node]
 
 // A node is what is needed of a commit, a tag or a tree. The zero node is an
 // object that could not be read, and so holds nothing.
@@ -50,28 +46,17 @@ func (r *Repo) node(hash plumbing.Hash) node {
 	if hash.IsZero() {
 		return node{}
 	}
-	o := sharedObjects.Get(r.view)
-	o.mu.Lock()
-	decoded, known := o.decoded[hash]
-	o.mu.Unlock()
-	if known {
-		return decoded
-	}
-	found, ok := r.object(hash)
-	if !ok {
-		r.view.Volatile() // objects are not read through the view, and this one may be missing only for now
-		r.incomplete = true
-		return node{}
-	}
-	decoded = decode(found)
-	const weightOfNode = 3
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.weight += weightOfNode + len(decoded.entries); o.weight > maxDecoded {
-		o.decoded, o.weight = map[plumbing.Hash]node{}, weightOfNode+len(decoded.entries)
-	}
-	o.decoded[hash] = decoded
-	return decoded
+	return sharedNodes.Get(r.view).Get(hash, func() (node, int) {
+		found, ok := r.object(hash)
+		if !ok {
+			r.view.Volatile() // objects are not read through the view, and this one may be missing only for now
+			r.incomplete = true
+			return node{}, 0
+		}
+		const weightOfNode = 3
+		decoded := decode(found)
+		return decoded, weightOfNode + len(decoded.entries)
+	})
 }
 
 // object returns only what matches its hash: a damaged tree could hold itself.
@@ -80,7 +65,7 @@ func (r *Repo) object(hash plumbing.Hash) (object, bool) {
 		r.addStore(filepath.Join(r.CommonDir, "objects"))
 	}
 	for _, store := range r.stores {
-		found, err := store.read(hash, &r.bases)
+		found, err := store.read(hash, r.bases)
 		if err != nil {
 			continue
 		}

@@ -14,6 +14,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+
+	"prodgate/envdetect/bounded"
 )
 
 // Packs are read in place, as gitformat-pack describes them. go-git first loads
@@ -22,6 +24,7 @@ import (
 const (
 	// maxObjectSize is far more than any commit or tree takes.
 	maxObjectSize = 32 << 20
+	maxBaseBytes  = 4 << 20
 	// maxDeltaChain is git's own limit.
 	maxDeltaChain = 4095
 	// namesPerRead is how many of an index's names cost about as much to read as one.
@@ -86,28 +89,24 @@ type pack struct {
 }
 
 // A baseCache keeps recent objects by their place, since deltas share their bases.
-type baseCache struct {
-	objects map[place]object
-	size    int
-}
+type baseCache = bounded.Cache[place, object]
 
 type place struct {
 	pack   string
 	offset int64
 }
 
-func (c *baseCache) put(at place, found object) {
-	const maxSize = 4 << 20
-	if c.size += len(found.data); c.size > maxSize || c.objects == nil {
-		c.objects, c.size = map[place]object{}, len(found.data)
-	}
-	c.objects[at] = found
+func (p pack) read(offset int64, depth int) (found object, err error) {
+	found = p.bases.Get(place{p.Name(), offset}, func() (object, int) {
+		if found, err = p.unpack(offset, depth); err != nil {
+			return found, 0
+		}
+		return found, len(found.data)
+	})
+	return found, err
 }
 
-func (p pack) read(offset int64, depth int) (object, error) {
-	if known, ok := p.bases.objects[place{p.Name(), offset}]; ok {
-		return known, nil
-	}
+func (p pack) unpack(offset int64, depth int) (object, error) {
 	source := bufio.NewReaderSize(io.NewSectionReader(p, offset, math.MaxInt64-max(offset, 0)), 1024)
 	first, err := source.ReadByte()
 	for next := first; err == nil && next&0x80 != 0; { // the size, which inflating finds too
@@ -119,10 +118,7 @@ func (p pack) read(offset int64, depth int) (object, error) {
 		return found, errDamagedObject
 	}
 	if found.data, err = inflate(source); err == nil && found.kind.IsDelta() {
-		found, err = p.patch(base, found.data, depth)
-	}
-	if err == nil {
-		p.bases.put(place{p.Name(), offset}, found)
+		return p.patch(base, found.data, depth)
 	}
 	return found, err
 }

@@ -25,7 +25,7 @@ type Repo struct {
 	ignores map[string]ignoreRules // by folder
 	trees   map[treeKey]tree
 	stores  []objectStore
-	bases   baseCache
+	bases   *baseCache
 	// incomplete is set once an object could not be read, as in a partial clone.
 	incomplete bool
 }
@@ -66,7 +66,7 @@ func At(v view.View, root string) *Repo {
 
 func open(v view.View, root, gitDir string) *Repo {
 	common := v.Chdir(gitDir).Abs(readLine(v, filepath.Join(gitDir, "commondir")))
-	return &Repo{Root: root, GitDir: gitDir, CommonDir: common, view: v, trees: map[treeKey]tree{}}
+	return &Repo{Root: root, GitDir: gitDir, CommonDir: common, view: v, trees: map[treeKey]tree{}, bases: &baseCache{Limit: maxBaseBytes}}
 }
 
 // HoldsHistory reports whether the repository's objects lie inside its working tree.

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"go.yaml.in/yaml/v3"
 
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/view"
 )
 
@@ -55,10 +56,13 @@ func replace(args []string) cty.Value {
 	return cty.StringVal(strings.ReplaceAll(args[0], args[1], args[2]))
 }
 
+// These bound what is kept of texts that were decoded or parsed, as every unit of a tree repeats its parent's.
+const keptBytes, bytesPerText = 512 << 10, 1 << 10
+
 func decoder(decode func(string) cty.Value) function.Function {
-	var decoded memo[cty.Value]
+	decoded := bounded.Cache[string, cty.Value]{Limit: keptBytes}
 	return textFunction(func(args []string) cty.Value {
-		return decoded.of(args[0], func() cty.Value { return decode(args[0]) })
+		return decoded.Get(args[0], func() (cty.Value, int) { return decode(args[0]), len(args[0]) + bytesPerText })
 	})
 }
 

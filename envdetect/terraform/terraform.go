@@ -157,10 +157,15 @@ func (r *root) stateTarget() target.Target {
 		workspace = r.backend.remoteWorkspace(workspace)
 	}
 	t := r.withBackend(target.Target{Label: r.folder() + ", " + workspace.Value, Doubt: r.unread, Destroyed: r.Destroys}, workspace.Value)
-	if _, mapped := r.Map.Match(target.Clue{Kind: target.TerraformWorkspace, Value: workspace.Value}); mapped || workspace.Value != defaultWorkspace {
+	if workspace.Value != defaultWorkspace || r.isMapped(target.TerraformWorkspace, workspace.Value) {
 		t = t.With(target.TerraformWorkspace, workspace.Value, workspace.Source)
 	}
 	return r.withState(t)
+}
+
+func (r *root) isMapped(kind target.Kind, value string) bool {
+	_, mapped := r.Map.Match(target.Clue{Kind: kind, Value: value})
+	return mapped
 }
 
 func (r *root) withBackend(t target.Target, workspace string) target.Target {
@@ -171,7 +176,7 @@ func (r *root) withBackend(t target.Target, workspace string) target.Target {
 		addresses = append(addresses, r.backend.address(r.View, defaultWorkspace))
 	}
 	for _, address := range addresses {
-		if _, mapped := r.Map.Match(target.Clue{Kind: target.TerraformBackend, Value: address}); mapped {
+		if r.isMapped(target.TerraformBackend, address) {
 			return t.With(target.TerraformBackend, address, r.backend.source)
 		}
 	}

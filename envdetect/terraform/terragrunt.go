@@ -14,6 +14,7 @@ import (
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -239,13 +240,13 @@ func (u *unit) apply(file *unitScope) {
 	}
 }
 
-var generatedModules memo[*module]
+var generatedModules = bounded.Cache[string, *module]{Limit: keptBytes}
 
 func (u *unit) generate(file *unitScope, generate labelled) {
 	text := file.text(generate.block["contents"])
-	generated := generatedModules.of(file.path+"\n"+text, func() *module {
+	generated := generatedModules.Get(file.path+"\n"+text, func() (*module, int) {
 		m, _ := parseModule(file.path, text)
-		return m
+		return m, len(text) + bytesPerText
 	})
 	switch name := generate.label + " " + file.text(generate.block["path"]); {
 	case generated != nil:
