@@ -46,7 +46,8 @@ var ansibleAdHoc = &tool.Tool{
 		},
 		Destructive: []string{
 			"ansible all -i app.trial.corp.example,10.50.0.7 -m shell -a 'rm -rf /srv/uploads'",
-			"ansible prod -m community.postgresql.postgresql_db -a 'name=store state=absent'", "ansible prod -m file -a 'path=/srv/uploads state=absent'",
+			"ansible prod -m community.postgresql.postgresql_db -a 'name=store state=absent'",
+			"ansible prod -m file -a 'path=/srv/uploads state=absent'",
 			`ansible prod -m file -a '{"path": "/srv/uploads", "state": "absent"}'`,
 			"ansible prod -m ufw -a state=disabled", "ansible prod -m service -a 'name=auditd state=stopped'",
 			`ansible prod -m mysql_query -a "query='drop table carts'"`,

@@ -12,9 +12,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A locator finds the target of a Terraform run, and the objects in its state.
-type locator func(*tool.Call, terraform.Run) (target.Target, []terraform.Resource)
-
 // planFact holds a plan file's folder and flags, and taintFact a folder's tainted addresses. separator parts them.
 var (
 	planFact  = view.TextFact("terraform plan")
@@ -44,7 +41,15 @@ func destroysState(c *tool.Call) bool {
 	return c.Verb == "apply" && c.Has("-destroy") && !isOff(c.Value("-destroy"))
 }
 
-func (locate locator) target(c *tool.Call) target.Target {
+// locate finds the target of a run of Terraform, by itself or under Terragrunt, and the objects in its state.
+func locate(c *tool.Call, run terraform.Run) (target.Target, []terraform.Resource) {
+	if c.Name == "terragrunt" {
+		return locateUnits(c, run), nil
+	}
+	return terraform.Locate(c.Scene(), run)
+}
+
+func stateTarget(c *tool.Call) target.Target {
 	t, _ := locate(c, runOf(c))
 	return t
 }
@@ -74,31 +79,31 @@ func noteTaint(c *tool.Call) {
 	c.View = taintFact.Set(c.View, c.View.Dir(), strings.Join(addresses, separator))
 }
 
-func (locate locator) apply(c *tool.Call) {
+func apply(c *tool.Call) {
 	file := c.Object(0)
 	if file == "" || c.Verb == "destroy" {
-		locate.applyConfiguration(c)
+		applyConfiguration(c)
 		return
 	}
 	if noted, ok := planFact.Get(c.View, c.View.Abs(file)); ok && noted != view.Unknown {
 		planned := strings.Split(noted, separator)
 		c.View = c.View.Chdir(planned[0])
 		c.Parse(planned[1:])
-		locate.applyConfiguration(c)
+		applyConfiguration(c)
 		return
 	}
 	switch plan, err := terraform.ReadPlan(c.View, file); {
 	case err == nil:
-		locate.applyPlan(c, plan)
+		applyPlan(c, plan)
 	case c.On("-destroy"):
-		locate.applyConfiguration(c)
+		applyConfiguration(c)
 	default:
-		locate.applyUnread(c, file, err)
+		applyUnread(c, file, err)
 	}
 }
 
-func (locate locator) applyUnread(c *tool.Call, file string, err error) {
-	t := locate.target(c)
+func applyUnread(c *tool.Call, file string, err error) {
+	t := stateTarget(c)
 	does := tool.Phrase("applies the plan", file) + ", which is not there yet,"
 	if !view.Absent(err) && !errors.Is(err, view.ErrUnseen) {
 		t.Doubt = "a plan carries its own backend, and " + file + " cannot be read (" + err.Error() + ")"
@@ -107,7 +112,7 @@ func (locate locator) applyUnread(c *tool.Call, file string, err error) {
 	c.Emit(effect.Effect{Impact: tool.CannotTell, MayDestroy: true, Does: does, Locate: func() target.Target { return t }})
 }
 
-func (locate locator) applyPlan(c *tool.Call, plan *terraform.Plan) {
+func applyPlan(c *tool.Call, plan *terraform.Plan) {
 	t, _ := locate(c, terraform.Run{Plan: plan, Destroys: plan.Destroys})
 	assessment := Assess(plan.Changes)
 	e := effect.Effect{Impact: assessment.Impact, Does: "applies a plan (" + assessment.Summary + ")", Locate: func() target.Target { return t }}
@@ -128,7 +133,7 @@ func (locate locator) applyPlan(c *tool.Call, plan *terraform.Plan) {
 	c.Emit(e)
 }
 
-func (locate locator) applyConfiguration(c *tool.Call) {
+func applyConfiguration(c *tool.Call) {
 	run := runOf(c)
 	t, state := locate(c, run)
 	e := effect.Effect{Impact: tool.Write, MayDestroy: true, Does: "applies the configuration", Locate: func() target.Target { return t }}

@@ -51,17 +51,12 @@ type cloudAssembly struct {
 	}
 }
 
-var (
-	cdkFormat      = view.Decoded[struct{ Profile, Output string }](json.Unmarshal)
-	assemblyFormat = view.Decoded[cloudAssembly](json.Unmarshal)
-)
+var assemblyFormat = view.Decoded[cloudAssembly](json.Unmarshal)
 
 func cdkTarget(c *tool.Call) target.Target {
-	settings, err := cdkFormat.Load(c.View, "cdk.json")
-	credentials := aws.Target(c.Scene(), aws.Query{
-		Profile: c.Setting("--profile").Or(envdetect.Setting{Value: settings.Profile, Source: "cdk.json"}), Role: c.Setting("-r", "--role-arn"),
-	})
-	credentials = unlessUnread(c, credentials, "cdk.json", err)
+	config := loadSettings(c, "cdk.json")
+	query := aws.Query{Profile: c.Setting("--profile").Or(config.at("profile")), Role: c.Setting("-r", "--role-arn")}
+	credentials := config.unlessUnread(aws.Target(c.Scene(), query))
 	var stage envdetect.Setting
 	for _, pair := range c.Values("-c", "--context") {
 		if key, value, _ := strings.Cut(pair, "="); slices.Contains(stageParameters, key) {
@@ -69,7 +64,7 @@ func cdkTarget(c *tool.Call) target.Target {
 		}
 	}
 	// A stack can deploy to another account than the caller's, through its bootstrap role.
-	each := stackAccounts(c, cmp.Or(c.Value("-o", "--output"), settings.Output, "cdk.out"), 0)
+	each := stackAccounts(c, cmp.Or(c.Value("-o", "--output"), config.at("output").Value, "cdk.out"), 0)
 	for _, name := range c.Objects {
 		mayClear := c.Verb != "destroy" || target.NamesEnvironment(name)
 		if id, ok := environmentAccount(name); ok {
@@ -93,7 +88,7 @@ func stackAccounts(c *tool.Call, dir string, depth int) []target.Target {
 	file := filepath.Join(dir, "manifest.json")
 	assembly, err := assemblyFormat.Load(c.View, file)
 	if err != nil && c.View.IsFile(file) {
-		return []target.Target{unlessUnread(c, target.Target{}, file, err)}
+		return []target.Target{settings{call: c, file: file, err: err}.unlessUnread(target.Target{})}
 	} else if depth > maxStages {
 		return []target.Target{{Doubt: file + " is in stages nested deeper than prodgate reads"}}
 	}

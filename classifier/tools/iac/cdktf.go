@@ -11,9 +11,10 @@ import (
 )
 
 var cdktf = &tool.Tool{
-	Names:  "cdktf",
-	About:  "As Terraform, in each stack as it was last synthesised, and the stack's name.",
-	Flags:  tool.Flags{Help: "-h", Values: "-a --app -o --output --outputs-file --parallelism --terraform-parallelism --var --var-file --log-level"},
+	Names: "cdktf",
+	About: "As Terraform, in each stack as it was last synthesised, and the stack's name.",
+	Flags: tool.Flags{Help: "-h", Values: `-a --app -o --output --outputs-file --parallelism --terraform-parallelism --var --var-file
+		--log-level`},
 	Target: cdktfTarget,
 	Rules: []tool.Rule{
 		{Verbs: "synth|synthesize|diff|plan|list|get|init|convert|output|outputs|provider|login|debug", Impact: tool.Read},

@@ -1,7 +1,6 @@
 package iac
 
 import (
-	"cmp"
 	"path/filepath"
 
 	"prodgate/classifier/tool"
@@ -14,8 +13,9 @@ import (
 var eb = &tool.Tool{
 	Names: "eb",
 	About: "Elastic Beanstalk: the named environment or the branch's, and the AWS account of --profile or .elasticbeanstalk/config.yml.",
-	Flags: tool.Flags{Help: "-h", Values: "--profile -r --region -e --environment -l --label -m --message --version --timeout -c --command --cname " +
-		"-n --number --destination_name -i --instance -p --platform --cfg -g --log-group -cw --cloudwatch-logs -cls --cloudwatch-log-source"},
+	Flags: tool.Flags{Help: "-h", Values: `--profile -r --region -e --environment -l --label -m --message --version --timeout -c
+		--command --cname -n --number --destination_name -i --instance -p --platform --cfg -g --log-group -cw --cloudwatch-logs -cls
+		--cloudwatch-log-source`},
 	Target: ebTarget,
 	Rules: []tool.Rule{
 		{Verbs: "use", Then: func(c *tool.Call) { provider.Switch(c, "eb", c.Object(0)) }},
@@ -52,27 +52,22 @@ func changesVersions(c *tool.Call) bool {
 }
 
 func ebTarget(c *tool.Call) target.Target {
-	file := c.View.FindUp(filepath.Join(".elasticbeanstalk", "config.yml"))
-	config, err := yamlSettings.Load(c.View, file)
-	source := c.View.Short(file)
-
-	environment := c.Setting("-e", "--environment")
+	config := loadSettings(c, c.View.FindUp(filepath.Join(".elasticbeanstalk", "config.yml")))
+	environment, operand := c.Setting("-e", "--environment"), envdetect.Setting{Value: c.Object(0), Source: c.Operation()}
 	switch c.Verb {
 	case "setenv":
+		operand.Value = ""
 	case "ssh": // where -e is the SSH command
-		environment = envdetect.Setting{Value: c.Object(0), Source: c.Operation()}
+		environment.Value = ""
 	case "scale":
-		environment = environment.Or(envdetect.Setting{Value: c.Object(1), Source: c.Operation()})
-	default:
-		environment = environment.Or(envdetect.Setting{Value: c.Object(0), Source: c.Operation()})
+		operand.Value = c.Object(1)
 	}
-	used := provider.Switched(c, "eb").Value
-	usual := cmp.Or(used, textAt(config, "branch-defaults", currentBranch(c), "environment"),
-		textAt(config, "branch-defaults", "default", "environment"))
-	environment = environment.Or(envdetect.Setting{Value: usual, Source: source})
-
-	profile := c.Setting("--profile", "$AWS_EB_PROFILE").Or(envdetect.Setting{Value: textAt(config, "global", "profile"), Source: source})
-	t := unlessUnread(c, staged(account(c, profile), environment), file, err)
+	environment = environment.Or(operand).Or(provider.Switched(c, "eb"))
+	for _, branch := range []string{currentBranch(c), "default"} {
+		environment = environment.Or(config.at("branch-defaults", branch, "environment"))
+	}
+	profile := c.Setting("--profile", "$AWS_EB_PROFILE").Or(config.at("global", "profile"))
+	t := config.unlessUnread(staged(account(c, profile), environment))
 	if c.Verb == "terminate" && c.On("--all") {
 		t.Doubt = "--all reaches every environment of the application"
 	}

@@ -22,7 +22,8 @@ import (
 var invoke = &tool.Tool{
 	Names: "invoke inv fab",
 	About: "Reads each task of tasks.py or the fabfile as Python, on the hosts of -H or those that it sets.",
-	Flags: tool.Flags{Leading: true, Help: "-h", Values: "-c --collection -r --search-root -f --config --fabfile -H --hosts -R --roles -i -u -S -T"},
+	Flags: tool.Flags{Leading: true, Help: "-h", Values: `-c --collection -r --search-root -f --config --fabfile -H --hosts -R --roles
+		-i -u -S -T`},
 	Judge: judgeTasks,
 	Examples: tool.Examples{
 		Allow:       []string{"fab -H app1 --list", "invoke lint", "fab -H app1 -- uptime"},

@@ -48,14 +48,13 @@ func openstackTarget(c *tool.Call) target.Target {
 	for _, dir := range []string{".", c.View.ConfigHome("openstack"), "/etc/openstack"} {
 		files = append(files, filepath.Join(dir, "clouds.yaml"), filepath.Join(dir, "clouds.yml"))
 	}
-	file := firstFile(c, files...)
-	config, err := loadSettings(c, file)
+	config := loadSettings(c, "", files...)
 	setting := func(key string) envdetect.Setting {
-		saved := envdetect.Setting{Value: textAt(config, "clouds", cloud.Value, "auth", key), Source: c.View.Short(file)}
+		saved := config.at("clouds", cloud.Value, "auth", key)
 		return c.Setting("--os-" + strings.ReplaceAll(key, "_", "-")).Or(saved).Or(c.Setting("$OS_" + strings.ToUpper(key)))
 	}
 	project, address := setting("project_name").Or(setting("project_id")), setting("auth_url")
 	t := provider.Named(project.Or(cloud)).With(target.App, cloud.Value, cloud.Source)
 	t = t.With(target.Host, envdetect.SplitURL(address.Value, "https").Host, address.Source)
-	return unlessUnread(c, provider.Require(t, "cloud", "--os-cloud", nil), file, err)
+	return config.unlessUnread(provider.Require(t, "cloud", "--os-cloud", nil))
 }

@@ -3,15 +3,13 @@ package iac
 import (
 	"cmp"
 	"crypto/sha1"
-	"encoding/hex"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
@@ -107,21 +105,13 @@ func selectStack(c *tool.Call) {
 	c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("selects the stack", name)})
 }
 
-type pulumiFile struct {
-	Name   string         `yaml:"name"`
-	Config map[string]any `yaml:"config"`
-}
-
 type pulumiWorkspace struct {
 	// Stacks holds the selection for each backend. Older versions kept one Stack for all.
 	Stacks map[string]string
 	Stack  string
 }
 
-var (
-	pulumiFormat          = view.Decoded[pulumiFile](yaml.Unmarshal)
-	pulumiWorkspaceFormat = view.Decoded[pulumiWorkspace](json.Unmarshal)
-)
+var pulumiWorkspaceFormat = view.Decoded[pulumiWorkspace](json.Unmarshal)
 
 // pulumiStacks returns the stack that a call names, or else the one selected for each backend.
 func pulumiStacks(c *tool.Call, project string) []envdetect.Setting {
@@ -135,11 +125,9 @@ func pulumiStacks(c *tool.Call, project string) []envdetect.Setting {
 		return []envdetect.Setting{{Value: name, Source: "selected by this command"}}
 	}
 	// The selection is kept under the project's name and the SHA-1 of its file's path.
-	settings, _ := pulumiFormat.Load(c.View, project)
-	sum := sha1.Sum([]byte(project))
+	file := fmt.Sprintf("%s-%x-workspace.json", loadSettings(c, project).at("name").Value, sha1.Sum([]byte(project)))
 	home := cmp.Or(c.View.Getenv("PULUMI_HOME"), c.View.Home(".pulumi"))
-	workspace, _ := pulumiWorkspaceFormat.Load(c.View,
-		filepath.Join(home, "workspaces", settings.Name+"-"+hex.EncodeToString(sum[:])+"-workspace.json"))
+	workspace, _ := pulumiWorkspaceFormat.Load(c.View, filepath.Join(home, "workspaces", file))
 	var stacks []envdetect.Setting
 	for _, name := range append(slices.Sorted(maps.Values(workspace.Stacks)), workspace.Stack) {
 		if name != "" {
@@ -167,19 +155,19 @@ func pulumiTarget(c *tool.Call) target.Target {
 func stackTarget(c *tool.Call, project string, stack envdetect.Setting) target.Target {
 	name := path.Base(stack.Value)
 	t := target.Of(target.App, stack.Value, stack.Source).With(target.Stage, name, stack.Source)
-	file := cmp.Or(c.Value("--config-file"), filepath.Join(filepath.Dir(project), "Pulumi."+name+".yaml"))
-	settings, err := pulumiFormat.Load(c.View, file)
-	if clouds := pulumiClouds(c, settings, file); clouds != nil {
+	config := loadSettings(c, c.Value("--config-file"), filepath.Join(filepath.Dir(project), "Pulumi."+name+".yaml"))
+	if clouds := pulumiClouds(c, config); clouds != nil {
 		t = t.Perhaps(clouds...).Otherwise(target.All(clouds...))
 	} else {
 		t = t.Perhaps(account(c, envdetect.Setting{}))
 	}
-	return unlessUnread(c, t.Otherwise(target.Target{Label: stack.Value}), file, err)
+	return config.unlessUnread(t.Otherwise(target.Target{Label: stack.Value}))
 }
 
 // pulumiClouds returns where the providers that a stack's file configures act.
-func pulumiClouds(c *tool.Call, settings pulumiFile, file string) []target.Target {
+func pulumiClouds(c *tool.Call, config settings) []target.Target {
 	scene := c.Scene()
+	keys, _ := config.values["config"].(map[string]any)
 	var clouds []target.Target
 	for _, provider := range []struct {
 		name, key string
@@ -191,10 +179,9 @@ func pulumiClouds(c *tool.Call, settings pulumiFile, file string) []target.Targe
 		{"azure", "subscriptionId", func(s envdetect.Setting) target.Target { return azure.Ambient(scene, s) }},
 		{"kubernetes", "context", func(s envdetect.Setting) target.Target { return kube.Target(scene, kube.Settings{Context: s}) }},
 	} {
-		for key := range settings.Config {
+		for key := range keys {
 			if strings.HasPrefix(key, provider.name+":") {
-				value, _ := settings.Config[provider.name+":"+provider.key].(string)
-				clouds = append(clouds, provider.locate(envdetect.Setting{Value: value, Source: c.View.Short(file)}))
+				clouds = append(clouds, provider.locate(config.at("config", provider.name+":"+provider.key)))
 				break
 			}
 		}

@@ -37,7 +37,8 @@ var salt = &tool.Tool{
 	Rules: []tool.Rule{
 		{Verbs: "cmd.run|cmd.run_*|cmd.shell|cmd.retcode", Then: func(c *tool.Call) { provider.Shell(c, c.Object(0)) }},
 		{Verbs: "file.remove", Then: func(c *tool.Call) { provider.Exec(c, "rm", "-r", "--", c.Object(0)) }},
-		{Verbs: "*.db_remove|disk.wipe|disk.format|lvm.lvremove|cloud.destroy", Impact: tool.Destructive, Does: "deletes", Resources: provider.First},
+		{Verbs: "*.db_remove|disk.wipe|disk.format|lvm.lvremove|cloud.destroy", Impact: tool.Destructive, Does: "deletes",
+			Resources: provider.First},
 		{Verbs: "pillar.get|pillar.item*|pillar.data|pillar.raw|pillar.show_*", Impact: tool.Read, PrintsSecret: true, Does: "prints secrets"},
 		{Verbs: "test.*|sys.*|status.*|state.show_*|*.item|*.items|*.ls|disk.usage|network.ip_addrs|network.interfaces|service.get_*|" +
 			"manage.up|manage.down|manage.status|manage.versions|jobs.active|jobs.l*|jobs.print_job", Impact: tool.Read},
@@ -94,13 +95,13 @@ func saltTarget(c *tool.Call) target.Target {
 	} else if c.Name == "salt" {
 		return named
 	}
-	defaults, _ := loadSettings(c, "Saltfile")
-	folder := cmp.Or(c.Value("-c", "--config-dir"), textAt(defaults, "salt-ssh", "config_dir"), "/etc/salt")
-	roster, _ := loadSettings(c, cmp.Or(c.Value("--roster-file"), textAt(defaults, "salt-ssh", "roster_file"), path.Join(folder, "roster")))
+	defaults := loadSettings(c, "Saltfile")
+	folder := cmp.Or(c.Value("-c", "--config-dir"), defaults.at("salt-ssh", "config_dir").Value, "/etc/salt")
+	roster := loadSettings(c, cmp.Or(c.Value("--roster-file"), defaults.at("salt-ssh", "roster_file").Value), path.Join(folder, "roster"))
 	var each []target.Target
-	for _, id := range slices.Sorted(maps.Keys(roster)) {
+	for _, id := range slices.Sorted(maps.Keys(roster.values)) {
 		if matched, _ := path.Match(pattern, id); matched || c.Has("-E", "--pcre", "-L", "--list") {
-			host := cmp.Or(textAt(roster, id, "host"), textAt(roster, id), id)
+			host := cmp.Or(roster.at(id, "host").Value, roster.at(id).Value, id)
 			each = append(each, ssh.Target(c.Scene(), host).With(target.Alias, id, "the roster"))
 		}
 	}

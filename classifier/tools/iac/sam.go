@@ -19,34 +19,34 @@ var sam = &tool.Tool{
 	Target: samTarget,
 	Rules: []tool.Rule{
 		{Verbs: "local invoke|start-api|start-lambda", Then: provider.RunsFunctions},
-		{Verbs: "build|validate|init|local|logs|traces|list|docs, pipeline init, remote test-event|execution get|list|history", Impact: tool.Read},
+		{Verbs: "build|validate|init|local|logs|traces|list|docs, pipeline init, remote test-event|execution get|list|history",
+			Impact: tool.Read},
 		{Verbs: "deploy|sync", Impact: tool.Write, MayDestroy: true, Does: "deploys the stack", Resources: samStack},
 		{Verbs: "package|publish, pipeline bootstrap, remote invoke|test-event|execution|callback", Impact: tool.Write},
 		{Verbs: "delete", Impact: tool.Destructive, Does: "deletes the stack", Resources: samStack},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"sam logs --profile prod --tail", "sam build --config-env prod"},
-		NonProd:     []string{"sam delete --no-prompts --stack-name web"},
-		Write:       []string{"sam deploy --config-env prod", "sam remote invoke Resize --profile oncall", "sam local start-api --profile oncall"},
+		Read:    []string{"sam logs --profile prod --tail", "sam build --config-env prod"},
+		NonProd: []string{"sam delete --no-prompts --stack-name web"},
+		Write: []string{
+			"sam deploy --config-env prod", "sam remote invoke Resize --profile oncall", "sam local start-api --profile oncall",
+		},
 		Unknown:     []string{"sam deploy --parameter-overrides Size=2 Environment=prod"},
 		Destructive: []string{"sam delete --stack-name corp-main-web", "sam delete --profile prod"},
 	},
 }
 
-func samConfig(c *tool.Call) (file string, config map[string]any, err error) {
-	file = cmp.Or(c.Value("--config-file"), firstFile(c, "samconfig.toml", "samconfig.yaml", "samconfig.yml"))
-	config, err = loadSettings(c, file)
-	return file, config, err
+func samConfig(c *tool.Call) settings {
+	return loadSettings(c, c.Value("--config-file"), "samconfig.toml", "samconfig.yaml", "samconfig.yml")
 }
 
 // samSetting returns a flag, or else its default under ENVIRONMENT.COMMAND.parameters in samconfig.
 func samSetting(c *tool.Call, flag string) envdetect.Setting {
-	file, config, _ := samConfig(c)
-	setting := c.Setting(flag)
+	config, setting := samConfig(c), c.Setting(flag)
+	environment, key := cmp.Or(c.Value("--config-env"), "default"), strings.ReplaceAll(flag[2:], "-", "_")
 	// delete, too, takes the stack from deploy's section.
 	for _, command := range []string{strings.ReplaceAll(c.Verb, " ", "_"), "global", "deploy"} {
-		value := textAt(config, cmp.Or(c.Value("--config-env"), "default"), command, "parameters", strings.ReplaceAll(flag[2:], "-", "_"))
-		setting = setting.Or(envdetect.Setting{Value: value, Source: file})
+		setting = setting.Or(config.at(environment, command, "parameters", key))
 	}
 	return setting
 }
@@ -54,8 +54,7 @@ func samSetting(c *tool.Call, flag string) envdetect.Setting {
 func samStack(c *tool.Call) []string { return strings.Fields(samSetting(c, "--stack-name").Value) }
 
 func samTarget(c *tool.Call) target.Target {
-	file, _, err := samConfig(c)
-	t := unlessUnread(c, staged(account(c, samSetting(c, "--profile")), c.Setting("--config-env")), file, err)
+	t := samConfig(c).unlessUnread(staged(account(c, samSetting(c, "--profile")), c.Setting("--config-env")))
 	// The flag takes several words, of which all but the first are parsed as operands.
 	overrides := samSetting(c, "--parameter-overrides")
 	for _, assignment := range strings.Fields(strings.ToLower(overrides.Value + " " + strings.Join(c.Objects, " "))) {

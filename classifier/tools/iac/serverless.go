@@ -26,10 +26,12 @@ var serverless = &tool.Tool{
 		{Verbs: "remove|*:remove", Impact: tool.Destructive, Does: "deletes the service's stack"},
 	},
 	Examples: tool.Examples{
-		Read:        []string{"sls deploy list -s prod"},
-		Allow:       []string{"sls offline start"},
-		NonProd:     []string{"sls remove", "sls deploy function -f prod-report"},
-		Write:       []string{"sls invoke -f resize -s production", "sls invoke local -f resize -s prod", "serverless deploy --aws-profile oncall"},
+		Read:    []string{"sls deploy list -s prod"},
+		Allow:   []string{"sls offline start"},
+		NonProd: []string{"sls remove", "sls deploy function -f prod-report"},
+		Write: []string{
+			"sls invoke -f resize -s production", "sls invoke local -f resize -s prod", "serverless deploy --aws-profile oncall",
+		},
 		Destructive: []string{"sls remove --stage=prod", "AWS_DEV_PROFILE=oncall sls remove"},
 		Unknown:     []string{"sls deploy --stage dev --aws-profile stranger"},
 	},
@@ -37,18 +39,15 @@ var serverless = &tool.Tool{
 
 // A service is a serverless.yml, as one call sees it.
 type service struct {
-	call   *tool.Call
-	config map[string]any
+	settings
 	// steps bounds the references that are followed, which may form a cycle.
 	steps int
 }
 
 func serverlessTarget(c *tool.Call) target.Target {
-	file := cmp.Or(c.Value("-c", "--config"), firstFile(c, "serverless.yml", "serverless.yaml", "serverless.json"))
-	config, err := yamlSettings.Load(c.View, file)
-	s := &service{call: c, config: config}
-	t := unlessUnread(c, s.target(file), file, err)
-	if program := firstFile(c, "serverless.ts", "serverless.js"); file == "" && program != "" {
+	s := &service{settings: loadSettings(c, c.Value("-c", "--config"), "serverless.yml", "serverless.yaml", "serverless.json")}
+	t := s.unlessUnread(s.target())
+	if program := firstFile(c, "serverless.ts", "serverless.js"); s.file == "" && program != "" {
 		text := c.View.Text(program)
 		if strings.Contains(text, "profile:") && !c.Has("--aws-profile") || strings.Contains(text, "stage:") && !c.Has("-s", "--stage") {
 			t.Doubt = program + " is a program, and may choose the stage or the profile"
@@ -57,13 +56,13 @@ func serverlessTarget(c *tool.Call) target.Target {
 	return t
 }
 
-func (s *service) target(file string) target.Target {
+func (s *service) target() target.Target {
 	c := s.call
-	stage := c.Setting("-s", "--stage").Or(envdetect.Setting{Value: s.stage(), Source: cmp.Or(file, "the default stage")})
+	stage := c.Setting("-s", "--stage").Or(envdetect.Setting{Value: s.stage(), Source: cmp.Or(s.file, "the default stage")})
 	if profile := c.Setting("--aws-profile", "$AWS_"+strings.ToUpper(stage.Value)+"_PROFILE"); profile.Value != "" {
 		return staged(account(c, profile), stage)
 	}
-	configured := envdetect.Setting{Value: s.expand(textAt(s.config, "provider", "profile")), Source: file}
+	configured := envdetect.Setting{Value: s.expand(s.at("provider", "profile").Value), Source: s.file}
 	t := staged(account(c, configured), stage)
 	if configured.Value != "" && c.Setting("$AWS_PROFILE", "$AWS_ACCESS_KEY_ID").Value != "" {
 		// In osls the shell's credentials beat the file's. Other builds may rank them otherwise, so both count.
@@ -76,7 +75,7 @@ func (s *service) stage() string {
 	if stage := s.call.Value("-s", "--stage"); stage != "" {
 		return stage
 	}
-	return cmp.Or(s.expand(textAt(s.config, "provider", "stage")), "dev")
+	return cmp.Or(s.expand(s.at("provider", "stage").Value), "dev")
 }
 
 // expand fills in each ${source:name, fallback}, innermost first.
@@ -114,7 +113,7 @@ func (s *service) lookUp(reference string) string {
 	case source == "env":
 		return s.call.View.Getenv(name)
 	case source == "self" && view.Known(name):
-		return s.expand(textAt(s.config, strings.Split(name, ".")...))
+		return s.expand(s.at(strings.Split(name, ".")...).Value)
 	}
 	return view.Unknown
 }

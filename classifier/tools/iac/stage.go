@@ -23,9 +23,9 @@ func staged(credentials target.Target, stage envdetect.Setting) target.Target {
 	if stage.Value == "" {
 		return credentials
 	}
-	named := slices.ContainsFunc(credentials.Clues, func(clue target.Clue) bool { return clue.Kind != target.AWSProfile || clue.Value != "default" })
 	t := credentials.With(target.Stage, stage.Value, stage.Source)
-	if named {
+	isNamed := func(clue target.Clue) bool { return clue.Kind != target.AWSProfile || clue.Value != "default" }
+	if slices.ContainsFunc(credentials.Clues, isNamed) {
 		return t
 	}
 	return t.Otherwise(target.Target{Label: stage.Value})

@@ -28,7 +28,7 @@ var terraformCLI = &tool.Tool{
 		if len(c.Args) == 1 && !terraform.IsModule(c.View) {
 			return target.Target{} // status has nothing to show here
 		}
-		return locateModule.target(c)
+		return stateTarget(c)
 	},
 	Status: "terraform",
 	Judge: func(c *tool.Call) {
@@ -37,7 +37,7 @@ var terraformCLI = &tool.Tool{
 		}
 		judgeTerraform(c, c.Args[1:])
 	},
-	Rules: locateModule.rules(),
+	Rules: terraformRules,
 	Examples: tool.Examples{
 		Read: []string{
 			"TF_WORKSPACE=flagship terraform plan -destroy -out wipe.plan",
@@ -94,56 +94,53 @@ var terraformCLI = &tool.Tool{
 	},
 }
 
-var locateModule locator = func(c *tool.Call, run terraform.Run) (target.Target, []terraform.Resource) {
-	return terraform.Locate(c.Scene(), run)
+var terraformRules = []tool.Rule{
+	{Verbs: "apply|destroy", Then: apply},
+	{Verbs: "plan", Impact: tool.Read, Then: notePlan},
+	{Verbs: "init", When: tool.Flag("-migrate-state", "-force-copy"), Then: moveState},
+	{Verbs: "init", Impact: tool.Read, Then: noteInit},
+	{Verbs: "state pull", Impact: tool.Read, PrintsSecret: true, Does: "prints the state, secrets included,"},
+	{Verbs: "output|show", When: tool.Flag("-json", "-raw", "-show-sensitive"), Impact: tool.Read, PrintsSecret: true,
+		Does: "prints sensitive values"},
+	{Verbs: "workspace|env show", Impact: tool.Read, Then: func(c *tool.Call) { c.Stdout = terraform.Workspace(c.View).Value + "\n" }},
+	{Verbs: "validate|fmt|show|output|graph|providers|get|console|login|logout|metadata|modules|query|version, " +
+		"state list|ls|show|identities, workspace|env list, stacks init|validate|fmt|providers-lock|list|version", Impact: tool.Read},
+	{Verbs: "state|workspace", When: provider.NoObjects, Impact: tool.Read},
+	{Verbs: "state", When: tool.Flag("-dry-run"), Impact: tool.Read},
+
+	{Verbs: "workspace|env select", Then: func(c *tool.Call) {
+		noteWorkspace(c)
+		c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("selects the workspace", c.Object(0))})
+	}},
+	{Verbs: "workspace|env new", Impact: tool.Write, Does: "creates the workspace", Target: ofWorkspace, Then: noteWorkspace},
+	{Verbs: "workspace|env delete", When: tool.Flag("-force"), Impact: tool.Destructive, Does: "deletes the state of the workspace",
+		Target: ofWorkspace},
+	{Verbs: "workspace|env delete", Impact: tool.Write, Does: "deletes the empty workspace", Target: ofWorkspace},
+
+	{Verbs: "state push", Impact: tool.Destructive, Does: "overwrites the state with"},
+	{Verbs: "state rm|remove", Impact: tool.Write, Does: "removes from the state"},
+	{Verbs: "state mv|move|replace-provider", Impact: tool.Write, Does: "renames in the state"},
+	{Verbs: "import", Impact: tool.Write, Does: "adds to the state"},
+	{Verbs: "refresh", Impact: tool.Write, Does: "refreshes the state"},
+	{Verbs: "taint|untaint", Impact: tool.Write, Does: "changes whether the next apply replaces", Then: noteTaint},
+	{Verbs: "force-unlock", Impact: tool.Write, Does: "breaks the state's lock"},
+	{Verbs: "test", Impact: tool.Write, Does: "creates and destroys the resources of its tests"},
 }
 
-func (locate locator) rules() []tool.Rule {
-	ofWorkspace := func(c *tool.Call) target.Target {
-		run := runOf(c)
-		run.Workspace = envdetect.Setting{Value: c.Object(0), Source: c.Operation()}
-		t, _ := locate(c, run)
-		return t
-	}
-	return []tool.Rule{
-		{Verbs: "apply|destroy", Then: locate.apply},
-		{Verbs: "plan", Impact: tool.Read, Then: notePlan},
-		{Verbs: "init", When: tool.Flag("-migrate-state", "-force-copy"), Then: func(c *tool.Call) {
-			before := locate.target(c)
-			noteInit(c)
-			c.Emit(effect.Effect{
-				Impact: tool.Write, Does: "moves the state to another backend",
-				Locate: func() target.Target { return target.All(before, locate.target(c)) },
-			})
-		}},
-		{Verbs: "init", Impact: tool.Read, Then: noteInit},
-		{Verbs: "state pull", Impact: tool.Read, PrintsSecret: true, Does: "prints the state, secrets included,"},
-		{Verbs: "output|show", When: tool.Flag("-json", "-raw", "-show-sensitive"), Impact: tool.Read, PrintsSecret: true,
-			Does: "prints sensitive values"},
-		{Verbs: "workspace|env show", Impact: tool.Read, Then: func(c *tool.Call) { c.Stdout = terraform.Workspace(c.View).Value + "\n" }},
-		{Verbs: "validate|fmt|show|output|graph|providers|get|console|login|logout|metadata|modules|query|version, " +
-			"state list|ls|show|identities, workspace|env list, stacks init|validate|fmt|providers-lock|list|version", Impact: tool.Read},
-		{Verbs: "state|workspace", When: provider.NoObjects, Impact: tool.Read},
-		{Verbs: "state", When: tool.Flag("-dry-run"), Impact: tool.Read},
+func ofWorkspace(c *tool.Call) target.Target {
+	run := runOf(c)
+	run.Workspace = envdetect.Setting{Value: c.Object(0), Source: c.Operation()}
+	t, _ := locate(c, run)
+	return t
+}
 
-		{Verbs: "workspace|env select", Then: func(c *tool.Call) {
-			noteWorkspace(c)
-			c.Emit(effect.Effect{Impact: tool.Read, Switches: true, Does: tool.Phrase("selects the workspace", c.Object(0))})
-		}},
-		{Verbs: "workspace|env new", Impact: tool.Write, Does: "creates the workspace", Target: ofWorkspace, Then: noteWorkspace},
-		{Verbs: "workspace|env delete", When: tool.Flag("-force"), Impact: tool.Destructive, Does: "deletes the state of the workspace",
-			Target: ofWorkspace},
-		{Verbs: "workspace|env delete", Impact: tool.Write, Does: "deletes the empty workspace", Target: ofWorkspace},
-
-		{Verbs: "state push", Impact: tool.Destructive, Does: "overwrites the state with"},
-		{Verbs: "state rm|remove", Impact: tool.Write, Does: "removes from the state"},
-		{Verbs: "state mv|move|replace-provider", Impact: tool.Write, Does: "renames in the state"},
-		{Verbs: "import", Impact: tool.Write, Does: "adds to the state"},
-		{Verbs: "refresh", Impact: tool.Write, Does: "refreshes the state"},
-		{Verbs: "taint|untaint", Impact: tool.Write, Does: "changes whether the next apply replaces", Then: noteTaint},
-		{Verbs: "force-unlock", Impact: tool.Write, Does: "breaks the state's lock"},
-		{Verbs: "test", Impact: tool.Write, Does: "creates and destroys the resources of its tests"},
-	}
+func moveState(c *tool.Call) {
+	before := stateTarget(c)
+	noteInit(c)
+	c.Emit(effect.Effect{
+		Impact: tool.Write, Does: "moves the state to another backend",
+		Locate: func() target.Target { return target.All(before, stateTarget(c)) },
+	})
 }
 
 func noteWorkspace(c *tool.Call) { c.View = terraform.WithWorkspace(c.View, c.Object(0)) }

@@ -19,34 +19,39 @@ var terragrunt = &tool.Tool{
 		"-terragrunt-exclude-dir -terragrunt-include-dir -filters-file -graph-root -iam-assume-role-web-identity-token -log-custom-format " +
 		"-no-tip -strict-control -report-file -report-format -report-schema-file -cas-clone-depth -version-manager-file-name " +
 		"-provider-cache-hostname -provider-cache-port -provider-cache-token -provider-cache-registry-names"},
-	Target: locateUnits.target,
+	Target: stateTarget,
 	Judge:  judgeTerragrunt,
 	Rules: append([]tool.Rule{
 		{Verbs: "hcl|hclfmt|hclvalidate|info|terragrunt-info|render|render-json|find|fd|list|ls|dag|graph-dependencies|" +
 			"output-module-groups|validate-inputs|catalog|scaffold|generate|clean", Impact: tool.Read},
 		{Verbs: "backend delete", Impact: tool.Destructive, Does: "deletes the state"},
 		{Verbs: "backend bootstrap|migrate", Impact: tool.Write},
-	}, locateUnits.rules()...),
+	}, terraformRules...),
 	Examples: tool.Examples{
-		Read:    []string{"AWS_PROFILE=prod terragrunt run --all -- plan -destroy", "AWS_PROFILE=prod terragrunt hcl fmt", "AWS_PROFILE=prod terragrunt plan-all"},
+		Read: []string{
+			"AWS_PROFILE=prod terragrunt run --all -- plan -destroy", "AWS_PROFILE=prod terragrunt hcl fmt", "AWS_PROFILE=prod terragrunt plan-all",
+		},
 		NonProd: []string{"terragrunt destroy --all --non-interactive"},
-		Write:   []string{"terragrunt apply --iam-assume-role arn:aws:iam::500000000001:role/Deploy", "AWS_PROFILE=oncall terragrunt stack run apply"},
+		Write: []string{
+			"terragrunt apply --iam-assume-role arn:aws:iam::500000000001:role/Deploy", "AWS_PROFILE=oncall terragrunt stack run apply",
+		},
 		Destructive: []string{
 			"AWS_PROFILE=prod terragrunt run --all -- apply -destroy", "AWS_PROFILE=prod terragrunt destroy-all",
 			"AWS_PROFILE=prod terragrunt run --report-file out.csv -- destroy",
-			"AWS_PROFILE=prod terragrunt --terragrunt-working-dir network run-all destroy", "terragrunt exec -- kubectl --context prod delete ns store",
+			"AWS_PROFILE=prod terragrunt --terragrunt-working-dir network run-all destroy",
+			"terragrunt exec -- kubectl --context prod delete ns store",
 		},
 		Unknown: []string{"terragrunt apply --working-dir envs/prod/network"},
 	},
 }
 
-var locateUnits locator = func(c *tool.Call, run terraform.Run) (target.Target, []terraform.Resource) {
+func locateUnits(c *tool.Call, run terraform.Run) target.Target {
 	return terraform.LocateUnits(c.Scene(), terraform.Terragrunt{
 		Run:    run,
 		Config: c.Setting("-config", "-terragrunt-config", "$TG_CONFIG", "$TERRAGRUNT_CONFIG").Value,
 		Role:   c.Setting("-iam-assume-role", "-terragrunt-iam-role", "$TG_IAM_ASSUME_ROLE", "$TERRAGRUNT_IAM_ROLE"),
 		All:    c.On("-all", "-a", "-graph", "-filter", "-filters-file", "-filter-affected") || c.View.Getenv("TG_ALL") == "true",
-	}), nil
+	})
 }
 
 // judgeTerragrunt rewrites each way of naming a Terraform verb as "VERB [-all]".

@@ -1,7 +1,6 @@
 package iac
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -36,29 +35,25 @@ var zappa = &tool.Tool{
 }
 
 func zappaTarget(c *tool.Call) target.Target {
-	file := cmp.Or(c.Value("-s", "--settings_file"),
-		firstFile(c, "zappa_settings.json", "zappa_settings.toml", "zappa_settings.yml", "zappa_settings.yaml"))
-	config, err := loadSettings(c, file)
+	config := loadSettings(c, c.Value("-s", "--settings_file"),
+		"zappa_settings.json", "zappa_settings.toml", "zappa_settings.yml", "zappa_settings.yaml")
 	stages := []string{c.Object(0)}
-	if (c.On("--all") || c.Object(0) == "") && len(config) > 0 {
-		stages = slices.Sorted(maps.Keys(config))
+	if (c.On("--all") || c.Object(0) == "") && len(config.values) > 0 {
+		stages = slices.Sorted(maps.Keys(config.values))
 	}
 	var targets []target.Target
 	for _, stage := range stages {
-		profile := envdetect.Setting{Value: zappaProfile(config, stage), Source: file}
-		targets = append(targets, staged(account(c, profile), envdetect.Setting{Value: stage, Source: "Zappa's stage"}))
+		targets = append(targets, staged(account(c, zappaProfile(config, stage)), envdetect.Setting{Value: stage, Source: "Zappa's stage"}))
 	}
-	return unlessUnread(c, target.All(targets...), file, err)
+	return config.unlessUnread(target.All(targets...))
 }
 
-func zappaProfile(config map[string]any, stage string) string {
-	for range config { // a longer chain is a cycle
-		if profile := textAt(config, stage, "profile_name"); profile != "" {
-			return profile
-		}
-		if stage = textAt(config, stage, "extends"); stage == "" {
+func zappaProfile(config settings, stage string) (profile envdetect.Setting) {
+	for range config.values { // a longer chain is a cycle
+		profile, stage = config.at(stage, "profile_name"), config.at(stage, "extends").Value
+		if profile.Value != "" || stage == "" {
 			break
 		}
 	}
-	return ""
+	return profile
 }

@@ -125,8 +125,9 @@ var gitTool = &tool.Tool{
 			"git push --force-with-lease origin live-reload", "git push origin v3",
 		},
 		Write: []string{
-			"git push origin shipping", "git push -u origin HEAD:refs/heads/shipping", "git push origin release-7", "git push origin tag release-7",
-			"git push origin production", "git push production main", "git push dokku@apps.main.corp.example:store main",
+			"git push origin shipping", "git push -u origin HEAD:refs/heads/shipping", "git push origin release-7",
+			"git push origin tag release-7", "git push origin production", "git push production main",
+			"git push dokku@apps.main.corp.example:store main",
 			"git push https://git.heroku.com/store-main.git main", "ssh app1 git pull", "ssh app1 git reset --hard", "ssh app1 git branch -D old",
 			"ssh app1 git archive -o store.tar HEAD", "ssh app1 git fetch origin main:main",
 		},
