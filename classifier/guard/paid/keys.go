@@ -8,23 +8,19 @@ import (
 	"unicode"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/view"
 )
 
 // keyOwners are the words by which a variable's name shows whose key it holds.
-var keyOwners = []string{
-	"OPENAI", "ANTHROPIC", "GEMINI", "OPENROUTER", "MISTRAL", "COHERE", "GROQ", "TOGETHER", "FIREWORKS", "DEEPSEEK", "XAI", "GROK",
-	"PERPLEXITY", "PPLX", "CEREBRAS", "SAMBANOVA", "DEEPINFRA", "MOONSHOT", "MINIMAX", "DASHSCOPE", "AI21", "VOYAGE", "JINA",
-	"REPLICATE", "FAL", "STABILITY", "BFL", "IDEOGRAM", "RECRAFT", "LEONARDO", "RUNWAY", "RUNWAYML", "LUMA", "LUMAAI", "KLING",
-	"HEYGEN", "ELEVENLABS", "ELEVEN", "CARTESIA", "DEEPGRAM", "ASSEMBLYAI", "DEEPL", "RUNPOD", "TAVILY", "EXA", "HUGGINGFACE",
-	"SENDGRID", "MAILGUN", "POSTMARK", "RESEND", "BREVO", "MAILJET", "MANDRILL", "TWILIO", "VONAGE", "PLIVO", "TELNYX",
-}
+const keyOwners lexicon.Set = `OPENAI ANTHROPIC GEMINI OPENROUTER MISTRAL COHERE GROQ TOGETHER FIREWORKS DEEPSEEK XAI GROK
+	PERPLEXITY PPLX CEREBRAS SAMBANOVA DEEPINFRA MOONSHOT MINIMAX DASHSCOPE AI21 VOYAGE JINA REPLICATE FAL STABILITY BFL IDEOGRAM
+	RECRAFT LEONARDO RUNWAY RUNWAYML LUMA LUMAAI KLING HEYGEN ELEVENLABS ELEVEN CARTESIA DEEPGRAM ASSEMBLYAI DEEPL RUNPOD TAVILY
+	EXA HUGGINGFACE SENDGRID MAILGUN POSTMARK RESEND BREVO MAILJET MANDRILL TWILIO VONAGE PLIVO TELNYX`
 
 // otherKeyNames are the keys whose names do not follow OWNER_…_KEY.
-var otherKeyNames = []string{
-	"GOOGLE_API_KEY", "GOOGLE_AI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY", "CLAUDE_API_KEY", "CO_API_KEY", "XI_API_KEY",
-	"HF_TOKEN", "AI_GATEWAY_API_KEY", "AWS_BEARER_TOKEN_BEDROCK",
-}
+const otherKeyNames lexicon.Set = `GOOGLE_API_KEY GOOGLE_AI_API_KEY GOOGLE_GENERATIVE_AI_API_KEY CLAUDE_API_KEY CO_API_KEY
+	XI_API_KEY HF_TOKEN AI_GATEWAY_API_KEY AWS_BEARER_TOKEN_BEDROCK`
 
 // keyPrefixes begin the keys that can be told by their value alone.
 var keyPrefixes = []string{"sk-proj-", "sk-svcacct-", "sk-ant-api", "sk-or-v1-"}
@@ -37,18 +33,8 @@ var placeholders = []string{
 
 // IsKeyName reports whether a variable of this name holds the key of a paid API.
 func IsKeyName(name string) bool {
-	if slices.Contains(otherKeyNames, name) {
-		return true
-	}
-	if !strings.HasSuffix(name, "KEY") && !strings.HasSuffix(name, "_TOKEN") && !strings.HasSuffix(name, "_SECRET") {
-		return false
-	}
-	for word := range strings.SplitSeq(name, "_") {
-		if slices.Contains(keyOwners, word) {
-			return true
-		}
-	}
-	return false
+	isSecret := strings.HasSuffix(name, "KEY") || strings.HasSuffix(name, "_TOKEN") || strings.HasSuffix(name, "_SECRET")
+	return otherKeyNames.Has(name) || isSecret && keyOwners.HasAny(strings.Split(name, "_")...)
 }
 
 // HoldsKey reports whether text shows the value of such a key: as NAME=value, the

@@ -3,46 +3,40 @@
 package paid
 
 import (
-	"iter"
 	"path"
-	"slices"
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/envmap"
 )
 
 // hosts are the API hosts of services that bill by the call, as patterns for path.Match.
-var hosts = []string{
-	"api.openai.com", "*.api.openai.com", "*.openai.azure.com", "*.services.ai.azure.com", "*.cognitiveservices.azure.com",
-	"api.anthropic.com", "generativelanguage.googleapis.com", "*aiplatform.googleapis.com", "texttospeech.googleapis.com",
-	"speech.googleapis.com", "vision.googleapis.com", "translation.googleapis.com", "bedrock-runtime.*.amazonaws.com",
-	"openrouter.ai", "ai-gateway.vercel.sh", "gateway.ai.cloudflare.com", "api.mistral.ai", "api.cohere.com", "api.cohere.ai",
-	"api.groq.com", "api.together.xyz", "api.together.ai", "api.fireworks.ai", "api.deepseek.com", "api.x.ai",
-	"api.perplexity.ai", "api.cerebras.ai", "api.sambanova.ai", "api.deepinfra.com", "api.moonshot.ai", "api.moonshot.cn",
-	"api.minimax.io", "api.z.ai", "open.bigmodel.cn", "dashscope*.aliyuncs.com", "api.ai21.com", "api.voyageai.com",
-	"api.jina.ai", "router.huggingface.co", "api-inference.huggingface.co", "api.replicate.com", "fal.run", "*.fal.run",
-	"api.stability.ai", "api.bfl.ai", "api.bfl.ml", "api.ideogram.ai", "external.api.recraft.ai", "cloud.leonardo.ai",
-	"api.dev.runwayml.com", "api.lumalabs.ai", "api*.klingai.com", "api.heygen.com", "api.d-id.com", "api.elevenlabs.io",
-	"api.cartesia.ai", "api.deepgram.com", "api.assemblyai.com", "api.deepl.com", "api.runpod.ai", "api.tavily.com", "api.exa.ai",
-}
+const hosts = `api.openai.com *.api.openai.com *.openai.azure.com *.services.ai.azure.com *.cognitiveservices.azure.com
+	api.anthropic.com generativelanguage.googleapis.com *aiplatform.googleapis.com texttospeech.googleapis.com
+	speech.googleapis.com vision.googleapis.com translation.googleapis.com bedrock-runtime.*.amazonaws.com openrouter.ai
+	ai-gateway.vercel.sh gateway.ai.cloudflare.com api.mistral.ai api.cohere.com api.cohere.ai api.groq.com api.together.xyz
+	api.together.ai api.fireworks.ai api.deepseek.com api.x.ai api.perplexity.ai api.cerebras.ai api.sambanova.ai
+	api.deepinfra.com api.moonshot.ai api.moonshot.cn api.minimax.io api.z.ai open.bigmodel.cn dashscope*.aliyuncs.com
+	api.ai21.com api.voyageai.com api.jina.ai router.huggingface.co api-inference.huggingface.co api.replicate.com fal.run
+	*.fal.run api.stability.ai api.bfl.ai api.bfl.ml api.ideogram.ai external.api.recraft.ai cloud.leonardo.ai
+	api.dev.runwayml.com api.lumalabs.ai api*.klingai.com api.heygen.com api.d-id.com api.elevenlabs.io api.cartesia.ai
+	api.deepgram.com api.assemblyai.com api.deepl.com api.runpod.ai api.tavily.com api.exa.ai`
 
 // freeEndings are the last path segments of AI endpoints that take a POST and do not bill.
-var freeEndings = []string{
-	"count_tokens", "countTokens", "input_tokens", "tokenize", "detokenize", "moderations", "files", "uploads", "parts", "cancel",
-}
+const freeEndings lexicon.Set = `count_tokens countTokens input_tokens tokenize detokenize moderations files uploads parts cancel`
 
 // IsHost reports whether any request to a lower-case host may bill.
 func IsHost(m *envmap.Map, host string) bool {
 	return m.Bills(host) || isAIHost(host) || isMessageHost(host)
 }
 
-func isAIHost(host string) bool { return matchesAny(slices.Values(hosts), host) }
+func isAIHost(host string) bool { return matchesAny(hosts, host) }
 
-func isMessageHost(host string) bool { return matchesAny(strings.FieldsSeq(messageHosts), host) }
+func isMessageHost(host string) bool { return matchesAny(messageHosts, host) }
 
-func matchesAny(patterns iter.Seq[string], host string) bool {
-	for pattern := range patterns {
+func matchesAny(patterns, host string) bool {
+	for pattern := range strings.FieldsSeq(patterns) {
 		if matches, _ := path.Match(pattern, host); matches {
 			return true
 		}
@@ -59,7 +53,7 @@ func Bills(m *envmap.Map, method, host, urlPath string) bool {
 	case method == "HEAD" || method == "OPTIONS":
 		return false
 	case isAIHost(host):
-		return method != "GET" && method != "DELETE" && !slices.Contains(freeEndings, ending)
+		return method != "GET" && method != "DELETE" && !freeEndings.Has(ending)
 	case isMessageHost(host):
 		return method != "GET" && method != "DELETE" && sendsMessage(urlPath)
 	}

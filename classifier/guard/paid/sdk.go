@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"prodgate/classifier/lexicon"
 )
 
 // An SDK is a client library of a paid service.
@@ -59,10 +61,8 @@ var billingVerbs = []string{
 }
 
 // freeParts are the parts of an SDK, and the constructors named like verbs, that bill nothing.
-var freeParts = []string{
-	"files", "uploads", "moderations", "types", "chats", "createclient", "createpartfromuri", "createusercontent", "generationconfig",
-	"completioncost", "streamchunkbuilder", "generateid", "converttomodelmessages", "createuimessagestream",
-}
+const freeParts lexicon.Set = `files uploads moderations types chats createclient createpartfromuri createusercontent
+	generationconfig completioncost streamchunkbuilder generateid converttomodelmessages createuimessagestream`
 
 var sdkByModule = sync.OnceValue(func() map[string]*SDK {
 	index := map[string]*SDK{}
@@ -100,7 +100,7 @@ func (sdk *SDK) Bills(member string) bool {
 	if isMessageHost(sdk.Service) {
 		return methodSends(owner, method)
 	}
-	if slices.Contains(freeParts, owner) || slices.Contains(freeParts, method) {
+	if freeParts.HasAny(owner, method) {
 		return false
 	}
 	return slices.ContainsFunc(billingVerbs, func(verb string) bool {
