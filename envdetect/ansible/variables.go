@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
 )
@@ -28,10 +29,25 @@ func (v Variables) Text(names ...string) string {
 	return ""
 }
 
-var valuesFormat = view.Format[any]{Describes: true, Growth: 4, Parse: func(_, text string) (any, error) { return decode(text) }}
+// decodedTexts spares parsing a file again under another path: a playbook's roles and group_vars are often links.
+var decodedTexts = bounded.Cache[string, any]{Limit: 2 << 20}
 
-// Warm parses the variables and the roles among the files that tracked finds by their paths.
+var valuesFormat = view.Format[any]{Describes: true, Growth: 4, Parse: func(_, text string) (value any, err error) {
+	if strings.HasPrefix(text, "$ANSIBLE_VAULT") {
+		return view.Unknown, nil
+	}
+	value = decodedTexts.Get(text, func() (any, int) {
+		if value, err = decode(text); err != nil {
+			return nil, 0
+		}
+		return value, len(text)
+	})
+	return value, err
+}}
+
+// Warm reads the usual inventory, and the variables and the roles among the files that tracked finds by their paths.
 func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) {
+	Open(scene, Command{})
 	for _, folders := range []wordset.Set{"tasks handlers defaults meta", "group_vars host_vars"} {
 		valuesFormat.Preload(scene.Context, scene.View, tracked(func(file string) bool {
 			return isYAML(file) && !strings.Contains(file, "/molecule/") && folders.HasAny(strings.Split(path.Dir(file), "/")...)
@@ -41,9 +57,6 @@ func Warm(scene envdetect.Scene, tracked func(func(path string) bool) []string) 
 
 // decode reads YAML as Ansible does, which lets a key repeat.
 func decode(text string) (any, error) {
-	if strings.HasPrefix(text, "$ANSIBLE_VAULT") {
-		return view.Unknown, nil
-	}
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil {
 		return nil, errors.New("it is not valid YAML")
