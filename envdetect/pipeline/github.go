@@ -27,7 +27,18 @@ type workflowJob struct {
 	Needs          list
 	Environment    named
 	With           map[string]string
-	Steps          []struct{ If, Run, Uses string }
+	Steps          []struct {
+		If        string
+		Run, Uses shipping
+	}
+}
+
+// shipping is what shippingLines keeps of a text.
+type shipping string
+
+func (s *shipping) UnmarshalText(text []byte) error {
+	*s = shipping(shippingLines(string(text)))
+	return nil
 }
 
 type events map[string]event
@@ -183,7 +194,7 @@ func (r run) deployments(file string, depth int) (spots []target.Target) {
 		}
 		j.steps = shippingLines(declared.Uses)
 		for _, step := range declared.Steps {
-			if lines := shippingLines(step.Uses) + shippingLines(step.Run); lines != "" && valueOf(step.If, r.names) != "" {
+			if lines := string(step.Uses + step.Run); lines != "" && valueOf(step.If, r.names) != "" {
 				j.steps += lines
 			}
 		}

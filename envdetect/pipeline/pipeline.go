@@ -106,12 +106,13 @@ func (j job) deployment(p Push) []target.Target {
 	names, steps := target.Words(j.names+" "+j.environment), target.Words(j.steps)
 	publishes := slices.Contains(steps, "publish") && wordset.Set("npm pnpm yarn pypi cargo poetry uv hex").HasAny(steps...)
 	ships := publishes || wordset.Set("deploy twine").HasAny(steps...) || wordset.Set("deploy deployment").HasAny(names...)
-	switch tier := target.TierOfName(j.names + " " + j.steps); {
+	switch {
+	case !ships && j.environment == "":
 	case wordset.Set("docs doc documentation pages storybook chromatic coverage").HasAny(names...):
 	case wordset.Set("pages mkdocs testpypi").HasAny(steps...):
-	case target.TierOfName(j.environment) != target.Unknown, !ships && j.environment != "" && view.Known(j.environment):
+	case target.TierOfName(j.environment) != target.Unknown, !ships && view.Known(j.environment):
 		return []target.Target{stage(j.environment, j.source)}
-	case !ships, tier == target.NonProduction, target.TierOfName(j.names) == target.NonProduction:
+	case !ships, target.TierOfName(j.names+" "+j.steps) == target.NonProduction, target.TierOfName(j.names) == target.NonProduction:
 	case target.TierOfName(j.names) == target.Production, p.isTag(), p.Name == p.defaultBranch:
 		return []target.Target{stage("production", j.source+" ships it")}
 	}
