@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"prodgate/classifier/testbed"
 	"prodgate/envdetect/git"
@@ -107,6 +108,21 @@ func TestPackedHistoryAgreesWithGit(t *testing.T) {
 				t.Errorf("with offsets %s, %s has %v", offsets, revision, version)
 			}
 		}
+	}
+}
+
+func TestStraysAreSeenPastKeptListings(t *testing.T) {
+	m, cache := testbed.New(t).WithRepository(), view.NewCache()
+	strays := func() []string {
+		repo := git.Find(view.ForOneRequest(cache, m.Dir, m.Environ))
+		staged, _ := repo.Index()
+		return repo.Strays("", staged, git.Pathspec{})
+	}
+	time.Sleep(150 * time.Millisecond) // the listing of a newer folder is not kept
+	strays()
+	m.Shell("touch -r lib ~/then && echo text > lib/new.go && touch -r ~/then lib && mv docs ~/docs && ln -s ~/docs docs")
+	if got := strays(); !slices.Contains(got, "lib/new.go") || !slices.Contains(got, "docs") {
+		t.Errorf("got %q", got)
 	}
 }
 

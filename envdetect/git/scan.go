@@ -3,12 +3,14 @@ package git
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 )
 
 // Changed returns the paths, among some of the index's entries, of the files that differ
@@ -92,7 +94,6 @@ func (r *Repo) changedIn(run Index) (changed []string) {
 // topmost folders with nothing tracked inside. Ignore rules play no part. A folder that cannot
 // be listed is returned itself, and one that paths does not reach is not looked into.
 func (r *Repo) Strays(dir string, staged Index, paths Pathspec) []string {
-	r.view.Volatile() // the folders are read past the view
 	var strays []string
 	for level := []string{dir}; len(level) > 0; {
 		found := inParallel(level, func(dir string) []listed { return r.list(dir, staged.Below(dir)) })
@@ -115,28 +116,34 @@ type listed struct {
 }
 
 func (r *Repo) list(dir string, inside Index) (found []listed) {
-	on := r.Abs(dir)
-	if dir == "" {
-		on += "/." // the root may be reached through a link
-	}
-	var names []string
-	folder, err := openFolderAt(on)
-	if err == nil {
-		names, err = folder.Readdirnames(-1)
-		_ = folder.Close()
-	}
+	entries, err := r.readDir(r.Abs(dir))
 	if err != nil {
 		return []listed{{path: dir}}
 	}
 	nameAt := len(strings.TrimPrefix(dir+"/", "/"))
 	byName := func(s Staged, name string) int { return strings.Compare(s.Path[nameAt:], name) }
-	for _, name := range names {
-		if _, tracked := slices.BinarySearchFunc(inside, name, byName); !tracked {
-			rel := path.Join(dir, name)
-			found = append(found, listed{rel, len(inside.Below(rel)) > 0})
+	for _, entry := range entries {
+		if _, tracked := slices.BinarySearchFunc(inside, entry.Name(), byName); !tracked {
+			rel := path.Join(dir, entry.Name())
+			found = append(found, listed{rel, entry.IsDir() && len(inside.Below(rel)) > 0}) // git follows no link
 		}
 	}
 	return found
+}
+
+// readDir lists a folder as it is on disk. The view keeps listings, but those of a huge repository would crowd out all else.
+func (r *Repo) readDir(dir string) ([]fs.DirEntry, error) {
+	const mostKept = 25_000
+	if len(r.index.staged) <= mostKept {
+		return r.view.Original().ReadDir(dir)
+	}
+	r.view.Volatile()
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	return folder.ReadDir(-1)
 }
 
 // inParallel joins, in order, what work finds for each task. It uses every processor.
