@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	"go.yaml.in/yaml/v3"
 
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/view"
 )
 
@@ -48,16 +49,20 @@ func textFunction(call func(args []string) cty.Value) function.Function {
 
 // replace leaves a regular expression, which stands between slashes, unknown.
 func replace(args []string) cty.Value {
-	if len(args) != 3 || len(args[1]) > 1 && args[1][0] == '/' && strings.HasSuffix(args[1], "/") || len(args[0])*len(args[2]) > maxValueSize {
+	isPattern := len(args) == 3 && len(args[1]) > 1 && args[1][0] == '/' && strings.HasSuffix(args[1], "/")
+	if len(args) != 3 || isPattern || len(args[0])*len(args[2]) > maxValueSize {
 		return cty.DynamicVal
 	}
 	return cty.StringVal(strings.ReplaceAll(args[0], args[1], args[2]))
 }
 
+// These bound what is kept of texts that were decoded or parsed, as every unit of a tree repeats its parent's.
+const keptBytes, bytesPerText = 512 << 10, 1 << 10
+
 func decoder(decode func(string) cty.Value) function.Function {
-	var decoded memo[cty.Value]
+	decoded := bounded.Cache[string, cty.Value]{Limit: keptBytes}
 	return textFunction(func(args []string) cty.Value {
-		return decoded.of(args[0], func() cty.Value { return decode(args[0]) })
+		return decoded.Get(args[0], func() (cty.Value, int) { return decode(args[0]), len(args[0]) + bytesPerText })
 	})
 }
 
@@ -77,6 +82,11 @@ func decodeYAML(text string) cty.Value {
 	if len(text) > maxValueSize || yaml.Unmarshal([]byte(text), &decoded) != nil {
 		return cty.DynamicVal
 	}
+	return jsonValue(decoded)
+}
+
+// jsonValue is the reverse of plainValue.
+func jsonValue(decoded any) cty.Value {
 	encoded, _ := json.Marshal(decoded) // nothing, if a key is no string
 	return decodeJSON(string(encoded))
 }

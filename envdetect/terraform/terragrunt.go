@@ -14,6 +14,7 @@ import (
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -90,6 +91,7 @@ type unit struct {
 type unitScope struct {
 	*unitConfig
 	*scope
+	path     string
 	included map[string]*unitScope
 }
 
@@ -103,7 +105,7 @@ func (u *unit) read(path string) *unitScope {
 		u.doubt(unreadable(u.View, path, err))
 		return nil
 	}
-	file := &unitScope{unitConfig: config, included: map[string]*unitScope{}}
+	file := &unitScope{unitConfig: config, path: path, included: map[string]*unitScope{}}
 	file.scope = newScope(config.locals, func(root, name string) cty.Value {
 		if root == "include" && file.included[name] != nil {
 			return file.included[name].exposed()
@@ -111,6 +113,13 @@ func (u *unit) read(path string) *unitScope {
 		return cty.DynamicVal
 	}, func(name string, args []string) cty.Value { return u.call(filepath.Dir(u.View.Abs(path)), name, args) })
 	return file
+}
+
+func (u *unit) readIfThere(path string) *unitScope {
+	if !u.View.IsFile(path) {
+		return nil
+	}
+	return u.read(path)
 }
 
 // exposed returns a file as read_terragrunt_config does.
@@ -162,7 +171,7 @@ func (u *unit) call(dir, name string, args []string) cty.Value {
 			return textValue(text)
 		}
 	case "get_aws_account_id":
-		return u.accountID()
+		return textValue(accountOf(aws.Target(u.Scene, aws.Query{Client: aws.GoSDK, Role: u.role})))
 	}
 	return callOnFiles(u.View.Chdir(dir), name, args[0])
 }
@@ -182,10 +191,8 @@ func relativePath(from, to string) cty.Value {
 func (u *unit) readConfig(path string) cty.Value {
 	if _, seen := u.configs[path]; !seen {
 		u.configs[path] = cty.DynamicVal // which ends a cycle
-		if u.View.IsFile(path) {
-			if file := u.read(path); file != nil {
-				u.configs[path] = file.exposed()
-			}
+		if file := u.readIfThere(path); file != nil {
+			u.configs[path] = file.exposed()
 		}
 	}
 	return u.configs[path]
@@ -202,26 +209,19 @@ var variablesAsJSON = view.Format[string]{Describes: true, Parse: func(path, tex
 	return string(encoded), err
 }}
 
-func (u *unit) accountID() cty.Value {
-	for _, clue := range aws.Target(u.Scene, aws.Query{Client: aws.GoSDK, Role: u.role}).Clues {
-		if clue.Kind == target.AWSAccount {
-			return textValue(clue.Value)
-		}
-	}
-	return cty.DynamicVal
-}
-
 // apply adds what one file says, over what the files that it includes said.
-func (u *unit) apply(file *unitScope, path string) {
+func (u *unit) apply(file *unitScope) {
 	state, isAttribute := file.plain(file.top["remote_state"]).(map[string]any)
 	if !isAttribute {
-		state = map[string]any{"backend": file.plain(file.top["remote_state.backend"]), "config": file.plain(file.top["remote_state.config"])}
+		state = map[string]any{
+			"backend": file.plain(file.top["remote_state.backend"]), "config": file.plain(file.top["remote_state.config"]),
+		}
 	}
 	if kind, _ := state["backend"].(string); kind != "" {
-		u.backend = backend{kind, attributesOf(state["config"]), "remote_state in " + u.View.Short(path)}
+		u.backend = backend{kind, attributesOf(state["config"]), "remote_state in " + u.View.Short(file.path)}
 	}
 	if role := file.text(file.top["iam_role"]); role != "" {
-		u.role = envdetect.Setting{Value: role, Source: "iam_role in " + u.View.Short(path)}
+		u.role = envdetect.Setting{Value: role, Source: "iam_role in " + u.View.Short(file.path)}
 	}
 	if inputs := file.top["inputs"]; inputs != nil {
 		if value := file.value(inputs); value.IsKnown() && !value.IsNull() && value.Type().IsObjectType() {
@@ -229,32 +229,30 @@ func (u *unit) apply(file *unitScope, path string) {
 		}
 	}
 	for _, generate := range file.generates {
-		u.generate(file, generate, path)
+		u.generate(file, generate)
 	}
 	for _, extra := range file.extras {
 		u.addArguments(file, extra)
 	}
 	if source := file.text(file.top["terraform.source"]); strings.HasPrefix(source, ".") || filepath.IsAbs(source) {
-		dir := u.View.Abs(source)
-		module := readFolder(u.View, dir, namesIn(u.View, dir), true)
-		u.module.merge(module)
-		u.doubt(module.unread)
+		u.module.merge(readFolder(u.View, u.View.Abs(source), true))
+		u.doubt(u.module.unread)
 	}
 }
 
-var generatedModules memo[*module]
+var generatedModules = bounded.Cache[string, *module]{Limit: keptBytes}
 
-func (u *unit) generate(file *unitScope, generate labelled, path string) {
+func (u *unit) generate(file *unitScope, generate labelled) {
 	text := file.text(generate.block["contents"])
-	generated := generatedModules.of(path+"\n"+text, func() *module {
-		m, _ := parseModule(path, text)
-		return m
+	generated := generatedModules.Get(file.path+"\n"+text, func() (*module, int) {
+		m, _ := parseModule(file.path, text)
+		return m, len(text) + bytesPerText
 	})
 	switch name := generate.label + " " + file.text(generate.block["path"]); {
 	case generated != nil:
 		u.module.merge(generated)
 	case strings.Contains(name, "backend") && u.backend.kind == "":
-		u.backend = backend{kind: view.Unknown, source: "generated by " + u.View.Short(path)}
+		u.backend = backend{kind: view.Unknown, source: "generated by " + u.View.Short(file.path)}
 	case strings.Contains(name, "provider"):
 		u.hiddenProviders = true
 	}
@@ -284,18 +282,14 @@ func openUnit(s envdetect.Scene, command Terragrunt) *root {
 	}
 	u := &unit{root: configure(s, command.Run), dir: s.View.Dir(), configs: map[string]cty.Value{}}
 	u.inputs, u.role = map[string]cty.Value{}, command.Role
-	path := s.View.Abs(cmp.Or(command.Config, unitFile))
-	if s.View.IsFile(path) {
-		if own := u.read(path); own != nil {
-			for _, include := range own.includes {
-				parentPath := s.View.Abs(own.text(include.block["path"]))
-				if parent := u.read(parentPath); parent != nil {
-					own.included[include.label] = parent
-					u.apply(parent, parentPath)
-				}
+	if own := u.readIfThere(s.View.Abs(cmp.Or(command.Config, unitFile))); own != nil {
+		for _, include := range own.includes {
+			if parent := u.read(s.View.Abs(own.text(include.block["path"]))); parent != nil {
+				own.included[include.label] = parent
+				u.apply(parent)
 			}
-			u.apply(own, path)
 		}
+		u.apply(own)
 	}
 	u.role = command.Role.Or(u.role)
 	if u.backend.kind == "" {
