@@ -29,6 +29,8 @@ func (c *Classifier) Warm(ctx context.Context, request Request) {
 	request.Action, request.Offline = Command{Text: rehearsal}, true
 	c.Judge(ctx, request)
 	if repo != nil {
+		staged, _ := repo.Index()
+		repo.Strays("", staged, git.Pathspec{})
 		terraform.Warm(scene, repo.Tracked)
 		ansible.Warm(scene, repo.Tracked)
 	}

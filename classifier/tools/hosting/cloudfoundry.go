@@ -102,7 +102,11 @@ func cfTarget(c *tool.Call) target.Target {
 	variables := c.Values("--vars-file")
 	if space.Value == "" && c.Verb != "delete-org" && (err == nil || view.Absent(err)) { // only the line says where it lands
 		named := provider.Named(object).WithEach(target.Alias, variables, "--vars-file")
-		if slices.ContainsFunc(named.Clues, func(clue target.Clue) bool { return target.TierOfName(clue.Value) != target.Unknown }) {
+		isTelling := func(clue target.Clue) bool {
+			_, isMapped := c.Scene().Map.Match(clue)
+			return isMapped || target.TierOfName(clue.Value) != target.Unknown
+		}
+		if slices.ContainsFunc(named.Clues, isTelling) {
 			t.Doubt = ""
 			t = t.Otherwise(named)
 		}

@@ -6,5 +6,5 @@ import "prodgate/classifier/tool"
 // Tools lists the family's declarations.
 var Tools = []*tool.Tool{
 	vercel, netlify, fly, heroku, railway, render, supabase, firebase, neonctl, pscale, turso, kamal, capistrano, stripe, convex, eas,
-	cloudFoundry, drush, doppler, infisical,
+	cloudFoundry, drush, doppler, infisical, hasura,
 }
