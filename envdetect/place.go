@@ -81,10 +81,10 @@ func (s Scene) read(t target.Target) readings {
 	return all
 }
 
-// isOnlyCalledSo reports whether a state's non-production word is just part of what it manages.
+// isOnlyCalledSo reports whether the non-production word of a state or a profile is just part of what it manages.
 func isOnlyCalledSo(clue target.Clue) bool {
 	isState := clue.Kind == target.TerraformBackend || clue.Kind == target.TerraformWorkspace || clue.Kind == target.Alias
-	return isState && !target.NamesEnvironment(clue.Value)
+	return (isState || clue.Kind == target.AWSProfile) && !target.NamesEnvironment(clue.Value)
 }
 
 func (all readings) find(match func(reading) bool) *reading {

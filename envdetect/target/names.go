@@ -14,8 +14,9 @@ var (
 	}
 	// everydayWords are the non-production words that also describe things: dev-desktops, load-test.
 	everydayWords = []string{"dev", "development", "test", "testing", "stage", "sandbox", "preview", "local"}
-	// stateWords say only that a name is that of a state.
-	stateWords = []string{"terraform", "terragrunt", "tf", "tfstate", "state", "states", "backend", "bucket", "remote", "env", "stack"}
+	// stateWords say only that a name is that of a state, or of a role in an account.
+	stateWords = strings.Fields(`terraform terragrunt tf tfstate state states backend bucket remote env stack
+		aws account sso role profile admin administrator administratoraccess access poweruser power user developer deploy deployer`)
 )
 
 // Words splits a name at punctuation, at digits and where camel case turns

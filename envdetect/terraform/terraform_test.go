@@ -133,6 +133,11 @@ func TestTarget(t *testing.T) {
 			allow: []string{"AWS_PROFILE=stranger terraform -chdir=a apply", "AWS_PROFILE=stranger terraform -chdir=b destroy", "terraform -chdir=a destroy"},
 			ask:   []string{"AWS_PROFILE=stranger terraform -chdir=a destroy", "AWS_PROFILE=stranger terraform -chdir=c apply -destroy"},
 		},
+		"a word in a profile's name": {
+			files: files{"main.tf": s3("net")},
+			allow: []string{"AWS_PROFILE=soak-test terraform apply", "AWS_PROFILE=dev-admin " + destroy, "AWS_PROFILE=corp-dev " + destroy},
+			ask:   []string{"AWS_PROFILE=soak-test " + destroy, "AWS_PROFILE=dev-laptops " + destroy},
+		},
 		"a word in a bucket's name": {
 			files: files{
 				"main.tf":                      strings.Replace(s3("net"), "corp-state", "platform-test-tfstate", 1),
