@@ -312,6 +312,17 @@ class ProductionConfig(Config):
 		ask:   []string{`node -e "require('dotenv/config'); require('@store/core').tidy()"`},
 		deny:  []string{`tsx -e "import '@data/wipe'"`, `babel-node --extensions .js -e "import 'jobs/wipe'"`},
 	},
+	"a file of variables in a folder that cannot be worked out may be the nearest": {
+		files: []string{"package.json", nodeApp, ".env", "DATABASE_URL=" + liveURL,
+			"tidy.js", "require('dotenv').config({path: require('tide').top() + '/.env'}); require('./missing')"},
+		ask: []string{"node tidy.js"},
+	},
+	"a framework's SQL database does not hide a document store": {
+		files: []string{"composer.json", `{"require": {"laravel/framework": "11"}}`, "artisan", "<?php",
+			".env", "DB_CONNECTION=mysql\nDB_HOST=127.0.0.1\nMONGODB_HOST=" + liveHost},
+		allow: []string{"php artisan migrate"},
+		ask:   []string{"php artisan carts:tidy"},
+	},
 	"the shell's identity counts where there is a client": {
 		files:   []string{"go.mod", "require github.com/aws/aws-sdk-go-v2 v1", "main.go", "", "web/package.json", nodeApp},
 		environ: []string{"AWS_PROFILE", "prod"},

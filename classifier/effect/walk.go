@@ -61,6 +61,8 @@ const (
 	Dependable
 	// Confined programs act only on the machine that they run on, so an identity means nothing to them.
 	Confined
+	// Deployed programs are the clients of some system that has environments.
+	Deployed
 )
 
 // Has reports whether t includes trait.

@@ -160,7 +160,7 @@ func (c *Call) setsTheVariables() bool {
 // leastWeight returns how surely the line must name production for the call to stop.
 func (c *Call) leastWeight() weight {
 	switch {
-	case c.Maker == Declared, c.intent.Sense == lexicon.Builds, c.Maker == Installed && workbench.Has(c.Name):
+	case c.Maker == Declared && !c.Walk.Traits(c.Name).Has(effect.Deployed), c.intent.Sense == lexicon.Builds, c.Maker == Installed && workbench.Has(c.Name):
 		return identity
 	case c.intent.Ships, c.intent.Sense.Alters() && c.Maker != Launched, c.Maker == Launched && c.task().Sense.Alters():
 		return word

@@ -254,3 +254,9 @@ func TestDokkusAccountRunsDokku(t *testing.T) {
 	m.Expect(effect.Allow, "ssh dokku@app1 logs cart -n 20")
 	m.Expect(effect.Ask, "ssh dokku@app1 ps:restart cart")
 }
+
+func TestAVerbThatADeclarationLacksIsReadAsAnyOtherProgramsIs(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Ask, "drush tide:deploy prod v2", "helm tide deploy --env production")
+	m.Expect(effect.Allow, "drush tide:deploy staging v2", "helm tide list --env production", "poetry tide set production")
+}

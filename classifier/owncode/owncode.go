@@ -21,6 +21,8 @@ type Code struct {
 	Also target.Target
 	// KnowsDatabase says that Also is certainly the application's database, in place of any other.
 	KnowsDatabase bool
+	// IsRelational says that Also is an SQL database, beside which the application may have a document store.
+	IsRelational bool
 	// Builds marks a program that is named for building, checking or generating code, and so reaches nothing.
 	Builds bool
 	// isToldDryRun says that a dry-run flag is on, which counts only if the program's source knows of one.
@@ -116,7 +118,7 @@ func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
 	for _, server := range found.Servers {
 		if !server.IsDatabase {
 			others = append(others, server.Target(scene))
-		} else if !code.KnowsDatabase {
+		} else if !code.KnowsDatabase || code.IsRelational && server.Scheme == "mongodb" {
 			databases = append(databases, server.Target(scene))
 		}
 	}

@@ -140,6 +140,8 @@ func (t *Tool) AllTraits() effect.Traits {
 		return t.Traits | effect.Declared | effect.Harmless
 	case t.isInert():
 		return t.Traits | effect.Declared | effect.Confined
+	case t.Target != nil:
+		return t.Traits | effect.Declared | effect.Deployed
 	}
 	return t.Traits | effect.Declared
 }

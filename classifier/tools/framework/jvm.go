@@ -134,6 +134,7 @@ var gradle = &tool.Tool{
 			"export $(cat .env.main); gradle build checkstyleTest -x test; gradle help --task test; gradle -m check",
 		},
 		Write: []string{
+			"export $(cat .env.main); gradle testSlow",
 			"export $(cat .env.main); gradle :store:check", "export $(cat .env.main); gradle integrationTest -x test",
 			"./gradlew flywayMigrate -Pflyway.url=jdbc:postgresql://db.main.corp.example/store",
 			"./gradlew bootRun --args='--spring.datasource.url=jdbc:postgresql://db.main.corp.example/store'",
@@ -161,7 +162,8 @@ func judgeGradle(c *tool.Call) {
 		case task == "dropAll", liquibaseTask().MatchString(task) && mentions(c.View, buildFile(c.View), "liquibase"):
 			verb := strings.TrimPrefix(task, "liquibase") // the plugin's tasks have this prefix only if the build asks
 			runMigrationPlugin(c, "liquibase", strings.ToLower(verb[:1])+verb[1:])
-		case lexicon.Set("test build check").Has(task) && !skipsTests, strings.HasSuffix(task, "Test") && !checksTestSources().MatchString(task):
+		case lexicon.Set("test build check").Has(task) && !skipsTests, strings.HasPrefix(task, "test") && task != "test" && !strings.HasSuffix(task, "Classes"),
+			strings.HasSuffix(task, "Test") && !checksTestSources().MatchString(task):
 			jvmTests(c)
 		case strings.HasSuffix(strings.ToLower(task), "run"), task == "quarkusDev":
 			jvmCode(c)

@@ -190,6 +190,7 @@ func (s setup) judge(c *tool.Call, what string) {
 	code := owncode.Code{Run: s.reachRun(), Operation: c.Operation(), What: what}
 	if len(s.connections) > 0 {
 		code.Also = s.targetOf(c.Scene(), s.connections)
+		code.IsRelational = s.connections[0].Scheme != "mongodb"
 		code.KnowsDatabase = !s.routed && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isRead(c) })
 	} else if stage := reach.ProductionStage(c.Scene(), s.stage.Value); stage != "" && c.View.Getenv("DATABASE_URL") == "" {
 		code.Also = target.Of(target.Stage, stage, s.stage.Source)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
 	"prodgate/envdetect/dotenv"
@@ -53,5 +54,39 @@ var symfony = &tool.Tool{
 		Allow:       []string{"cp .env.main .env.local; php bin/console doctrine:fixtures:load --env=test", "bin/console"},
 		Write:       []string{"php bin/console doctrine:migrations:migrate --env=main", "AWS_PROFILE=prod bin/console"},
 		Destructive: []string{"cp .env.main .env.local; php bin/console doctrine:fixtures:load -n"},
+	},
+}
+
+var symfonyCLI = &tool.Tool{
+	Names: "symfony",
+	About: "runs bin/console, PHP, Composer or another command, and serves the application",
+	Flags: tool.Flags{Raw: true},
+	Judge: func(c *tool.Call) {
+		switch verb := c.Operand(0); {
+		case verb == "console":
+			c.Run(c.Child(append([]string{"php", "bin/console"}, c.Operands[1:]...)...))
+		case verb == "php" || verb == "composer":
+			c.Run(c.Child(c.Operands...))
+		case verb == "run" || verb == "local:run":
+			command := c.Operands[1:]
+			for len(command) > 0 && strings.HasPrefix(command[0], "-") { // -d, --watch=FOLDERS
+				command = command[1:]
+			}
+			c.Run(c.Child(command...))
+		case lexicon.Set("serve server:start local:server:start").Has(verb):
+			symfonyDatabase.runs("the application")(c)
+		default: // under its package's name, which has no declaration
+			c.Run(c.Child(append([]string{"symfony-cli"}, c.Operands...)...))
+		}
+	},
+	Examples: tool.Examples{
+		Allow: []string{"symfony serve -d", "cp .env.main .env.local; symfony console doctrine:fixtures:load --env=test"},
+		Read:  []string{"cp .env.main .env.local; symfony console lint:twig templates"},
+		Write: []string{
+			"cp .env.main .env.local; symfony server:start",
+			"cp .env.main .env.local; symfony run -d --watch=src symfony console messenger:consume async",
+		},
+		Ask:         []string{"symfony deploy", "symfony cloud:sql -e production 'DELETE FROM carts'"},
+		Destructive: []string{"cp .env.main .env.local; symfony console doctrine:database:drop --force"},
 	},
 }

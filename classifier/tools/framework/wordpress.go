@@ -14,6 +14,7 @@ import (
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -60,6 +61,7 @@ var wp = &tool.Tool{
 		Read:    []string{"wp --ssh=app1 plugin list", "wp @prod search-replace old new --dry-run", "ssh app1 wp option get home"},
 		NonProd: []string{"wp plugin update --all", "wp --ssh=docker:prod_copy cache flush", "wp --ssh=trial1 db reset --yes"},
 		Write: []string{
+			"export WORDPRESS_DB_HOST=db.main.corp.example; wp option update home /",
 			"wp --ssh=me@app1:2222~/site plugin update --all", "wp @prod user delete 4", "wp @prod scaffold plugin shop",
 			"wp @prod post update 4 --post_status=draft --dry-run", "wp @prod post meta patch insert 4 layout type wide",
 			`echo "define( 'DB_HOST', 'db.main.corp.example' );" > wp-config.php; wp search-replace old new`,
@@ -135,5 +137,6 @@ var wordpressDatabase finder = func(c *tool.Call) setup {
 		defined[match[1]] = defined[match[1]].Or(envdetect.Setting{Value: match[2], Source: v.Short(path)})
 	}
 	host, name := defined["DB_HOST"].Or(variables.Get("DB_HOST")), defined["DB_NAME"].Or(variables.Get("DB_NAME"))
-	return setup{connections: []database.Connection{database.At("mysql", host, "", name.Value)}}
+	connections := []database.Connection{database.At("mysql", host, "", name.Value)}
+	return setup{run: reach.Run{Language: reach.PHP}, connections: connections, routed: host.Value == ""}
 }

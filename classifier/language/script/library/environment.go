@@ -109,6 +109,12 @@ func (s *Session) loadDotenv(args *arguments, usual string) value {
 	if args.Option("override", "overwrite") == true {
 		load = dotenv.Override
 	}
+	// A file whose folder cannot be worked out is most likely the nearest of that name.
+	for _, file := range files {
+		if name := filepath.Base(file); !view.Known(file) && view.Known(name) {
+			files = append(files, s.findDotenv(name))
+		}
+	}
 	s.View, s.dotenvsRead = load(s.View, files...), append(s.dotenvsRead, files...)
 	return unknown
 }
