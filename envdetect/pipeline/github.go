@@ -153,7 +153,7 @@ func gitHubDeployments(v view.View, p Push) (spots []target.Target) {
 	}
 	for _, file := range slices.Sorted(maps.Keys(all)) {
 		if event := all[file].startedBy(p, started); event != "" {
-			r := run{all, p, map[string]string{
+			r := run{all, p.among(all[file].On[event].Branches), map[string]string{
 				"true": "true", "false": "", "github.event_name": event, "github.ref_name": p.Name, "github.ref_type": kind, "github.ref": ref,
 				"github.event.repository.default_branch": p.defaultBranch, "github.event.workflow_run.head_branch": p.Name,
 			}}
@@ -182,7 +182,7 @@ func (r run) deployments(file string, depth int) (spots []target.Target) {
 		j.environment = r.fill(string(declared.Environment))
 		inputs := maps.Clone(r.names)
 		for name, value := range declared.With {
-			if inputs["inputs."+name] = r.fill(value); strings.Contains(name, "env") || strings.Contains(name, "stage") {
+			if inputs["inputs."+name] = r.fill(value); namesStage(name) {
 				j.environment = cmp.Or(j.environment, inputs["inputs."+name])
 			}
 		}

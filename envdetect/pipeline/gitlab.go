@@ -123,7 +123,7 @@ func (r *gitLabRun) start(files includes) {
 		if len(declared.Script) > 0 || declared.Environment != "" { // its script may be in a file that is elsewhere
 			steps := shippingLines(strings.Join(declared.Script, "\n"))
 			j := job{id, string(declared.Environment), steps, "the job " + id + " in " + declared.file}
-			r.spots = append(r.spots, j.deployment(r.push)...)
+			r.spots = append(r.spots, j.deployment(r.push.among(list(declared.Only)))...)
 		}
 	}
 }

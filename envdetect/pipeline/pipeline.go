@@ -27,6 +27,25 @@ type Push struct {
 	Release, Merge bool
 
 	defaultBranch string
+	// precedesRelease says that the branch is for development, and that main or master is deployed too.
+	precedesRelease bool
+}
+
+const trunks wordset.Set = "main master"
+
+// among returns p as a job sees it that runs for the listed branches.
+func (p Push) among(branches list) Push {
+	p.precedesRelease = p.precedesRelease || trunks.HasAny(branches...) && p.isForDevelopment()
+	return p
+}
+
+func (p Push) isForDevelopment() bool {
+	return p.Name == p.defaultBranch && (p.Name == "develop" || target.TierOfName(p.Name) == target.NonProduction)
+}
+
+// isReleased reports whether what a job ships from the branch or tag is, as a rule, what users get.
+func (p Push) isReleased() bool {
+	return p.isTag() || trunks.Has(p.Name) || p.Name == p.defaultBranch && !p.precedesRelease
 }
 
 func (p Push) isTag() bool { return p.Kind == target.GitTag }
@@ -40,7 +59,25 @@ func Target(s envdetect.Scene, p Push) target.Target {
 	}
 	v := s.View.Chdir(repo.Root)
 	p.defaultBranch = cmp.Or(repo.DefaultBranch("origin"), "main")
-	return target.All(slices.Concat(gitHubDeployments(v, p), gitLabDeployments(v, p), hostedDeployments(v, p))...)
+	spots := deployments(v, p)
+	isOtherRelease := func(t target.Target) bool {
+		isShared := slices.ContainsFunc(spots, func(own target.Target) bool { return slices.Equal(own.Clues, t.Clues) })
+		return !isShared && s.Place(t).Tier == target.Production
+	}
+	for trunk := range strings.FieldsSeq(string(trunks)) {
+		release := Push{Kind: target.GitBranch, Name: trunk, defaultBranch: p.defaultBranch}
+		if spots != nil && p.isForDevelopment() && slices.ContainsFunc(deployments(v, release), isOtherRelease) {
+			p.precedesRelease = true
+			return target.All(deployments(v, p)...)
+		}
+	}
+	return target.All(spots...)
+}
+
+func deployments(v view.View, p Push) []target.Target {
+	return slices.Concat(
+		gitHubDeployments(v, p), gitLabDeployments(v, p), circleDeployments(v, p), bitbucketDeployments(v, p), hostedDeployments(v, p),
+	)
 }
 
 func stage(name, source string) target.Target { return target.Of(target.Stage, name, source) }
@@ -100,12 +137,21 @@ type job struct {
 	names, environment, steps, source string
 }
 
-// deployment returns where a job deploys, if it does. One that ships and does not say where is production's,
-// if what starts it is a tag or the default branch.
-func (j job) deployment(p Push) []target.Target {
+func (j job) ships() bool {
 	names, steps := target.Words(j.names+" "+j.environment), target.Words(j.steps)
 	publishes := slices.Contains(steps, "publish") && wordset.Set("npm pnpm yarn pypi cargo poetry uv hex").HasAny(steps...)
-	ships := publishes || wordset.Set("deploy twine").HasAny(steps...) || wordset.Set("deploy deployment").HasAny(names...)
+	return publishes || wordset.Set("deploy twine").HasAny(steps...) || wordset.Set("deploy deployment").HasAny(names...)
+}
+
+// namesStage reports whether a job's input is, by its name, the environment.
+func namesStage(input string) bool {
+	return strings.Contains(input, "env") || strings.Contains(input, "stage")
+}
+
+// deployment returns where a job deploys, if it does. One that ships and does not say where is production's,
+// if what starts it is released.
+func (j job) deployment(p Push) []target.Target {
+	names, steps, ships := target.Words(j.names+" "+j.environment), target.Words(j.steps), j.ships()
 	switch {
 	case !ships && j.environment == "":
 	case wordset.Set("docs doc documentation pages storybook chromatic coverage").HasAny(names...):
@@ -113,7 +159,7 @@ func (j job) deployment(p Push) []target.Target {
 	case target.TierOfName(j.environment) != target.Unknown, !ships && view.Known(j.environment):
 		return []target.Target{stage(j.environment, j.source)}
 	case !ships, target.TierOfName(j.names+" "+j.steps) == target.NonProduction, target.TierOfName(j.names) == target.NonProduction:
-	case target.TierOfName(j.names) == target.Production, p.isTag(), p.Name == p.defaultBranch:
+	case target.TierOfName(j.names) == target.Production, p.isReleased():
 		return []target.Target{stage("production", j.source+" ships it")}
 	}
 	return nil

@@ -8,7 +8,7 @@ import (
 	"prodgate/classifier/testbed"
 )
 
-const workflowFile = ".github/workflows/ci.yml"
+const workflowFile, circleFile = ".github/workflows/ci.yml", ".circleci/config.yml"
 
 var deployments = []struct {
 	file, text  string
@@ -39,6 +39,43 @@ var deployments = []struct {
 		".gitlab-ci.yml", ".ship: &ship [make, flyctl deploy]\n.loop: &loop [*loop]\nout: {script: [*ship]}\nidle: {script: *loop}\n",
 		[]string{"git push origin main"}, []string{"git push origin work"},
 	},
+	{
+		circleFile, `
+parameters: {by_hand: {type: boolean, default: false}}
+jobs:
+  out: {steps: [checkout, run: {command: flyctl deploy}]}
+workflows:
+  version: 2
+  check_and_deploy: {jobs: [lint]}
+  nightly: {triggers: [schedule: {cron: 0 0 * * *}], jobs: [deploy-prod]}
+  asked: {when: << pipeline.parameters.by_hand >>, jobs: [deploy-prod]}
+  chosen: {when: {and: [equal: [hot, << pipeline.git.branch >>], not: << pipeline.parameters.by_hand >>]}, jobs: [deploy-prod]}
+  production:
+    jobs: [lint: {filters: {branches: {only: /ship-.*/}}}, cloud/deploy: {requires: [lint]}]
+  held:
+    jobs: [hold: {type: approval}, deploy-prod: {requires: [hold]}]
+  trial:
+    jobs: [out: {target-env: staging}]
+  tagged:
+    jobs: [out: {filters: {tags: {only: /v.*/}, branches: {ignore: /.*/}}}]
+`,
+		[]string{"git push origin HEAD:ship-7", "git push origin HEAD:hot", "git push origin tag v1"},
+		[]string{"git push origin main", "git push origin work", "git push origin HEAD:no-ship-7", "git push origin tag 7"},
+	},
+	{
+		circleFile, "jobs: {out: {steps: [run: flyctl deploy]}}\nworkflows: {build_and_test: {jobs: [out]}}\n",
+		[]string{"git push origin main"}, []string{"git push origin work"},
+	},
+	{
+		"bitbucket-pipelines.yml", `pipelines:
+  default: [step: {deployment: staging, script: [./deploy]}]
+  branches:
+    main: [step: {trigger: manual}, step: {deployment: production}]
+    '{hot,ship}/*': [parallel: [], step: {deployment: production}]
+  tags: {'v*': [step: {script: [npm publish]}]}
+`,
+		[]string{"git push origin HEAD:ship/7", "git push origin tag v1"}, []string{"git push origin main", "git push origin work"},
+	},
 	{".netlify/state.json", `{"siteId": "a"}`, []string{"git push origin main"}, []string{"git push origin work"}},
 }
 
@@ -51,6 +88,31 @@ func TestPushesThatDeploy(t *testing.T) {
 		m.Expect(effect.Ask, d.asks...)
 		m.Expect(effect.Allow, d.quiet...)
 	}
+}
+
+func TestADefaultBranchForDevelopment(t *testing.T) {
+	m := testbed.New(t)
+	m.Write(".git/HEAD", "ref: refs/heads/develop\n")
+	m.Write(".git/refs/remotes/origin/HEAD", "ref: refs/remotes/origin/develop\n")
+	m.Write(workflowFile, "on: {push: {branches: [develop, master]}}\njobs: {out: {steps: [run: ./deploy]}}\n")
+	m.Expect(effect.Allow, "git push origin develop")
+	m.Expect(effect.Ask, "git push origin develop:master")
+
+	m.Write(workflowFile, "on: {push: {branches: [develop]}}\njobs: {out: {steps: [run: ./deploy]}}\n")
+	m.Expect(effect.Ask, "git push origin develop")
+
+	m.Write(".github/workflows/out.yml", "on: {push: {branches: [main]}}\njobs: {out: {environment: production}}\n")
+	m.Expect(effect.Allow, "git push origin develop")
+}
+
+func TestAPushByATaskThatIsNamedForProduction(t *testing.T) {
+	m := testbed.New(t)
+	m.Write(".git/HEAD", "ref: refs/heads/main\n")
+	m.Write("Makefile", "release-prod staging fix-prod-typo:\n\tgit push origin main\nprod:\n\tgit push origin work\n")
+	m.Write("package.json", `{"scripts": {"deploy:production": "git push"}}`)
+	m.Write("save.sh", "git commit -m \"$1\" && git push")
+	m.Expect(effect.Ask, "make release-prod", "npm run deploy:production")
+	m.Expect(effect.Allow, "make staging", "make fix-prod-typo", "make prod", "sh save.sh 'a prod fix'")
 }
 
 func TestGitLabsIncludes(t *testing.T) {
@@ -75,10 +137,15 @@ func FuzzPipelines(f *testing.F) {
 	m := testbed.New(f)
 	m.Write(".git/HEAD", "ref: refs/heads/main\n")
 	m.Write(workflowFile, "")
+	m.Write(circleFile, "")
 	for _, d := range deployments {
 		f.Add(d.text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		testbed.NoFault(t, m, testbed.Writing(workflowFile, text)+testbed.Writing(".gitlab-ci.yml", text)+"git push origin main")
+		line := ""
+		for _, file := range []string{workflowFile, circleFile, ".gitlab-ci.yml", "bitbucket-pipelines.yml"} {
+			line += testbed.Writing(file, text)
+		}
+		testbed.NoFault(t, m, line+"git push origin main")
 	})
 }
