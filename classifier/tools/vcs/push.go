@@ -225,6 +225,9 @@ func (p push) report(u update) {
 			break
 		}
 	}
+	if task := p.productionTask(); task != "" && !mapped && p.isHome() && p.defaultBranchDoubt(u.name) != "" {
+		t = t.With(target.Stage, task, "the task that pushes")
+	}
 	if isBranch && (u.forces || u.deletes) {
 		e.Impact = effect.Destructive
 		if doubt := p.defaultBranchDoubt(u.name); doubt != "" && !mapped {
@@ -240,6 +243,25 @@ func (p push) report(u update) {
 		return target.All(t, pipeline.Target(p.Scene(), pipeline.Push{Kind: u.likeliestKind(), Name: u.name}))
 	}
 	p.Emit(e)
+}
+
+// productionTask returns the name of a task or a script around the push, if that is named for production.
+// It is often all that shows a release by a service whose settings are not in the repository.
+func (p push) productionTask() string {
+	const mostWords = 3 // as in npm run deploy:prod
+	for o := p.Origin; o != nil && o.Parent != nil; o = o.Parent {
+		words := strings.Fields(o.Parent.Text)
+		for _, word := range words[:min(len(words), mostWords)] {
+			if strings.ContainsAny(word, `"'`) {
+				break
+			}
+			name := strings.TrimSuffix(path.Base(word), path.Ext(word))
+			if target.TierOfName(name) == target.Production && namesEnvironment(name) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func (p push) defaultBranchDoubt(name string) string {
