@@ -88,6 +88,9 @@ func (s *Session) patternMethod(p pattern, method string, subject value) value {
 	found := &object{Role: script.RegexpMatch}
 	for i := 0; !strings.Contains(p.flags, "g") && i < len(groups.(*list).Items); i++ {
 		found.Put(strconv.Itoa(i), groups.(*list).Items[i])
+		if name := s.patterns[p.source].SubexpNames()[i]; name != "" {
+			found.Put(name, groups.(*list).Items[i])
+		}
 	}
 	found.Put("group", &script.Partial{Arguments: script.Positional(&external{Name: "getattr"}, found)})
 	return found
