@@ -118,7 +118,7 @@ func start(c *tool.Call, container compose.Container, attached bool) {
 	}
 	if known {
 		c.Run(child)
-		judgeUnseenTask(c, child)
+		judgeUnseenTask(c, container.Image, isBuiltHere, child)
 	} else if child.View.Remote().Outside != nil { // elsewhere, starting it has been reported as a write
 		judgeImage(c, container.Image, isBuiltHere, child)
 	}
@@ -129,21 +129,30 @@ const stockImages lexicon.Set = `nginx caddy traefik httpd haproxy envoy varnish
 	mailhog mailpit mailcatcher maildev smtp4dev inbucket zookeeper redpanda solr kibana adminer pgadmin4 phpmyadmin
 	grafana prometheus loki tempo jaeger all-in-one zipkin swagger-ui gotenberg tika clamav postgis timescaledb citus dragonfly keydb`
 
+func isStock(image string) bool {
+	name := path.Base(parseImage(image).repository)
+	return stockImages.Has(name) || reach.IsClient(name) || strings.HasPrefix(name, "pg")
+}
+
 // judgeImage takes any other image for an application, which reaches what its variables name.
 func judgeImage(c *tool.Call, image string, isBuiltHere bool, child effect.Invocation) {
-	name := path.Base(parseImage(image).repository)
-	isStock := !isBuiltHere && (stockImages.Has(name) || reach.IsClient(name) || strings.HasPrefix(name, "pg"))
 	code := owncode.Code{Operation: c.Operation(), What: "a container"}
-	if isStock || !owncode.Judge(c.Walk, child, code) {
+	if !isBuiltHere && isStock(image) || !owncode.Judge(c.Walk, child, code) {
 		c.Walk.Opaque(child)
 	}
 }
 
-// judgeUnseenTask judges a package's script that lies only in the image, by its name and the container's variables.
-func judgeUnseenTask(c *tool.Call, child effect.Invocation) {
-	args := child.Args
+// judgeUnseenTask judges a package's script, or a program such as /start, that lies only in the image,
+// by its name and the container's variables.
+func judgeUnseenTask(c *tool.Call, image string, isBuiltHere bool, child effect.Invocation) {
+	args, v := child.Args, child.View
 	runsTask := len(args) > 2 && lexicon.Set("npm pnpm yarn bun composer").Has(args[0]) && args[1] == "run"
-	if runsTask && child.View.Remote().Outside != nil && !child.View.IsFile("package.json") && !child.View.IsFile("composer.json") {
+	isOwn := path.IsAbs(args[0]) && !strings.HasSuffix(path.Dir(args[0]), "bin") && (isBuiltHere || !isStock(image))
+	switch {
+	case v.Remote().Outside == nil:
+	case runsTask && !v.IsFile("package.json") && !v.IsFile("composer.json"):
 		owncode.Judge(c.Walk, child, owncode.Program(reach.Any, args[2:]))
+	case isOwn && !v.IsFile(args[0]) && !c.Walk.Declares(child):
+		owncode.Judge(c.Walk, child, owncode.Program(reach.Any, args))
 	}
 }
