@@ -2,6 +2,10 @@ package iac
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/tool"
@@ -62,7 +66,7 @@ func (s *service) target() target.Target {
 	if profile := c.Setting("--aws-profile", "$AWS_"+strings.ToUpper(stage.Value)+"_PROFILE"); profile.Value != "" {
 		return staged(account(c, profile), stage)
 	}
-	configured := envdetect.Setting{Value: s.expand(s.at("provider", "profile").Value), Source: s.file}
+	configured := envdetect.Setting{Value: s.value(s.values, "provider.profile"), Source: s.file}
 	t := staged(account(c, configured), stage)
 	if configured.Value != "" && c.Setting("$AWS_PROFILE", "$AWS_ACCESS_KEY_ID").Value != "" {
 		// In osls the shell's credentials beat the file's. Other builds may rank them otherwise, so both count.
@@ -75,7 +79,7 @@ func (s *service) stage() string {
 	if stage := s.call.Value("-s", "--stage"); stage != "" {
 		return stage
 	}
-	return cmp.Or(s.expand(s.at("provider", "stage").Value), "dev")
+	return cmp.Or(s.value(s.values, "provider.stage"), "dev")
 }
 
 // expand fills in each ${source:name, fallback}, innermost first.
@@ -113,7 +117,35 @@ func (s *service) lookUp(reference string) string {
 	case source == "env":
 		return s.call.View.Getenv(name)
 	case source == "self" && view.Known(name):
-		return s.expand(s.at(strings.Split(name, ".")...).Value)
+		return s.value(s.values, name)
+	case strings.HasPrefix(source, "file(") && view.Known(reference):
+		file := s.call.View.Chdir(filepath.Dir(s.file)).Abs(strings.Trim(strings.TrimPrefix(source, "file"), `()'"`))
+		values, err := yamlSettings.Load(s.call.View, file)
+		isData := slices.Contains([]string{".yml", ".yaml", ".json"}, filepath.Ext(file))
+		if isData && (err == nil || errors.Is(err, fs.ErrNotExist)) {
+			return s.value(values, name)
+		}
+	}
+	return view.Unknown
+}
+
+// value returns the text at a dotted path. A whole section on the way may be a reference, as in custom: ${file(shared.yml)}.
+func (s *service) value(section any, path string) string {
+	switch section := section.(type) {
+	case nil:
+		return ""
+	case map[string]any:
+		if key, rest, _ := strings.Cut(path, "."); key != "" {
+			return s.value(section[key], rest)
+		}
+	case string:
+		if path == "" {
+			return s.expand(section)
+		} else if whole, isFile := strings.CutSuffix(section, ")}"); isFile {
+			return s.expand(whole + "):" + path + "}")
+		} else if part, isReference := strings.CutSuffix(section, "}"); isReference {
+			return s.expand(part + "." + path + "}")
+		}
 	}
 	return view.Unknown
 }
