@@ -118,3 +118,19 @@ func FuzzPlaybook(f *testing.F) {
 		}
 	})
 }
+
+func TestCommandsOnThisMachineReachWhatTheyName(t *testing.T) {
+	m := testbed.New(t)
+	m.Write("vars/blue.yml", "api: https://api.main.corp.example:6443\n")
+	m.Write("vars/green.yml", "api: https://api.trial.corp.example:6443\n")
+	const play = "- hosts: localhost\n  tasks:\n  - include_vars: vars/{{ lookup('env', 'SIDE') }}.yml\n"
+	const login = "  - command: oc login {{ api }}\n  - command: oc rollout restart deploy/web\n"
+	m.Write("login.yml", play+login)
+	m.Write("mixed.yml", play+"  - copy: {src: a, dest: b}\n"+login)
+	m.Write("module.yml", play+"  - k8s: {host: '{{ api }}', src: web.yml}\n")
+	m.Write("given.yml", play+"  - {command: aws ec2 reboot-instances, environment: {AWS_PROFILE: oncall}, when: \"'main' in api\"}\n")
+	for _, file := range []string{"login.yml", "mixed.yml", "module.yml", "given.yml"} {
+		m.Expect(effect.Ask, "SIDE=blue ansible-playbook -i localhost, -c local "+file)
+		m.Expect(effect.Allow, "SIDE=green ansible-playbook -i localhost, -c local "+file)
+	}
+}

@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"prodgate/envdetect/azure"
 	"prodgate/envdetect/gcp"
 	"prodgate/envdetect/kube"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
@@ -77,6 +79,18 @@ func (t task) command() string {
 	return t.run.text(cmp.Or(line, variablesOf(t.args).Text("cmd"), view.Unknown), "", t.scope)
 }
 
+// setting returns the shell's lines that give a command its variables and its folder.
+func (t task) setting() (lines string) {
+	variables := variablesOf(t.run.render(t.scope.keyword("environment"), t.run.names("", t.scope)))
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		lines += "export " + shellword.Quote(name+"="+t.run.text(variables[name], "", t.scope)) + "\n"
+	}
+	if dir := cmp.Or(variablesOf(t.args).Text("chdir"), variablesOf(t.scope.keywords["args"]).Text("chdir")); dir != "" {
+		lines += "cd " + shellword.Quote(t.run.scene.View.ExpandHome(t.run.text(dir, "", t.scope))) + "\n"
+	}
+	return lines
+}
+
 // A digest is what the tasks of a command's plays do.
 type digest struct {
 	commands []string
@@ -85,16 +99,18 @@ type digest struct {
 
 var playDigests view.Memo[digest]
 
-// Commands returns the lines that a command's plays run, unless another of their tasks changes something.
-func Commands(s envdetect.Scene, command Command) (lines []string, changes bool) {
-	found := envdetect.Recall(s, &playDigests, command, func() (d digest) {
+// Commands returns the lines that a command's plays run, and whether another of their tasks changes something.
+// If one does, there are no lines, unless all are asked for.
+func Commands(s envdetect.Scene, command Command, all bool) (lines []string, changes bool) {
+	found := envdetect.Recall(s, &playDigests, []any{command, all}, func() (d digest) {
 		r := Open(s, command)
 		w := walker{r, func(t task) bool {
 			line := t.command()
-			if line != "" {
-				d.commands = append(d.commands, line)
+			if line != "" && (!all || t.mayRun("localhost")) {
+				d.commands = append(d.commands, t.setting()+line)
 			}
-			return line != "" || t.onlyReads()
+			d.changes = d.changes || line == "" && !t.onlyReads()
+			return all || !d.changes
 		}}
 		if slices.ContainsFunc(r.allPlays(), func(p *play) bool { return !w.play(p) }) {
 			return digest{changes: true}
@@ -227,7 +243,11 @@ func (t task) account(cloud, host string) target.Target {
 	case "kube":
 		file := setting("K8S_AUTH_KUBECONFIG", "kubeconfig")
 		file.Value = scene.View.ExpandHome(file.Value)
-		return kube.Target(scene, kube.Settings{Context: setting("K8S_AUTH_CONTEXT", "context", "kube_context"), Kubeconfig: file})
+		chosen := kube.Settings{Context: setting("K8S_AUTH_CONTEXT", "context", "kube_context"), Kubeconfig: file}
+		if server := setting("K8S_AUTH_HOST", "host"); view.Known(server.Value) {
+			chosen.Server = server
+		}
+		return kube.Target(scene, chosen)
 	case "gcp":
 		return gcp.Ambient(scene, setting("GCP_PROJECT", "project"))
 	case "azure":

@@ -2,8 +2,8 @@ package iac
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
@@ -132,22 +132,28 @@ func locatePlays(c *tool.Call) target.Target {
 }
 
 // judgePlaybook takes a playbook for a change, unless all its tasks read or are commands, which are judged as such.
+// On this machine its commands always are, as they may reach elsewhere with the caller's credentials.
 func judgePlaybook(c *tool.Call) {
 	if len(c.Operands) == 0 || onlyLooks(c) {
 		c.Report(tool.Read, "makes a dry run")
 		return
 	}
-	locate := sync.OnceValue(func() target.Target { return locatePlays(c) })
-	commands, changes := ansible.Commands(c.Scene(), ansibleCommand(c, c.Operands...))
+	hosts := locatePlays(c)
+	locate := func() target.Target { return hosts }
+	isHere := hosts.Local != "" && hosts.Also == nil && c.View.Remote() == nil
+	commands, changes := ansible.Commands(c.Scene(), ansibleCommand(c, c.Operands...), isHere)
 	if changes {
 		c.Emit(effect.Effect{Impact: tool.Write, MayDestroy: true, Does: tool.Phrase("runs the playbook", c.Operands...), Locate: locate})
 		c.Opaque() // its tasks can use whatever credentials the line hands it
-		return
+	} else {
+		c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
 	}
-	c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
-	onHosts := c.View.On(&view.Remote{Locate: locate})
 	for _, command := range commands {
-		c.Shell(onHosts, command)
+		if isHere { // each sees what those before it left, such as a login
+			c.Shell(c.View.Chdir(filepath.Dir(c.Operand(0))), command)
+		} else {
+			c.Shell(c.View.On(&view.Remote{Locate: locate}), command)
+		}
 	}
 }
 
