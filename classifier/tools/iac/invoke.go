@@ -12,8 +12,11 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
 	"prodgate/classifier/lexicon"
+	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -35,19 +38,50 @@ var invoke = &tool.Tool{
 //go:embed invoke.py
 var standIn string
 
-// taskDefinition matches a function with its decorators.
+// taskDefinition matches a function with its decorators and its parameters.
 var taskDefinition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^((?:@.*\n(?:[ \t)].*\n)*)*)def (\w+)\(`)
+	return regexp.MustCompile(`(?m)^((?:@.*\n(?:[ \t)].*\n)*)*)def (\w+)\(([^)]*)`)
 })
 
-// tasksFormat gives each function's decorators by its name.
-var tasksFormat = view.Format[map[string]string]{Parse: func(_, text string) (map[string]string, error) {
-	tasks := map[string]string{}
+// otherNames matches what a decorator says that its task is called.
+var otherNames = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:name|alias|aliases)\s*=\s*([(\[][^)\]]*|["'][^"']*)`)
+})
+
+// A task is a function of a collection.
+type task struct {
+	module, function, decorators string
+	// takesValue says of each parameter whether its flag does. The required ones have no default, and take a bare word too.
+	takesValue map[string]bool
+	required   []string
+}
+
+// tasksFormat gives each function by its names, with underscores for dashes.
+var tasksFormat = view.Format[map[string]task]{Parse: func(_, text string) (map[string]task, error) {
+	tasks := map[string]task{}
 	for _, match := range taskDefinition().FindAllStringSubmatch(text, -1) {
-		tasks[match[2]] = match[1]
+		t, names := task{function: match[2], decorators: match[1], takesValue: map[string]bool{}}, match[2]
+		for _, parameter := range strings.Split(strings.TrimRight(match[3], ", \n"), ",")[1:] { // the first is the context
+			declared, fallback, isOptional := strings.Cut(parameter, "=")
+			name, _, _ := strings.Cut(strings.TrimSpace(declared), ":")
+			if !isOptional {
+				t.required = append(t.required, name)
+			}
+			t.takesValue[name] = !lexicon.Set("True False").Has(strings.TrimSpace(fallback))
+		}
+		for _, other := range otherNames().FindAllStringSubmatch(t.decorators, -1) {
+			names += " " + other[1]
+		}
+		for _, name := range decoratorWords(names) {
+			tasks[strings.ReplaceAll(strings.Trim(name, `"'`), "-", "_")] = t
+		}
 	}
 	return tasks, nil
 }}
+
+func decoratorWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[],= \n", r) })
+}
 
 // A collection is a module of tasks, or a package of such modules.
 type collection struct {
@@ -55,6 +89,9 @@ type collection struct {
 	dir, name  string
 	hosts      []string
 	statements []string
+	// stage is the last task so far that is named for an environment, and unread are those that were not found.
+	stage  string
+	unread []string
 }
 
 func judgeTasks(c *tool.Call) {
@@ -72,12 +109,37 @@ func judgeTasks(c *tool.Call) {
 		c.Adopt(effect.Result{View: c.View, Stdout: view.Unknown})
 	case c.Rest != nil && len(c.Operands) == len(c.Rest):
 		k.onHosts(c.Rest...)
-	case k.addCalls(c.Operands):
-		k.run()
 	default:
-		k.onHosts(view.Unknown)
-		c.Opaque()
+		for words := c.Operands; len(words) > 0; {
+			words = k.addTask(words[0], words[1:])
+		}
+		if k.statements != nil {
+			k.run()
+		}
+		if k.unread != nil || k.statements == nil {
+			k.guess()
+		}
 	}
+}
+
+// guess gives the line the general reading, with a task such as db.reset as the words that a subcommand would have.
+func (k *collection) guess() {
+	k.onHosts(view.Unknown)
+	line := k.call.Child()
+	for _, arg := range k.call.Args {
+		if slices.Contains(k.unread, arg) {
+			line.Args = append(line.Args, strings.Split(arg, ".")...)
+		} else {
+			line.Args = append(line.Args, arg)
+		}
+	}
+	k.call.Walk.Opaque(line)
+	for _, name := range k.unread {
+		code := owncode.Program(reach.Python, []string{name[strings.LastIndexByte(name, '.')+1:]})
+		code.Entry = ""
+		owncode.Judge(k.call.Walk, k.call.Invocation, code)
+	}
+	k.call.Adopt(effect.Result{View: k.call.View, Stdout: view.Unknown})
 }
 
 func (k *collection) onHosts(command ...string) {
@@ -86,57 +148,109 @@ func (k *collection) onHosts(command ...string) {
 	}
 }
 
-// find returns the module and the function of a task such as db.reset-all, with its decorators.
-func (k *collection) find(task string) (module, function, decorators string) {
-	parts := strings.Split(strings.ReplaceAll(task, "-", "_"), ".")
-	stem := filepath.Join(k.dir, k.name, filepath.Join(parts[:len(parts)-1]...))
-	for _, file := range append([]string{stem + ".py"}, k.call.View.Glob(filepath.Join(stem, "*.py"))...) {
+// find returns a task such as db.reset-all. Its collection is a module, or is put together in the topmost one.
+func (k *collection) find(name string) task {
+	parts := strings.Split(strings.ReplaceAll(name, "-", "_"), ".")
+	top := filepath.Join(k.dir, k.name)
+	stem := filepath.Join(top, filepath.Join(parts[:len(parts)-1]...))
+	for _, file := range slices.Concat([]string{stem + ".py"}, k.call.View.Glob(filepath.Join(stem, "*.py")), []string{top + ".py"}) {
 		tasks, _ := tasksFormat.Load(k.call.View, file)
-		if decorators, ok := tasks[parts[len(parts)-1]]; ok {
+		t, found := tasks[parts[len(parts)-1]]
+		if found && file == top+".py" && len(parts) > 1 {
+			found = strings.Contains(strings.ReplaceAll(k.call.View.Text(file), "'", `"`), `Collection("`+parts[len(parts)-2]+`"`)
+		}
+		if found {
 			relative, _ := filepath.Rel(k.dir, strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "__init__"))
-			return strings.ReplaceAll(filepath.ToSlash(relative), "/", "."), parts[len(parts)-1], decorators
+			t.module = strings.ReplaceAll(filepath.ToSlash(relative), "/", ".")
+			return t
 		}
 	}
-	return "", "", ""
+	return task{}
 }
 
 func (k *collection) isTask(word string) bool {
 	name, _, _ := strings.Cut(word, ":")
-	module, _, _ := k.find(name)
-	return module != ""
+	return k.find(name).module != ""
 }
 
-// addCalls turns the words of a line into calls, and reports whether it found every task.
-func (k *collection) addCalls(words []string) bool {
-	if len(words) == 0 || !k.isTask(words[0]) {
-		return false
-	}
+// addTask turns a task and its arguments into a call, and returns the words that are left.
+func (k *collection) addTask(first string, words []string) []string {
 	// Fabric 1 takes task:a,b=c, and later versions task a --b c.
-	name, attached, _ := strings.Cut(words[0], ":")
+	name, attached, _ := strings.Cut(first, ":")
 	given := strings.FieldsFunc(attached, func(r rune) bool { return r == ',' })
-	for words = words[1:]; len(words) > 0 && !k.isTask(words[0]); words = words[1:] {
+	t := k.find(name)
+	waiting := slices.Clone(t.required)
+	if k.isFabric1(t.module) {
+		waiting = nil
+	}
+	for ; len(words) > 0; words = words[1:] {
 		word := words[0]
-		if flag, isFlag := strings.CutPrefix(word, "--"); isFlag && strings.Contains(flag, "=") {
+		flag, isLong := strings.CutPrefix(word, "--")
+		parameter, _, hasValue := strings.Cut(strings.ReplaceAll(flag, "-", "_"), "=")
+		takesValue, isDeclared := t.takesValue[parameter]
+		if !strings.HasPrefix(word, "-") {
+			if len(waiting) > 0 {
+				parameter = waiting[0]
+			} else if !strings.Contains(t.decorators, "positional") || k.isTask(word) {
+				break
+			}
+		} else if isLong && hasValue {
 			word = flag
-		} else if isFlag && len(words) > 1 && !strings.HasPrefix(words[1], "-") && !k.isTask(words[1]) {
+		} else if len(words) > 1 && (takesValue || !isDeclared && !strings.HasPrefix(words[1], "-") && !k.isTask(words[1])) {
 			word, words = flag+"="+words[1], words[1:]
-		} else if isFlag {
+		} else if isLong {
 			word = flag + "=True"
 		}
+		// A short flag is a parameter's first letter.
+		waiting = slices.DeleteFunc(waiting, func(name string) bool { return name == parameter || strings.HasPrefix("_"+name, parameter) })
 		given = append(given, word)
 	}
 	k.reportHosts(name, given)
-	if slices.ContainsFunc(given, func(word string) bool { return strings.HasPrefix(word, "-") }) {
-		given = []string{"*" + view.Unknown} // a short flag may stand for any parameter
+	k.reportStage(name, given, t.module != "")
+	if t.module == "" {
+		k.unread = append(k.unread, name)
+	} else if slices.ContainsFunc(given, func(word string) bool { return strings.HasPrefix(word, "-") }) {
+		k.addCall(name, "*UNKNOWN, **UNKNOWN", nil) // a short flag may stand for any parameter
+	} else {
+		k.addCall(name, pythonArguments(given), nil)
 	}
-	k.addCall(name, pythonArguments(given), nil)
-	return len(words) == 0 || k.addCalls(words)
+	return words
+}
+
+// reportStage takes a task to act on the environment that its arguments or an earlier task choose, as in inv production deploy.
+// One that is read must be named for shipping, which it may do through a library that is not.
+func (k *collection) reportStage(name string, given []string, isRead bool) {
+	if len(target.Words(name)) == 1 && target.TierOfName(name) != target.Unknown && name != "test" {
+		k.stage = name
+		return
+	}
+	args := strings.Split(name, ".")
+	for _, argument := range given {
+		if strings.Contains(argument, "=") {
+			argument = "--" + strings.TrimLeft(argument, "-")
+		}
+		args = append(args, argument)
+	}
+	intent := lexicon.IntentOf(lexicon.Words(args))
+	if intent.OnlyLooks() || intent.Sense == lexicon.Builds || isRead && !intent.Ships {
+		return
+	}
+	chosen := target.Clue{Kind: target.Stage, Value: k.stage, Source: "the task before it"}
+	if k.stage == "" && isRead {
+		chosen = general.Environment(k.call.Scene(), args)
+	}
+	if chosen.Value != "" {
+		k.call.Emit(effect.Effect{
+			Impact: tool.CannotTell, Does: tool.Phrase("runs the task", name), OnlyProduction: true,
+			Locate: func() target.Target { return target.Of(chosen.Kind, chosen.Value, chosen.Source) },
+		})
+	}
 }
 
 // reportHosts takes a task that is named like a change to act on the hosts that it is given.
 // It may reach them through a library that is not read.
-func (k *collection) reportHosts(task string, given []string) {
-	words := target.Words(task)
+func (k *collection) reportHosts(taskName string, given []string) {
+	words := target.Words(taskName)
 	if !lexicon.SenseOfName(words).Alters() {
 		return
 	}
@@ -148,7 +262,7 @@ func (k *collection) reportHosts(task string, given []string) {
 		mayBeASetting := lexicon.Singular(name) == name && !lexicon.Shipping.HasAny(words...) // as the address to listen on
 		for host := range strings.SplitSeq(hosts, ",") {
 			k.call.Emit(effect.Effect{
-				Impact: tool.CannotTell, Does: tool.Phrase("runs the task", task) + ", which looks like a change,",
+				Impact: tool.CannotTell, Does: tool.Phrase("runs the task", taskName) + ", which looks like a change,",
 				Locate: func() target.Target { return ssh.Target(k.call.Scene(), host) }, OnlyProduction: mayBeASetting,
 			})
 		}
@@ -158,12 +272,9 @@ func (k *collection) reportHosts(task string, given []string) {
 func pythonArguments(given []string) string {
 	var positional, named []string
 	for _, word := range given {
-		switch name, value, isNamed := strings.Cut(word, "="); {
-		case word == "*"+view.Unknown:
-			return "*UNKNOWN, **UNKNOWN"
-		case isNamed:
+		if name, value, isNamed := strings.Cut(word, "="); isNamed {
 			named = append(named, "**{"+pythonText(strings.ReplaceAll(name, "-", "_"))+": "+pythonText(value)+"}")
-		default:
+		} else {
 			positional = append(positional, pythonText(word))
 		}
 	}
@@ -173,32 +284,32 @@ func pythonArguments(given []string) string {
 func pythonText(text string) string { return strconv.QuoteToGraphic(text) }
 
 // addCall adds a task, after those that its decorator names to run before or after it.
-func (k *collection) addCall(task, arguments string, callers []string) {
-	module, function, decorators := k.find(task)
-	if slices.Contains(callers, task) || !k.call.Walk.Spend(1) {
+func (k *collection) addCall(name, arguments string, callers []string) {
+	t := k.find(name)
+	if slices.Contains(callers, name) || !k.call.Walk.Spend(1) {
 		return
 	}
-	for _, word := range strings.FieldsFunc(decorators, func(r rune) bool { return strings.ContainsRune("()[],= \n", r) }) {
-		if other := task[:strings.LastIndexByte(task, '.')+1] + word; k.isTask(other) {
-			k.addCall(other, "", append(callers, task))
+	for _, word := range decoratorWords(t.decorators) {
+		if other := name[:strings.LastIndexByte(name, '.')+1] + word; k.isTask(other) {
+			k.addCall(other, "", append(callers, name))
 		}
 	}
-	if target.TierOfName(task) != target.Unknown { // as in fab staging deploy, should its hosts not be found
-		k.statements = append(k.statements, "stand_in.env.stage = "+pythonText(task))
+	if target.TierOfName(name) != target.Unknown { // as in fab staging deploy, should its hosts not be found
+		k.statements = append(k.statements, "stand_in.env.stage = "+pythonText(name))
 	}
 	contexts := []string{"stand_in.Context(), "}
-	if k.isFabric1(module) {
+	if k.isFabric1(t.module) {
 		contexts = []string{""}
 	} else if len(k.hosts) > 0 {
 		contexts = nil
 		for _, host := range k.hosts {
 			contexts = append(contexts, "stand_in.Context("+pythonText(host)+"), ")
 		}
-	} else if strings.Contains(decorators, "hosts=") {
+	} else if strings.Contains(t.decorators, "hosts=") {
 		contexts = []string{"stand_in.Context(UNKNOWN), "}
 	}
 	for _, context := range contexts {
-		k.statements = append(k.statements, fmt.Sprintf("from %s import %s as task\ntask(%s%s)", module, function, context, arguments))
+		k.statements = append(k.statements, fmt.Sprintf("from %s import %s as task\ntask(%s%s)", t.module, t.function, context, arguments))
 	}
 }
 
