@@ -133,4 +133,7 @@ func TestCommandsOnThisMachineReachWhatTheyName(t *testing.T) {
 		m.Expect(effect.Ask, "SIDE=blue ansible-playbook -i localhost, -c local "+file)
 		m.Expect(effect.Allow, "SIDE=green ansible-playbook -i localhost, -c local "+file)
 	}
+	m.Write("boxes", "box ansible_host=127.0.0.1 ansible_port=2222\n")
+	m.Write("box.yml", "- {hosts: box, tasks: [reboot: , command: rm -rf /srv]}\n")
+	m.Expect(effect.Allow, "ansible-playbook -i boxes box.yml")
 }

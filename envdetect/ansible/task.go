@@ -91,33 +91,48 @@ func (t task) setting() (lines string) {
 	return lines
 }
 
-// A digest is what the tasks of a command's plays do.
-type digest struct {
-	commands []string
-	changes  bool
+// A Digest is what the tasks of a command's plays do.
+type Digest struct {
+	// Commands are the lines that they run. If another task Changes something, they are given only for plays that AreLocal.
+	Commands          []string
+	Changes, AreLocal bool
 }
 
-var playDigests view.Memo[digest]
+var playDigests view.Memo[Digest]
 
-// Commands returns the lines that a command's plays run, and whether another of their tasks changes something.
-// If one does, there are no lines, unless all are asked for.
-func Commands(s envdetect.Scene, command Command, all bool) (lines []string, changes bool) {
-	found := envdetect.Recall(s, &playDigests, []any{command, all}, func() (d digest) {
+// Read returns what a command's plays do.
+func Read(s envdetect.Scene, command Command) Digest {
+	return envdetect.Recall(s, &playDigests, command, func() (d Digest) {
 		r := Open(s, command)
+		plays := r.allPlays()
+		d.AreLocal = !slices.ContainsFunc(plays, r.mayConnect)
 		w := walker{r, func(t task) bool {
 			line := t.command()
-			if line != "" && (!all || t.mayRun("localhost")) {
-				d.commands = append(d.commands, t.setting()+line)
+			if line != "" && (!d.AreLocal || t.mayRun("localhost")) {
+				d.Commands = append(d.Commands, t.setting()+line)
 			}
-			d.changes = d.changes || line == "" && !t.onlyReads()
-			return all || !d.changes
+			d.Changes = d.Changes || line == "" && !t.onlyReads()
+			d.AreLocal = d.AreLocal && (line == "" || t.staysOnItsHost())
+			return d.AreLocal || !d.Changes
 		}}
-		if slices.ContainsFunc(r.allPlays(), func(p *play) bool { return !w.play(p) }) {
-			return digest{changes: true}
+		if slices.ContainsFunc(plays, func(p *play) bool { return !w.play(p) }) {
+			return Digest{Changes: true}
 		}
 		return d
 	})
-	return found.commands, found.changes
+}
+
+// mayConnect holds unless a play runs only on this machine. A local port leads to another, such as Vagrant's.
+func (r *Run) mayConnect(p *play) bool {
+	hosts := r.unlike(p.pattern)
+	return hosts == nil || slices.ContainsFunc(hosts, func(host string) bool {
+		return !r.isLocal(host, p.scope) || r.setting(host, p.scope, "ansible_port", "ansible_ssh_port") != ""
+	})
+}
+
+func (t task) staysOnItsHost() bool {
+	delegate := t.scope.keyword("delegate_to")
+	return delegate == nil || envdetect.IsLoopback(textOf(delegate))
 }
 
 var playTargets view.Memo[target.Target]

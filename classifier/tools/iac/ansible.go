@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
@@ -138,18 +139,16 @@ func judgePlaybook(c *tool.Call) {
 		c.Report(tool.Read, "makes a dry run")
 		return
 	}
-	hosts := locatePlays(c)
-	locate := func() target.Target { return hosts }
-	isHere := hosts.Local != "" && hosts.Also == nil && c.View.Remote() == nil
-	commands, changes := ansible.Commands(c.Scene(), ansibleCommand(c, c.Operands...), isHere)
-	if changes {
+	locate := sync.OnceValue(func() target.Target { return locatePlays(c) })
+	plays := ansible.Read(c.Scene(), ansibleCommand(c, c.Operands...))
+	if plays.Changes {
 		c.Emit(effect.Effect{Impact: tool.Write, MayDestroy: true, Does: tool.Phrase("runs the playbook", c.Operands...), Locate: locate})
 		c.Opaque() // its tasks can use whatever credentials the line hands it
 	} else {
 		c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
 	}
-	for _, command := range commands {
-		if isHere { // each sees what those before it left, such as a login
+	for _, command := range plays.Commands {
+		if plays.AreLocal { // each sees what those before it left, such as a login
 			c.Shell(c.View.Chdir(filepath.Dir(c.Operand(0))), command)
 		} else {
 			c.Shell(c.View.On(&view.Remote{Locate: locate}), command)
