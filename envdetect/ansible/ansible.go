@@ -21,7 +21,7 @@ type Command struct {
 	// Inventories and ExtraVars are the values of -i and -e, in order.
 	Inventories, ExtraVars []string
 	Limit, Connection      string
-	Playbooks              []string
+	Playbooks, Tags        []string
 }
 
 // A Run is a command with its inventory.

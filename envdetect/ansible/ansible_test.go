@@ -123,7 +123,12 @@ func TestCommandsOnThisMachineReachWhatTheyName(t *testing.T) {
 	m := testbed.New(t)
 	m.Write("vars/blue.yml", "api: https://api.main.corp.example:6443\n")
 	m.Write("vars/green.yml", "api: https://api.trial.corp.example:6443\n")
-	const play = "- hosts: localhost\n  tasks:\n  - include_vars: vars/{{ lookup('env', 'SIDE') }}.yml\n"
+	const play = `- hosts: localhost
+  tasks:
+  - {set_fact: {folder: vars}, when: builder is not defined}
+  - {set_fact: {folder: /builds}, when: builder is defined}
+  - include_vars: "{{ folder }}/{{ lookup('env', 'SIDE') }}.yml"
+`
 	const login = "  - command: oc login {{ api }}\n  - command: oc rollout restart deploy/web\n"
 	m.Write("login.yml", play+login)
 	m.Write("mixed.yml", play+"  - copy: {src: a, dest: b}\n"+login)
@@ -133,6 +138,9 @@ func TestCommandsOnThisMachineReachWhatTheyName(t *testing.T) {
 		m.Expect(effect.Ask, "SIDE=blue ansible-playbook -i localhost, -c local "+file)
 		m.Expect(effect.Allow, "SIDE=green ansible-playbook -i localhost, -c local "+file)
 	}
+	m.Write("tagged.yml", "- {hosts: localhost, tasks: [{command: kubectl --context prod delete pod a, tags: [web]}]}\n")
+	m.Expect(effect.Ask, "ansible-playbook tagged.yml -t db,web", "ansible-playbook tagged.yml -t all")
+	m.Expect(effect.Allow, "ansible-playbook tagged.yml -t db")
 	m.Write("boxes", "box ansible_host=127.0.0.1 ansible_port=2222\n")
 	m.Write("box.yml", "- {hosts: box, tasks: [reboot: , command: rm -rf /srv]}\n")
 	m.Expect(effect.Allow, "ansible-playbook -i boxes box.yml")

@@ -100,7 +100,7 @@ func (r *Run) inScope(host string, s *scope, name string) any {
 		return s.play.facts[name]
 	case s.play != nil && s.play.scope == s:
 		for _, file := range slices.Backward(s.play.files) {
-			path := textOf(r.render(file, r.names(host, &scope{keywords: s.keywords})))
+			path := textOf(r.render(file, r.names(host, &scope{keywords: s.keywords, play: &play{facts: s.play.facts}})))
 			if value := r.load(r.scene.View.Chdir(s.dir).Abs(path))[name]; value != nil {
 				return value
 			}
@@ -270,14 +270,23 @@ func (w walker) task(s *scope) bool {
 		s.play.files = append(slices.Clip(s.play.files), cmp.Or(variablesOf(t.args).Text("file"), textOf(t.args)))
 		return true
 	case "set_fact":
-		for name, value := range t.parameters() {
-			if s.play.facts[name] = value; s.keyword("when") != nil {
-				s.play.facts[name] = view.Unknown
-			}
-		}
+		w.setFacts(t)
 		return true
 	default:
 		return w.visit(t)
+	}
+}
+
+// setFacts follows a condition only where there is one host, as a play's facts stand for those of all.
+func (w walker) setFacts(t task) {
+	runs := "true"
+	if t.scope.keyword("when") != nil {
+		if runs = view.Unknown; len(w.inventory.names) == 1 && w.unlisted == nil {
+			runs = t.runs(w.inventory.names[0])
+		}
+	}
+	for name, value := range t.parameters() {
+		t.scope.play.facts[name] = pick(runs, value, t.scope.play.facts[name])
 	}
 }
 

@@ -108,7 +108,7 @@ func Read(s envdetect.Scene, command Command) Digest {
 		d.AreLocal = !slices.ContainsFunc(plays, r.mayConnect)
 		w := walker{r, func(t task) bool {
 			line := t.command()
-			if line != "" && (!d.AreLocal || t.mayRun("localhost")) {
+			if line != "" && (!d.AreLocal || t.isChosen() && t.mayRun("localhost")) {
 				d.Commands = append(d.Commands, t.setting()+line)
 			}
 			d.Changes = d.Changes || line == "" && !t.onlyReads()
@@ -128,6 +128,16 @@ func (r *Run) mayConnect(p *play) bool {
 	return hosts == nil || slices.ContainsFunc(hosts, func(host string) bool {
 		return !r.isLocal(host, p.scope) || r.setting(host, p.scope, "ansible_port", "ansible_ssh_port") != ""
 	})
+}
+
+// isChosen holds unless --tags plainly leaves the task out.
+func (t task) isChosen() bool {
+	chosen := strings.ReplaceAll(strings.Join(t.run.Tags, " "), ",", " ")
+	own := "all tagged untagged"
+	for s := t.scope; s != nil; s = s.parent {
+		own += " " + strings.ReplaceAll(t.run.text(s.keywords["tags"], "", s), ",", " ")
+	}
+	return chosen == "" || !view.Known(chosen+own) || wordset.Set("always "+chosen).HasAny(strings.Fields(own)...)
 }
 
 func (t task) staysOnItsHost() bool {
@@ -221,15 +231,22 @@ func (r *reach) addTask(t task, hosts []string) {
 }
 
 // mayRun holds unless a condition on the task, or around it, is plainly false.
-func (t task) mayRun(host string) bool {
+func (t task) mayRun(host string) bool { return t.runs(host) != "false" }
+
+// runs returns the truth of all those conditions.
+func (t task) runs(host string) string {
+	all := "true"
 	for s := t.scope; s != nil; s = s.parent {
 		for _, condition := range listOf(s.keywords["when"]) {
-			if truth(t.run.evaluate(textOf(condition), t.run.names(host, t.scope))) == "false" {
-				return false
+			switch holds := truth(t.run.evaluate(textOf(condition), t.run.names(host, t.scope))); holds {
+			case "false":
+				return holds
+			case view.Unknown:
+				all = holds
 			}
 		}
 	}
-	return true
+	return all
 }
 
 // cloud returns the provider whose credentials the task's module uses, or "".

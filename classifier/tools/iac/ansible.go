@@ -61,6 +61,7 @@ func ansibleCommand(c *tool.Call, playbooks ...string) ansible.Command {
 	return ansible.Command{
 		Inventories: c.Values("-i", "--inventory", "--inventory-file"), ExtraVars: c.Values("-e", "--extra-vars"),
 		Limit: c.Value("-l", "--limit"), Connection: c.Value("-c", "--connection"), Playbooks: playbooks,
+		Tags: c.Values("-t", "--tags"),
 	}
 }
 
