@@ -2,6 +2,7 @@ package ansible
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"prodgate/envdetect/azure"
 	"prodgate/envdetect/gcp"
 	"prodgate/envdetect/kube"
+	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
@@ -77,31 +79,70 @@ func (t task) command() string {
 	return t.run.text(cmp.Or(line, variablesOf(t.args).Text("cmd"), view.Unknown), "", t.scope)
 }
 
-// A digest is what the tasks of a command's plays do.
-type digest struct {
-	commands []string
-	changes  bool
+// setting returns the shell's lines that give a command its variables and its folder.
+func (t task) setting() (lines string) {
+	variables := variablesOf(t.run.render(t.scope.keyword("environment"), t.run.names("", t.scope)))
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		lines += "export " + shellword.Quote(name+"="+t.run.text(variables[name], "", t.scope)) + "\n"
+	}
+	if dir := cmp.Or(variablesOf(t.args).Text("chdir"), variablesOf(t.scope.keywords["args"]).Text("chdir")); dir != "" {
+		lines += "cd " + shellword.Quote(t.run.scene.View.ExpandHome(t.run.text(dir, "", t.scope))) + "\n"
+	}
+	return lines
 }
 
-var playDigests view.Memo[digest]
+// A Digest is what the tasks of a command's plays do.
+type Digest struct {
+	// Commands are the lines that they run. If another task Changes something, they are given only for plays that AreLocal.
+	Commands          []string
+	Changes, AreLocal bool
+}
 
-// Commands returns the lines that a command's plays run, unless another of their tasks changes something.
-func Commands(s envdetect.Scene, command Command) (lines []string, changes bool) {
-	found := envdetect.Recall(s, &playDigests, command, func() (d digest) {
+var playDigests view.Memo[Digest]
+
+// Read returns what a command's plays do.
+func Read(s envdetect.Scene, command Command) Digest {
+	return envdetect.Recall(s, &playDigests, command, func() (d Digest) {
 		r := Open(s, command)
+		plays := r.allPlays()
+		d.AreLocal = !slices.ContainsFunc(plays, r.mayConnect)
 		w := walker{r, func(t task) bool {
 			line := t.command()
-			if line != "" {
-				d.commands = append(d.commands, line)
+			if line != "" && (!d.AreLocal || t.isChosen() && t.mayRun("localhost")) {
+				d.Commands = append(d.Commands, t.setting()+line)
 			}
-			return line != "" || t.onlyReads()
+			d.Changes = d.Changes || line == "" && !t.onlyReads()
+			d.AreLocal = d.AreLocal && (line == "" || t.staysOnItsHost())
+			return d.AreLocal || !d.Changes
 		}}
-		if slices.ContainsFunc(r.allPlays(), func(p *play) bool { return !w.play(p) }) {
-			return digest{changes: true}
+		if slices.ContainsFunc(plays, func(p *play) bool { return !w.play(p) }) {
+			return Digest{Changes: true}
 		}
 		return d
 	})
-	return found.commands, found.changes
+}
+
+// mayConnect holds unless a play runs only on this machine. A local port leads to another, such as Vagrant's.
+func (r *Run) mayConnect(p *play) bool {
+	hosts := r.unlike(p.pattern)
+	return hosts == nil || slices.ContainsFunc(hosts, func(host string) bool {
+		return !r.isLocal(host, p.scope) || r.setting(host, p.scope, "ansible_port", "ansible_ssh_port") != ""
+	})
+}
+
+// isChosen holds unless --tags plainly leaves the task out.
+func (t task) isChosen() bool {
+	chosen := strings.ReplaceAll(strings.Join(t.run.Tags, " "), ",", " ")
+	own := "all tagged untagged"
+	for s := t.scope; s != nil; s = s.parent {
+		own += " " + strings.ReplaceAll(t.run.text(s.keywords["tags"], "", s), ",", " ")
+	}
+	return chosen == "" || !view.Known(chosen+own) || wordset.Set("always "+chosen).HasAny(strings.Fields(own)...)
+}
+
+func (t task) staysOnItsHost() bool {
+	delegate := t.scope.keyword("delegate_to")
+	return delegate == nil || envdetect.IsLoopback(textOf(delegate))
 }
 
 var playTargets view.Memo[target.Target]
@@ -190,15 +231,22 @@ func (r *reach) addTask(t task, hosts []string) {
 }
 
 // mayRun holds unless a condition on the task, or around it, is plainly false.
-func (t task) mayRun(host string) bool {
+func (t task) mayRun(host string) bool { return t.runs(host) != "false" }
+
+// runs returns the truth of all those conditions.
+func (t task) runs(host string) string {
+	all := "true"
 	for s := t.scope; s != nil; s = s.parent {
 		for _, condition := range listOf(s.keywords["when"]) {
-			if truth(t.run.evaluate(textOf(condition), t.run.names(host, t.scope))) == "false" {
-				return false
+			switch holds := truth(t.run.evaluate(textOf(condition), t.run.names(host, t.scope))); holds {
+			case "false":
+				return holds
+			case view.Unknown:
+				all = holds
 			}
 		}
 	}
-	return true
+	return all
 }
 
 // cloud returns the provider whose credentials the task's module uses, or "".
@@ -227,7 +275,11 @@ func (t task) account(cloud, host string) target.Target {
 	case "kube":
 		file := setting("K8S_AUTH_KUBECONFIG", "kubeconfig")
 		file.Value = scene.View.ExpandHome(file.Value)
-		return kube.Target(scene, kube.Settings{Context: setting("K8S_AUTH_CONTEXT", "context", "kube_context"), Kubeconfig: file})
+		chosen := kube.Settings{Context: setting("K8S_AUTH_CONTEXT", "context", "kube_context"), Kubeconfig: file}
+		if server := setting("K8S_AUTH_HOST", "host"); view.Known(server.Value) {
+			chosen.Server = server
+		}
+		return kube.Target(scene, chosen)
 	case "gcp":
 		return gcp.Ambient(scene, setting("GCP_PROJECT", "project"))
 	case "azure":

@@ -2,6 +2,7 @@ package iac
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"sync"
 
@@ -60,6 +61,7 @@ func ansibleCommand(c *tool.Call, playbooks ...string) ansible.Command {
 	return ansible.Command{
 		Inventories: c.Values("-i", "--inventory", "--inventory-file"), ExtraVars: c.Values("-e", "--extra-vars"),
 		Limit: c.Value("-l", "--limit"), Connection: c.Value("-c", "--connection"), Playbooks: playbooks,
+		Tags: c.Values("-t", "--tags"),
 	}
 }
 
@@ -132,22 +134,26 @@ func locatePlays(c *tool.Call) target.Target {
 }
 
 // judgePlaybook takes a playbook for a change, unless all its tasks read or are commands, which are judged as such.
+// On this machine its commands always are, as they may reach elsewhere with the caller's credentials.
 func judgePlaybook(c *tool.Call) {
 	if len(c.Operands) == 0 || onlyLooks(c) {
 		c.Report(tool.Read, "makes a dry run")
 		return
 	}
 	locate := sync.OnceValue(func() target.Target { return locatePlays(c) })
-	commands, changes := ansible.Commands(c.Scene(), ansibleCommand(c, c.Operands...))
-	if changes {
+	plays := ansible.Read(c.Scene(), ansibleCommand(c, c.Operands...))
+	if plays.Changes {
 		c.Emit(effect.Effect{Impact: tool.Write, MayDestroy: true, Does: tool.Phrase("runs the playbook", c.Operands...), Locate: locate})
 		c.Opaque() // its tasks can use whatever credentials the line hands it
-		return
+	} else {
+		c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
 	}
-	c.Emit(effect.Effect{Impact: tool.Read, Locate: locate})
-	onHosts := c.View.On(&view.Remote{Locate: locate})
-	for _, command := range commands {
-		c.Shell(onHosts, command)
+	for _, command := range plays.Commands {
+		if plays.AreLocal { // each sees what those before it left, such as a login
+			c.Shell(c.View.Chdir(filepath.Dir(c.Operand(0))), command)
+		} else {
+			c.Shell(c.View.On(&view.Remote{Locate: locate}), command)
+		}
 	}
 }
 
