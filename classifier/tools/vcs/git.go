@@ -127,7 +127,7 @@ var gitTool = &tool.Tool{
 		Write: []string{
 			"git push origin shipping", "git push -u origin HEAD:refs/heads/shipping", "git push origin release-7",
 			"git push origin tag release-7", "git push origin production", "git push production main",
-			"git push dokku@apps.main.corp.example:store main",
+			"git push dokku@apps.main.corp.example:store main", "git push git@beta.aptible.com:corp/store-prod.git HEAD:master",
 			"git push https://git.heroku.com/store-main.git main", "ssh app1 git pull", "ssh app1 git reset --hard", "ssh app1 git branch -D old",
 			"ssh app1 git archive -o store.tar HEAD", "ssh app1 git fetch origin main:main",
 		},

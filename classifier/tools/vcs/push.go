@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/git"
 	"prodgate/envdetect/pipeline"
@@ -285,6 +286,13 @@ func namesEnvironment(name string) bool {
 	})
 }
 
+// deploysPushes reports the git server of a hosting platform, where a repository is named after its application.
+func deploysPushes(host string) bool {
+	const platforms lexicon.Set = "heroku.com aptible.com scalingo.com gigalixir.com wpengine.com"
+	labels := strings.Split(host, ".")
+	return platforms.Has(strings.Join(labels[max(len(labels)-2, 0):], "."))
+}
+
 // deployment returns what the remote itself says of where a push lands.
 func (p push) deployment() target.Target {
 	var t target.Target
@@ -299,7 +307,7 @@ func (p push) deployment() target.Target {
 	}
 	switch parsed, err := url.Parse(address); {
 	case err != nil:
-	case strings.HasSuffix(parsed.Hostname(), "heroku.com"):
+	case deploysPushes(parsed.Hostname()):
 		t = t.With(target.App, strings.TrimSuffix(path.Base(parsed.Path), ".git"), "the remote")
 	case !p.isHome():
 		t = t.With(target.Host, parsed.Hostname(), "the remote")

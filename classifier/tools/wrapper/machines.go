@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"prodgate/classifier/effect"
+	"prodgate/classifier/general"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/target"
@@ -16,11 +17,15 @@ const erasingVerbs lexicon.Set = "delete destroy remove rm factory-reset"
 
 var machines = tool.Tool{
 	Names: "colima limactl rdctl multipass vagrant lando ddev",
-	About: "manages a local virtual machine or stack, whose data goes when it is deleted",
+	About: "manages a local virtual machine or stack, whose data goes when it is deleted; a push, Drush and WP-CLI may reach a hosted site",
 	Flags: tool.Flags{Values: "-p --profile"},
 	Judge: func(c *tool.Call) {
 		verb := c.Operand(0)
-		switch {
+		switch isStack := c.Name == "ddev" || c.Name == "lando"; {
+		case isStack && verb == "push":
+			pushStack(c)
+		case isStack && slices.ContainsFunc(c.Args[1:min(len(c.Args), 3)], siteClients.Has):
+			runInStack(c, c.Args[slices.IndexFunc(c.Args, siteClients.Has):])
 		case !erasingVerbs.Has(verb) && (verb != "reset" || c.Name != "rdctl" || !c.Has("--factory", "--vm")):
 		case c.Name == "ddev" && !c.Has("-O", "--omit-snapshot"): // it keeps a snapshot of the database
 		case c.Name == "multipass" && !slices.Contains(c.Args, "-p") && !c.Has("--purge"): // it can be recovered
@@ -29,12 +34,35 @@ var machines = tool.Tool{
 		}
 	},
 	Examples: tool.Examples{
-		Allow: []string{"colima restart", "colima delete -f scratch", "ddev delete -y", "multipass delete builder", "vagrant halt"},
+		Allow: []string{
+			"colima restart", "colima delete -f scratch", "ddev delete -y", "multipass delete builder", "vagrant halt",
+			"ddev drush cr", "lando wp plugin update --all", "ddev pull pantheon", "lando push --code=dev --database=none",
+		},
+		Destructive: []string{"ddev exec drush @prod sql-drop -y", "lando wp @prod db reset --yes"},
 		Ask: []string{
 			"colima delete --force", "vagrant destroy -f", "ddev delete -yO", "multipass delete --purge builder",
-			"rdctl reset --factory",
+			"rdctl reset --factory", "ddev push pantheon -y", "lando push --database=live",
 		},
 	},
+}
+
+// siteClients can act on a hosted site from inside a local stack.
+const siteClients lexicon.Set = "drush wp terminus acli platform"
+
+func runInStack(c *tool.Call, args []string) {
+	outside, here := c.View, c.Scene().Here()
+	c.RunIn(outside.On(&view.Remote{Outside: &outside, Locate: func() target.Target { return here }}), args...)
+}
+
+func pushStack(c *tool.Call) {
+	t := target.Target{Doubt: "nothing on the line says which hosted environment " + c.Name + " pushes to"}
+	if clue := general.Environment(c.Scene(), c.Args[1:]); clue.Value != "" {
+		t = target.Of(clue.Kind, clue.Value, clue.Source)
+	}
+	c.Emit(effect.Effect{
+		Impact: tool.Write, Operation: c.Name + " push", Does: "overwrites the hosted site with the local one", MayDestroy: true,
+		Locate: func() target.Target { return t },
+	})
 }
 
 func eraseMachine(c *tool.Call, name string) {
