@@ -2,6 +2,7 @@ package database
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/view"
 )
 
@@ -119,17 +121,33 @@ func (k keywords) read(text envdetect.Setting) (doubt string) {
 		}
 		return ""
 	}
+	given := parsedStrings.Get(sha256.Sum256([]byte(text.Value)), func() (map[string]string, int) { return parseKeywords(text.Value), 1 })
+	if given == nil {
+		return "the connection string cannot be read"
+	}
+	for key, value := range given {
+		fill(key, value)
+	}
+	return ""
+}
+
+// parsedStrings goes by digest, since a connection string may hold a password.
+var parsedStrings = bounded.Cache[[sha256.Size]byte, map[string]string]{Limit: 256}
+
+// parseKeywords returns those of a key=value string that choose a server, or nil if it is malformed.
+func parseKeywords(text string) map[string]string {
 	// pgconn would fill the keywords that it knows from the daemon's own variables
 	// and files. Under other names it hands them back as they are written.
 	const fixed = "host=/ port=1 user=u password=p sslmode=disable sslrootcert='' sslcert='' sslkey='' "
-	config, err := pgconn.ParseConfig(fixed + keyword().ReplaceAllString(text.Value, "${1}_${2}"))
+	config, err := pgconn.ParseConfig(fixed + keyword().ReplaceAllString(text, "${1}_${2}"))
 	if err != nil {
-		return "the connection string cannot be read" // the error quotes it
+		return nil // the error quotes the text
 	}
+	given := map[string]string{}
 	for key := range libpqVariables {
-		fill(key, config.RuntimeParams["_"+key])
+		given[key] = config.RuntimeParams["_"+key]
 	}
-	return ""
+	return given
 }
 
 var keyword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\s'])(\w+\s*=)`) })

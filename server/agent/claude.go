@@ -200,10 +200,11 @@ func newestSnapshot(v view.View, program string) string {
 	return ""
 }
 
+// claudeShowsAsk is false beside a PermissionRequest hook, which can approve an ask before anyone sees it.
 func claudeShowsAsk(e *Event) bool {
 	return e.view.Getenv("CLAUDE_CODE_ENTRYPOINT") == "cli" &&
 		slices.Contains([]string{"default", "acceptEdits", "plan", "dontAsk", "bypassPermissions"}, e.Mode) &&
-		!answersDialogs(e.view, cmp.Or(e.Request.Project, e.Request.Dir), e.Tool)
+		len(awaitedHooks(e.view, cmp.Or(e.Request.Project, e.Request.Dir), "PermissionRequest", e.Tool)) == 0
 }
 
 func claudeStop(verdict effect.Verdict, reason, notice string) document {
@@ -257,22 +258,20 @@ func claudePlugins(v view.View, project string) []claudePlugin {
 	return plugins
 }
 
-// answersDialogs reports whether a PermissionRequest hook is registered for a
-// tool. Such a hook can approve an ask before anyone sees it.
-func answersDialogs(v view.View, project, tool string) bool {
+// awaitedHooks returns the hooks that Claude Code waits for, at an event of a tool.
+func awaitedHooks(v view.View, project, event, tool string) (hooks []gjson.Result) {
 	files := claudeSettings(v, project)
 	for _, plugin := range claudePlugins(v, project) {
 		files = append(files, pluginHookFiles(v, plugin.dir)...)
 	}
 	for _, file := range files {
-		for _, group := range settings.Read(v, file).Get("hooks.PermissionRequest").Array() {
-			waitedFor := slices.ContainsFunc(group.Get("hooks").Array(), func(hook gjson.Result) bool { return !hook.Get("async").Bool() })
-			if waitedFor && settings.Matches(group.Get("matcher").Str, tool) {
-				return true
+		for _, group := range settings.Read(v, file).Get("hooks." + event).Array() {
+			if settings.Matches(group.Get("matcher").Str, tool) {
+				hooks = append(hooks, group.Get("hooks").Array()...)
 			}
 		}
 	}
-	return false
+	return slices.DeleteFunc(hooks, func(hook gjson.Result) bool { return hook.Get("async").Bool() })
 }
 
 // pluginHookFiles includes the plugin's manifest, which holds hooks or names further files of them.

@@ -82,11 +82,8 @@ func (e *Event) Remember() error {
 
 func pruneJournals(dir string) {
 	const lifetime = 7 * 24 * time.Hour
-	entries, _ := os.ReadDir(dir) // what is missed now goes the next time
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > lifetime {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
+	for _, path := range private.ChangedBefore(dir, time.Now().Add(-lifetime)) {
+		_ = os.Remove(path) // what is missed now goes the next time
 	}
 }
 

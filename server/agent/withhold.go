@@ -9,7 +9,6 @@ import (
 
 	"prodgate/classifier"
 	"prodgate/envdetect/view"
-	"prodgate/server/agent/settings"
 )
 
 // A Way is how variables get into one command's shell, with its text and so the agent's permission rules left alone.
@@ -49,17 +48,8 @@ func (e *Event) EnvFile() string {
 
 // ClaudeMayRewrite reports whether another hook of Claude Code's sees its commands. It could replace one unseen.
 func ClaudeMayRewrite(v view.View, project string) bool {
-	files := claudeSettings(v, project)
-	for _, plugin := range claudePlugins(v, project) {
-		files = append(files, pluginHookFiles(v, plugin.dir)...)
-	}
-	isOther := func(hook gjson.Result) bool {
-		return !hook.Get("async").Bool() && !strings.Contains(hook.Get("command").Str, "prodgate-hook")
-	}
-	return slices.ContainsFunc(files, func(file string) bool {
-		return slices.ContainsFunc(settings.Read(v, file).Get("hooks.PreToolUse").Array(), func(group gjson.Result) bool {
-			return settings.Matches(group.Get("matcher").Str, "Bash") && slices.ContainsFunc(group.Get("hooks").Array(), isOther)
-		})
+	return slices.ContainsFunc(awaitedHooks(v, project, "PreToolUse", "Bash"), func(hook gjson.Result) bool {
+		return !strings.Contains(hook.Get("command").Str, "prodgate-hook")
 	})
 }
 

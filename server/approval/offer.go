@@ -6,8 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"prodgate/envdetect/bounded"
 	"prodgate/envdetect/shellword"
 )
+
+// A sighting is the first call of a conversation that had some ask.
+type sighting struct{ ID, Registration string }
+
+// sightings holds those that have been read, by their files, which never change.
+var sightings = bounded.Cache[string, *sighting]{Limit: 1024}
 
 // Offer returns the command for the narrowest grant that would lift a call, if its
 // conversation has had a like ask before: the same operations in the same environment.
@@ -16,9 +23,14 @@ func (s *Store) Offer(call Call) (command string, err error) {
 	if !possible {
 		return "", nil
 	}
-	type sighting struct{ ID, Registration string }
-	name, first := digest(append([]string{"like", call.Conversation, grant.Environment}, grant.Only...)...), sighting{}
-	if s.read(notes, name, &first) != nil {
+	name := digest(append([]string{"like", call.Conversation, grant.Environment}, grant.Only...)...)
+	first := sightings.Get(s.path(notes, name), func() (first *sighting, weight int) {
+		if s.read(notes, name, &first) != nil {
+			return nil, 0
+		}
+		return first, 1
+	})
+	if first == nil {
 		if err = s.create(notes, name, sighting{call.ID, call.Registration}); errors.Is(err, fs.ErrExist) {
 			err = nil // by a call that is judged at the same moment
 		}

@@ -103,10 +103,8 @@ func (s *Store) locked(run func() error) error {
 func (s *Store) Prune() {
 	const day = 24 * time.Hour
 	for on, life := range map[shelf]time.Duration{held: CodeLife, standing: MaxGrant, asked: day, notes: day, counts: 90 * day} {
-		for _, name := range s.names(on) {
-			if info, err := os.Stat(s.path(on, name)); err == nil && s.now().Sub(info.ModTime()) > life {
-				_ = os.Remove(s.path(on, name)) // the next prune tries again
-			}
+		for _, path := range private.ChangedBefore(s.path(on, ""), s.now().Add(-life)) {
+			_ = os.Remove(path) // the next prune tries again
 		}
 	}
 }

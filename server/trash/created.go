@@ -29,12 +29,7 @@ func (s *Store) NoteCreated(conversation string, paths []string) error {
 	for _, path := range paths {
 		lines.WriteString(digest(path) + "\n")
 	}
-	file, err := private.Create(createdPath(s.dir, conversation), os.O_APPEND)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(lines.String())
-	return errors.Join(err, file.Close())
+	return private.Append(createdPath(s.dir, conversation), lines.String())
 }
 
 // Created returns a test of whether the store in dir has noted a path, or a folder above it.
@@ -53,11 +48,8 @@ func Created(dir, conversation string) func(path string) bool {
 }
 
 func (s *Store) pruneCreated() (err error) {
-	lists, _ := os.ReadDir(s.path("created")) // it is made with the first
-	for _, list := range lists {
-		if info, statErr := list.Info(); statErr == nil && time.Since(info.ModTime()) > Retention {
-			err = errors.Join(err, os.Remove(s.path("created", list.Name())))
-		}
+	for _, list := range private.ChangedBefore(s.path("created"), time.Now().Add(-Retention)) {
+		err = errors.Join(err, os.Remove(list))
 	}
 	return err
 }

@@ -43,12 +43,9 @@ func (c Conversation) End() error {
 // Prune deletes the files of the conversations that ended without a word.
 func (c Conversation) Prune() (err error) {
 	const life = 24 * time.Hour
-	others, _ := os.ReadDir(filepath.Dir(c.dir)) // there may be none
-	for _, other := range others {
-		if info, statErr := other.Info(); statErr == nil && time.Since(info.ModTime()) > life {
-			ended := Conversation{filepath.Join(c.dir, "..", other.Name()), filepath.Join(c.notes, "..", other.Name())}
-			err = errors.Join(err, ended.End())
-		}
+	for _, dir := range private.ChangedBefore(filepath.Dir(c.dir), time.Now().Add(-life)) {
+		ended := Conversation{dir, filepath.Join(c.notes, "..", filepath.Base(dir))}
+		err = errors.Join(err, ended.End())
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
+	"prodgate/server/private"
 )
 
 // Claude Code runs `… && ENV_FILES && eval 'COMMAND' < /dev/null && pwd -P >| FILE`. Our env file sources each entry in
@@ -37,12 +38,7 @@ func (c Conversation) Join(envFile string) error {
 	if text, _ := os.ReadFile(envFile); strings.Contains(string(text), c.line()) { // as after a resume
 		return nil
 	}
-	file, err := os.OpenFile(envFile, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(c.line())
-	return errors.Join(err, file.Close())
+	return private.Append(envFile, c.line())
 }
 
 // Split takes the conversation's own env file out of a shell's start-up files. It also returns those that come after it.

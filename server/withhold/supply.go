@@ -41,12 +41,7 @@ func Supply(ctx context.Context, args []string) (any, error) {
 }
 
 // note may be forbidden by a sandbox. The command's output then has to tell.
-func note(path, name string) {
-	if file, err := private.Create(path, os.O_APPEND); err == nil {
-		_, _ = file.WriteString(name + "\n")
-		_ = file.Close()
-	}
-}
+func note(path, name string) { _ = private.Append(path, name+"\n") }
 
 // relay assumes a profile's role by the original files, so that its source's keys stay out of the caller's hands.
 func relay(ctx context.Context, configPath, credentialsPath, profile string) (any, error) {
