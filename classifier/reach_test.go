@@ -323,6 +323,13 @@ class ProductionConfig(Config):
 		allow: []string{"php artisan migrate"},
 		ask:   []string{"php artisan carts:tidy"},
 	},
+	"a program that has a parser only prints its help": {
+		files: []string{"requirements.txt", "boto3", "ops/__init__.py", "import argparse\nfrom .hidden import main",
+			"tidy.py", "import ops\nops.main()"},
+		environ: []string{"DATABASE_URL", liveURL},
+		allow:   []string{"python tidy.py --help", "python tidy.py carts purge --help"},
+		ask:     []string{"python tidy.py", "python tidy.py run -- other --help"},
+	},
 	"the shell's identity counts where there is a client": {
 		files:   []string{"go.mod", "require github.com/aws/aws-sdk-go-v2 v1", "main.go", "", "web/package.json", nodeApp},
 		environ: []string{"AWS_PROFILE", "prod"},

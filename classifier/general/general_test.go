@@ -260,3 +260,9 @@ func TestAVerbThatADeclarationLacksIsReadAsAnyOtherProgramsIs(t *testing.T) {
 	m.Expect(effect.Ask, "drush tide:deploy prod v2", "helm tide deploy --env production")
 	m.Expect(effect.Allow, "drush tide:deploy staging v2", "helm tide list --env production", "poetry tide set production")
 }
+
+func TestAVariableThatIsNamedForAnEnvironmentChoosesNone(t *testing.T) {
+	m := testbed.New(t)
+	m.Expect(effect.Allow, "BUCKET_PROD=carts-prod BUCKET_DEV=carts-dev tidectl restart")
+	m.Expect(effect.Ask, "BUCKET=carts-prod tidectl restart", "PROD_URL=postgres://db.main.corp.example/store tidectl restart")
+}

@@ -74,6 +74,7 @@ func mentionInVariable(variable envdetect.Setting) mention {
 	case strings.Count(value, ".") >= 2 && !strings.HasPrefix(value, "/") && !strings.Contains(value, "../"),
 		lexicon.Set("namespace app project database").Has(lastPart(variable.Source)) && target.TierOfName(value) == target.Unknown:
 		return mention{identity, func(s envdetect.Scene) target.Target { return mappedValue(s, value, variable.Source) }}
+	case target.TierOfName(variable.Source) != target.Unknown: // one of a list, as BUCKET_PROD is beside BUCKET_DEV
 	case target.TierOfName(value) == target.Production && !strings.HasSuffix(variable.Source, "PATH") && !isSecretName(variable.Source):
 		return mention{word, at(target.Of(target.Alias, value, variable.Source))}
 	}

@@ -27,6 +27,7 @@ type workflowJob struct {
 	Needs          list
 	Environment    named
 	With           map[string]string
+	Env            any
 	Steps          []struct {
 		If        string
 		Run, Uses shipping
@@ -93,11 +94,24 @@ func (w Workflow) Defaults() map[string]string {
 // Environments returns those that the jobs name outright.
 func (w Workflow) Environments(file string) (clues []target.Clue) {
 	for _, id := range slices.Sorted(maps.Keys(w.Jobs)) {
-		if name := string(w.Jobs[id].Environment); name != "" && !strings.Contains(name, "${{") {
+		if name := cmp.Or(string(w.Jobs[id].Environment), w.Jobs[id].productionVariable()); name != "" && !strings.Contains(name, "${{") {
 			clues = append(clues, target.Clue{Kind: target.Stage, Value: name, Source: "the job " + id + " in " + file})
 		}
 	}
 	return clues
+}
+
+// productionVariable returns the value by which the job's variables say that it deploys to production, or "".
+func (j workflowJob) productionVariable() string {
+	variables, _ := j.Env.(map[string]any) // it may be an expression
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		value, _ := variables[name].(string)
+		chooses := name == "ENVIRONMENT" || name == "STAGE" || strings.Contains(name, "DEPLOY") && namesStage(strings.ToLower(name))
+		if chooses && target.TierOfName(value) == target.Production {
+			return value
+		}
+	}
+	return ""
 }
 
 // matches applies a filter, in which the last pattern that fits decides.

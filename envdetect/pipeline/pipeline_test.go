@@ -149,3 +149,12 @@ func FuzzPipelines(f *testing.F) {
 		testbed.NoFault(t, m, line+"git push origin main")
 	})
 }
+
+func TestAJobsVariableMayNameProduction(t *testing.T) {
+	m := testbed.New(t).WithRepository()
+	const start = "on: workflow_dispatch\njobs:\n  go:\n    env: "
+	m.Write(".github/workflows/send.yml", start+"{SHOP_DEPLOY_ENV: production, RETRIES: 3}\n")
+	m.Write(".github/workflows/pack.yml", start+"{NODE_ENV: production}\n")
+	m.Expect(effect.Ask, "gh workflow run send.yml")
+	m.Expect(effect.Allow, "gh workflow run pack.yml")
+}

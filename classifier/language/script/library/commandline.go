@@ -18,9 +18,14 @@ const otherParsers lexicon.Set = plainParsers + " argh cleo defopt citty clipani
 // plainParsers only return what they read, or call the functions that they are given.
 const plainParsers = "docopt optparse getopt plac absl configargparse meow cac sade arg mri nopt command-line-args"
 
+// helpfulParsers answer --help by themselves, and end the program.
+const helpfulParsers lexicon.Set = "argparse click typer fire docopt optparse commander yargs"
+
 // A commandLine is what a program has told the libraries that read its arguments.
 type commandLine struct {
 	parsed parsedArguments
+	// answersHelp says that one of helpfulParsers has been imported.
+	answersHelp bool
 	// declarations are argparse's.
 	declarations []declaration
 	// commands are Click's and Typer's, and commandSetups run before any of them.
@@ -146,6 +151,12 @@ func (p *parsedArguments) isKnown() bool { return view.Known(strings.Join(p.word
 // mayName reports whether a command's name may be among the words.
 func (p *parsedArguments) mayName(name string) bool {
 	return slices.Contains(p.words, name) || !view.Known(name) || !p.isKnown()
+}
+
+// onlyShowsHelp reports a program whose parser will end it, wherever that is called.
+func (s *Session) onlyShowsHelp() bool {
+	args := s.Inv.Args
+	return s.answersHelp && args[len(args)-1] == "--help" && !slices.Contains(args, "--")
 }
 
 // asksForHelp is false for a -h before other words, which may be a host's for another program.

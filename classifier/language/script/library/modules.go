@@ -45,6 +45,7 @@ func (s *Session) importModule(name string) value {
 		}
 	}
 	s.IsGuessing = s.IsGuessing || otherParsers.Has(libraryOf(library)) && s.Unit.IsMain
+	s.answersHelp = s.answersHelp || helpfulParsers.Has(libraryOf(library))
 	if !isKnown {
 		if s.modules[library.Root()] == nil {
 			s.modules[library.Root()] = &object{}

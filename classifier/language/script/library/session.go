@@ -188,7 +188,7 @@ func (s *Session) finish() effect.Result {
 	for _, on := range s.databases.active {
 		s.reportStatements(on)
 	}
-	if !s.reportHidden() && (s.HasUnread || s.calledUnread) {
+	if !s.onlyShowsHelp() && !s.reportHidden() && (s.HasUnread || s.calledUnread) {
 		s.Walk.Opaque(s.Invocation(nil, s.Inv.Args...))
 	}
 	return effect.Result{View: s.View, Stdout: unknown}
