@@ -23,6 +23,8 @@ type Code struct {
 	KnowsDatabase bool
 	// Builds marks a program that is named for building, checking or generating code, and so reaches nothing.
 	Builds bool
+	// Command is the framework's command that runs, if it may be one of the project's.
+	Command Command
 	// isToldDryRun says that a dry-run flag is on, which counts only if the program's source knows of one.
 	isToldDryRun bool
 	// migration holds the words of a program that is named for migrating or resetting.
@@ -79,12 +81,16 @@ func Program(language reach.Language, args []string) Code {
 		words = append(words, target.Words(strings.Join(args[1:min(len(args), 3)], " "))...)
 	}
 	code.Builds = code.Builds || OnlyBuilds(name)
-	code.isToldDryRun = lexicon.Set("--dry-run --dry-run=true").HasAny(args...) && lexicon.IntentOf(lexicon.Words(args[1:])).DryRun
+	code.isToldDryRun = isToldDryRun(args[1:])
 	code.Tests = lexicon.Set("test tests spec").HasAny(target.Words(name)...)
 	if migratingWords.HasAny(words...) && !lexicon.Set("create new make generate status list").HasAny(words...) && !code.Tests {
 		code.migration = words
 	}
 	return code
+}
+
+func isToldDryRun(args []string) bool {
+	return lexicon.Set("--dry-run --dry-run=true").HasAny(args...) && lexicon.IntentOf(lexicon.Words(args)).DryRun
 }
 
 func knowsDryRun(source string) bool {
@@ -105,6 +111,15 @@ func Judge(walk effect.Walk, inv effect.Invocation, code Code) (stops bool) {
 		least = target.Unknown
 	}
 	found := reach.Stopping(scene, code.Run, least)
+	if len(found.Servers) > 0 && reach.ServesOnlyPages(scene, inv.Args) {
+		found.Servers = nil
+	}
+	// The source is sought only where it can change the answer.
+	if code.Command.Name != "" && (len(found.Servers)+len(found.Identities) > 0 || scene.Place(code.Also).Tier == target.Production) {
+		if code.Command.isHarmless(inv.View) {
+			return false
+		}
+	}
 	report := func(t target.Target, how, ambient string) {
 		walk.Report(inv, effect.Effect{
 			Impact: effect.CannotTell, Operation: code.Operation, Does: "runs " + code.What + " " + how, Ambient: ambient,

@@ -79,6 +79,8 @@ type trait uint16
 const (
 	listsDependencies trait = 1 << iota
 	storeClient
+	// pageClient is a client that also works in a browser.
+	pageClient
 	loadsDotenv
 	// cascades is for a loader that reads .env.local and .env.STAGE by itself.
 	cascades
@@ -102,6 +104,8 @@ var signs = []struct {
 		vapor codeigniter lumen cakephp hanami`},
 	{loadsDotenv | cascades, `"next" "nuxt" "vite" "vitest" "astro" @sveltejs/kit @remix-run @adonisjs dotenv-flow @next/env react-scripts
 		dotenv-rails "rails" 'rails' laravel/framework symfony/dotenv`},
+	{pageClient, `supabase firebase convex pocketbase meili typesense elastic opensearch weaviate qdrant upstash neon planetscale libsql
+		couch pouch neo4j influx clickhouse surreal "parse" strapi directus medusa feathers`},
 	{awsClient, "aws-sdk aws_sdk awssdk aws-java-sdk boto3 botocore aioboto ex_aws aws-config rusoto awswrangler s3fs"},
 	{kubeClient, `k8s.io/client-go controller-runtime @kubernetes/client kubernetes kubeclient kopf kr8s k8s-openapi fabric8`},
 	{googleClient, "cloud.google.com/go google-cloud google.cloud firebase-admin firebase_admin"},
@@ -166,6 +170,7 @@ var manifestFile = view.Format[manifest]{MaxSize: 256 << 10, Head: true, Describ
 	case "package.json":
 		programs = slices.Collect(maps.Keys(gjson.Get(text, "bin").Map()))
 		traits, text = readPackage(text)
+		return manifest{traits | traitsIn(falseClients().Replace(text)), text, programs}, nil
 	case "pyproject.toml":
 		for _, match := range regexp.MustCompile(`(?m)^([\w-]+) *= *"[\w.]+:[\w.]+"`).FindAllStringSubmatch(text, -1) {
 			programs = append(programs, match[1])
@@ -188,6 +193,12 @@ var manifestFile = view.Format[manifest]{MaxSize: 256 << 10, Head: true, Describ
 	return manifest{traits | traitsIn(text), text, programs}, nil
 }}
 
+// falseClients takes out of npm's names what only sounds like a client: the browser's side of another language's framework
+// (@rails/ujs), parsers (url-parse) and tables of facts (mime-db).
+var falseClients = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer("rails", "", "django", "", `-parse"`, `"`, "mime-db", "", "caniuse-db", "")
+})
+
 func readPackage(text string) (traits trait, names string) {
 	file := gjson.Parse(text)
 	for _, section := range []string{"dependencies", "devdependencies", "optionaldependencies"} {
@@ -197,7 +208,7 @@ func readPackage(text string) (traits trait, names string) {
 			// Another part of the repository may hold the client.
 			isSibling := version.Str == "*" || containsAny(version.Str, "workspace: file: link:")
 			if isSibling && !containsAny(name, "ui config eslint prettier tailwind types theme icons style design") {
-				traits |= storeClient
+				traits |= storeClient | pageClient
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package reach
 import (
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,6 +119,33 @@ func (p *project) mayHaveClient() bool {
 	return p.traits&listsDependencies == 0 || p.has(storeClient|workspace)
 }
 
+var importedModule = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\b(?:from|import|require)[\s(]*['"\x60]([^'"\x60]*)`)
+})
+
+// ServesOnlyPages reports a run of Vite that hands all the project's code to a browser, which has no client there.
+// Any plugin that is not known to be a mere compiler may run code in the server, as SvelteKit's does.
+func ServesOnlyPages(scene envdetect.Scene, args []string) bool {
+	const compilers wordset.Set = `vite vitest/config @vitejs/plugin-react @vitejs/plugin-react-swc @vitejs/plugin-vue @vitejs/plugin-vue-jsx
+		@vitejs/plugin-legacy @sveltejs/vite-plugin-svelte @preact/preset-vite @tailwindcss/vite @sentry/vite-plugin vite-tsconfig-paths
+		vite-plugin-svgr vite-plugin-pwa vite-plugin-checker tailwindcss autoprefixer glob path url fs`
+	v := scene.View
+	choosesOther := func(arg string) bool {
+		return strings.HasPrefix(arg, "-c") || strings.HasPrefix(arg, "--config") || v.IsDir(arg)
+	}
+	if filepath.Base(args[0]) != "vite" || slices.ContainsFunc(args[1:], choosesOther) {
+		return false
+	}
+	configs := v.Glob("vite.config.*")
+	if len(configs) != 1 || findProject(scene, Run{Language: Node}).has(pageClient) {
+		return false
+	}
+	text := v.Text(configs[0])
+	isOther := func(match []string) bool { return !compilers.Has(strings.TrimPrefix(match[1], "node:")) }
+	return view.Known(text) && !strings.Contains(text, "configure") &&
+		!slices.ContainsFunc(importedModule().FindAllStringSubmatch(text, -1), isOther)
+}
+
 var manifestLists view.Memo[[]string]
 
 // nearestManifests looks on disk first, which gives one answer however many files a long build writes.
@@ -145,7 +173,8 @@ func Lists(scene envdetect.Scene, program string, orDependency bool) (Language, 
 				return word == program || word == program+"js" || strings.HasSuffix(word, "-"+program)
 			})
 		}
-		if isListed {
+		scoped := `"@` + strings.Replace(program, "-", "/", 1) + `"` // @vue/cli-service installs vue-cli-service
+		if isListed || orDependency && strings.Contains(own.text, scoped) {
 			return manifestLanguage(filepath.Base(path))
 		}
 	}

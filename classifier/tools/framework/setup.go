@@ -188,6 +188,7 @@ func (find finder) tests(c *tool.Call) {
 
 func (s setup) judge(c *tool.Call, what string) {
 	code := owncode.Code{Run: s.reachRun(), Operation: c.Operation(), What: what}
+	code.Command = owncode.Command{Framework: c.Name, Root: s.folder, Name: c.Verb, Args: c.Args[1:]}
 	if len(s.connections) > 0 {
 		code.Also = s.targetOf(c.Scene(), s.connections)
 		code.KnowsDatabase = !s.routed && !slices.ContainsFunc(s.connections, func(c database.Connection) bool { return !isRead(c) })
