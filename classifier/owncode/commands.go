@@ -14,7 +14,7 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// A Command is one that a project adds to its framework: a Django or Artisan command, or a rake task.
+// A Command is one that a project adds to its framework: a Django or Artisan command.
 type Command struct {
 	// Framework is the program's name, and Root the application's folder.
 	Framework, Root, Name string
@@ -25,10 +25,7 @@ var harmless view.Memo[bool]
 
 // isHarmless reports whether the command's source was found, and only reads or has the dry-run flag that it is given.
 func (c Command) isHarmless(v view.View) bool {
-	mayAddCode := func(arg string) bool { // by another file of tasks, or by ending a query that it is put into
-		flag, _, _ := strings.Cut(arg, "=")
-		return lexicon.Set("-f --rakefile -r --require -R --rakelib -C --pythonpath").Has(flag) || strings.Contains(arg, ";")
-	}
+	mayAddCode := func(arg string) bool { return strings.HasPrefix(arg, "--pythonpath") }
 	if !view.Known(c.Name) || slices.ContainsFunc(c.Args, mayAddCode) {
 		return false
 	}
@@ -39,9 +36,6 @@ func (c Command) isHarmless(v view.View) bool {
 			return all(djangoSources(v, c.Name), func(source string) bool { return isDry && heedsDryRun(source) || pythonOnlyReads(source) })
 		case "artisan":
 			return isDry && all(artisanSources(v, c.Name), heedsDryRun)
-		case "rake", "rails":
-			name, _, _ := strings.Cut(c.Name, "[")
-			return all(rakeBlocks(v, name), func(block string) bool { return rubyOnlyReads(v, block) })
 		}
 		return false
 	})
@@ -106,59 +100,6 @@ func djangoSources(v view.View, name string) []string {
 func artisanSources(v view.View, name string) []string {
 	signature := regexp.MustCompile(`\$signature\s*=\s*['"]` + regexp.QuoteMeta(name) + `[\s'"]`)
 	return slices.DeleteFunc(textsBelow(v, "app/Console", "*.php"), func(text string) bool { return !signature.MatchString(text) })
-}
-
-var (
-	rakeHeading = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(namespace|task|multitask)[ (]+[:'"]?(\w+(?::\w+)*)(.*)`)
-	})
-	// plainTask matches the rest of a heading with no prerequisite but the application.
-	plainTask = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^['"]?(?:, *\[[:\w, ]*\])?(?:(?::| *=>) *(?::environment|\[:environment\]))? (do(?: \|[\w, ]*\|)?)\s*$`)
-	})
-)
-
-// rakeBlocks returns the body of each definition of a task, since rake runs them all. One that cannot be made out is view.Unknown.
-func rakeBlocks(v view.View, name string) (blocks []string) {
-	last := name[strings.LastIndex(name, ":")+1:]
-	enhances := regexp.MustCompile(`Task\[[^\]]*\b` + regexp.QuoteMeta(last) + `\b[^\]]*\]\.enhance`)
-	for _, text := range append(textsBelow(v, "lib/tasks", "*.rake"), v.Text("Rakefile")) {
-		if !view.Known(text) || enhances.MatchString(text) {
-			return nil
-		}
-		if strings.Contains(text, last) {
-			blocks = append(blocks, blocksIn(strings.Split(text, "\n"), name)...)
-		}
-	}
-	return blocks
-}
-
-// blocksIn goes by indentation. Whether a block really ends there is checked when it is read.
-func blocksIn(lines []string, name string) (blocks []string) {
-	var namespaces, ends []string
-	for i, line := range lines {
-		if last := len(ends) - 1; last >= 0 && strings.TrimRight(line, " ") == ends[last] {
-			namespaces, ends = namespaces[:last], ends[:last]
-		}
-		heading := rakeHeading().FindStringSubmatch(line)
-		if heading == nil {
-			continue
-		}
-		end := line[:strings.Index(line, heading[1])] + "end"
-		if len(ends) > 0 && len(end) <= len(ends[len(ends)-1]) {
-			return []string{view.Unknown}
-		}
-		if heading[1] == "namespace" {
-			namespaces, ends = append(namespaces, heading[2]), append(ends, end)
-		} else if strings.Join(append(slices.Clip(namespaces), heading[2]), ":") == name {
-			opening, length := plainTask().FindStringSubmatch(heading[3]), slices.Index(lines[i:], end)
-			if opening == nil || length < 0 {
-				return []string{view.Unknown}
-			}
-			blocks = append(blocks, opening[1]+"\n"+strings.Join(lines[i+1:i+length+1], "\n"))
-		}
-	}
-	return blocks
 }
 
 var sqlCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\(`) })

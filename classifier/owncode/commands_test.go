@@ -88,39 +88,6 @@ func TestACommandsDryRunCountsIfItsSourceHeedsIt(t *testing.T) {
 		"php artisan carts:tidy", "php artisan carts:sweep --dry-run", "php artisan carts:ti --dry-run")
 }
 
-func rakeTasks(bodies ...string) (sources []string) {
-	for _, body := range bodies {
-		sources = append(sources, "namespace :carts do\n  task tidy: :environment do\n    Cart.delete_all\n  end\n\n"+
-			"  task tally: :environment do\n    cart = Cart.first\n    "+strings.ReplaceAll(body, "\n", "\n    ")+"\n  end\nend\n")
-	}
-	return sources
-}
-
-func TestARakeTaskThatOnlyReadsPasses(t *testing.T) {
-	const command, path = "rake carts:tally", "lib/tasks/carts.rake"
-	machine := beside(t, "Gemfile", "gem 'rails'", "Rakefile", "", "app/models/cart.rb", "class Cart < ApplicationRecord\nend",
-		"app/models/reindex.rb", "class Reindex\nend", "db/schema.rb", `t.string "total"`+"\n"+`t.boolean "publish"`+"\n"+`t.date "created_at"`)
-	expectEach(t, machine, effect.Allow, command, path, rakeTasks(
-		"Cart.where(paid: false).find_each do |c| # unpaid\n  puts \"#{c.id}: #{c.total} #{c.created_at}\" if c.total > 0\nend",
-		"ids = []\nids << cart.id\nputs ids.map(&:to_s).join(', ')",
-		"sql = <<~SQL\n  SELECT count(*) FROM carts\nSQL\np ActiveRecord::Base.connection.select_value(sql)",
-	)...)
-	machine.Expect(effect.Allow, "rails carts:tally")
-	machine.Expect(effect.Ask, "rake carts:tidy", "rake carts:tally carts:tidy", "rake tally", "rake -f other.rake carts:tally")
-	expectEach(t, machine, effect.Ask, command, path, rakeTasks(
-		"cart.save", "cart.settle", "cart.publish", "tidy", "Reindex.all", "Tidy.new", "Cart.all.each(&:destroy)", "cart.send(:destroy)",
-		`puts "#{cart.destroy}"`, `puts "#{Cart.all.each { |c| c.destroy }}"`, "`tidy`", "x = 1\n%x(x)", "cart.rows << cart", "cart.ids = []",
-		"Setting[:open] = false", "cart.join(cart)", "cart ? tidy: 1", "Cart.pluck('tidy(id)')", "Rake::Task['carts:tidy'].invoke",
-		"Cart.connection.execute('DELETE FROM carts')", "Cart.connection.execute(ENV['SQL'])", `Cart.connection.execute("SELECT #{cart}")`,
-		"sql = 'SELECT 1'\nsql += ENV['MORE']\nCart.connection.execute(sql)", "Cart.connection.execute('SELECT 1' + ENV['MORE'])",
-	)...)
-	reads := rakeTasks("puts cart")[0]
-	expectEach(t, machine, effect.Ask, command, path,
-		strings.Replace(reads, "tally: :environment", "tally: [:environment, :tidy]", 1),
-		strings.Replace(reads, "    puts cart", "  if cart\n  end\n  cart.destroy", 1),
-		reads+"task 'carts:tally' => 'carts:tidy'\n", reads+"Rake::Task['carts:tally'].enhance(['carts:tidy'])\n")
-}
-
 func TestAFrontEndReachesNoDatabase(t *testing.T) {
 	machine := beside(t, "Gemfile", "gem 'rails'")
 	const pages = `{"dependencies": {"@rails/ujs": "7", "url-parse": "1", "@vue/cli-service": "5"}}`
