@@ -47,12 +47,16 @@ func programOf(spec string) string {
 var bundle = tool.Tool{
 	Names: "bundle bundler", About: "runs a command among a project's gems", Flags: tool.Flags{Leading: true},
 	Judge: func(c *tool.Call) {
-		if c.Operand(0) == "exec" {
-			c.Descend()
+		if c.Operand(0) != "exec" {
+			return
+		}
+		if c.Descend(); len(c.Operands) == 1 && strings.Contains(c.Operands[0], " ") { // Ruby's exec hands such a line to the shell
+			c.Shell(c.View, c.Operands[0])
+		} else {
 			run(c, c.View, c.Operands)
 		}
 	},
-	Examples: tool.Examples{Destructive: []string{"bundle exec " + danger}, Read: []string{"bundle install"}},
+	Examples: tool.Examples{Destructive: []string{"bundle exec " + danger, "bundle exec '" + danger + "'"}, Read: []string{"bundle install"}},
 }
 
 var composer = tool.Tool{
