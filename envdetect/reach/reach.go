@@ -64,6 +64,30 @@ func Warm(scene envdetect.Scene) {
 	}
 }
 
+// inLikelyFolder takes a folder of which nothing is known for the one that the line began in:
+// as a rule, a script has gone to the top of its own project.
+func inLikelyFolder(v view.View) view.View {
+	if filepath.ToSlash(v.Dir()) != "/"+view.Unknown || v.Remote() != nil {
+		return v
+	}
+	return v.Chdir(v.Original().Dir())
+}
+
+// FromLikelyFolder returns what locate finds there. Production is then only a guess.
+func FromLikelyFolder(scene envdetect.Scene, locate func(envdetect.Scene) target.Target) target.Target {
+	likely := scene.In(inLikelyFolder(scene.View))
+	t := locate(likely)
+	if likely.View.Dir() != scene.View.Dir() && scene.Place(t).Tier == target.Production {
+		t.Doubt = unknownFolder
+	}
+	return t
+}
+
+// HasManifest reports whether a folder is that of a project, in any language.
+func HasManifest(v view.View, dir string) bool {
+	return v.IsDir(dir) && len((&project{v: v}).manifestsIn(dir)) > 0
+}
+
 // Variables returns the view with all the run's variables exported.
 func Variables(scene envdetect.Scene, run Run) view.View {
 	return readOnce(scene, run, false).load(scene.View)
@@ -153,6 +177,7 @@ func (p pass) load(v view.View) view.View {
 var passes view.Memo[pass]
 
 func readOnce(scene envdetect.Scene, run Run, thorough bool) pass {
+	scene = scene.In(inLikelyFolder(scene.View))
 	p := envdetect.Recall(scene, &passes, []any{run, thorough}, func() pass {
 		return (&reading{project: findProject(scene, run), run: run, thorough: thorough}).read(scene)
 	})

@@ -238,7 +238,11 @@ func (r Reach) Chosen(selector string) (chosen []Server) {
 	return chosen
 }
 
-const oneOfSeveral = "it is one of several databases that the configuration names"
+// The doubts that make a production target a guess.
+const (
+	oneOfSeveral  = "it is one of several databases that the configuration names"
+	unknownFolder = "the folder that it runs in cannot be worked out"
+)
 
 // Either returns the target of a command that acts on one of the servers.
 func Either(scene envdetect.Scene, servers []Server) target.Target {
@@ -256,7 +260,7 @@ func Either(scene envdetect.Scene, servers []Server) target.Target {
 	return target.All(targets...)
 }
 
-// IsGuess reports whether a target from Either is production only by one of its candidates.
+// IsGuess reports whether a target from Either is production only by one of its candidates, or one from FromLikelyFolder by its folder.
 func IsGuess(t target.Target) bool {
-	return t.Doubt == oneOfSeveral || slices.ContainsFunc(t.Also, IsGuess)
+	return t.Doubt == oneOfSeveral || t.Doubt == unknownFolder || slices.ContainsFunc(t.Also, IsGuess)
 }

@@ -2,6 +2,7 @@ package reach
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -129,6 +130,8 @@ func (r *reading) stagesOf(v view.View) (s stages) {
 	}
 	if run.Tests {
 		s.assumed = []string{testStage}
+	} else if s.chosen == nil {
+		s.assumed = r.stagesOfBuild()
 	}
 	for _, word := range target.Words(run.Choice) {
 		s.assumed = append(s.assumed, cmp.Or(stageOf(word), word))
@@ -141,6 +144,24 @@ func (r *reading) stagesOf(v view.View) (s stages) {
 		s.assumed = append(s.assumed, development)
 	}
 	return s
+}
+
+// stagesOfBuild returns the stage that a built program is in when nothing chooses one. A release of Mix or
+// Rebar has it in its path. .NET, Quarkus and Rocket are in production, unless their tools for development start them.
+func (r *reading) stagesOfBuild() []string {
+	for _, path := range append([]string{r.run.Entry}, r.run.Arguments...) {
+		path = "/" + filepath.ToSlash(path)
+		if _, rest, ok := strings.Cut(path, "/_build/"); ok {
+			stage, _, _ := strings.Cut(rest, "/")
+			return stagesIn(stage)
+		}
+		isDotNet := r.language == DotNet && containsAny(path, "/bin/Debug/ /bin/Release/ /publish/ .dll --no-launch-profile")
+		isRocket := strings.Contains(path, "/target/release/") && r.holds(r.root, "Rocket.toml")
+		if isDotNet || isRocket || containsAny(path, "quarkus-run.jar -runner.jar") {
+			return []string{"production"}
+		}
+	}
+	return nil
 }
 
 // ProductionStage returns the value of an application's switch if it is production, or may be.

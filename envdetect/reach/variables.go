@@ -47,7 +47,7 @@ func (r *reading) envFiles(named []string) (files []layer) {
 			}
 		}
 	}
-	for _, path := range named {
+	for _, path := range slices.Concat(named, r.unusualEnvFiles()) {
 		if !slices.ContainsFunc(files, func(file layer) bool { return file.path == path }) {
 			files = slices.Insert(files, 0, layer{path: path, doubtful: true})
 		}
