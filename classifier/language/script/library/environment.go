@@ -28,9 +28,9 @@ func environmentFunctions() table {
 			c.View = c.View.Chdir(c.Text(0))
 			return unknown
 		},
-		"dotenv.load_dotenv":                func(c *Call) value { return c.loadDotenv(c.Arguments, c.findDotenv(".env")) },
-		"dotenv.config process.loadEnvFile": func(c *Call) value { return c.loadDotenv(c.Arguments, c.dotenvOfNode()) },
-		"dotenv.find_dotenv":                func(c *Call) value { return c.findDotenv(cmp.Or(c.Text(0, "filename"), ".env")) },
+		"dotenv.load_dotenv dotenv.read_dotenv": func(c *Call) value { return c.loadDotenv(c.Arguments, c.findDotenv(".env")) },
+		"dotenv.config process.loadEnvFile":     func(c *Call) value { return c.loadDotenv(c.Arguments, c.dotenvOfNode()) },
+		"dotenv.find_dotenv":                    func(c *Call) value { return c.findDotenv(cmp.Or(c.Text(0, "filename"), ".env")) },
 		"dotenv.parse": func(c *Call) value {
 			if !view.Known(c.Text(0)) {
 				return unknown
@@ -98,7 +98,7 @@ func (s *Session) dotenvOfNode() string { return cmp.Or(s.View.Getenv("DOTENV_CO
 
 // dotenvFiles returns the files that a loader is given, or else its usual one.
 func dotenvFiles(args *arguments, usual string) []string {
-	if given := cmp.Or(args.Option("path", "dotenv_path", "env_file"), args.Arg(0)); given != nil && !script.Is[*object](given) {
+	if given := cmp.Or(args.Option("path", "dotenv", "dotenv_path", "env_file"), args.Arg(0)); given != nil && !script.Is[*object](given) {
 		return script.Texts(given)
 	}
 	return []string{usual}

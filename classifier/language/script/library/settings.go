@@ -37,6 +37,16 @@ func ReadSettings(walk effect.Walk, v view.View, fallback database.Variables, fi
 	return Setting{s, script.OrUnknown(s.importFile(strings.TrimSuffix(v.Abs(file), ".py")))}
 }
 
+// VariablesAfter returns v with the variables that a Python program, such as manage.py, sets or loads when it is given args.
+func VariablesAfter(walk effect.Walk, v view.View, file string, args ...string) view.View {
+	inv := effect.Invocation{Args: []string{file}, View: v, Output: effect.Kept}
+	s := script.New(quietWalk{walk}, inv, Python.semantics, Python.newSession)
+	s.loadMain(file)
+	s.setArguments(Source{File: file, Args: args})
+	s.runRead(s.Unit, Python.modules.newScope(s, s.Unit))
+	return s.View.Chdir(v.Dir())
+}
+
 // A quietWalk charges the budget, and judges nothing.
 type quietWalk struct{ effect.Walk }
 
@@ -50,6 +60,14 @@ func (quietWalk) Run(inv effect.Invocation) effect.Result {
 func (w quietWalk) Shell(_ effect.Script, inv effect.Invocation) effect.Result { return w.Run(inv) }
 
 func (quietWalk) WriteFile(inv effect.Invocation, _, _ string, _ bool) view.View { return inv.View }
+
+// EnvFiles returns the files of variables that s's file loads, in that order.
+func (s Setting) EnvFiles() []string {
+	if s.file == nil {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(s.file.dotenvsRead), func(path string) bool { return !view.Known(path) })
+}
 
 // IsSet reports whether s has any candidate.
 func (s Setting) IsSet() bool { return slices.ContainsFunc(script.OptionsOf(s.value), script.IsGiven) }

@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 )
 
@@ -33,8 +34,16 @@ func (c *Call) unread() value {
 		c.calledUnread = true
 		return client
 	}
-	c.databases.mayBeHidden = c.databases.mayBeHidden || c.language.modules.mayBeOwn(root)
+	c.databases.mayBeHidden = c.databases.mayBeHidden || c.language.modules.mayBeOwn(root) || c.mayRunOwnCode()
 	return c.unreadLibrary()
+}
+
+// mayRunOwnCode reports a library that is told to start, or is handed a source file, as schedulers and pools of workers are.
+func (c *Call) mayRunOwnCode() bool {
+	file := script.Text(cmp.Or(c.Option("filename", "script"), c.Arg(0)))
+	_, isSource := reach.LanguageOf(file)
+	isWorker := isSource && (isConstructor(c.method()) || lexicon.Set("pool spawn").Has(c.method()) || c.method() == c.Callee.Root())
+	return isWorker || lexicon.Set("start run work fork boot bootstrap up migrate").Has(c.method())
 }
 
 // unreadLibrary notes the database, if any, that the call hands to a library.
