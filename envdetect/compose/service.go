@@ -20,6 +20,8 @@ type Container struct {
 	Entrypoint, Command []string
 	// Context is the folder that its image is built from, if the project builds it.
 	Context string
+	// ImageDir is the working folder that its Dockerfile sets, if any.
+	ImageDir string
 	// Stranger is the name of a running container that nothing describes.
 	Stranger string
 	// Variables are NAME=value pairs, weakest first.
@@ -106,11 +108,10 @@ func (p *Project) Container(name string) Container {
 			c.AddVariables(s.view, file)
 		}
 	}
+	var built build
 	for _, s := range definitions {
 		c.Image, c.Dir = cmp.Or(p.fill(s.Image), c.Image), cmp.Or(p.fill(s.WorkingDir), c.Dir)
-		for _, context := range p.list(s.Build, "context") {
-			c.Context = s.view.Abs(cmp.Or(context, "."))
-		}
+		built.amend(p, s.view, s.Build)
 		c.HostNetwork, c.Optional = c.HostNetwork || s.NetworkMode == "host", c.Optional || len(s.Profiles) > 0
 		c.Entrypoint, c.Command = p.words(s.Entrypoint, c.Entrypoint), p.words(s.Command, c.Command)
 		for _, mount := range p.list(s.Volumes, "source", "target", "read_only") {
@@ -129,6 +130,7 @@ func (p *Project) Container(name string) Container {
 			c.AddVariable(p.variables, text)
 		}
 	}
+	c.Context, c.ImageDir = built.Context, built.dir(p.variables)
 	return c
 }
 

@@ -47,9 +47,14 @@ func inside(c *tool.Call, container compose.Container, args []string) effect.Inv
 	v := outside.On(remote)
 	if host.Local != "" {
 		remote.Outside, remote.Mounts, remote.Stranger = &outside, container.Mounts, container.Stranger
-		if container.Context != "" && projectInside(container.Context, container.Mounts) == "" {
-			container.Dir = cmp.Or(container.Dir, "/app")
-			v = withCopy(v, outside, container.Context, container.Dir)
+		if isMounted(container.ImageDir, container.Mounts) {
+			container.Dir = cmp.Or(container.Dir, container.ImageDir)
+		}
+		showsContext := func(mount view.Mount) bool { return mount.From != "" && within(container.Context, mount.From) }
+		if container.Context != "" && !slices.ContainsFunc(container.Mounts, showsContext) {
+			top := cmp.Or(strings.TrimSuffix(projectInside(container.Context, container.Mounts), "/"), container.Dir, "/app")
+			container.Dir = cmp.Or(container.Dir, top)
+			v = withCopy(v, outside, container.Context, top)
 		}
 		for _, mount := range container.Mounts {
 			if mount.From == "" {
@@ -60,7 +65,11 @@ func inside(c *tool.Call, container compose.Container, args []string) effect.Inv
 				v = v.Setenv("HOME", cmp.Or(home, "/")) // credentials are mounted where the program looks for them
 			}
 		}
-		container.Dir = cmp.Or(container.Dir, projectInside(outside.Dir(), container.Mounts))
+		top := projectInside(outside.Dir(), container.Mounts)
+		if top == "" || top == "/" { // ./data:/data says little
+			top = cmp.Or(partInside(outside, container.Mounts), top)
+		}
+		container.Dir = cmp.Or(container.Dir, top)
 	}
 	for _, variable := range container.Variables {
 		name, value, _ := strings.Cut(variable, "=")
@@ -95,7 +104,7 @@ func withCopy(v, outside view.View, context, dir string) view.View {
 func projectInside(project string, mounts []view.Mount) string {
 	byPart := ""
 	for _, mount := range mounts {
-		if mount.From != "" && strings.HasPrefix(project+"/", mount.From+"/") {
+		if mount.From != "" && within(project, mount.From) {
 			return mount.To
 		}
 		if part, ok := strings.CutPrefix(mount.From, project+"/"); ok && strings.HasSuffix(mount.To, "/"+part) {
@@ -103,6 +112,23 @@ func projectInside(project string, mounts []view.Mount) string {
 		}
 	}
 	return byPart
+}
+
+// isMounted reports whether a folder of the container shows one of this machine.
+func isMounted(dir string, mounts []view.Mount) bool {
+	return view.Known(dir) && slices.ContainsFunc(mounts, func(mount view.Mount) bool { return mount.From != "" && within(dir, mount.To) })
+}
+
+func within(path, dir string) bool { return strings.HasPrefix(path+"/", dir+"/") }
+
+// partInside returns where the first mount that holds a manifest lies, or "": ./backend at /code.
+func partInside(outside view.View, mounts []view.Mount) string {
+	for _, mount := range mounts {
+		if mount.From != "" && reach.HasManifest(outside, mount.From) {
+			return mount.To
+		}
+	}
+	return ""
 }
 
 // start judges what a new container runs.
