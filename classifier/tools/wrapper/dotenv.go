@@ -1,6 +1,7 @@
 package wrapper
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -50,12 +51,17 @@ var dotenvTool = tool.Tool{
 				v = withJSONVariables(withJSONVariables(v, ".env-cmdrc.json", name), ".env-cmdrc", name)
 			}
 		}
-		run(c, v, c.Operands)
+		command := c.Operands
+		if c.Name == "dotenv" && c.Operand(1) == "--" { // Node's takes the first "--" for its own, wherever that stands
+			command = slices.Delete(slices.Clone(command), 1, 2)
+		}
+		run(c, v, command)
 	},
 	Examples: tool.Examples{
 		Destructive: []string{
 			"dotenv -e .env.main -e .env -- " + truncates, "dotenv -o -e .env -e .env.main " + truncates, "dotenv -c main -- " + truncates,
 			"dotenv -f .env.main run " + truncates, "dotenvx run -f .env.main -- " + truncates, "npx env-cmd -f .env.main " + truncates,
+			"dotenv -e .env.main psql -- -h db.main.corp.example -c 'TRUNCATE carts'",
 		},
 		NonProd: []string{"dotenv -- " + truncates, "dotenv -e .env -e .env.main -- " + truncates},
 	},
