@@ -38,7 +38,8 @@ var jest = &tool.Tool{
 var coverageTools = &tool.Tool{
 	Names: "c8 nyc",
 	About: "runs a command, and measures its coverage",
-	Flags: tool.Flags{Values: "-r --reporter -x --exclude -n --include -e --extension -o --reports-dir --require", Leading: true},
+	Flags: tool.Flags{Values: `-r --reporter -x --exclude -n --include -e --extension -o --reports-dir --report-dir -i --require
+		-t --temp-dir --temp-directory --cache-dir --cwd --src --config --nycrc-path --branches --functions --lines --statements`, Leading: true},
 	Judge: func(c *tool.Call) {
 		if !lexicon.Set("report check-coverage instrument merge").Has(c.Operand(0)) {
 			c.Run(c.Child(c.Operands...))
