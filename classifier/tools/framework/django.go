@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
@@ -64,7 +65,11 @@ var djangoSettings view.Memo[setup]
 
 var djangoDatabase finder = func(c *tool.Call) setup {
 	v, module := c.View, c.Setting("--settings", "$DJANGO_SETTINGS_MODULE")
+	loadsFor := "" // the verb, if manage.py loads variables itself
 	if c.Name == "manage.py" {
+		if mentions(v, c.Args[0], "dotenv", "read_env") {
+			loadsFor = c.Verb
+		}
 		text, _ := v.ReadFile(c.Args[0])
 		if match := defaultSettings().FindStringSubmatch(text); match != nil {
 			module = module.Or(envdetect.Setting{Value: match[1], Source: c.Name})
@@ -77,7 +82,10 @@ var djangoDatabase finder = func(c *tool.Call) setup {
 		s.stage = envdetect.Setting{Value: filepath.Base(path), Source: module.Source}
 	}
 	alias := cmp.Or(c.Value("--database"), "default")
-	found := envdetect.Recall(c.Scene(), &djangoSettings, []string{v.Dir(), path, alias}, func() setup {
+	found := envdetect.Recall(c.Scene(), &djangoSettings, []string{v.Dir(), path, alias, loadsFor}, func() setup {
+		if loadsFor != "" {
+			v = library.VariablesAfter(c.Walk, v, c.Name, loadsFor)
+		}
 		variables := database.LoadVariables(v, filepath.Join(filepath.Dir(path), ".env"), ".env", c.View.Abs(".env"))
 		file := loadSettings(c, v, variables, firstFile(v, path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
 		configured := file.connections(file.Get("DATABASES").Get(alias), "", 0)

@@ -2,6 +2,7 @@ package framework
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"prodgate/classifier/tool"
@@ -80,6 +81,9 @@ var dotnetDatabase finder = func(c *tool.Call) setup {
 	s.run = reach.Run{Language: reach.DotNet, Entry: cmp.Or(c.Value("-s", "--startup-project"), c.Value("-p", "--project"))}
 	if !strings.HasPrefix(c.Operand(0), "database") {
 		s.run.Stage, s.stage = s.stage, envdetect.Setting{} // many programs have no database, so the name alone says nothing of them
+		s.run.Arguments = slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool {
+			return arg != "--no-launch-profile" && (arg != c.Verb || !strings.HasSuffix(arg, ".dll"))
+		})
 	} else {
 		s.run.Choice = c.Value("-c", "--context")
 	}

@@ -122,7 +122,10 @@ func laravelSetup(c *tool.Call, v view.View, stage envdetect.Setting) setup {
 		}
 		return s
 	}
-	s.run.EnvFiles = []string{v.Abs(cmp.Or(firstFile(v, ".env."+stage.Value), ".env"))}
+	s.run.EnvFiles = []string{v.Abs(".env." + stage.Value)}
+	if !v.IsFile(s.run.EnvFiles[0]) {
+		s.run.EnvFiles = append(reach.UnusualEnvFiles(c.Scene().In(v), reach.PHP, cmp.Or(stage.Value, "local")), v.Abs(".env"))
+	}
 	variables := database.LoadVariables(v, s.run.EnvFiles...)
 	// A connection that is not named after its driver has settings of its own in config/database.php.
 	name := c.Setting("--database").Or(variables.Get("DB_CONNECTION")).Value

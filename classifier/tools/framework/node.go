@@ -44,7 +44,11 @@ func nodeSetup(c *tool.Call, stage envdetect.Setting, chosen string, stems ...st
 	}
 	path := firstFile(c.View, candidates...)
 	variables := database.LoadVariables(c.View, append(dotenvFilesOf(c.View, path), ".env")...)
-	configured := loadSettings(c, c.View, variables, path).connectionsFor(cmp.Or(stage.Value, "development"))
+	file := loadSettings(c, c.View, variables, path)
+	configured := file.connectionsFor(cmp.Or(stage.Value, "development"))
+	if loaded := file.EnvFiles(); loaded != nil { // also by way of its imports
+		variables = database.LoadVariables(c.View, append(loaded, ".env")...)
+	}
 	return setup{connections: orApplication(configured, variables), stage: stage, run: reach.Run{Language: reach.Node}}
 }
 

@@ -21,9 +21,9 @@ var (
 		if strings.HasPrefix(c.Verb, "db:test:") {
 			stage = envdetect.Setting{Value: "test"}
 		}
-		return railsSetup(c.View, stage, "development")
+		return railsSetup(c, stage, "development")
 	}
-	railsTestDatabase finder = func(c *tool.Call) setup { return railsSetup(c.View, c.Setting("$RAILS_ENV"), "test") }
+	railsTestDatabase finder = func(c *tool.Call) setup { return railsSetup(c, c.Setting("$RAILS_ENV"), "test") }
 )
 
 var rails = &tool.Tool{
@@ -137,10 +137,10 @@ func railsEntries(text, stage string) ([]railsEntry, error) {
 	return entries, nil
 }
 
-func railsSetup(v view.View, stage envdetect.Setting, usual string) setup {
+func railsSetup(c *tool.Call, stage envdetect.Setting, usual string) setup {
 	const path = "config/database.yml"
-	v, name := fromRoot(v, "Gemfile"), cmp.Or(stage.Value, usual)
-	variables := database.LoadVariables(v, stageFiles(name)...)
+	v, name := fromRoot(c.View, "Gemfile"), cmp.Or(stage.Value, usual)
+	variables := database.LoadVariables(v, append(stageFiles(name), reach.UnusualEnvFiles(c.Scene().In(v), reach.Ruby, name)...)...)
 	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.Ruby}}
 	text, _ := v.ReadFile(path)
 	entries, err := railsEntries(reach.Render(variables.View, text), name)

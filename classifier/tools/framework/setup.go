@@ -64,7 +64,13 @@ func orApplication(configured []database.Connection, variables database.Variable
 }
 
 // target is a declaration's Target.
-func (find finder) target(c *tool.Call) target.Target { return find(c).target(c.Scene()) }
+func (find finder) target(c *tool.Call) target.Target {
+	return reach.FromLikelyFolder(c.Scene(), func(scene envdetect.Scene) target.Target {
+		moved := *c
+		moved.View = scene.View
+		return find(&moved).target(scene)
+	})
+}
 
 func (s setup) reachRun() reach.Run {
 	s.run.Entry, s.run.Stage = cmp.Or(s.run.Entry, s.folder), s.run.Stage.Or(s.stage)
