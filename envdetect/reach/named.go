@@ -23,17 +23,18 @@ var unusualFiles view.Memo[[]string]
 // UnusualEnvFiles gives a framework that looks its database up by itself the files of variables that no convention names.
 func UnusualEnvFiles(scene envdetect.Scene, language Language, stage string) []string {
 	return slices.Clone(envdetect.Recall(scene, &unusualFiles, []any{language, stage}, func() []string {
-		r := reading{project: findProject(scene, Run{Language: language}), stages: stages{chosen: stagesIn(stage)}}
+		r := reading{project: findProject(scene, Run{Language: language}), scene: scene, loaded: scene.View}
+		r.stages.chosen = stagesIn(stage)
 		return r.unusualEnvFiles()
 	}))
 }
 
-// unusualEnvFiles returns the files of variables that follow no convention, but name a server and are handed
+// unusualEnvFiles returns the files of variables that follow no convention, but may name production and are handed
 // to a loader: environment, conf/vars, .env.blue. A variable such as DOTENV_CONFIG_PATH may do that, or
 // else the source, which is searched only once such a file is found.
 func (r *reading) unusualEnvFiles() (paths []string) {
 	for _, name := range r.v.Names() {
-		if path := r.v.Getenv(name); containsAny(name, "DOTENV ENV_FILE ENVFILE") && r.v.IsFile(path) && r.namesRemoteServer(path) {
+		if path := r.v.Getenv(name); containsAny(name, "DOTENV ENV_FILE ENVFILE") && r.v.IsFile(path) && r.mayNameProduction(path) {
 			paths = append(paths, r.v.Abs(path))
 		}
 	}
@@ -48,7 +49,7 @@ func (r *reading) unusualEnvFiles() (paths []string) {
 			if file.IsDir() || !r.mayHoldVariables(file.Name()) {
 				continue
 			}
-			if path := filepath.Join(dir, file.Name()); r.namesRemoteServer(path) && r.isHandedToLoader(file.Name()) {
+			if path := filepath.Join(dir, file.Name()); r.mayNameProduction(path) && r.isHandedToLoader(file.Name()) {
 				paths = append(paths, path)
 			}
 		}
@@ -70,15 +71,15 @@ func (r *reading) mayHoldVariables(name string) bool {
 		r.stages.admit(newEntry(nil, name, "", 0).guards)
 }
 
-func (r *reading) namesRemoteServer(path string) bool {
+// mayNameProduction reports a file with a live key, or with a server that nothing shows to be harmless.
+func (r *reading) mayNameProduction(path string) bool {
 	variables, _ := dotenv.Read(r.v, path) // the view notes a failure
 	return slices.ContainsFunc(variables, func(variable dotenv.Variable) bool {
-		host := variable.Value
-		if strings.Contains(host, "://") {
-			host = envdetect.SplitURL(host, "").Host
+		if !mayMatter(variable.Name, variable.Value) {
+			return false
 		}
-		isRemote := strings.Contains(host, ".") && !envdetect.IsLoopback(host)
-		return isRemote && mayMatter(variable.Name, variable.Value) || isLiveKey(variable.Value)
+		server, isServer := r.serverOf(nil, &setting{entry: newEntry(nil, variable.Name, variable.Value, 0)})
+		return isServer && r.scene.Place(server.Target(r.scene)).Tier != target.NonProduction || isLiveKey(variable.Value)
 	})
 }
 

@@ -119,6 +119,7 @@ type setting struct {
 // A reading is one pass over a project's configuration.
 type reading struct {
 	*project
+	scene  envdetect.Scene
 	run    Run
 	stages stages
 	// thorough asks for the source to be searched. Without it, whatever may be active counts.
@@ -179,7 +180,7 @@ var passes view.Memo[pass]
 func readOnce(scene envdetect.Scene, run Run, thorough bool) pass {
 	scene = scene.In(inLikelyFolder(scene.View))
 	p := envdetect.Recall(scene, &passes, []any{run, thorough}, func() pass {
-		return (&reading{project: findProject(scene, run), run: run, thorough: thorough}).read(scene)
+		return (&reading{project: findProject(scene, run), scene: scene, run: run, thorough: thorough, loaded: scene.View}).read()
 	})
 	p.Servers, p.Identities = slices.Clone(p.Servers), p.identities(scene)
 	return p
@@ -194,7 +195,7 @@ func (r *reading) spansParts() bool {
 	return isWorkspace && r.entry == "" || r.language == DotNet || r.language == JVM
 }
 
-func (r *reading) read(scene envdetect.Scene) pass {
+func (r *reading) read() pass {
 	r.stages = r.stagesOf(r.v)
 	layers, parts := r.settingsFiles(r.run, r.stages)
 	all := r.load(layers)
@@ -205,7 +206,7 @@ func (r *reading) read(scene envdetect.Scene) pass {
 		all = r.load(layers)
 	}
 	inForce := r.inForce(all)
-	p := pass{clients: r.clients(), named: append(r.mappedResources(scene), r.liveKeys(inForce)...), loaded: r.set}
+	p := pass{clients: r.clients(), named: append(r.mappedResources(r.scene), r.liveKeys(inForce)...), loaded: r.set}
 	if len(r.manifests) > 0 {
 		p.Root = r.root
 	}

@@ -135,7 +135,7 @@ func (r *reading) loadVariables(set []setting, files []layer) {
 		value := r.v.Getenv(name)
 		mayYield := mayMatter(name, value) && isInFile(name) &&
 			(!r.thorough || r.mentions("override=true", "override: true", "overload(", "overwrite: true") == present)
-		add(name, value, r.v.Source(name), !mayYield)
+		add(name, value, r.v.Source(name), !mayYield && !slices.Contains(r.v.Choices(name), "")) // a branch may leave it unset
 	}
 	addSet(true)
 	for _, file := range files {
