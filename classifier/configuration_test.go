@@ -83,6 +83,17 @@ DATABASES = {"default": {"ENGINE": "postgresql", "HOST": os.environ.get("DB_HOST
 			`node --env-file .env -e "new (require('threadpool'))({filename: 'jobs/tidy.js'})"`,
 		},
 	},
+	"a file of variables whose folder is not worked out may be the project's": {
+		files: []string{
+			"package.json", nodeApp, ".env", "DB_HOST=" + liveHost, "tidy.js", `require("./db").tidy()`,
+			"db.js", `require("dotenv").config({path: require("root-finder")() + "/.env"})
+exports.tidy = () => require("modeller").tidy(require("knex")({client: "pg", connection: {host: process.env.DB_HOST ?? "localhost"}}))`,
+		},
+		allow: []string{"DB_HOST=localhost node tidy.js"},
+		ask: []string{
+			"node tidy.js", `node -e "if (require('switches').on()) require('dotenv').config(); require('./tidy')"`,
+		},
+	},
 	"a coverage tool's flags hide no command": {
 		files: []string{"package.json", nodeApp, ".env", liveVariables},
 		ask:   []string{"nyc -t coverage --report-dir out mocha", "c8 --temp-directory coverage --lines 90 mocha"},

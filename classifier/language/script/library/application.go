@@ -28,14 +28,16 @@ func (s *Session) ownCode() owncode.Code {
 func (s *Session) reportHidden() (stops bool) {
 	d, code := s.databases, s.ownCode()
 	isHidden := d.hidden || s.HasUnread || d.inModules && (s.calledUnread || s.lostTrack || d.unexplained)
+	// A file of variables whose path was not worked out may be any of the project's.
+	knowsFiles := view.Known(strings.Join(s.dotenvsRead, ""))
 	switch isUnexplained := d.last != nil && !d.used && (d.unexplained || s.calledUnread); {
 	case !isHidden && !d.mayBeHidden && !isUnexplained:
 		return false
-	case !isHidden: // another's library loads none of the project's files
+	case !isHidden && knowsFiles: // another's library loads none of the project's files
 		code.EnvFiles = append([]string{}, s.dotenvsRead...)
 	}
 	if d.last != nil {
-		code.Also, code.KnowsDatabase, code.Builds = d.last.locate(), true, false
+		code.Also, code.KnowsDatabase, code.Builds = d.last.locate(), knowsFiles, false
 	}
 	return owncode.Judge(s.Walk, s.Invocation(nil, s.Inv.Args...), code)
 }
