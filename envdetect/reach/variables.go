@@ -47,7 +47,7 @@ func (r *reading) envFiles(named []string) (files []layer) {
 			}
 		}
 	}
-	for _, path := range named {
+	for _, path := range slices.Concat(named, r.unusualEnvFiles()) {
 		if !slices.ContainsFunc(files, func(file layer) bool { return file.path == path }) {
 			files = slices.Insert(files, 0, layer{path: path, doubtful: true})
 		}
@@ -135,7 +135,7 @@ func (r *reading) loadVariables(set []setting, files []layer) {
 		value := r.v.Getenv(name)
 		mayYield := mayMatter(name, value) && isInFile(name) &&
 			(!r.thorough || r.mentions("override=true", "override: true", "overload(", "overwrite: true") == present)
-		add(name, value, r.v.Source(name), !mayYield)
+		add(name, value, r.v.Source(name), !mayYield && !slices.Contains(r.v.Choices(name), "")) // a branch may leave it unset
 	}
 	addSet(true)
 	for _, file := range files {
