@@ -63,7 +63,7 @@ func (m *Memo[T]) Watching(v View, key any, compute func() (T, []string)) T {
 
 func (m *Memo[T]) derive(v View, key any, start mark, compute func() T) *derivation[T] {
 	g, cache := v.caller.glance, v.caller.cache
-	if cache == nil || v.remote != nil { // another machine has no fingerprint
+	if cache == nil || v.remote != nil && v.remote.Outside == nil { // another machine has no fingerprint
 		value := compute()
 		return &derivation[T]{value, g.since(start)}
 	}
@@ -120,6 +120,14 @@ func (v View) fingerprint() uint64 {
 	add(v.dir, v.caller.dir, v.caller.home, v.caller.system)
 	maphash.WriteComparable(&h, v.bare)
 	add(v.caller.environ...)
+	if r := v.remote; r != nil && r.Outside != nil { // a container on this machine
+		add(r.Stranger)
+		maphash.WriteComparable(&h, r.Outside.fingerprint())
+		maphash.WriteComparable(&h, r.SharesNetwork)
+		for _, mount := range r.Mounts {
+			maphash.WriteComparable(&h, mount)
+		}
+	}
 	if v.unread != nil {
 		maphash.WriteComparable(&h, *v.unread)
 	}

@@ -125,6 +125,9 @@ func resultOf(before view.View, ends []state) effect.Result {
 	if succeeded == nil || failed == nil {
 		return *cmp.Or(succeeded, failed, &effect.Result{View: before, Stdout: view.Unknown})
 	}
+	if failed.Stdout != succeeded.Stdout { // the caller may go on whatever the status
+		succeeded.Stdout = view.Unknown
+	}
 	if succeeded.Status = effect.Either; !failed.View.Equal(succeeded.View) {
 		succeeded.Failed = &failed.View
 	}

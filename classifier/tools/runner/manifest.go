@@ -60,6 +60,7 @@ func manifestAt(c *tool.Call, v view.View) (manifest, error) {
 		return manifest{}, fs.ErrNotExist
 	}
 	if found, err := manifestFile.Load(v, path); err == nil {
+		found.path = path // and not that of the original, if this one is mounted or copied
 		return found, nil
 	}
 	return manifestFile.Load(undoUnreadEdit(c, v, "package.json"), path)
