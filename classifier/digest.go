@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -21,12 +20,13 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools"
 	"prodgate/envdetect/envmap"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
 
 var (
-	markerText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(\$env:)?PRODGATE_OK *= *[^\s;]*;?`) })
+	markerText = lazy.Regexp(`(?i)(\$env:)?PRODGATE_OK *= *[^\s;]*;?`)
 	contentSum = view.Format[string]{Binary: true, Parse: func(_, text string) (string, error) { return sum(text), nil }}
 )
 

@@ -5,11 +5,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -47,12 +47,8 @@ func all(sources []string, test func(string) bool) bool {
 }
 
 var (
-	declaredDryRun = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`add_argument\(\s*(?:['"]-\w['"],\s*)?['"]--dry-run['"][^()]*store_true|\{--(?:\w\|)?dry-run(?:\}| +:)`)
-	})
-	consultedDryRun = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`[\[(]['"]dry[_-]run['"]|\b(?:if|not) dry_run\b`)
-	})
+	declaredDryRun  = lazy.Regexp(`add_argument\(\s*(?:['"]-\w['"],\s*)?['"]--dry-run['"][^()]*store_true|\{--(?:\w\|)?dry-run(?:\}| +:)`)
+	consultedDryRun = lazy.Regexp(`[\[(]['"]dry[_-]run['"]|\b(?:if|not) dry_run\b`)
 )
 
 // heedsDryRun reports a source that declares the switch, and looks at it.
@@ -102,7 +98,7 @@ func artisanSources(v view.View, name string) []string {
 	return slices.DeleteFunc(textsBelow(v, "app/Console", "*.php"), func(text string) bool { return !signature.MatchString(text) })
 }
 
-var sqlCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w+)\(`) })
+var sqlCall = lazy.Regexp(`(\w+)\(`)
 
 // callsKnownFunctions is for text that may be SQL, where any other function may write.
 func callsKnownFunctions(text string) bool {

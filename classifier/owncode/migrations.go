@@ -13,6 +13,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect"
 	"prodgate/envdetect/git"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -144,26 +145,20 @@ type migration struct {
 
 var (
 	// wayBack matches where the part that takes a migration back begins, and wayForward where it may end.
-	wayBack = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)--\s*(?:\+goose|\+migrate|migrate:)\s*down|` +
-			`\b(?:def|function|async|const|void|func|exports\.)\s*(?:self\.)?down(?:grade)?\b|\bdown\s*[:(]|\.down\b`)
-	})
-	wayForward = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(?:def|function|async|const|exports\.)\s*(?:self\.)?(?:up|upgrade|change)\b`)
-	})
+	wayBack = lazy.Regexp(`(?i)--\s*(?:\+goose|\+migrate|migrate:)\s*down|` +
+		`\b(?:def|function|async|const|void|func|exports\.)\s*(?:self\.)?down(?:grade)?\b|\bdown\s*[:(]|\.down\b`)
+	wayForward = lazy.Regexp(`\b(?:def|function|async|const|exports\.)\s*(?:self\.)?(?:up|upgrade|change)\b`)
 	// dropCall matches the calls of Rails, Django, Alembic, Laravel, Knex, Sequelize, TypeORM, Ecto and Entity Framework.
-	dropCall = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)\b(?:((?i:drop_?table(?:IfExists)?)|DeleteModel|` +
-			`Schema::drop(?:IfExists)?|drop(?:_if_exists)?[ (]table)|` +
-			`((?i:(?:drop|remove)_?columns?)|RemoveField|remove_reference|t\.remove|remove(?:_if_exists)?))(?:\(([^)]*)| (:.*))`)
-	})
-	quotedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\"'`](\\w+)[\"'`]|(?:^|[ (]):(\\w+)") })
+	dropCall = lazy.Regexp(`(?m)\b(?:((?i:drop_?table(?:IfExists)?)|DeleteModel|` +
+		`Schema::drop(?:IfExists)?|drop(?:_if_exists)?[ (]table)|` +
+		`((?i:(?:drop|remove)_?columns?)|RemoveField|remove_reference|t\.remove|remove(?:_if_exists)?))(?:\(([^)]*)| (:.*))`)
+	quotedName = lazy.Regexp("[\"'`](\\w+)[\"'`]|(?:^|[ (]):(\\w+)")
 	quotedSQL  = sync.OnceValue(func() *regexp.Regexp {
 		const begins = `\s*(?i:drop|truncate|delete|update|alter)\s`
 		return regexp.MustCompile("(?s)`(" + begins + "[^`]*)`|\"\"\"(" + begins + `.*?)"""|` +
 			`"(` + begins + `(?:\\.|[^"\\])*)"|'(` + begins + `[^']*)'|<<[~-]?SQL\S*(.*?)\bSQL\b`)
 	})
-	comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(?:#|//).*`) })
+	comment = lazy.Regexp(`(?m)^\s*(?:#|//).*`)
 )
 
 var migrationFile = view.Format[migration]{MaxSize: 1 << 20, Describes: true, Parse: func(file, text string) (m migration, _ error) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"prodgate/envdetect/lazy"
 )
 
 // leadIns give, for each word, the pattern of what stands between it and a secret
@@ -34,7 +36,7 @@ var leadInOf = sync.OnceValue(func() map[string]func() *regexp.Regexp {
 	expand := strings.NewReplacer("ARGS", `(?:`+argument+`[ \t]+)*`, "ARG", argument, "[= ]", "[= ]", " ", `[ \t]+`)
 	byWord := map[string]func() *regexp.Regexp{}
 	for words, pattern := range leadIns {
-		compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(` + expand.Replace(pattern) + `)[^\s;|&<>-]`) })
+		compiled := lazy.Regexp(`^(` + expand.Replace(pattern) + `)[^\s;|&<>-]`)
 		for word := range strings.FieldsSeq(words) {
 			byWord[word] = compiled
 		}

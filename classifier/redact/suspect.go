@@ -1,9 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"prodgate/envdetect/lazy"
 )
 
 // Suspects masks what may well be a secret, though nothing says so: the values
@@ -14,13 +14,9 @@ func Suspects(text string) string {
 }
 
 var (
-	dotenvWrite = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:>|\btee(?: -a)? |path":)\s*["']?[^\s"']*\.env\b`)
-	})
+	dotenvWrite = lazy.Regexp(`(?:>|\btee(?: -a)? |path":)\s*["']?[^\s"']*\.env\b`)
 	// The line may stand in a here-document, a quoted argument or a JSON string.
-	dotenvLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:^|["']|\\n|echo )(?:export )?[A-Z][A-Z0-9_]*=(\\?"[^"\n]{6,}"|'[^'\n]{6,}'|[^\s"'\\]{6,})`)
-	})
+	dotenvLine = lazy.Regexp(`(?m)(?:^|["']|\\n|echo )(?:export )?[A-Z][A-Z0-9_]*=(\\?"[^"\n]{6,}"|'[^'\n]{6,}'|[^\s"'\\]{6,})`)
 )
 
 func dotenvValues(text string) (spans []span) {

@@ -5,13 +5,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
 // subscripted matches a term of Ansible's host patterns such as web[0] or web[1:3].
-var subscripted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^,:\s\[\]]+\[[-0-9:]+\]`) })
+var subscripted = lazy.Regexp(`[^,:\s\[\]]+\[[-0-9:]+\]`)
 
 // patternTerms splits "web:db:&eu:!canary" or "web,db".
 func patternTerms(pattern string) []string {

@@ -1,12 +1,11 @@
 package ansible
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -53,7 +52,7 @@ func textOf(value any) string {
 	return strings.Join(parts, ",")
 }
 
-var token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'[^']*'|"[^"]*"|\w+|[=!]=|\S`) })
+var token = lazy.Regexp(`'[^']*'|"[^"]*"|\w+|[=!]=|\S`)
 
 // maxTokens bounds an expression, and so the depth to which it nests.
 const maxTokens = 200

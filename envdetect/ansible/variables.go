@@ -4,14 +4,13 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/bounded"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
 )
@@ -118,9 +117,7 @@ func listOf(value any) []any {
 	return []any{value}
 }
 
-var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+)=(?:"([^"]*)"|'([^']*)'|((?:\{\{.*?\}\}|\S)*))`)
-})
+var assignment = lazy.Regexp(`(\w+)=(?:"([^"]*)"|'([^']*)'|((?:\{\{.*?\}\}|\S)*))`)
 
 // Parameters reads "a=b c='d e'", or a mapping in JSON or YAML.
 func Parameters(text string) Variables {

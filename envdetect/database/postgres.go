@@ -6,14 +6,13 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"prodgate/envdetect"
 	"prodgate/envdetect/bounded"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -150,7 +149,7 @@ func parseKeywords(text string) map[string]string {
 	return given
 }
 
-var keyword = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\s'])(\w+\s*=)`) })
+var keyword = lazy.Regexp(`(^|[\s'])(\w+\s*=)`)
 
 type services map[string]map[string]string
 

@@ -4,11 +4,10 @@ package dotenv
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -29,14 +28,12 @@ type Variable struct {
 // cannot read. godotenv instead fails the whole file, and fills references
 // from the daemon's own environment.
 var (
-	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=[ \t]*|:[ \t]+)` +
-			`('[^']*'|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|[^\n]*)`)
-	})
-	trailingComment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[ \t])#.*`) })
-	phpPair         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`'(\w+)' *=> *`) })
+	assignment = lazy.Regexp(`(?m)^[ \t]*(?:export[ \t]+)?([\w.-]+)(?:[ \t]*=[ \t]*|:[ \t]+)` +
+		`('[^']*'|"(?:\\.|[^"\\])*"|\x60[^\x60]*\x60|[^\n]*)`)
+	trailingComment = lazy.Regexp(`(^|[ \t])#.*`)
+	phpPair         = lazy.Regexp(`'(\w+)' *=> *`)
 	// os.Expand would also take the "$@" at the end of a URL's password for a reference.
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(\w+)|\$\{(\w+)(?::?-([^}]*)|[^}]*)\}`) })
+	reference = lazy.Regexp(`\$(\w+)|\$\{(\w+)(?::?-([^}]*)|[^}]*)\}`)
 )
 
 var format = view.Format[[]Variable]{Parse: func(path, text string) ([]Variable, error) {

@@ -3,12 +3,11 @@ package reach
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
@@ -129,12 +128,10 @@ var settingsFile = view.Format[[]entry]{MaxSize: 512 << 10, Head: true, Describe
 
 var (
 	// placeholder matches how ERB, Jinja, Symfony, Ruby, Python and printf put a value into text.
-	placeholder = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)<%.*?%>|\{\{.*?\}\}|%env\([^)]*\)%|#\{[^}]*\}|\$\{(?:[^{}]|\{[^{}]*\})*\}|\{[\w.]*\}|%\(\w+\)s|%[sdv]\b`)
-	})
-	variableIn = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`) })
-	quotedIn   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([^"']*)["']|\b(\d+)\b`) })
-	reference  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)^\$\{\??(?:env[.:])?([\w.-]+)(?::-?(.*))?\}$`) })
+	placeholder = lazy.Regexp(`(?s)<%.*?%>|\{\{.*?\}\}|%env\([^)]*\)%|#\{[^}]*\}|\$\{(?:[^{}]|\{[^{}]*\})*\}|\{[\w.]*\}|%\(\w+\)s|%[sdv]\b`)
+	variableIn  = lazy.Regexp(`\b[A-Z][A-Z0-9_]+\b`)
+	quotedIn    = lazy.Regexp(`["']([^"']*)["']|\b(\d+)\b`)
+	reference   = lazy.Regexp(`(?s)^\$\{\??(?:env[.:])?([\w.-]+)(?::-?(.*))?\}$`)
 )
 
 // withReferences rewrites every placeholder as ${NAME:-fallback}, or as unknown.

@@ -3,13 +3,13 @@ package reach
 import (
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 	"prodgate/envdetect/wordset"
 )
@@ -119,9 +119,7 @@ func (p *project) mayHaveClient() bool {
 	return p.traits&listsDependencies == 0 || p.has(storeClient|workspace)
 }
 
-var importedModule = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:from|import|require)[\s(]*['"\x60]([^'"\x60]*)`)
-})
+var importedModule = lazy.Regexp(`\b(?:from|import|require)[\s(]*['"\x60]([^'"\x60]*)`)
 
 // ServesOnlyPages reports a run of Vite that hands all the project's code to a browser, which has no client there.
 // Any plugin that is not known to be a mere compiler may run code in the server, as SvelteKit's does.

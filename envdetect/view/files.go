@@ -65,6 +65,14 @@ func (v View) IsFile(path string) bool {
 	return err == nil && info.Mode.IsRegular()
 }
 
+// FirstFile returns the first of paths that is a regular file, or "".
+func (v View) FirstFile(paths ...string) string {
+	if i := slices.IndexFunc(paths, v.IsFile); i >= 0 {
+		return paths[i]
+	}
+	return ""
+}
+
 // IsDir reports whether path is a folder.
 func (v View) IsDir(path string) bool {
 	info, err := v.Stat(path)

@@ -5,16 +5,15 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 	"mvdan.cc/sh/v3/shell"
 
 	"prodgate/classifier"
 	"prodgate/classifier/agentdir"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -27,8 +26,8 @@ type skill struct {
 }
 
 var (
-	inlineCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```!\\s*(.*?)\\n?```|(?:^|\\s)!`([^`]+)`") })
-	placeholder   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(ARGUMENTS\[\d+\]|\{CLAUDE_\w+\}|\w+)`) })
+	inlineCommand = lazy.Regexp("(?s)```!\\s*(.*?)\\n?```|(?:^|\\s)!`([^`]+)`")
+	placeholder   = lazy.Regexp(`\$(ARGUMENTS\[\d+\]|\{CLAUDE_\w+\}|\w+)`)
 )
 
 var skillFile = view.Format[skill]{Parse: func(_, text string) (s skill, _ error) {

@@ -1,19 +1,17 @@
 package approval
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"prodgate/envdetect/lazy"
 )
 
 // figure matches digits, with the letters and punctuation that would make them
 // part of a name or of a larger number.
-var figure = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([A-Za-z]+[-_]?|[#/$])?([0-9]+(?:[.,:/x×-][0-9]+)*)([A-Za-z%]*)`)
-})
+var figure = lazy.Regexp(`([A-Za-z]+[-_]?|[#/$])?([0-9]+(?:[.,:/x×-][0-9]+)*)([A-Za-z%]*)`)
 
-var thousands = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9]{1,3}(,[0-9]{3})+$`) })
+var thousands = lazy.Regexp(`^[0-9]{1,3}(,[0-9]{3})+$`)
 
 // holds reports whether a message has number in it, in the digits of any script.
 // A count must stand by itself: "gpt-4", "S3", "1.5" and "512x512" ask for no calls.

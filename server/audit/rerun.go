@@ -3,15 +3,14 @@ package audit
 import (
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier"
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/redact"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -38,7 +37,7 @@ const (
 	personal lexicon.Set = "HOME USER LOGNAME PATH PWD OLDPWD SHELL TMPDIR"
 )
 
-var reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$(?:\{|env:)?(\w+)`) })
+var reference = lazy.Regexp(`\$(?:\{|env:)?(\w+)`)
 
 // NewRerun returns nil for a call that is no command. Text is what the log keeps of it.
 func NewRerun(request classifier.Request, text string, effects []effect.Effect) *Rerun {

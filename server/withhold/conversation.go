@@ -13,10 +13,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"prodgate/classifier"
+	"prodgate/envdetect/lazy"
 	"prodgate/server/private"
 )
 
@@ -121,11 +121,9 @@ type Outcome struct {
 }
 
 // refusal matches what a client says to a decoy's address, or when AWS turns its keys down.
-var refusal = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(regexp.QuoteMeta(Host) +
-		`|InvalidClientTokenId|InvalidAccessKeyId|InvalidToken\b|UnrecognizedClient|AuthFailure|` +
-		`security token included in the request is invalid|Access Key Id you provided does not exist|\(403\) when calling`)
-})
+var refusal = lazy.Regexp(regexp.QuoteMeta(Host) +
+	`|InvalidClientTokenId|InvalidAccessKeyId|InvalidToken\b|UnrecognizedClient|AuthFailure|` +
+	`security token included in the request is invalid|Access Key Id you provided does not exist|\(403\) when calling`)
 
 // Settle ends a call's swap. The outcome is empty if it had none.
 func (c Call) Settle(ending func() Ending) (Outcome, error) {

@@ -4,12 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 	"prodgate/server/private"
@@ -60,7 +60,7 @@ func (c Conversation) IsShown() bool { return exists(c.began(probe)) }
 func (c Conversation) Doubt() error { return os.RemoveAll(c.began(probe)) }
 
 // altered matches what an entry cannot hold, and what Claude Code rewrites before its shell sees it.
-var altered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\x00-\x08\x0b-\x1f\x7f\x{fffd}]|(?i)>\s*nul\b`) })
+var altered = lazy.Regexp(`[\x00-\x08\x0b-\x1f\x7f\x{fffd}]|(?i)>\s*nul\b`)
 
 // IsRecognisable reports whether the call's shell can be told from others. A long command may be passed in another way.
 func (c Call) IsRecognisable() bool {

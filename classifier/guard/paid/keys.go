@@ -1,14 +1,13 @@
 package paid
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -57,9 +56,7 @@ func mentionsKey(text string) bool {
 }
 
 // assignment matches NAME=value, and the looser forms of YAML, JSON and code.
-var assignment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+(?:KEY|_TOKEN|_SECRET|_BEDROCK))(["']?\s*[=:][ \t]*)["']?([^\s"',]*)`)
-})
+var assignment = lazy.Regexp(`(\w+(?:KEY|_TOKEN|_SECRET|_BEDROCK))(["']?\s*[=:][ \t]*)["']?([^\s"',]*)`)
 
 func assignsKey(line string) bool {
 	for _, match := range assignment().FindAllStringSubmatch(line, -1) {

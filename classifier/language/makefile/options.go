@@ -1,12 +1,11 @@
 package makefile
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -78,9 +77,7 @@ func (v variable) eachOption() []variable {
 	return []variable{v}
 }
 
-var printedWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:echo|which|command -v) +["']?([\w./-]+(?: [a-z]+)?)["']? *(?:2> */dev/null *)?(?:\|\||[;)]|$)`)
-})
+var printedWord = lazy.Regexp(`\b(?:echo|which|command -v) +["']?([\w./-]+(?: [a-z]+)?)["']? *(?:2> */dev/null *)?(?:\|\||[;)]|$)`)
 
 // printedBy returns the words among which a command chooses, or nil.
 func printedBy(command string) (words []string) {

@@ -2,14 +2,13 @@ package shell
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -69,9 +68,7 @@ func (s *source) piece(from, to int, zsh bool) *source {
 	return piece
 }
 
-var functionHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:function +([^\s(){};]+)(?: *\(\))?|([^\s(){};=]+) *\(\))\s*\{[ \t]*(?:#.*)?\n`)
-})
+var functionHeader = lazy.Regexp(`^(?:function +([^\s(){};]+)(?: *\(\))?|([^\s(){};=]+) *\(\))\s*\{[ \t]*(?:#.*)?\n`)
 
 // skipFunction goes on after the faulty statement, if that is a function whose closing brace stands alone below its name.
 func (s *source) skipFunction(zsh bool) bool {

@@ -1,14 +1,13 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -65,9 +64,7 @@ func (x *expander) skipSetup(defined *function, args []string) []state {
 	return x.with(effect.Either)
 }
 
-var exportCommand = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[^#\n]*?\b(?:export|(?:declare|typeset) +-\w*x\w*)((?: +[A-Za-z_]\w*(?:=(?:"[^"\n]*"|\S)*)?)+)`)
-})
+var exportCommand = lazy.Regexp(`(?m)^[^#\n]*?\b(?:export|(?:declare|typeset) +-\w*x\w*)((?: +[A-Za-z_]\w*(?:=(?:"[^"\n]*"|\S)*)?)+)`)
 
 // exportedIn returns the names of the variables that text may export, whether or not it can be parsed.
 func exportedIn(text string) (names []string) {

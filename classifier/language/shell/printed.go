@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -88,19 +89,15 @@ func (x *expander) mayPrint(printer effect.Invocation) (commands []string) {
 }
 
 var (
-	stringLiteral = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`"(?:\\\((?:"[^"]*"|[^)"])*\)|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'` + "|`[^`\n]*`")
-	})
-	substitution = sync.OnceValue(func() *regexp.Regexp {
+	stringLiteral = lazy.Regexp(`"(?:\\\((?:"[^"]*"|[^)"])*\)|\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'` + "|`[^`\n]*`")
+	substitution  = sync.OnceValue(func() *regexp.Regexp {
 		var spellings []string
 		for _, mark := range "/|#@,:!~" {
 			spellings = append(spellings, strings.ReplaceAll(`sM(?:\\.|[^M\\])*M((?:\\.|[^M\\])+)M`, "M", regexp.QuoteMeta(string(mark))))
 		}
 		return regexp.MustCompile(strings.Join(spellings, "|"))
 	})
-	hole = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`%[-.\d]*[a-z]|%?\\?\([^)]*\)|[#$]?\{+[^{}]*\}+|\$\w+(?:\[\w+\])?|\\\d`)
-	})
+	hole = lazy.Regexp(`%[-.\d]*[a-z]|%?\\?\([^)]*\)|[#$]?\{+[^{}]*\}+|\$\w+(?:\[\w+\])?|\\\d`)
 )
 
 // templatesIn returns, for each string of a program, the text that it and the rest of its statement may make.

@@ -1,11 +1,10 @@
 package sql
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/envdetect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -41,10 +40,8 @@ func (p *parser) remoteSQL(call tokens) {
 }
 
 var (
-	linkHost = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\bhost(?:addr)?\s*=\s*'?|://(?:[^/]*@)?)([^\s'/:,?&]+)`)
-	})
-	linkDatabase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\bdbname\s*=\s*'?|://[^/]*/)([^\s'?&@]+)`) })
+	linkHost     = lazy.Regexp(`(?:\bhost(?:addr)?\s*=\s*'?|://(?:[^/]*@)?)([^\s'/:,?&]+)`)
+	linkDatabase = lazy.Regexp(`(?:\bdbname\s*=\s*'?|://[^/]*/)([^\s'?&@]+)`)
 )
 
 func parseLink(connection string) (l link) {

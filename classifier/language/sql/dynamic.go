@@ -1,12 +1,11 @@
 package sql
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -45,7 +44,7 @@ func Printed(dialect Dialect, text string) string {
 	return view.Unknown
 }
 
-var formatSpecifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%(\d+\$)?[sILdt]`) })
+var formatSpecifier = lazy.Regexp(`%(\d+\$)?[sILdt]`)
 
 // textOf returns the string that an expression builds, with what is not literal unknown.
 func textOf(expression tokens, nesting int) string {

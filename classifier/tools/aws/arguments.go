@@ -3,7 +3,6 @@ package aws
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -185,9 +185,7 @@ func takeGlobals(c *tool.Call, args []string) (rest []string) {
 	return rest
 }
 
-var fieldSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\w+)["']?\s*[=:]\s*\[?\s*(?:"([^"]*)"(?:\s*[,}\]]|\s*$)|'?([^\s"',{}\[\]=]+)'?(?:\s*[,}\]]|\s|$))`)
-})
+var fieldSyntax = lazy.Regexp(`(\w+)["']?\s*[=:]\s*\[?\s*(?:"([^"]*)"(?:\s*[,}\]]|\s*$)|'?([^\s"',{}\[\]=]+)'?(?:\s*[,}\]]|\s|$))`)
 
 // fields returns the plain values under a key, at any depth of JSON or of the CLI's shorthand.
 func fields(text, key string) []string {

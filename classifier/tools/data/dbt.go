@@ -3,8 +3,6 @@ package data
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -12,6 +10,7 @@ import (
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -53,9 +52,7 @@ type dbtProfile struct {
 var (
 	dbtProject  = view.Decoded[struct{ Profile string }](yaml.Unmarshal)
 	dbtProfiles = view.Decoded[map[string]dbtProfile](yaml.Unmarshal)
-	jinjaBlock  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{(?:\s*env_var\(\s*['"](\w+)['"]\s*(?:,\s*['"]([^'"]*)['"]\s*)?\))?.*?\}\}`)
-	})
+	jinjaBlock  = lazy.Regexp(`\{\{(?:\s*env_var\(\s*['"](\w+)['"]\s*(?:,\s*['"]([^'"]*)['"]\s*)?\))?.*?\}\}`)
 )
 
 // renderJinja fills in {{ env_var('NAME', 'default') }}. Any other expression is unknown.

@@ -1,15 +1,14 @@
 package data
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 )
 
@@ -64,7 +63,7 @@ var kafka = &tool.Tool{
 }
 
 // chroot matches the folder that may follow ZooKeeper's address.
-var chroot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(:\d+)/.*`) })
+var chroot = lazy.Regexp(`(:\d+)/.*`)
 
 // property returns the last value that words of the form name=value give to any of names.
 func property(words []string, names lexicon.Set) (setting envdetect.Setting) {

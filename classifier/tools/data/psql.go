@@ -3,7 +3,6 @@ package data
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -12,6 +11,7 @@ import (
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -204,9 +204,7 @@ func (run *psqlRun) metaCommand(name, argument string) {
 	}
 }
 
-var psqlWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`'(?:[^'\\]|\\.|'')*'|"[^"]*"|` + "`[^`]*`" + `|:['"]?\w+['"]?|[^\s'":` + "`" + `]+|\s+|.`)
-})
+var psqlWord = lazy.Regexp(`'(?:[^'\\]|\\.|'')*'|"[^"]*"|` + "`[^`]*`" + `|:['"]?\w+['"]?|[^\s'":` + "`" + `]+|\s+|.`)
 
 // arguments splits a command's arguments, with variables filled in. It returns at least one.
 func (run *psqlRun) arguments(text string) []string {
@@ -259,9 +257,7 @@ func (run *psqlRun) reconnect(words []string) {
 	})
 }
 
-var copyEnd = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:\(.*\)|[^(]*?(?:\([^)]*\))?)\s*\b(to|from)\s+(program\s+)?('[^']*'|[^\s;]+)`)
-})
+var copyEnd = lazy.Regexp(`(?i)^(?:\(.*\)|[^(]*?(?:\([^)]*\))?)\s*\b(to|from)\s+(program\s+)?('[^']*'|[^\s;]+)`)
 
 // copyFile judges the end of \copy that is on this machine.
 func (run *psqlRun) copyFile(argument string) {

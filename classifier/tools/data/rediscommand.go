@@ -2,7 +2,6 @@ package data
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"prodgate/classifier/effect"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -67,12 +67,10 @@ func redisImpact(words []string) (effect.Impact, string) {
 	return tool.Write, "runs " + command
 }
 
-var luaCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:redis|server)\.p?call\b(?:\s*\(\s*['"]([\w.]+)['"])?`)
-})
+var luaCall = lazy.Regexp(`\b(?:redis|server)\.p?call\b(?:\s*\(\s*['"]([\w.]+)['"])?`)
 
 // keyPrefix matches a pattern that chooses only some keys, such as cart:*.
-var keyPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\w:./-]\*(?:['" ]|$)`) })
+var keyPrefix = lazy.Regexp(`[\w:./-]\*(?:['" ]|$)`)
 
 // luaImpact weighs a script by the commands that it calls. Listing every key and deleting it is a flush by hand.
 func luaImpact(script string) effect.Impact {

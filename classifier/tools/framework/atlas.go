@@ -2,15 +2,14 @@ package framework
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -66,7 +65,7 @@ var atlasProject = view.Format[map[string]string]{MaxSize: 64 << 10, Parse: func
 	return expressions, nil
 }}
 
-var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{[^}]*\}`) })
+var interpolation = lazy.Regexp(`\$\{[^}]*\}`)
 
 var atlasDatabase finder = func(c *tool.Call) setup {
 	if url := c.Setting("-u", "--url"); url.Value != "" {

@@ -3,16 +3,15 @@ package framework
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/language/script/library"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
@@ -56,7 +55,7 @@ var django = &tool.Tool{
 	},
 }
 
-var defaultSettings = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`DJANGO_SETTINGS_MODULE['"]\s*,\s*['"]([\w.]+)`) })
+var defaultSettings = lazy.Regexp(`DJANGO_SETTINGS_MODULE['"]\s*,\s*['"]([\w.]+)`)
 
 // onDefaultDatabase are the commands that no router sends elsewhere.
 const onDefaultDatabase lexicon.Set = "migrate createcachetable flush reset_db reset_schema loaddata dbshell test testserver"
@@ -87,7 +86,7 @@ var djangoDatabase finder = func(c *tool.Call) setup {
 			v = library.VariablesAfter(c.Walk, v, c.Name, loadsFor)
 		}
 		variables := database.LoadVariables(v, filepath.Join(filepath.Dir(path), ".env"), ".env", c.View.Abs(".env"))
-		file := loadSettings(c, v, variables, firstFile(v, path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
+		file := loadSettings(c, v, variables, v.FirstFile(path+".py", path+"/__init__.py", "src/"+path+".py", "src/"+path+"/__init__.py"))
 		configured := file.connections(file.Get("DATABASES").Get(alias), "", 0)
 		return setup{connections: orApplication(configured, variables), routed: file.Get("DATABASE_ROUTERS").IsSet()}
 	})

@@ -10,16 +10,6 @@ import (
 	"prodgate/envdetect/view"
 )
 
-// firstFile returns the first of paths that is a file, or "".
-func firstFile(v view.View, paths ...string) string {
-	for _, path := range paths {
-		if path != "" && v.IsFile(path) {
-			return path
-		}
-	}
-	return ""
-}
-
 // mentions reports whether a file holds any of the words.
 func mentions(v view.View, path string, words ...string) bool {
 	text, _ := v.ReadFile(path)

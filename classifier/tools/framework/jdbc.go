@@ -2,16 +2,15 @@ package framework
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/inifile"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -101,7 +100,7 @@ func property(v view.View, path string, names ...string) envdetect.Setting {
 	return envdetect.Setting{}
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$\{(?:env\.)?([^:}]*):?([^}]*)\}`) })
+var placeholder = lazy.Regexp(`\$\{(?:env\.)?([^:}]*):?([^}]*)\}`)
 
 // expandPlaceholders fills in ${NAME}, ${env.NAME} and ${NAME:fallback}. One with no value is unknown.
 func expandPlaceholders(v view.View, text string) string {

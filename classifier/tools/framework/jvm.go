@@ -3,14 +3,13 @@ package framework
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
@@ -174,13 +173,9 @@ func judgeGradle(c *tool.Call) {
 }
 
 var (
-	liquibaseTask = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:liquibase[A-Z]\w*|update(?:Count|ToTag)?|rollback(?:Count|ToDate)?|changelogSync)$`)
-	})
-	checksTestSources = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:assemble|clean|compile|checkstyle|detekt|ktlint|lint|pmd|spotbugs)`)
-	})
-	jdbcURL = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`jdbc:[^\s<"']+`) })
+	liquibaseTask     = lazy.Regexp(`^(?:liquibase[A-Z]\w*|update(?:Count|ToTag)?|rollback(?:Count|ToDate)?|changelogSync)$`)
+	checksTestSources = lazy.Regexp(`^(?:assemble|clean|compile|checkstyle|detekt|ktlint|lint|pmd|spotbugs)`)
+	jdbcURL           = lazy.Regexp(`jdbc:[^\s<"']+`)
 )
 
 var sbt = &tool.Tool{

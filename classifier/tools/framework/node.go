@@ -2,19 +2,18 @@ package framework
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/view"
 )
 
-var dotenvName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`['"]([\w./-]*\.env[\w.-]*)['"]`) })
+var dotenvName = lazy.Regexp(`['"]([\w./-]*\.env[\w.-]*)['"]`)
 
 // dotenvFilesOf returns the .env files that a program loads: those that it
 // names, or .env if it only uses a loader.
@@ -42,7 +41,7 @@ func nodeSetup(c *tool.Call, stage envdetect.Setting, chosen string, stems ...st
 	for _, stem := range stems {
 		candidates = append(candidates, stem+".ts", stem+".js", stem+".json", stem+".cjs", stem+".mjs")
 	}
-	path := firstFile(c.View, candidates...)
+	path := c.View.FirstFile(candidates...)
 	variables := database.LoadVariables(c.View, append(dotenvFilesOf(c.View, path), ".env")...)
 	file := loadSettings(c, c.View, variables, path)
 	configured := file.connectionsFor(cmp.Or(stage.Value, "development"))

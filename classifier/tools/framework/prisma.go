@@ -3,13 +3,12 @@ package framework
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
-	"sync"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 )
 
@@ -53,9 +52,7 @@ var prisma = &tool.Tool{
 	},
 }
 
-var prismaURL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(url|directUrl)\s*=\s*(env\(\s*)?"([^"]*)"`)
-})
+var prismaURL = lazy.Regexp(`(?m)^\s*(url|directUrl)\s*=\s*(env\(\s*)?"([^"]*)"`)
 
 var prismaDatabase finder = func(c *tool.Call) setup {
 	v := c.View
@@ -63,10 +60,10 @@ var prismaDatabase finder = func(c *tool.Call) setup {
 		return setup{connections: given(v, url)}
 	}
 	chosen := c.Value("--schema")
-	schema := firstFile(v, chosen, filepath.Join(chosen, "schema.prisma"), "prisma/schema.prisma", "prisma/schema/schema.prisma")
+	schema := v.FirstFile(chosen, filepath.Join(chosen, "schema.prisma"), "prisma/schema.prisma", "prisma/schema/schema.prisma")
 	s := setup{folder: filepath.Dir(schema)}
 	files := []string{".env", filepath.Join(s.folder, ".env"), "prisma/.env"}
-	configPath := firstFile(v, c.Value("--config"), "prisma.config.ts", "prisma.config.js", "prisma.config.mjs")
+	configPath := v.FirstFile(c.Value("--config"), "prisma.config.ts", "prisma.config.js", "prisma.config.mjs")
 	if configPath != "" {
 		files, s.exact = dotenvFilesOf(v, configPath), true // with a config file, Prisma loads none itself
 	}

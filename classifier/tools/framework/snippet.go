@@ -10,6 +10,7 @@ import (
 	"prodgate/classifier/language/sql"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -30,9 +31,7 @@ var wholeTable = sync.OnceValue(func() *regexp.Regexp {
 	}, "|"))
 })
 
-var rawSQL = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:execute|exec_query|statement|unprepared)[( ]\s*(?:"([^"]*)"|'([^']*)')`)
-})
+var rawSQL = lazy.Regexp(`\b(?:execute|exec_query|statement|unprepared)[( ]\s*(?:"([^"]*)"|'([^']*)')`)
 
 // A snippet is what stands out in code: the models that it empties, and its SQL.
 type snippet struct{ emptied, statements []string }

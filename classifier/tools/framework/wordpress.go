@@ -3,9 +3,7 @@ package framework
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -14,6 +12,7 @@ import (
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
@@ -75,10 +74,8 @@ var wp = &tool.Tool{
 
 var (
 	// bareAlias matches an alias that is a key or an item, which WP-CLI allows without the quotes that YAML wants.
-	bareAlias = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^([ \t-]*)(@[\w.-]+)`) })
-	wpDefine  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\s*define\(\s*['"](DB_HOST|DB_NAME)['"]\s*,\s*(?:['"]([^'"]*)['"]\s*\))?`)
-	})
+	bareAlias = lazy.Regexp(`(?m)^([ \t-]*)(@[\w.-]+)`)
+	wpDefine  = lazy.Regexp(`(?m)^\s*define\(\s*['"](DB_HOST|DB_NAME)['"]\s*,\s*(?:['"]([^'"]*)['"]\s*\))?`)
 )
 
 var wpSettingsFile = view.Format[map[string]any]{Parse: func(_, text string) (settings map[string]any, err error) {

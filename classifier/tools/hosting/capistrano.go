@@ -1,12 +1,11 @@
 package hosting
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -57,9 +56,7 @@ func judgeEachTask(c *tool.Call) {
 	}
 }
 
-var serverLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(?:server[ (]+["']|role[ (]+:\w+, *(?:%w[\[{(]|\[?["']))([\w@.-]+)`)
-})
+var serverLine = lazy.Regexp(`(?m)^\s*(?:server[ (]+["']|role[ (]+:\w+, *(?:%w[\[{(]|\[?["']))([\w@.-]+)`)
 
 var stageFile = view.Format[[]string]{Parse: func(_, text string) (hosts []string, _ error) {
 	for _, match := range serverLine().FindAllStringSubmatch(text, -1) {

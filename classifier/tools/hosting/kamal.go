@@ -3,16 +3,15 @@ package hosting
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -44,7 +43,7 @@ var kamal = &tool.Tool{
 	},
 }
 
-var erbTag = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<%.*?%>`) })
+var erbTag = lazy.Regexp(`(?s)<%.*?%>`)
 
 // withoutERB leaves the values that a template prints unknown, and keeps all its branches.
 func withoutERB(text string) string {

@@ -2,14 +2,13 @@ package iac
 
 import (
 	"cmp"
-	"regexp"
-	"sync"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/aws"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 )
 
@@ -44,7 +43,7 @@ func ecspressoTarget(c *tool.Call) target.Target {
 		}
 	}
 	credentials := aws.Target(c.Walk.Scene(v), aws.Query{Role: c.Setting("--assume-role-arn", "$ECSPRESSO_ASSUME_ROLE_ARN")})
-	file := cmp.Or(c.Setting("--config", "$ECSPRESSO_CONFIG").Value, firstFile(c, "ecspresso.yml", "ecspresso.yaml", "ecspresso.json"))
+	file := cmp.Or(c.Setting("--config", "$ECSPRESSO_CONFIG").Value, c.View.FirstFile("ecspresso.yml", "ecspresso.yaml", "ecspresso.json"))
 	cluster := envdetect.Setting{Source: file}
 	if match := clusterKey().FindStringSubmatch(c.View.Text(file)); match != nil {
 		cluster.Value = match[1]
@@ -53,4 +52,4 @@ func ecspressoTarget(c *tool.Call) target.Target {
 }
 
 // clusterKey reads YAML, JSON and Jsonnet alike, also where a template makes them invalid.
-var clusterKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bcluster["']?:\s*["']?([\w-]+)`) })
+var clusterKey = lazy.Regexp(`\bcluster["']?:\s*["']?([\w-]+)`)

@@ -5,17 +5,16 @@ import (
 	_ "embed"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/general"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/owncode"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/reach"
 	"prodgate/envdetect/ssh"
 	"prodgate/envdetect/target"
@@ -39,14 +38,10 @@ var invoke = &tool.Tool{
 var standIn string
 
 // taskDefinition matches a function with its decorators and its parameters.
-var taskDefinition = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^((?:@.*\n(?:[ \t)].*\n)*)*)def (\w+)\(([^)]*)`)
-})
+var taskDefinition = lazy.Regexp(`(?m)^((?:@.*\n(?:[ \t)].*\n)*)*)def (\w+)\(([^)]*)`)
 
 // otherNames matches what a decorator says that its task is called.
-var otherNames = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:name|alias|aliases)\s*=\s*([(\[][^)\]]*|["'][^"']*)`)
-})
+var otherNames = lazy.Regexp(`\b(?:name|alias|aliases)\s*=\s*([(\[][^)\]]*|["'][^"']*)`)
 
 // A task is a function of a collection.
 type task struct {

@@ -3,14 +3,13 @@ package iac
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/tool"
 	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect"
 	"prodgate/envdetect/inifile"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -42,7 +41,7 @@ var knife = &tool.Tool{
 	},
 }
 
-var chefServerLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*chef_server_url[ \t(]+(.*)`) })
+var chefServerLine = lazy.Regexp(`(?m)^[ \t]*chef_server_url[ \t(]+(.*)`)
 
 func knifeTarget(c *tool.Call) target.Target {
 	if c.On("-z", "--local-mode") {

@@ -51,7 +51,7 @@ type service struct {
 func serverlessTarget(c *tool.Call) target.Target {
 	s := &service{settings: loadSettings(c, c.Value("-c", "--config"), "serverless.yml", "serverless.yaml", "serverless.json")}
 	t := s.unlessUnread(s.target())
-	if program := firstFile(c, "serverless.ts", "serverless.js"); s.file == "" && program != "" {
+	if program := c.View.FirstFile("serverless.ts", "serverless.js"); s.file == "" && program != "" {
 		text := c.View.Text(program)
 		if strings.Contains(text, "profile:") && !c.Has("--aws-profile") || strings.Contains(text, "stage:") && !c.Has("-s", "--stage") {
 			t.Doubt = program + " is a program, and may choose the stage or the profile"

@@ -35,7 +35,7 @@ type settings struct {
 
 // loadSettings decodes the file that is named, or else the first of the usual ones: TOML, or else YAML or JSON.
 func loadSettings(c *tool.Call, named string, usual ...string) settings {
-	s, format := settings{call: c, file: cmp.Or(named, firstFile(c, usual...))}, yamlSettings
+	s, format := settings{call: c, file: cmp.Or(named, c.View.FirstFile(usual...))}, yamlSettings
 	if strings.HasSuffix(s.file, ".toml") {
 		format = tomlSettings
 	}

@@ -3,12 +3,11 @@ package interpreter
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -134,9 +133,7 @@ func (d *dialogue) program(words, values []string) effect.Invocation {
 	return child
 }
 
-var tclSubstitution = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)\\.|\$env\(\w+\)|\$\{\w+\}|\$\w+|\[[^\[\]]*\]`)
-})
+var tclSubstitution = lazy.Regexp(`(?s)\\.|\$env\(\w+\)|\$\{\w+\}|\$\w+|\[[^\[\]]*\]`)
 
 // value returns a word without its quotes, and with its substitutions made.
 func (d *dialogue) value(word string) string {

@@ -5,16 +5,15 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -56,8 +55,8 @@ type helmState struct {
 }
 
 var (
-	templateLine   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ \t]*\{\{.*\}\}[ \t]*$`) })
-	templateAction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{.*?\}\}`) })
+	templateLine   = lazy.Regexp(`(?m)^[ \t]*\{\{.*\}\}[ \t]*$`)
+	templateAction = lazy.Regexp(`\{\{.*?\}\}`)
 )
 
 // helmStateFormat reads a Go template, whose actions are unknown, of several documents that add up.

@@ -3,15 +3,14 @@ package kubernetes
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/guard/local"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect"
 	"prodgate/envdetect/kube"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
 )
@@ -41,9 +40,7 @@ func runInPod(c *tool.Call, command []string, withStdin bool) {
 
 // printsSecrets finds a reader of the folders where Kubernetes and Vault put
 // secrets, or a shell that lists its variables. env and printenv report themselves.
-var printsSecrets = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(cat|head|tail|grep|strings|base64) [^;|&\n]*(/secrets/|/environ\b)|sh -\w*c (set|export)\s*($|[;|&])`)
-})
+var printsSecrets = lazy.Regexp(`\b(cat|head|tail|grep|strings|base64) [^;|&\n]*(/secrets/|/environ\b)|sh -\w*c (set|export)\s*($|[;|&])`)
 
 func judgeExec(c *tool.Call) {
 	command := c.Rest

@@ -1,15 +1,14 @@
 package mcp
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/request"
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/target"
 )
 
@@ -28,7 +27,7 @@ const (
 	smallStores lexicon.Set = "key keys cache secret domain"
 )
 
-var acronymEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([A-Z])([A-Z][a-z])`) })
+var acronymEnd = lazy.Regexp(`([A-Z])([A-Z][a-z])`)
 
 // nameWords also splits after an acronym, as in InfluxDBListBuckets.
 func nameWords(name string) []string {

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
@@ -202,7 +201,7 @@ func (n nxRun) runEarlier(p nxProject, dependsOn any) {
 	}
 }
 
-var nxArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{args\.[\w-]+\}`) })
+var nxArgument = lazy.Regexp(`\{args\.[\w-]+\}`)
 
 func (n nxRun) runCommands(p nxProject, options table, args []string) {
 	args = append(strings.Fields(strings.Join(textsIn(options["args"]), " ")), args...)

@@ -11,6 +11,7 @@ import (
 	"prodgate/classifier/argv"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/view"
 )
@@ -226,7 +227,7 @@ func (p packageManager) runProgram(v view.View, program string, args []string) {
 	p.RunIn(v, append([]string{program}, args...)...)
 }
 
-var scriptVariable = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`npm_\w+|INIT_CWD`) })
+var scriptVariable = lazy.Regexp(`npm_\w+|INIT_CWD`)
 
 // runScripts runs those of names that the nearest package.json has.
 func (p packageManager) runScripts(v view.View, args []string, names ...string) {

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -15,6 +13,7 @@ import (
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
 	"prodgate/envdetect/dotenv"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/shellword"
 	"prodgate/envdetect/target"
 	"prodgate/envdetect/view"
@@ -190,7 +189,7 @@ func (s scripts) step(v view.View, step any, args string, refers bool) {
 	}
 }
 
-var templateHole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)\{\{.*?\}\}`) })
+var templateHole = lazy.Regexp(`(?s)\{\{.*?\}\}`)
 
 // lineOf finds a command by its first words, since the decoders keep no places.
 func (s scripts) lineOf(command string) int {

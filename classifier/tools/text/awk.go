@@ -7,14 +7,13 @@ import (
 	"sync"
 
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
 var (
 	// printsField is the one awk program that is followed: /pattern/ {print $N}.
-	printsField = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:/([^/]+)/)?\s*\{\s*print\s+\$(\d+|NF)\s*;?\s*\}\s*$`)
-	})
+	printsField = lazy.Regexp(`^\s*(?:/([^/]+)/)?\s*\{\s*print\s+\$(\d+|NF)\s*;?\s*\}\s*$`)
 	// awkCommand finds the command of system(…), print … | "…" and "…" | getline. It passes over other strings, and patterns.
 	awkCommand = sync.OnceValue(func() *regexp.Regexp {
 		const text = `"((?:\\.|[^"\\])*)"`
@@ -22,9 +21,7 @@ var (
 			text + `\s*(\|&?\s*getline)?|[~(!&;{},\s]/(?:\\.|[^/\\\n])+/`)
 	})
 	// awkRedirect finds the file of print … > "file".
-	awkRedirect = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bprintf?\b(?:[^;{}()">\n]|"(?:\\.|[^"\\])*")*>(>?)\s*"([^"]+)"\s*[;}\n]`)
-	})
+	awkRedirect = lazy.Regexp(`\bprintf?\b(?:[^;{}()">\n]|"(?:\\.|[^"\\])*")*>(>?)\s*"([^"]+)"\s*[;}\n]`)
 )
 
 var awk = tool.Tool{

@@ -2,12 +2,11 @@ package wrapper
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/tool"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -74,11 +73,9 @@ var osascript = tool.Tool{
 const appleString = `"((?:\\.|[^"\\])*)"`
 
 var (
-	scriptedCommand = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:do (?:shell )?script|write text|doShellScript)[ (]+((?:` + appleString + `|[^"\n])*)`)
-	})
+	scriptedCommand = lazy.Regexp(`(?:do (?:shell )?script|write text|doShellScript)[ (]+((?:` + appleString + `|[^"\n])*)`)
 	// scriptedPiece is a string, or something else that & or + joins on.
-	scriptedPiece = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(appleString + `|(?:^|[&+])\s*[^"\s]`) })
+	scriptedPiece = lazy.Regexp(appleString + `|(?:^|[&+])\s*[^"\s]`)
 )
 
 func joinedStrings(expression string) string {

@@ -2,14 +2,13 @@ package library
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -207,9 +206,7 @@ func (s *Session) clickParameters(f *function) (declared []*parameter) {
 }
 
 // annotation matches what follows a parameter's name: its type, and the call within Annotated[…].
-var annotation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^\s*:\s*(?:[\w.]*Annotated\[([^,]*),.*?((?:Option|Argument)\(.*\))\s*,?\s*\]|([^,=)]*))`)
-})
+var annotation = lazy.Regexp(`(?s)^\s*:\s*(?:[\w.]*Annotated\[([^,]*),.*?((?:Option|Argument)\(.*\))\s*,?\s*\]|([^,=)]*))`)
 
 func (s *Session) typerParameters(f *function) (declared []*parameter) {
 	parameters := slices.DeleteFunc(slices.Clone(f.Node.Kids[0].Kids), func(n *syntax.Node) bool { return n == nil })

@@ -2,13 +2,12 @@ package library
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/lexicon"
+	"prodgate/envdetect/lazy"
 )
 
 // databases is what a program has done with database libraries.
@@ -157,10 +156,8 @@ func MentionsSQLChange(text string) bool {
 	return strings.ContainsAny(text, " \t\r\n\f") && sqlChange().MatchString(text[:min(len(text), searched)])
 }
 
-var sqlChange = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(insert\s+into|delete\s+from|update\s+\S+\s+set|truncate\s|` +
-		`(drop|alter|create)\s+(table|schema|database|keyspace|index|view))`)
-})
+var sqlChange = lazy.Regexp(`(?i)\b(insert\s+into|delete\s+from|update\s+\S+\s+set|truncate\s|` +
+	`(drop|alter|create)\s+(table|schema|database|keyspace|index|view))`)
 
 // taggedSQL returns the text of sql`…`, whose holes are parameters.
 func (c *Call) taggedSQL() string { return c.TaggedText(func(value) string { return "$1" }) }

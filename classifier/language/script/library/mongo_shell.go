@@ -1,15 +1,14 @@
 package library
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"prodgate/classifier/effect"
 	"prodgate/classifier/language/script"
 	"prodgate/classifier/language/script/syntax"
 	"prodgate/classifier/lexicon"
 	"prodgate/envdetect/database"
+	"prodgate/envdetect/lazy"
 	"prodgate/envdetect/view"
 )
 
@@ -39,9 +38,7 @@ func RunMongoShell(walk effect.Walk, inv effect.Invocation, connection database.
 	return m.finish().View, m.isRead
 }
 
-var shellHelper = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(^|;)[ \t]*(use|show)[ \t]+([^\s;('"]+)`)
-})
+var shellHelper = lazy.Regexp(`(?m)(^|;)[ \t]*(use|show)[ \t]+([^\s;('"]+)`)
 
 func (m *mongoShell) runText(text string) {
 	m.isRead = m.isRead && !strings.HasPrefix(strings.TrimSpace(text), unknown)
