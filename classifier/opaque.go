@@ -64,7 +64,7 @@ func (w *walk) runUndeclared(inv effect.Invocation) effect.Result {
 	}
 	w.noteUnread(inv)
 	maker := general.Installed
-	if w.reach(inv) || w.isHomeMade(inv) {
+	if w.reach(inv) && !frontEndRunners.Has(tool.ProgramName(inv.Args[0])) || w.isHomeMade(inv) {
 		maker = general.Own
 	}
 	if wrapping, wraps := general.Unwrap(w, inv); wraps {

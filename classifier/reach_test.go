@@ -292,7 +292,7 @@ class ProductionConfig(Config):
 	"a front end's task runner reaches something only when it ships": {
 		files:   []string{"package.json", `{"dependencies": {"aws-sdk": "2", "gulp": "4"}}`, "gulpfile.js", ""},
 		environ: []string{"AWS_PROFILE", "prod"},
-		allow:   []string{"gulp", "gulp clean styles --env production", "gulp update", "AWS_PROFILE=staging gulp publish"},
+		allow:   []string{"gulp", "gulp clean styles --env production", "gulp update", "AWS_PROFILE=staging gulp publish", "unset AWS_PROFILE; gulp deploy"},
 		ask:     []string{"gulp styles publish", "npx grunt update:live", "gulp cron:syncAssets"},
 	},
 	"a program whose own settings name a database reaches it": {

@@ -35,7 +35,7 @@ type Code struct {
 
 const (
 	buildingWords lexicon.Set = `build compile lint linter format fmt typecheck gen generate codegen docs doc bundle minify prettier
-		rubocop brakeman importmap assets sass i18n translations postinstall prepare`
+		rubocop brakeman phpstan psalm phpcs phpcbf fixer rector importmap assets sass i18n translations postinstall prepare`
 	// makingWords are the building words that are also said of data, and mannerWords say only how a thing is built.
 	makingWords lexicon.Set = "generate gen build prepare compile format bundle"
 	mannerWords lexicon.Set = "check fix changed staged watch"

@@ -40,7 +40,7 @@ var flywayDatabase finder = func(c *tool.Call) setup {
 var flyway = &tool.Tool{
 	Names:  "flyway",
 	About:  "-url, then FLYWAY_URL, then flyway.toml or flyway.conf",
-	Flags:  tool.Flags{SingleDash: true},
+	Flags:  tool.Flags{SingleDash: true, Values: "-c -configfile"}, // those of its wrapper for Node
 	Target: flywayDatabase.target,
 	DryRun: func(c *tool.Call) bool { return c.Has("-dryRunOutput") && c.Verb != "clean" },
 	Judge:  eachOperand,
@@ -51,7 +51,7 @@ var flyway = &tool.Tool{
 		migrates("migrate|undo|baseline|repair|deploy"),
 	},
 	Examples: tool.Examples{
-		Read:    []string{"flyway -url=jdbc:postgresql://db.main.corp.example/store info"},
+		Read:    []string{"flyway -url=jdbc:postgresql://db.main.corp.example/store info", "flyway -c flyway.js validate"},
 		NonProd: []string{"flyway -url=jdbc:mysql://localhost/store_test clean migrate"},
 		Write: []string{
 			`printf '[environments.blue]\nurl = "jdbc:sqlserver://db.main.corp.example:1433;databaseName=store"\n' > flyway.toml; flyway migrate -environment=blue`,
