@@ -28,6 +28,19 @@ DATABASES = {"default": {"ENGINE": "postgresql", "HOST": os.environ.get("DB_HOST
 		allow: []string{"python site/manage.py test", "cp trial knobs; python site/manage.py migrate"},
 		ask:   []string{"python site/manage.py migrate", "cd site && DB_HOST=localhost python manage.py tidy_carts"},
 	},
+	"Figaro exports its settings as variables": {
+		files: []string{
+			"Gemfile", "gem 'rails'\ngem 'figaro'", "config/database.yml", "development: &own\n  adapter: postgresql\n  host: <%= ENV['DB_HOST'] %>\ntest: *own",
+			"config/application.yml", "DB_HOST: " + liveHost + "\ntest:\n  DB_HOST: localhost", ".env", "",
+		},
+		allow: []string{"RAILS_ENV=test rails db:migrate", "DB_HOST=localhost rails db:migrate"},
+		ask:   []string{"rails db:migrate", "rails s"},
+	},
+	"an image that the line builds holds the project": {
+		files: []string{"package.json", `{"dependencies": {"pg": "8"}, "scripts": {"migrate": "knex migrate:latest"}}`, ".env", liveVariables},
+		allow: []string{"docker run store npm run migrate", "echo .env > .dockerignore; docker build -t store . && docker run store npm test"},
+		ask:   []string{"docker build -t store . && docker run store npm run migrate"},
+	},
 	"any source may name a file of variables to its loader": {
 		files: []string{
 			"go.mod", goApp, "main.go", "", "store/open.go", `godotenv.Overload("conf/vars")`, "conf/vars", liveVariables, ".env", "",

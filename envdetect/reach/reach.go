@@ -230,6 +230,7 @@ func (r *reading) load(layers []layer) (all []setting) {
 		}
 		entries, _ := settingsFile.Load(r.v, l.path)
 		short := r.v.Short(l.path)
+		isFigaros := filepath.Base(l.path) == "application.yml" && r.language == Ruby && r.mentionsInManifest("figaro")
 		for _, e := range entries {
 			s := setting{entry: e, source: short + ":" + strconv.Itoa(e.line), layer: l}
 			if l.rank == forRun { // all of it runs, whatever it is called
@@ -243,6 +244,12 @@ func (r *reading) load(layers []layer) (all []setting) {
 				}
 			case l.rank == forRun && l.path != r.entry && isVariableName(e.key) && r.stages.admit(s.guards):
 				set = append(set, s)
+			case isFigaros && isVariableName(e.key) && r.stages.admit(s.guards):
+				if s.yields = true; len(s.guards) > 0 { // a stage's section outranks the top of the file
+					set = slices.Insert(set, 0, s)
+				} else {
+					set = append(set, s)
+				}
 			default:
 				all = append(all, s)
 			}

@@ -116,7 +116,7 @@ var dockerRules = []tool.Rule{
 	{Verbs: "push, image|manifest|plugin push, trust sign|revoke|signer", Then: pushLast},
 	{Verbs: "buildx imagetools create", Then: pushTagged},
 	{Verbs: "build|bake, image|builder|buildx build|b|bake", Impact: tool.Write, Does: "builds an image",
-		Resources: provider.None, Then: pushBuilt},
+		Resources: provider.None, Then: build},
 	{Verbs: "volume rm|remove", Then: removeVolumes},
 	{Verbs: "volume prune", Then: pruneVolumes},
 	{Verbs: "system prune", When: tool.Flag("--volumes"), Then: pruneVolumes},

@@ -7,6 +7,7 @@ import (
 
 	"prodgate/classifier/lexicon"
 	"prodgate/classifier/tool"
+	"prodgate/classifier/tools/provider"
 	"prodgate/envdetect/compose"
 	"prodgate/envdetect/view"
 )
@@ -42,9 +43,22 @@ var startedFact = view.Fact[*compose.Container]{Name: "started container", Merge
 	return &either
 }}
 
+// builtFact, with an image's name, holds the folder that the line has built it from.
+var builtFact = view.TextFact("folder of a built image")
+
+func build(c *tool.Call) {
+	if context := provider.Last(c); c.View.IsDir(context) && context != "" {
+		for _, image := range c.Values("-t", "--tag") {
+			c.View = builtFact.Set(c.View, image, c.View.Abs(context))
+		}
+	}
+	pushBuilt(c)
+}
+
 func runImage(c *tool.Call) {
 	line := lineOf(c)
-	container := amend(compose.Container{Image: line.Operand(0)}, line)
+	context, _ := builtFact.Get(c.View, line.Operand(0))
+	container := amend(compose.Container{Image: line.Operand(0), Context: context}, line)
 	start(c, container, line.On("-i", "--interactive"))
 	if name := line.Value("--name"); name != "" && view.Known(name) {
 		c.View = startedFact.Set(c.View, name, &container)

@@ -142,6 +142,10 @@ func railsSetup(c *tool.Call, stage envdetect.Setting, usual string) setup {
 	v, name := fromRoot(c.View, "Gemfile"), cmp.Or(stage.Value, usual)
 	variables := database.LoadVariables(v, append(stageFiles(name), reach.UnusualEnvFiles(c.Scene().In(v), reach.Ruby, name)...)...)
 	s := setup{stage: stage, folder: v.Dir(), run: reach.Run{Language: reach.Ruby}}
+	if mentions(v, "Gemfile", "figaro") {
+		run := reach.Run{Language: reach.Ruby, Stage: stage.Or(envdetect.Setting{Value: name})}
+		variables.View = reach.Variables(c.Scene().In(variables.View), run)
+	}
 	text, _ := v.ReadFile(path)
 	entries, err := railsEntries(reach.Render(variables.View, text), name)
 	if err != nil {
