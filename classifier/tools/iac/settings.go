@@ -3,7 +3,6 @@ package iac
 import (
 	"cmp"
 	"encoding/json"
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -60,12 +59,4 @@ func (s settings) unlessUnread(t target.Target) target.Target {
 		t.Doubt = s.call.View.Short(s.file) + " cannot be read (it is malformed or too large), and may point this elsewhere"
 	}
 	return t
-}
-
-// firstFile returns the first of paths that is a file, or "".
-func firstFile(c *tool.Call, paths ...string) string {
-	if i := slices.IndexFunc(paths, c.View.IsFile); i >= 0 {
-		return paths[i]
-	}
-	return ""
 }
