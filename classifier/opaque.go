@@ -26,12 +26,19 @@ func (w *walk) Opaque(inv effect.Invocation) {
 			w.noteUnread(inv)
 			w.reach(inv)
 		}
-		if wrapping, wraps := general.Unwrap(w, inv); wraps && !noTask && len(wrapping.Own) > 2 {
-			wrapping.Run(w, inv)
+		if !noTask {
+			w.runWrapped(inv)
 		}
 		call := w.call(inv, general.Launched)
 		call.NoTask = noTask
 		call.Judge()
+	}
+}
+
+// runWrapped judges a known program that comes after the launcher and the code that it starts.
+func (w *walk) runWrapped(inv effect.Invocation) {
+	if wrapping, wraps := general.Unwrap(w, inv); wraps && len(wrapping.Own) > 2 {
+		wrapping.Run(w, inv)
 	}
 }
 

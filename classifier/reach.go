@@ -124,13 +124,13 @@ func (w *walk) launcher(inv effect.Invocation) (owncode.Code, bool) {
 	if previewers.Has(name) || hookRunners.Has(name) {
 		return owncode.Code{}, false
 	}
+	if frontEndRunners.Has(name) {
+		return owncode.Code{Run: reach.Run{Language: reach.Node}, Operation: name, What: "a task"}, slices.ContainsFunc(operands, shipsSomething)
+	}
 	tests := verb == "test" || isNamedForTests(name)
 	isTold := runningWords.HasAny(target.Words(verb)...) && !strings.ContainsAny(verb, "./ ")
 	isTold = isTold || changesStore(name, operands) || lexicon.Set("worker consumer").HasAny(target.Words(name)...)
 	isHanded := isHandedProgram(inv, operands)
-	if frontEndRunners.Has(name) {
-		return owncode.Code{Run: reach.Run{Language: reach.Node}, Operation: name, What: "a task"}, slices.ContainsFunc(operands, shipsSomething)
-	}
 	language, runs := reach.Lists(w.Scene(inv.View), name, isTold || tests || isHanded)
 	code := owncode.Program(language, append([]string{name}, inv.Args[1:]...))
 	code.Entry, code.Program, code.Tests, code.Operation = "", name, tests, strings.TrimSpace(name+" "+verb)

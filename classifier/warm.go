@@ -21,15 +21,15 @@ func (c *Classifier) Warm(ctx context.Context, request Request) {
 	scene := c.Scene(ctx, request)
 	aws.Warm(scene)
 	repo := git.Find(scene.View)
+	var staged git.Index
 	if repo != nil {
-		_, _ = repo.Index() // whoever needs it meets the error again
+		staged, _ = repo.Index() // whoever needs it meets the error again
 		repo.Head().HasContent("a")
 	}
 	reach.Warm(scene)
 	request.Action, request.Offline = Command{Text: rehearsal}, true
 	c.Judge(ctx, request)
 	if repo != nil {
-		staged, _ := repo.Index()
 		repo.Strays("", staged, git.Pathspec{})
 		terraform.Warm(scene, repo.Tracked)
 		ansible.Warm(scene, repo.Tracked)
